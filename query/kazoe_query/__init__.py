@@ -1,0 +1,1 @@
+"""What client and server must agree on. No I/O, and nothing slow to import."""

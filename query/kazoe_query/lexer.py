@@ -1,0 +1,89 @@
+"""Query text to tokens. It never fails, so that an editor can colour half-typed input."""
+
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+from kazoe_query.commands import OPTIONS
+from kazoe_query.errors import Span
+from kazoe_query.fold import fold_with_offsets
+
+OPERATORS = ("AND", "OR", "NOT", "NEAR")
+
+QUOTED = r'"(?:[^"]|"")*+"?'
+"""The closing mark is optional here; the parser asks for it."""
+_CURLY_QUOTED = r"[“”][^“”\"]+”(?![^\s)])"  # what an input method types for "
+_SPACED_RANGE = r"\[ *[^\s\[\]\"]{0,40} *(?:\.\.|~) *[^\s\[\]\"]{0,40} *\]"
+_WORD = re.compile(rf"{_CURLY_QUOTED}|(?:{QUOTED}|{_SPACED_RANGE}|\S)++")
+_QUOTED_OR_PARENTHESIS = re.compile(rf"{QUOTED}|[()]")
+# (株)ライブドア and (1)を are text: a group never runs straight on into more of a word.
+_PARENTHESISED_PREFIX = re.compile(r"\([^\s()\"]*\)[^\s)]")
+_OPTION = re.compile(f"(?:{'|'.join(OPTIONS)}):")
+_NEXT = re.compile(r"\S")
+
+Kind = Literal["word", "option", "operator", "open", "close"]
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    """Folded."""
+    span: Span
+    """In the text as typed."""
+
+
+def tokenize(query: str) -> list[Token]:
+    folded = fold_with_offsets(query)
+    text, tokens, depth, at = folded.text, [], 0, 0
+    while next_character := _NEXT.search(text, at):
+        start = next_character.start()
+        kind: Kind
+        if text[start] == "(" and not _PARENTHESISED_PREFIX.match(text, start):
+            kind, at, depth = "open", start + 1, depth + 1
+        elif text[start] == ")" and depth:
+            kind, at, depth = "close", start + 1, depth - 1
+        else:
+            at = _word_end(text, start, in_group=depth > 0)
+            kind = "option" if _OPTION.match(text, start) else "word"
+        span = (folded.origin(start), folded.origin(at)) if folded.joined else (start, at)
+        word = text[start:at]
+        # Only capitals make an operator, so that the English word "or" can be searched for.
+        if (
+            word.upper() in OPERATORS
+            and unicodedata.normalize("NFKC", query[slice(*span)]).isupper()
+        ):
+            kind = "operator"
+        tokens.append(Token(kind, word, span))
+    return tokens
+
+
+def unquote(word: str) -> str:
+    """A word as typed, without the quote marks around it."""
+    if len(word) > 1 and word[0] in '"＂“”' and word[-1] in '"＂”':
+        return word[1:-1].replace('""', '"')
+    return word
+
+
+def quote(text: str) -> str:
+    """The word that stands for exactly these characters."""
+    return '"' + text.replace("＂", '"').replace('"', '""') + '"'
+
+
+def quote_if_needed(text: str) -> str:
+    """An id, name or option value as one word of a query."""
+    plain = [token.kind for token in tokenize(text)] == ["word"] and not re.search(
+        r'[\s"＂“”]', text
+    )
+    return text if plain else quote(text)
+
+
+def _word_end(text: str, start: int, in_group: bool) -> int:
+    word = _WORD.match(text, start)
+    assert word is not None
+    if in_group:
+        opened = 0
+        for mark in _QUOTED_OR_PARENTHESIS.finditer(text, start, word.end()):
+            opened += {"(": 1, ")": -1}.get(mark[0], 0)
+            if opened < 0:
+                return mark.start()
+    return word.end()

@@ -1,0 +1,97 @@
+"""Tokens to a pattern's tree, by recursive descent: OR, then AND, then NOT, then NEAR."""
+
+from typing import Literal
+
+from kazoe_query.errors import QueryError
+from kazoe_query.lexer import Token
+from kazoe_query.syntax import Group, Pattern, Term
+from kazoe_query.terms import read_term
+
+MAX_DEPTH = 32
+MAX_TERMS = 500
+
+
+def read_pattern(tokens: list[Token], query: str) -> Pattern:
+    if len(tokens) == 1 and tokens[0].kind == "word":
+        return read_term(tokens[0], query)
+    words = [token for token in tokens if token.kind == "word"]
+    if len(words) > MAX_TERMS:
+        message = f"A pattern may hold at most {MAX_TERMS} terms."
+        raise QueryError(message, words[MAX_TERMS].span, code="limit")
+    pattern = _Parser(tokens, query).alternatives(depth=0)
+    if not _needs_a_hit(pattern):
+        negation = next(token for token in tokens if token[:2] == ("operator", "not"))
+        message = "NOT only narrows a search. Put a wanted term beside it, as in: 景気 NOT 回復."
+        raise QueryError(message, negation.span)
+    return pattern
+
+
+def _needs_a_hit(pattern: Pattern) -> bool:
+    """Whether every article that qualifies has a hit of a wanted term."""
+    if isinstance(pattern, Term):
+        return True
+    if pattern.operator == "NOT":
+        return False
+    return (all if pattern.operator == "OR" else any)(map(_needs_a_hit, pattern.operands))
+
+
+def _joined(operator: Literal["AND", "OR", "NEAR"], operands: list[Pattern]) -> Pattern:
+    return operands[0] if len(operands) == 1 else Group(operator, tuple(operands))
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], query: str) -> None:
+        self.tokens, self.query, self.at = tokens, query, 0
+
+    def alternatives(self, depth: int) -> Pattern:
+        operands = [self.conjunction(depth)]
+        while self.take("operator", "or"):
+            operands.append(self.conjunction(depth))
+        return _joined("OR", operands)
+
+    def conjunction(self, depth: int) -> Pattern:
+        operands = [self.negation(depth)]
+        while (token := self.peek()) and token[:2] not in (("operator", "or"), ("close", ")")):
+            self.take("operator", "and")
+            operands.append(self.negation(depth))
+        return _joined("AND", operands)
+
+    def negation(self, depth: int) -> Pattern:
+        if self.take("operator", "not"):
+            return Group("NOT", (self.nearness(depth),))
+        return self.nearness(depth)
+
+    def nearness(self, depth: int) -> Pattern:
+        operands = [self.operand(depth)]
+        while self.take("operator", "near"):
+            operands.append(self.operand(depth))
+        return _joined("NEAR", operands)
+
+    def operand(self, depth: int) -> Pattern:
+        token = self.peek()
+        if token is None or token.kind not in ("word", "open"):
+            culprit = token or self.tokens[-1]
+            shown, side = culprit.text.upper(), "before" if token else "after"
+            message = f'A term is missing {side} {shown}. To search for it, quote it: "{shown}".'
+            raise QueryError(message, culprit.span)
+        self.at += 1
+        if token.kind == "word":
+            return read_term(token, self.query)
+        if depth == MAX_DEPTH:
+            message = f"Parentheses may be nested at most {MAX_DEPTH} deep."
+            raise QueryError(message, token.span, code="limit")
+        inner = self.alternatives(depth + 1)
+        if not self.take("close", ")"):
+            end = self.tokens[-1].span[1]
+            fix = f"{self.query[:end]}){self.query[end:]}"
+            raise QueryError("This parenthesis is never closed.", token.span, fix)
+        return inner
+
+    def peek(self) -> Token | None:
+        return self.tokens[self.at] if self.at < len(self.tokens) else None
+
+    def take(self, kind: str, text: str) -> bool:
+        token = self.peek()
+        taken = token is not None and token[:2] == (kind, text)
+        self.at += taken
+        return taken

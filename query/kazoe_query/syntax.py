@@ -1,0 +1,86 @@
+"""The syntax tree of a query. Pattern text in it is folded; everything else is as typed."""
+
+from typing import Literal, NamedTuple
+
+from kazoe_query.errors import Span
+
+
+class Text(NamedTuple):
+    text: str
+    quoted: bool = False
+    """Quoted text may match inside a number."""
+
+
+class Numeral(NamedTuple):
+    """A number written out in a pattern. It matches by value or by these characters."""
+
+    text: str
+    value: float
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    target: float | None = None
+    """The 1000 of `[~1000]`."""
+
+
+Piece = Text | Numeral | Range
+Phrase = tuple[Piece, ...]
+
+
+class Term(NamedTuple):
+    """One word of a pattern: phrases with a gap between each two.
+
+    A gap at either end leaves an empty phrase there: `*処理` is `((), (Text("処理"),))`.
+    """
+
+    phrases: tuple[Phrase, ...]
+    span: Span = (0, 0)
+
+
+class Group(NamedTuple):
+    operator: Literal["AND", "OR", "NOT", "NEAR"]
+    operands: tuple["Term | Group", ...]
+
+
+Pattern = Term | Group
+
+
+class Options(NamedTuple):
+    since: str | None = None
+    """The first day, as YYYY-MM-DD."""
+    until: str | None = None
+    """The last day."""
+    sources: tuple[str, ...] = ()
+    field: str | None = None
+    limit: int | None = None
+    """As given, else the command's default. None is every row."""
+    sort: str | None = None
+    by: str | None = None
+    only: str | None = None
+    column: str | None = None
+
+
+class Query(NamedTuple):
+    text: str
+    command: str
+    """A key of `COMMANDS`, such as "topic track"."""
+    argument: str
+    """The words that are no options, without quote marks. For `show`, the id alone."""
+    argument_span: Span
+    pattern: Pattern | None
+    options: Options
+
+
+def wanted_terms(pattern: Pattern) -> list[Term]:
+    """The terms whose hits a pattern asks for: all but those under NOT."""
+    if isinstance(pattern, Term):
+        return [pattern]
+    if pattern.operator == "NOT":
+        return []
+    return [term for operand in pattern.operands for term in wanted_terms(operand)]
+
+
+def ranges_of(term: Term) -> list[Range]:
+    return [piece for phrase in term.phrases for piece in phrase if isinstance(piece, Range)]
