@@ -1,0 +1,1 @@
+"""The article, the store, a reader per file format, and the demo."""

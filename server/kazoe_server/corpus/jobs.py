@@ -1,0 +1,18 @@
+"""How a part hands its heavy work to whatever runs it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, TypeVar
+
+Work = TypeVar("Work")
+Done = TypeVar("Done")
+
+
+class Jobs(Protocol):
+    def map(
+        self, label: str, job: Callable[[Work], Done], work: Iterable[Work], total: int
+    ) -> Iterator[Done]:
+        """Run `job` on each of `total` items, on all cores or a cluster, with progress shown.
+
+        Results come in order, and `work` is drawn only a little ahead of them. A job is a function
+        of a module, and pure: it gets all it needs in its item and touches no file of the corpus.
+        """

@@ -1,0 +1,84 @@
+"""One generation of a corpus, for reading."""
+
+import json
+import os
+import sqlite3
+import weakref
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from kazoe_server.corpus.arrays import Arrays, map_arrays
+from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.store import CorpusError, Store
+
+T = TypeVar("T")
+
+ARTICLE_COLUMNS = ", ".join(Article._fields)
+
+
+class Snapshot:
+    """Stays whole, whatever is indexed meanwhile, until it is dropped."""
+
+    def __init__(self, store: Store, db: sqlite3.Connection, generation: int) -> None:
+        self.store, self.db, self.generation = store, db, generation
+        self.live = f"born <= {generation} AND (died IS NULL OR died > {generation})"
+        """The SQL condition for rows of this generation."""
+        self._cache: dict[Callable[[Snapshot], Any], Any] = {}
+
+    @staticmethod
+    def open(store: Store, generation: int | None = None) -> "Snapshot":
+        """The newest generation, or an older one that another snapshot still pins."""
+        wanted = store.head()[1] if generation is None else generation
+        while (pin := store.pin(wanted)) is None:
+            if generation is not None or wanted == store.head()[1]:
+                raise CorpusError(f"Generation {wanted} of the corpus is gone. Run: kazoe check")
+            wanted = store.head()[1]
+        snapshot = Snapshot(store, store.connect(), wanted)
+        weakref.finalize(snapshot, os.close, pin)
+        return snapshot
+
+    def cached(self, load: "Callable[[Snapshot], T]") -> T:
+        """`load(self)`, once. The result must not refer back to the snapshot, or its pin lingers."""
+        if load not in self._cache:
+            self._cache[load] = load(self)
+        return cast(T, self._cache[load])
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The user's word list."""
+        rows = self.db.execute(f"SELECT word FROM words WHERE {self.live} ORDER BY word")
+        return tuple(word for (word,) in rows)
+
+    @cached_property
+    def is_demo(self) -> bool:
+        return bool(self.db.execute("SELECT demo FROM state").fetchall()[0][0])
+
+    def built_at(self, part: str) -> int | None:
+        """The generation that "search", "topics" or "graphs" is up to date with, if it was built."""
+        sql = f"SELECT born FROM parts WHERE name = ? AND {self.live}"
+        return next((born for (born,) in self.db.execute(sql, (part,)).fetchall()), None)
+
+    def articles(self, keys: Iterable[int]) -> list[Article]:
+        """In the order of `keys`. A key names one version of an article, and is never reused."""
+        columns = ", ".join(f"articles.{column}" for column in Article._fields)
+        sql = f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN articles ON articles.key = value"
+        return list(map(Article._make, self.db.execute(sql, (json.dumps(list(map(int, keys))),))))
+
+    def key_of(self, article_id: str) -> int | None:
+        sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"
+        return next((key for (key,) in self.db.execute(sql, (article_id,)).fetchall()), None)
+
+    def array_names(self, prefix: str) -> list[str]:
+        rows = self.db.execute(f"SELECT name FROM array_files WHERE {self.live} ORDER BY name")
+        return [name for (name,) in rows if name.startswith(prefix)]
+
+    def arrays(self, name: str) -> Arrays:
+        sql = f"SELECT born, size FROM array_files WHERE name = ? AND {self.live}"
+        [(born, size)] = self.db.execute(sql, (name,)).fetchall()
+        path = self.store.array_path(name, born)
+        if not path.is_file() or path.stat().st_size != size:
+            raise CorpusError(
+                f"The index file {path.name} is damaged. Rebuild it with: kazoe check"
+            )
+        return map_arrays(path)

@@ -1,0 +1,180 @@
+"""The next generation of a corpus, built aside and committed at once."""
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from kazoe_server.corpus.arrays import Arrays, write_arrays
+from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.snapshot import ARTICLE_COLUMNS, Snapshot
+from kazoe_server.corpus.store import FORMAT, SCHEMA, Store
+
+
+class Changes(NamedTuple):
+    """What a part has not seen yet, as keys. A replaced article is in both, under two keys."""
+
+    added: list[int]
+    removed: list[int]
+    """`Snapshot.articles` still reads these."""
+
+
+class Update(Snapshot):
+    """A snapshot that sees its own writes. Nobody else does until it is committed.
+
+    A part ("search", "topics", "graphs") owns the tables and array files whose names begin with its
+    own. Its tables have `born` and `died` columns: insert with `born = generation`, and retire a row
+    by setting `died = generation`.
+    """
+
+    def create_tables(self, schema: str) -> None:
+        # executescript would commit the open transaction.
+        for statement in schema.split(";\n"):
+            self.db.execute(statement)
+
+    def add_articles(self, articles: Sequence[Article]) -> None:
+        [(last,)] = self.db.execute("SELECT last_key FROM state").fetchall()
+        self.db.executemany(
+            f"INSERT INTO articles (key, {ARTICLE_COLUMNS}, born) "
+            f"VALUES (?, ?, ?, ?, ?, ?, ?, {self.generation})",
+            [(key, *article) for key, article in enumerate(articles, last + 1)],
+        )
+        self.db.execute("UPDATE state SET last_key = ?", (last + len(articles),))
+
+    def remove_articles(self, keys: Sequence[int]) -> None:
+        sql = f"UPDATE articles SET died = {self.generation} WHERE key = ? AND died IS NULL"
+        self.db.executemany(sql, ((key,) for key in keys))
+
+    def put_arrays(self, name: str, arrays: Arrays) -> None:
+        """Store an array file, in place of any of that name."""
+        self.drop_arrays(name)
+        path = self.store.array_path(name, self.generation)
+        path.unlink(missing_ok=True)  # an earlier version from this update may still be mapped
+        checksum = write_arrays(path, arrays)
+        row = (name, path.stat().st_size, checksum, self.generation)
+        self.db.execute("INSERT INTO array_files VALUES (?, ?, ?, ?, NULL)", row)
+
+    def drop_arrays(self, name: str) -> None:
+        self._retire("array_files", "name = ?", name)
+
+    def changes(self, part: str) -> Changes:
+        sql = f"SELECT last_key, born FROM parts WHERE name = ? AND {self.live}"
+        last_key, seen = self.db.execute(sql, (part,)).fetchone() or (0, 0)
+        added = "SELECT key FROM articles WHERE key > ? AND died IS NULL"
+        removed = "SELECT key FROM articles WHERE died > ? AND +key <= ?"
+        return Changes(
+            [key for (key,) in self.db.execute(added, (last_key,))],
+            [key for (key,) in self.db.execute(removed, (seen, last_key))],
+        )
+
+    def mark_built(self, part: str) -> None:
+        self._retire("parts", "name = ?", part)
+        sql = "INSERT INTO parts SELECT ?, last_key, ?, NULL FROM state"
+        self.db.execute(sql, (part, self.generation))
+
+    def reset(self, part: str) -> None:
+        """Forget all that a part has derived, so that every article is new to it."""
+        self._retire("parts", "name = ?", part)
+        self._retire("array_files", "name GLOB ?", f"{part}*")
+        for table in _versioned_tables(self.db):
+            if table.startswith(part):
+                self._retire(table, "true")
+
+    def _retire(self, table: str, condition: str, *parameters: str) -> None:
+        sql = f"UPDATE {table} SET died = {self.generation} WHERE died IS NULL AND {condition}"
+        self.db.execute(sql, parameters)
+
+
+@contextmanager
+def updating(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[Update]:
+    """Create the corpus if needed, and commit the update unless it raised or wrote nothing."""
+    store = Store(folder)
+    for private in (folder, store.data, store.arrays, store.pins):
+        private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (store.data / "write.lock").open("w") as lock:
+        if not _try_lock(lock.fileno()):
+            on_wait()
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        if not store.database.exists():
+            _create(store)
+        with closing(store.connect()) as db:
+            db.executescript(
+                "PRAGMA synchronous = FULL; PRAGMA cache_size = -200000; BEGIN IMMEDIATE"
+            )
+            [(current,)] = db.execute("SELECT generation FROM state").fetchall()
+            (store.pins / str(current)).touch()
+            try:
+                yield Update(store, db, current + 1)
+                if db.total_changes:
+                    _commit(store, db, current + 1)
+            finally:
+                db.rollback()
+                _collect_garbage(store, db)
+
+
+def _create(store: Store) -> None:
+    draft = store.database.with_suffix(".new")
+    for leftover in store.data.glob(f"{draft.name}*"):
+        leftover.unlink()
+    with closing(sqlite3.connect(draft)) as db:
+        db.executescript(f"PRAGMA page_size = 16384; {SCHEMA} PRAGMA user_version = {FORMAT};")
+        db.execute("PRAGMA journal_mode = WAL")
+    (store.pins / "0").touch()
+    draft.rename(store.database)
+
+
+def _commit(store: Store, db: sqlite3.Connection, generation: int) -> None:
+    for table in _versioned_tables(db):
+        db.execute(f"CREATE INDEX IF NOT EXISTS {table}_died ON {table} (died) WHERE died NOT NULL")
+    (store.pins / str(generation)).touch()
+    for folder in (store.arrays, store.pins, store.data):
+        descriptor = os.open(folder, os.O_RDONLY)
+        os.fsync(descriptor)
+        os.close(descriptor)
+    db.execute("UPDATE state SET generation = ?", (generation,))
+    db.commit()
+
+
+def _collect_garbage(store: Store, db: sqlite3.Connection) -> None:
+    """Delete what no reader can see any more, and what a failed update left behind."""
+    try:
+        [(current,)] = db.execute("SELECT generation FROM state").fetchall()
+        oldest = current
+        for pin in store.pins.iterdir():
+            with pin.open() as file:
+                if int(pin.name) != current and _try_lock(file.fileno()):
+                    pin.unlink()
+                else:
+                    oldest = min(oldest, int(pin.name))
+        # A part that `--only search` left behind has yet to learn which articles went.
+        [(lagging,)] = db.execute("SELECT min(born) FROM parts WHERE died IS NULL").fetchall()
+        db.execute("BEGIN IMMEDIATE")
+        for table in _versioned_tables(db):
+            horizon = min(oldest, lagging or oldest) if table == "articles" else oldest
+            db.execute(f"DELETE FROM {table} WHERE died <= ?", (horizon,))
+        db.commit()
+        rows = db.execute("SELECT name, born FROM array_files").fetchall()
+        for path in set(store.arrays.iterdir()) - {store.array_path(*row) for row in rows}:
+            path.unlink()
+        db.executescript("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)")
+    except sqlite3.OperationalError:
+        db.rollback()  # a full disk, most likely; the next update collects the rest
+
+
+def _versioned_tables(db: sqlite3.Connection) -> list[str]:
+    sql = (
+        "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
+        "WHERE t.type = 'table' AND c.name = 'died'"
+    )
+    return [name for (name,) in db.execute(sql).fetchall()]
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

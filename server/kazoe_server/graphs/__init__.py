@@ -1,0 +1,1 @@
+"""Statistic names, values, times and series."""

@@ -1,0 +1,1 @@
+"""Articles to a committed corpus."""

@@ -1,0 +1,1 @@
+"""The Number Suffix Array: matching, number ranges, usage examples and synonyms."""

@@ -1,0 +1,1 @@
+"""Japanese text: bulk folding, numbers, sentences, dates and morphology."""

@@ -1,0 +1,55 @@
+"""Which spans of text are numbers.
+
+Arabic digits always are. A kanji numeral is one unless morphology finds it inside a word (三菱,
+一般, 十分な) or a name; those are masked before the shared reader of spellings runs.
+"""
+
+import re
+from functools import lru_cache
+
+from kazoe_query.numerals import KANJI_DIGITS, Number, scan_numbers
+from kazoe_server.text.morphology import Morphology, Word
+
+_MASK = "〓"
+_CONTEXT = 4  # characters on each side that morphology gets to see
+_NUMERAL = f"{KANJI_DIGITS}十百千万億兆"
+_KANJI_RUN = re.compile(f"[{KANJI_DIGITS}十百千][{_NUMERAL}○]*+(?:[・.、][{_NUMERAL}○]++)*+")
+_ONLY_NUMERALS = re.compile(f"[0-9{_NUMERAL}○・.,]+")
+# UniDic lists a number and its counter as one noun where they have a reading of their own.
+_COUNTED = re.compile(f"[{_NUMERAL}]+[人日歳月つ]")
+_VAGUE = ("数", "何", "幾")  # 数十人 is not ten people
+
+
+def find_numbers(text: str, morphology: Morphology) -> list[Number]:
+    """The numbers of folded text, which may be a sentence or many fields between NULs."""
+    if morphology.user_word:
+        text = morphology.user_word.sub(lambda word: _MASK * len(word[0]), text)
+
+    def mask(run: re.Match[str]) -> str:
+        start, end = run.span()
+        left = text[max(start - _CONTEXT, 0) : start].rpartition("\0")[2]
+        right = text[end : end + _CONTEXT].partition("\0")[0]
+        return _mask_words(left, run[0], right, morphology)
+
+    return list(scan_numbers(_KANJI_RUN.sub(mask, text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _mask_words(left: str, run: str, right: str, morphology: Morphology) -> str:
+    if left.endswith(_VAGUE) and run[0] in "十百千":
+        return _MASK * len(run)
+    start, end = len(left), len(left) + len(run)
+    words = morphology.words(left + run + right)
+    masked = list(run)
+    for index, word in enumerate(words):
+        if word.end > start and word.start < end and not _is_numeral(words, index):
+            for at in range(max(word.start, start), min(word.end, end)):
+                masked[at - start] = _MASK
+    return "".join(masked)
+
+
+def _is_numeral(words: list[Word], index: int) -> bool:
+    word = words[index]
+    if _ONLY_NUMERALS.fullmatch(word.surface):
+        return word.pos2 != "固有名詞"
+    return word.pos2 == "普通名詞" and bool(_COUNTED.fullmatch(word.surface))

@@ -1,0 +1,1 @@
+"""Class-model clustering, labels, tracking and relation to series."""
