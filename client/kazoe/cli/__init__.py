@@ -1,0 +1,124 @@
+"""The `kazoe` command.
+
+A subcommand is a module with `add_arguments(parser)` and `run(arguments) -> int`. Only the chosen
+one is imported, so that `kazoe query` starts without the server's libraries or the REPL's.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from kazoe_query.errors import KazoeError, QueryError
+from kazoe_query.version import __version__
+
+ANSWERED, FAILED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+class Subcommand(NamedTuple):
+    module: str
+    summary: str
+    is_client: bool = False
+
+
+SUBCOMMANDS = {
+    "query": Subcommand("kazoe.cli.query", "Answer a query and exit.", is_client=True),
+    "index": Subcommand("kazoe.cli.manage.index", "Add files and folders to the corpus."),
+    "remove": Subcommand("kazoe.cli.manage.remove", "Take articles out of the corpus."),
+    "dump": Subcommand("kazoe.cli.manage.dump", "Write the articles out as JSON Lines."),
+    "check": Subcommand("kazoe.cli.manage.check", "Check the corpus for damage."),
+    "words": Subcommand("kazoe.cli.manage.words", "Manage the corpus's own dictionary words."),
+    "serve": Subcommand("kazoe.cli.manage.serve", "Run the server in the foreground."),
+    "stop": Subcommand("kazoe.cli.manage.stop", "Stop the corpus's server."),
+    "keys": Subcommand("kazoe.cli.manage.keys", "Make keys for serving over a network."),
+    "lsp": Subcommand("kazoe.lsp.command", "Run the language server.", is_client=True),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    chosen = SUBCOMMANDS.get(words[0]) if words else None
+    parser = _subcommand_parser(words.pop(0), chosen) if chosen else _repl_parser()
+    try:
+        if chosen:
+            module = import_module(chosen.module)
+            module.add_arguments(parser)
+            arguments = parser.parse_args(words)
+        else:
+            arguments = _parse_without_subcommand(parser, words)
+            module = import_module("kazoe.cli.interactive")
+        status: int = module.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all it wants. Python flushes once more at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ANSWERED
+    except (KazoeError, OSError) as error:
+        from kazoe.render.text import printable
+
+        print(f"kazoe: {printable(str(error), keep_lines=True)}", file=sys.stderr)
+        return exit_status(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def exit_status(error: Exception) -> int:
+    return BAD_USAGE if isinstance(error, QueryError) else FAILED
+
+
+def _subcommand_parser(name: str, subcommand: Subcommand) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"kazoe {name}", description=subcommand.summary)
+    _add_location(parser, subcommand.is_client)
+    return parser
+
+
+def _repl_parser() -> argparse.ArgumentParser:
+    listing = "".join(f"  {name:<8}{each.summary}\n" for name, each in SUBCOMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="kazoe",
+        usage="kazoe [COMMAND] [OPTIONS]",
+        description="Search Japanese news by text and by number, track its stories and graph its\n"
+        f"statistics. Without a command, opens the REPL.\n\ncommands:\n{listing}",
+        epilog="`kazoe COMMAND --help` describes a command.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"kazoe {__version__}")
+    _add_location(parser, is_client=True)
+    return parser
+
+
+def _parse_without_subcommand(
+    parser: argparse.ArgumentParser, words: list[str]
+) -> argparse.Namespace:
+    arguments, unknown = parser.parse_known_args(words)
+    if not unknown:
+        return arguments
+    from difflib import get_close_matches
+
+    from kazoe_query.commands import VERBS
+
+    word = unknown[0]
+    if word.startswith("-"):
+        parser.error(f"unrecognized option {word!r}")
+    if word in SUBCOMMANDS:
+        parser.error(f"the command comes first: kazoe {word} --corpus DIR ...")
+    if word.partition(" ")[0] in VERBS:
+        parser.error(f"a query goes after `query`: kazoe query {' '.join(unknown)!r}")
+    closest = get_close_matches(word, SUBCOMMANDS, n=1) or SUBCOMMANDS
+    parser.error(f"{word!r} is no command. Try: {', '.join(closest)}")
+
+
+def _add_location(parser: argparse.ArgumentParser, is_client: bool) -> None:
+    place = parser.add_mutually_exclusive_group()
+    place.add_argument(
+        "--corpus",
+        metavar="DIR",
+        type=Path,
+        help="the corpus folder (default: KAZOE_CORPUS, else your default corpus)",
+    )
+    if is_client:
+        place.add_argument("--connect", metavar="ENDPOINT", help="a running server instead")

@@ -1,0 +1,1 @@
+"""The subcommands that work on a corpus folder itself. Only they may import the server."""
