@@ -48,7 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(parser)
             arguments = parser.parse_args(words)
         else:
-            arguments = _parse_without_subcommand(parser, words)
+            arguments, unknown = parser.parse_known_args(words)
+            if unknown:
+                parser.error(_advice(unknown))
             module = import_module("kazoe.cli.interactive")
         status: int = module.run(arguments)
         sys.stdout.flush()
@@ -91,25 +93,20 @@ def _repl_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _parse_without_subcommand(
-    parser: argparse.ArgumentParser, words: list[str]
-) -> argparse.Namespace:
-    arguments, unknown = parser.parse_known_args(words)
-    if not unknown:
-        return arguments
+def _advice(unknown: list[str]) -> str:
     from difflib import get_close_matches
 
     from kazoe_query.commands import VERBS
 
     word = unknown[0]
     if word.startswith("-"):
-        parser.error(f"unrecognized option {word!r}")
+        return f"unrecognized option {word!r}"
     if word in SUBCOMMANDS:
-        parser.error(f"the command comes first: kazoe {word} --corpus DIR ...")
+        return f"the command comes first: kazoe {word} --corpus DIR ..."
     if word.partition(" ")[0] in VERBS:
-        parser.error(f"a query goes after `query`: kazoe query {' '.join(unknown)!r}")
+        return f"a query goes after `query`: kazoe query {' '.join(unknown)!r}"
     closest = get_close_matches(word, SUBCOMMANDS, n=1) or SUBCOMMANDS
-    parser.error(f"{word!r} is no command. Try: {', '.join(closest)}")
+    return f"{word!r} is no command. Try: {', '.join(closest)}"
 
 
 def _add_location(parser: argparse.ArgumentParser, is_client: bool) -> None:

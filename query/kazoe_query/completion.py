@@ -1,0 +1,121 @@
+"""What fits at the cursor, from the query text alone.
+
+The REPL and the language server offer the `candidates` at once. Where `lookup` is set, the corpus
+has more to offer, and the server's `complete` method answers with it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from kazoe_query.commands import COMMANDS, OPTIONS, option_values
+from kazoe_query.fold import fold
+from kazoe_query.lexer import OPERATORS, Token, tokenize
+from kazoe_query.parser import command_name
+
+Lookup = Literal["pattern", "statistic", "topic", "series", "source"]
+
+_OPERATOR_SUMMARIES = {
+    "AND": "Both in one article, like a space.",
+    "OR": "Either term.",
+    "NOT": "Leave out the articles with this term.",
+    "NEAR": "Both in one sentence.",
+}
+_ARGUMENT_LOOKUPS: dict[str, Lookup] = {
+    "topic list": "topic",
+    "topic track": "topic",
+    "topic relate": "series",
+    "topic predict": "series",
+    "graph": "statistic",
+    "graph alias": "statistic",
+}
+_NAME_SEPARATOR = re.compile(r"[,，、=＝]\s*")
+
+
+class Candidate(NamedTuple):
+    text: str
+    """Replaces `query[start:offset]`."""
+    start: int
+    kind: str
+    """From here: command, option, value or operator."""
+    detail: str
+
+
+class Fit(NamedTuple):
+    candidates: list[Candidate]
+    lookup: Lookup | None = None
+    start: int = 0
+    """`query[start:offset]` is what has been typed of the thing to look up."""
+
+
+def what_fits(query: str, offset: int) -> Fit:
+    tokens = tokenize(query[:offset])
+    typing = tokens and tokens[-1].span[1] == offset and tokens[-1].kind not in ("open", "close")
+    word = tokens.pop() if typing else Token("word", "", (offset, offset))
+    candidates = list(_command_words(tokens, word))
+    command = command_name(tokens)
+    if command is None:
+        return Fit(candidates)
+    if word.kind == "option":
+        return _option_value(command, word)
+
+    rest = tokens[command.count(" ") + 1 :]
+    arguments = [token for token in rest if token.kind != "option"]
+    takes = COMMANDS[command].argument
+    # Before anything is typed, the argument comes first in the user's mind.
+    if word.text or arguments or takes in ("none", "optional text"):
+        candidates += _options(command, rest, word)
+    if takes == "pattern" and arguments and arguments[-1].kind in ("word", "close"):
+        candidates += _operators(query[word.span[0] : offset], word.span[0])
+
+    lookup = _ARGUMENT_LOOKUPS.get(command)
+    start = word.span[0]
+    if takes in ("pattern", "term") or (takes == "id and pattern" and arguments):
+        lookup = "pattern" if word.text and word.kind == "word" else None
+    elif lookup == "statistic":
+        start = max([start, *(gap.end() for gap in _NAME_SEPARATOR.finditer(query, start, offset))])
+        if (
+            arguments
+            and start == offset
+            and not query[:offset].rstrip().endswith(tuple(",，、=＝"))
+        ):
+            lookup = None
+    elif arguments and not word.text:
+        lookup = None
+    return Fit(candidates, lookup, start)
+
+
+def _command_words(before: list[Token], word: Token) -> Iterator[Candidate]:
+    """Whole command names at the start of a query, and their second words after a verb."""
+    if len(before) > 1:
+        return
+    verb = f"{before[0].text} " if before else ""
+    for name, command in COMMANDS.items():
+        if name.startswith(verb + word.text):
+            yield Candidate(name.removeprefix(verb), word.span[0], "command", command.summary)
+
+
+def _options(command: str, given: list[Token], word: Token) -> Iterator[Candidate]:
+    used = {token.text.partition(":")[0] for token in given if token.kind == "option"}
+    for name in COMMANDS[command].options:
+        if name.startswith(word.text) and (name == "source" or name not in used):
+            yield Candidate(f"{name}:", word.span[0], "option", OPTIONS[name].summary)
+
+
+def _operators(typed: str, start: int) -> Iterator[Candidate]:
+    for operator in OPERATORS:
+        if operator.startswith(fold(typed).upper()) and (typed.isupper() or not typed):
+            yield Candidate(operator, start, "operator", _OPERATOR_SUMMARIES[operator])
+
+
+def _option_value(command: str, word: Token) -> Fit:
+    name, _, typed = word.text.partition(":")
+    start = word.span[0] + len(name) + 1
+    if name not in COMMANDS[command].options:
+        return Fit([])
+    if name == "source":
+        return Fit([], "source", start)
+    values = ("all",) if name == "limit" else option_values(command, name)
+    return Fit(
+        [Candidate(value, start, "value", "") for value in values if value.startswith(typed)]
+    )
