@@ -1,1 +1,79 @@
 """Syntax tree to rows."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from itertools import islice
+
+from kazoe_query.parser import parse
+from kazoe_query.syntax import Query, Term
+from kazoe_server.commands.result import Context, Result
+from kazoe_server.commands.status import describe
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.search.index import Index
+from kazoe_server.search.ordering import order_of
+
+__all__ = ["describe", "execute", "is_cheap", "warm"]
+
+# Imported on first use, so that the socket loop and the first answer wait only for search.
+_HANDLERS = {
+    "search": "search.search",
+    "count": "count.count",
+    "numbers": "numbers.numbers",
+    "usage": "usage.usage",
+    "synonyms": "synonyms.synonyms",
+    "topic list": "topic.list_topics",
+    "topic track": "topic.track",
+    "topic show": "topic.show",
+    "topic articles": "topic.articles",
+    "topic relate": "topic_series.relate",
+    "topic predict": "topic_series.predict",
+    "graph": "graph.graph",
+    "graph reject": "graph.reject",
+    "graph restore": "graph.restore",
+    "graph alias": "graph.alias",
+    "graph unalias": "graph.unalias",
+    "graph corrections": "graph.corrections",
+    "show": "show.show",
+    "status": "status.status",
+}
+
+CHEAP_HITS = 1_000_000
+"""About a millisecond of counting. A candidate that has to be checked weighs as twenty."""
+
+
+def execute(query: Query, context: Context) -> Result:
+    result = _handler(query.command)(query, context)
+    limit = query.options.limit
+    return result if limit is None else result._replace(rows=islice(result.rows, limit))
+
+
+def is_cheap(query: Query, snapshot: Snapshot) -> bool:
+    """Whether a small page of the answer takes a few milliseconds at most."""
+    pattern, options = query.pattern, query.options
+    if query.command not in ("search", "count") or not isinstance(pattern, Term):
+        return query.command == "status"
+    if options.by or len(pattern.phrases) > 1 or len(query.text) > 200:
+        return False
+    index = snapshot.cached(Index.load)
+    hits, checked = index.estimate(pattern.phrases[0], index.everything)
+    if query.command == "search" and order_of(pattern, options.sort) != "date":
+        return False
+    if options.only and not (checked or options.sources or options.field):
+        return True
+    return hits + 20 * checked <= CHEAP_HITS
+
+
+def warm(snapshot: Snapshot) -> None:
+    """Load the search index and its kernels, compiling them on the first run."""
+    for text in ("search [..] limit:1", "search の limit:1"):
+        list(execute(parse(text), Context(snapshot)).rows)
+
+
+@cache
+def _handler(command: str) -> Callable[[Query, Context], Result]:
+    module, function = _HANDLERS[command].split(".")
+    handler: Callable[[Query, Context], Result] = getattr(
+        import_module(f"{__name__}.{module}"), function
+    )
+    return handler

@@ -65,6 +65,14 @@ class Snapshot:
         sql = f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN articles ON articles.key = value"
         return list(map(Article._make, self.db.execute(sql, (json.dumps(list(map(int, keys))),))))
 
+    def in_result_order(self, keys: list[int]) -> list[int]:
+        """Newest day first, then by id, the undated last."""
+        sql = (
+            "SELECT articles.key FROM json_each(?) CROSS JOIN articles ON articles.key = value "
+            "ORDER BY date DESC, articles.id"
+        )
+        return [key for (key,) in self.db.execute(sql, (json.dumps(keys),))]
+
     def key_of(self, article_id: str) -> int | None:
         sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"
         return next((key for (key,) in self.db.execute(sql, (article_id,)).fetchall()), None)

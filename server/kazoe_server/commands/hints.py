@@ -1,0 +1,85 @@
+"""Why a pattern has no hits."""
+
+from difflib import get_close_matches
+
+from kazoe_query.lexer import quote
+from kazoe_query.numerals import spell_number
+from kazoe_query.syntax import Options, Pattern, Phrase, Range, Term, Text, ranges_of, wanted_terms
+from kazoe_query.terms import spell_range
+from kazoe_server.search import matching
+from kazoe_server.search.index import Index
+
+_ANY_NUMBER = Range(float("-inf"), float("inf"))
+_AFFORDABLE = 200_000  # candidates that a hint may look at
+
+
+def source_notes(index: Index, options: Options) -> list[str]:
+    """A note for each `source:` that names no outlet."""
+    return [
+        f"No outlet is called {name}. The corpus has: "
+        + ", ".join(get_close_matches(name, index.source_names, n=8, cutoff=0))
+        for name in options.sources
+        if not index.sources_named([name])
+    ]
+
+
+def why_no_hits(index: Index, pattern: Pattern, options: Options) -> list[str]:
+    if not index.articles:
+        return ["The corpus has no articles."]
+    if index.scope(options)[:3] != index.everything[:3] or options.sources:
+        if _occurs(index, pattern):
+            return ["No hits within these filters, but there are some without them."]
+    absent = [term for term in wanted_terms(pattern) if not _occurs(index, term)]
+    if not absent:
+        return ["Each term occurs, but no article has them in this combination."]
+    return [_why_absent(index, term) for term in absent[:3]]
+
+
+def _occurs(index: Index, pattern: Pattern) -> bool:
+    windows = matching.windows(index, pattern, index.everything)
+    return any(matching.count_hits(index, pattern, window) for window in windows)
+
+
+def _why_absent(index: Index, term: Term) -> str:
+    phrases = [phrase for phrase in term.phrases if phrase]
+    phrase = next((phrase for phrase in phrases if not _occurs(index, Term((phrase,)))), None)
+    if phrase is None:
+        return f"{' and '.join(map(_spell, phrases))} occur, but never in this order in a sentence."
+    if ranges_of(Term((phrase,))):
+        widened = tuple(_ANY_NUMBER if isinstance(piece, Range) else piece for piece in phrase)
+        if index.estimate(widened, index.everything)[0] <= _AFFORDABLE:
+            values = index.find(widened, index.everything).values
+            if len(values):
+                low, high = (
+                    spell_number(float(end)) for end in (values[:, 0].min(), values[:, 0].max())
+                )
+                return f"{_spell(phrase)} does not occur, but {_spell(widened)} does, from {low} to {high}."
+        elif _occurs(index, Term((widened,))):
+            return f"{_spell(phrase)} does not occur, but {_spell(widened)} does."
+    elif _has_characters(index, _spell(phrase)):
+        return f"{_spell(phrase)} occurs only as part of a longer number. To find that, quote it: {quote(_spell(phrase))}"
+    for piece in phrase:
+        if isinstance(piece, Text) and not _has_characters(index, piece.text):
+            start = _longest_prefix(index, piece.text)
+            return f"{piece.text} does not occur" + (
+                f"; its beginning {start} does." if start else "."
+            )
+    return f"The parts of {_spell(phrase)} occur, but never side by side. A * between them allows a gap."
+
+
+def _has_characters(index: Index, text: str) -> bool:
+    return index.count_hits((Text(text, quoted=True),), index.everything) > 0
+
+
+def _longest_prefix(index: Index, text: str) -> str:
+    present, absent = 0, len(text)
+    while absent - present > 1:
+        middle = (present + absent) // 2
+        present, absent = (
+            (middle, absent) if _has_characters(index, text[:middle]) else (present, middle)
+        )
+    return text[:present]
+
+
+def _spell(phrase: Phrase) -> str:
+    return "".join(spell_range(p.low, p.high) if isinstance(p, Range) else p.text for p in phrase)

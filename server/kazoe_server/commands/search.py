@@ -1,0 +1,79 @@
+"""`search`: hits in context."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import lru_cache
+from itertools import chain
+
+from kazoe_query.errors import QueryError
+from kazoe_query.numerals import plain_number
+from kazoe_query.syntax import Query, ranges_of, wanted_terms
+from kazoe_server.commands.hints import source_notes, why_no_hits
+from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.search.excerpts import excerpts
+from kazoe_server.search.index import FIELDS, Hits, Index
+from kazoe_server.search.ordering import order_of, ordered_hits
+from kazoe_server.search.segment import UNDATED
+
+FIRST_BATCH = 24  # a screenful, and a little to tell whether there is more
+MAX_BATCH = 2000
+
+
+def search(query: Query, context: Context) -> Result:
+    index, pattern, options = context.snapshot.cached(Index.load), query.pattern, query.options
+    assert pattern is not None
+    order = order_of(pattern, options.sort)
+    if order in ("value", "largest") and not any(map(ranges_of, wanted_terms(pattern))):
+        message = f"sort:{order} needs a number range in the pattern, as in [..]円."
+        raise QueryError(message, query.argument_span)
+    found = (
+        hits
+        for hits in ordered_hits(index, pattern, index.scope(options), order)
+        if len(hits.spans)
+    )
+    notes = source_notes(index, options)
+    if (first := next(found, None)) is None:
+        return Result("hits", (), notes or why_no_hits(index, pattern, options))
+    batches = _batches(chain([first], found))
+    return Result("hits", chain.from_iterable(_rows(index, hits) for hits in batches), notes)
+
+
+@lru_cache(maxsize=1 << 16)
+def iso_day(day: int) -> str | None:
+    return None if day == UNDATED else date.fromordinal(day).isoformat()
+
+
+def _batches(found: Iterable[Hits]) -> Iterator[Hits]:
+    size = FIRST_BATCH
+    for hits in found:
+        at = 0
+        while at < len(hits.spans):
+            yield hits.take(slice(at, at + size))
+            at, size = at + size, min(size * 4, MAX_BATCH)
+
+
+def _rows(index: Index, hits: Hits) -> list[Row]:
+    articles, *columns = excerpts(index, hits.spans)
+    days, sources, names = (
+        index.days[articles].tolist(),
+        index.sources[articles].tolist(),
+        index.source_names,
+    )
+    return [
+        {
+            "article": article,
+            "date": iso_day(day),
+            "source": names[source],
+            "title": title,
+            "field": FIELDS[field],
+            "offset": offset,
+            "left": left,
+            "match": match,
+            "right": right,
+            # NaN, which stands for no value, is not equal to itself.
+            "values": values and [plain_number(value) for value in values if value == value],
+        }
+        for day, source, values, field, offset, article, title, left, match, right in zip(
+            days, sources, hits.values.tolist(), *columns, strict=True
+        )
+    ]

@@ -1,0 +1,42 @@
+"""`status`: the corpus's figures."""
+
+from kazoe_query.syntax import Query
+from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.commands.search import iso_day
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.corpus.store import FORMAT
+from kazoe_server.search.index import Index
+from kazoe_server.search.segment import UNDATED
+
+
+def status(query: Query, context: Context) -> Result:
+    snapshot = context.snapshot
+    notes = [note for part in ("topics", "graphs") for note in lag_notes(snapshot, part)]
+    return Result("status", [describe(snapshot)], notes)
+
+
+def describe(snapshot: Snapshot) -> Row:
+    index = snapshot.cached(Index.load)
+    dated = index.newer_than(UNDATED)
+    return {
+        "articles": index.articles,
+        "undated": index.articles - dated,
+        "characters": index.characters,
+        "numbers": sum(len(segment["number_values"]) for segment in index.segments),
+        "first": iso_day(int(index.days[dated - 1])) if dated else None,
+        "last": iso_day(int(index.days[0])) if dated else None,
+        "sources": len(index.source_names),
+        "segments": len(index.segments),
+        "generation": snapshot.generation,
+        "format": FORMAT,
+        "demo": snapshot.is_demo,
+    }
+
+
+def lag_notes(snapshot: Snapshot, part: str) -> list[str]:
+    """A note if `--only search` has left the topics or graphs behind."""
+    built = snapshot.built_at(part)
+    if built is not None and built >= (snapshot.built_at("search") or 0):
+        return []
+    state = "are not built" if built is None else "leave out the latest changes"
+    return [f"The {part} {state}. Run kazoe index without --only search to update them."]

@@ -1,0 +1,31 @@
+"""Brings the search index, the topics and the graphs up to date with the articles."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.jobs import Jobs
+from kazoe_server.corpus.update import Update, updating
+from kazoe_server.indexing.runners import jobs_for
+
+PARTS = ("search", "topics", "graphs")
+
+
+def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
+    for part in PARTS[:1] if only_search else PARTS:
+        changes = update.changes(part)
+        if changes.added or changes.removed or update.built_at(part) is None:
+            try:
+                module = import_module(f"kazoe_server.{part}.build")
+            except ModuleNotFoundError:
+                continue
+            module.update(update, changes, jobs)
+            update.mark_built(part)
+
+
+def index_articles(folder: Path, articles: Iterable[Article], only_search: bool = False) -> None:
+    """Add articles whose ids are known to be free."""
+    with jobs_for() as jobs, updating(folder) as update:
+        update.add_articles(list(articles))
+        build(update, jobs, only_search)

@@ -1,0 +1,103 @@
+"""Runs the jobs of a build: on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import wait
+
+from kazoe_query.errors import KazoeError
+from kazoe_server.corpus.jobs import Done, Jobs, Work
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's label, its finished jobs and all its jobs."""
+
+MAX_LOCAL_WORKERS = 16  # one process feeds them, and each may take a gigabyte
+
+
+class _Runner:
+    def __init__(self, executor: Executor, workers: int, progress: Progress | None) -> None:
+        self.executor, self.workers = executor, workers
+        self.progress = progress or (lambda label, done, total: None)
+
+    def map(
+        self, label: str, job: Callable[[Work], Done], work: Iterable[Work], total: int
+    ) -> Iterator[Done]:
+        self.progress(label, 0, total)
+        # Starting a worker costs more than a lone job could gain from it.
+        results = map(job, work) if total <= 1 else self._in_parallel(job, work)
+        for done, result in enumerate(results, 1):
+            self.progress(label, done, total)
+            yield result
+
+    def _in_parallel(self, job: Callable[[Work], Done], work: Iterable[Work]) -> Iterator[Done]:
+        running: deque[Future[Done]] = deque()
+        try:
+            for item in work:
+                running.append(self.executor.submit(job, item))
+                if len(running) > self.workers + 1:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor as error:
+            message = (
+                "An indexing process died, most likely for lack of memory. Nothing was changed."
+            )
+            raise KazoeError(message) from error
+
+
+@contextmanager
+def jobs_for(progress: Progress | None = None, scheduler: str | None = None) -> Iterator[Jobs]:
+    with _cluster(scheduler) if scheduler else _local_pool() as (executor, workers):
+        yield _Runner(executor, workers, progress)
+
+
+@contextmanager
+def _local_pool() -> Iterator[tuple[Executor, int]]:
+    usable = (
+        os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
+    )
+    workers = min(len(usable), MAX_LOCAL_WORKERS)
+    # A forked worker would inherit the write lock and the open database.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool, workers
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the indexer, and exit when it is gone, even by kill -9."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def exit_with_parent() -> None:
+        wait([parent.sentinel])
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise KazoeError("--scheduler needs Dask: install kazoe with its dask extra.") from error
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise KazoeError(f"No Dask scheduler answers at {scheduler}: {error}") from error
+    with client:
+        threads = list(client.nthreads().values())
+        if not threads or max(threads) > 1:
+            raise KazoeError(
+                "The cluster needs workers of one thread each, since a tagger cannot be shared. "
+                f"Start them with: dask worker {scheduler} --nworkers CORES --nthreads 1"
+            )
+        yield client.get_executor(pure=False), len(threads)

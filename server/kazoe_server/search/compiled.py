@@ -1,0 +1,96 @@
+"""How compiled kernels reach the segments: through a table of the addresses of their arrays.
+
+Handing numba an array costs about as much as a binary search, so a query over ten segments of
+twenty arrays each would spend its time on arguments. Whoever holds a table must hold the arrays.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+
+from kazoe_server.corpus.arrays import Array, Arrays
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Pointer = Any
+Row = Any
+"""A pointer to one segment's row of the table."""
+
+_ARRAYS = (
+    "text field_starts id_starts respelled_at respelled_from drift_at drift suffixes suffix_fields "
+    "signposts number_starts number_ends number_values number_fields number_blocks "
+    "after_keys after_values after_numbers before_keys before_values before_numbers"
+).split()
+(
+    TEXT, FIELD_STARTS, ID_STARTS, RESPELLED_AT, RESPELLED_FROM, DRIFT_AT, DRIFT, SUFFIXES,
+    SUFFIX_FIELDS, SIGNPOSTS, NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS, NUMBER_BLOCKS,
+    AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES, BEFORE_NUMBERS,
+    FIRST_POSITION, FIRST_ARTICLE, ARTICLES, WIDTH,
+) = range(len(_ARRAYS) + 4)  # fmt: skip
+LENGTH = WIDTH
+"""`row[LENGTH + TEXT]` is the length of the array at `row[TEXT]`."""
+
+
+def address_table(segments: Sequence[Arrays]) -> Array:
+    table = np.zeros((len(segments), 2 * WIDTH), np.int64)
+    position = article = 0
+    for row, segment in zip(table, segments, strict=True):
+        for column, name in enumerate(_ARRAYS):
+            row[column], row[LENGTH + column] = segment[name].ctypes.data, len(segment[name])
+        row[FIRST_POSITION], row[FIRST_ARTICLE], row[ARTICLES] = (
+            position,
+            article,
+            len(segment["keys"]),
+        )
+        position += len(segment["suffixes"])
+        article += len(segment["keys"])
+    return table
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached until its own file changes."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call, which needs no wrappers."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def _pointer_to(element: Any) -> Callable[[int], Pointer]:
+    def at(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+        return numba.types.CPointer(element)(numba.int64), generate
+
+    return cast(Callable[[int], Pointer], intrinsic(at))
+
+
+u16 = _pointer_to(numba.uint16)
+i32 = _pointer_to(numba.int32)
+u32 = _pointer_to(numba.uint32)
+i64 = _pointer_to(numba.int64)
+u64 = _pointer_to(numba.uint64)
+f64 = _pointer_to(numba.float64)
+
+
+@subroutine
+def row_of(table: Array, segment: int) -> Row:
+    return i64(table.ctypes.data + segment * 2 * WIDTH * 8)
+
+
+@subroutine
+def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
+    """How many of the values are less than `value`."""
+    low = 0
+    while length > 0:
+        half = length >> 1
+        if sorted_values[low + half] < value:
+            low, length = low + half + 1, length - half - 1
+        else:
+            length = half
+    return low

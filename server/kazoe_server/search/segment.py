@@ -1,0 +1,120 @@
+"""Builds one segment of the Number Suffix Array: immutable arrays over articles in result order.
+
+Yoshida and others extend a suffix array's binary search to number ranges. Here the numbers get two
+sorted lists of their own, by the text after them and by the text before them, so that a range next
+to a literal is one binary search and a scan of adjacent values. That also makes the paper's reversed
+suffix array unnecessary, which halves the build and saves a quarter of the space.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from pydivsufsort import divsufsort
+
+from kazoe_server.corpus.arrays import Array, Arrays, pack_strings
+from kazoe_server.corpus.article import Article
+from kazoe_server.text.morphology import morphology
+from kazoe_server.text.numbers import find_numbers
+from kazoe_server.text.sentences import SENTENCE_ENDS
+from kazoe_server.text.symbols import FIELD_END, fold_fields, from_symbols, to_symbols
+
+KEY_SYMBOLS = 4
+"""A key is this many symbols packed into 64 bits, so that keys compare as text does."""
+SIGNPOST_STEP = 32
+NUMBER_BLOCK = 64
+UNDATED = 0
+
+
+class SegmentWork(NamedTuple):
+    keys: Sequence[int]
+    articles: Sequence[Article]
+    user_words: tuple[str, ...]
+
+
+def build_segment(work: SegmentWork) -> Arrays:
+    articles = work.articles
+    symbols = fold_fields(
+        [field for article in articles for field in (article.title, article.body)]
+    )
+    text = symbols.text
+    # Field 2n is the title of article n and field 2n + 1 its body.
+    field_at = np.repeat(
+        np.arange(2 * len(articles), dtype=np.int32),
+        np.diff([0, *symbols.field_starts[1:].tolist()]),
+    )
+    suffixes = _sort_suffixes(text)
+    is_stop = np.zeros(1 << 16, bool)
+    is_stop[[FIELD_END, *map(ord, SENTENCE_ENDS)]] = True
+    ids = [to_symbols(article.id) for article in articles]
+    return {
+        **symbols._asdict(),
+        # Ids follow the indexed text, so that rows get all their strings in one way.
+        "text": np.concatenate([text, *ids]),
+        "id_starts": np.cumsum([len(text), *map(len, ids)]).astype(np.int32),
+        "suffixes": suffixes,
+        "suffix_fields": field_at[suffixes],
+        # The key of every 32nd suffix: most steps of a search stay in this small array.
+        "signposts": pack_keys(text, suffixes[::SIGNPOST_STEP], 1),
+        "stops": np.flatnonzero(is_stop[text]).astype(np.int32),
+        **_number_columns(text, field_at, work.user_words),
+        **_article_columns(work),
+    }
+
+
+def pack_keys(text: Array, positions: Array, step: int) -> Array:
+    """The keys of the text that runs from each position forwards (1) or backwards (-1)."""
+    keys = np.zeros(len(positions), np.uint64)
+    for distance in range(KEY_SYMBOLS):
+        keys = keys << np.uint64(16) | text.take(positions + step * distance, mode="clip")
+    return keys
+
+
+def _sort_suffixes(text: Array) -> Array:
+    """divsufsort sorts bytes, so half of its suffixes begin inside a symbol and are dropped."""
+    suffixes = divsufsort(text.astype(">u2").view(np.uint8))
+    return np.compress(suffixes & 1 == 0, suffixes).astype(np.int32, copy=False) >> 1
+
+
+def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -> Arrays:
+    numbers = find_numbers(from_symbols(text), morphology(user_words))
+    table = np.fromiter(chain.from_iterable(numbers), np.float64).reshape(-1, 3)
+    starts, ends, values = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32), table[:, 2]
+    beyond = np.int32(len(text) + NUMBER_BLOCK)  # a last number that no position reaches
+    columns = {
+        "number_starts": np.append(starts, beyond),
+        "number_ends": np.append(ends, beyond),
+        "number_values": values,
+        "number_fields": field_at[starts],
+        "number_blocks": np.searchsorted(ends, np.arange(0, beyond, NUMBER_BLOCK), "right").astype(
+            np.int32
+        ),
+    }
+    for side, keys in (
+        ("after", pack_keys(text, ends, 1)),
+        ("before", pack_keys(text, starts - 1, -1)),
+    ):
+        order = np.argsort(keys, kind="stable")
+        columns[f"{side}_keys"] = keys[order]
+        columns[f"{side}_values"] = values[order]
+        columns[f"{side}_numbers"] = order.astype(np.int32)
+    return columns
+
+
+def _article_columns(work: SegmentWork) -> Arrays:
+    dates = [article.date for article in work.articles]
+    day_of = {day: date.fromisoformat(day).toordinal() if day else UNDATED for day in set(dates)}
+    source_number: dict[str, int] = {}
+    sources = [
+        source_number.setdefault(article.source, len(source_number)) for article in work.articles
+    ]
+    source_names, source_name_starts = pack_strings(source_number)
+    return {
+        "keys": np.array(work.keys, np.int64),
+        "days": np.array([day_of[day] for day in dates], np.int32),
+        "sources": np.array(sources, np.int32),
+        "source_names": source_names,
+        "source_name_starts": source_name_starts,
+    }

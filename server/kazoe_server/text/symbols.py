@@ -1,0 +1,89 @@
+"""Bulk folding: many fields at once to the 16-bit symbols that the index is made of."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kazoe_query.fold import VOICING_MARKS, compose, fold_table
+
+FIELD_END = 0
+
+
+class Symbols(NamedTuple):
+    """Folded UTF-16, and the little that it takes to get the text itself back."""
+
+    text: NDArray[np.uint16]
+    """A `FIELD_END` first, and one after each field."""
+    field_starts: NDArray[np.int32]
+    """With the length of `text` last."""
+    respelled_at: NDArray[np.int32]
+    respelled_from: NDArray[np.uint32]
+    """The character that was folded there, and in the high half the voicing mark joined to it."""
+    drift_at: NDArray[np.int32]
+    drift: NDArray[np.int32]
+    """Code points minus symbols, before each of `drift_at` and after the last."""
+
+
+def to_symbols(text: str) -> NDArray[np.uint16]:
+    return np.frombuffer(text.encode("utf-16-le", "surrogatepass"), np.uint16)
+
+
+def from_symbols(symbols: NDArray[Any]) -> str:
+    """Text with a character a symbol, so that offsets agree: an emoji becomes two of 〓."""
+    return (
+        np.where(symbols & 0xF800 == 0xD800, np.uint16(ord("〓")), symbols)
+        .tobytes()
+        .decode("utf-16-le")
+    )
+
+
+def fold_fields(fields: list[str]) -> Symbols:
+    encoded = [field.encode("utf-16-le") for field in fields]
+    original = np.frombuffer(b"\0\0".join([b"", *encoded, b""]), np.uint16)
+    starts = np.cumsum([1, *(len(field) // 2 + 1 for field in encoded)])
+    text = _fold_table()[original]
+    text[starts - 1] = FIELD_END
+
+    marks = np.flatnonzero((text == ord(VOICING_MARKS[0])) | (text == ord(VOICING_MARKS[1])))
+    composed = _composition_table()[text[marks] - ord(VOICING_MARKS[0]), text[marks - 1]]
+    marks, composed = marks[composed > 0], composed[composed > 0]
+    text[marks - 1] = composed
+    joined = marks - 1 - np.arange(len(marks))
+    mark_spellings = original[marks].astype(np.uint32)
+    if len(marks):
+        text, original = np.delete(text, marks), np.delete(original, marks)
+        starts -= np.searchsorted(marks, starts)
+
+    respelled_at = np.flatnonzero(text != original)
+    respelled_from = original[respelled_at].astype(np.uint32)
+    respelled_from[np.searchsorted(respelled_at, joined)] |= mark_spellings << 16
+    drift_at = np.union1d(joined, np.flatnonzero(text & 0xFC00 == 0xDC00))
+    drift = np.cumsum([0, *np.where(np.isin(drift_at, joined), 1, -1)])
+    return Symbols(
+        text,
+        starts.astype(np.int32),
+        respelled_at.astype(np.int32),
+        respelled_from,
+        drift_at.astype(np.int32),
+        drift.astype(np.int32),
+    )
+
+
+@cache
+def _fold_table() -> NDArray[np.uint16]:
+    table = np.arange(1 << 16, dtype=np.uint16)
+    table[list(fold_table())] = list(fold_table().values())
+    return table
+
+
+@cache
+def _composition_table() -> NDArray[np.uint16]:
+    """By mark and kana, the two as one character, or 0."""
+    table = np.zeros((len(VOICING_MARKS), 1 << 16), np.uint16)
+    for row, mark in enumerate(VOICING_MARKS):
+        for kana in range(ord("ぁ"), ord("ヾ") + 1):
+            if len(composed := compose(chr(kana) + mark)) == 1:
+                table[row, kana] = ord(composed)
+    return table
