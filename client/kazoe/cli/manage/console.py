@@ -1,0 +1,50 @@
+"""What the commands that change a corpus say while they work."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from kazoe.render.text import printable
+
+Progress = Callable[[str, int, int], None]
+
+
+def say(message: object) -> None:
+    print(printable(str(message)), file=sys.stderr)
+
+
+def say_waiting() -> None:
+    say("Waiting for another kazoe to finish writing to this corpus…")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each label, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield lambda label, done, total: None
+        return
+    from rich import console, progress
+
+    bars = progress.Progress(
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        refresh_per_second=4,
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def show(label: str, done: int, total: int) -> None:
+        if label not in tasks:
+            tasks[label] = bars.add_task(label, total=total or None)
+        bars.update(tasks[label], completed=done, total=total or None)
+
+    with bars:
+        yield show

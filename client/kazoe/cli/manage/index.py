@@ -1,0 +1,127 @@
+"""`kazoe index`: add files and folders to the corpus."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from typing import get_args
+
+from kazoe.cli import ANSWERED, FAILED
+from kazoe.cli.manage.console import Progress, counted, progress_bars, say, say_waiting
+from kazoe.location import corpus_to_write
+from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.corrections import Corrections
+from kazoe_server.corpus.readers import Reading
+from kazoe_server.corpus.readers.inputs import find_inputs
+from kazoe_server.corpus.readers.records import Problem, ReadOptions
+from kazoe_server.corpus.readers.source import codec_name
+from kazoe_server.corpus.store import Store
+from kazoe_server.corpus.update import updating
+from kazoe_server.indexing.admit import Counts, admit
+from kazoe_server.indexing.build import build
+from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.indexing.words import change_words
+from kazoe_server.text.dates import Order
+
+_PROBLEMS_ON_A_TERMINAL = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
+    option("paths", nargs="+", metavar="PATH", help="a file, folder or glob; - is standard input")
+    option(
+        "--map",
+        action="extend",
+        type=_field_names,
+        default=[],
+        metavar="FIELD=NAME",
+        help=f"what the files call a field ({', '.join(Article._fields)}); FIELD= leaves it out",
+    )
+    option("--encoding", type=_encoding, help="of the files (default: detected)")
+    option("--date-order", choices=get_args(Order), help="how to read 01/02/2024 and 06/01/16")
+    option("--source", default="", metavar="NAME", help="for articles that name no source")
+    option("--replace", action="store_true", help="let any known id replace its article")
+    option("--only", choices=["search"], help="leave out topics and graphs")
+    option("--scheduler", metavar="ADDRESS", help="run the heavy work on this Dask cluster")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folder = corpus_to_write(arguments.corpus)
+    options = ReadOptions(
+        dict(arguments.map), arguments.encoding, arguments.date_order, arguments.source
+    )
+    reading = Reading(find_inputs(arguments.paths), options, _Reporter())
+    with progress_bars() as progress:
+        batches = _shown(reading, progress)
+        first = next(batches)
+        # An empty corpus is not made: it would take the demo's place.
+        if not first and not reading.settings:
+            say("No articles were found.")
+            print(_summary(Counts(), reading.rejected))
+            return FAILED if reading.rejected or not Store(folder).database.exists() else ANSWERED
+        with (
+            jobs_for(progress, arguments.scheduler) as jobs,
+            updating(folder, say_waiting) as update,
+        ):
+            counts = admit(update, chain([first], batches), arguments.replace)
+            change_words(update, [key for kind, key, _ in reading.settings if kind == "word"])
+            build(update, jobs, only_search=arguments.only == "search")
+    for kind, key, value in reading.settings:
+        if kind != "word":
+            Corrections(update.store).put(kind, key, value)
+    print(_summary(counts, reading.rejected))
+    return FAILED if reading.rejected else ANSWERED
+
+
+def _shown(reading: Reading, progress: Progress) -> Iterator[list[Article]]:
+    for batch in reading.batches():
+        progress("Reading", reading.done_bytes, reading.total_bytes)
+        yield batch
+
+
+def _summary(counts: Counts, rejected: int) -> str:
+    summary = (
+        f"{counts.added:,} added, {counts.replaced:,} replaced, "
+        f"{counts.unchanged:,} unchanged, {rejected:,} rejected."
+    )
+    if counts.renamed:
+        summary += (
+            f"\n{counted(counts.renamed, 'article')} got a derived id, because a different article "
+            "has the file's own. To overwrite those instead, index again with --replace."
+        )
+    return summary
+
+
+class _Reporter:
+    """A terminal gets the first problems, and a log gets them all."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, problem: Problem) -> None:
+        self.count += 1
+        if self.count <= _PROBLEMS_ON_A_TERMINAL or not sys.stderr.isatty():
+            say(problem)
+        elif self.count == _PROBLEMS_ON_A_TERMINAL + 1:
+            say("There are more. For the whole list, add: 2> problems.txt")
+
+
+def _field_names(text: str) -> list[tuple[str, str]]:
+    pairs = []
+    for pair in text.replace("＝", "=").split(","):
+        field, equals, name = (part.strip() for part in pair.partition("="))
+        if field not in Article._fields:
+            field, name = name, field
+        if not equals or field not in Article._fields:
+            fields = ", ".join(Article._fields)
+            raise argparse.ArgumentTypeError(f"write FIELD=NAME, with a FIELD out of {fields}")
+        pairs.append((field, name))
+    return pairs
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codec_name(name)
+    except LookupError:
+        message = f"{name} is not known. Try utf-8, utf-16, cp932, euc-jp or iso-2022-jp"
+        raise argparse.ArgumentTypeError(message) from None

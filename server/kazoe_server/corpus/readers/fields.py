@@ -1,0 +1,136 @@
+"""A record, under the file's own names, to an article."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
+
+from kazoe_server.corpus.article import MAX_ARTICLE_CHARACTERS, Article
+from kazoe_server.corpus.readers.names import FULL_TEXT, plain_name, usual_meaning
+from kazoe_server.corpus.readers.records import (
+    TOO_LARGE,
+    ReadOptions,
+    Record,
+    Setting,
+    Unreadable,
+)
+from kazoe_server.text.dates import DateError, read_day
+
+MAX_LABEL_CHARACTERS = 2000
+"""Of an id, a source or a URL."""
+
+_ABSENT = ""
+"""A key that is put into each record, to stand for the fields that it lacks."""
+_NO_DATE = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
+_INNER_NAMES = ("rendered", "text", "value", "name", "title", "$date", "$oid", "href")
+
+Converter = Callable[[Record], Article | Setting]
+
+
+class Fields:
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self._mapped = {field: plain_name(name) for field, name in options.names.items()}
+        self.converter = lru_cache(maxsize=1024)(self._converter)
+        """For records with these keys. It raises Unreadable."""
+        self._day = lru_cache(maxsize=1 << 16, typed=True)(self._read_day)
+
+    def columns(self, names: Sequence[str]) -> dict[str, list[str]]:
+        """Each field that the names cover, with its names, best first."""
+        ranked = [(meaning, name) for name in names if (meaning := self._meaning(name))]
+        columns: dict[str, list[str]] = {}
+        for (field, _), name in sorted(ranked, key=itemgetter(0)):
+            columns.setdefault(field, []).append(name)
+        return columns
+
+    def has_text(self, names: Sequence[str]) -> bool:
+        return not self.columns(names).keys().isdisjoint(("title", "body"))
+
+    def full_text_names(self, names: Sequence[str]) -> list[str]:
+        """Those for the body itself, rather than for a summary that may stand in for it."""
+        bodies = self.columns(names).get("body", [])
+        return [n for n in bodies if "body" in self._mapped or plain_name(n) in FULL_TEXT.split()]
+
+    def lacking(self, names: Sequence[str]) -> Unreadable | None:
+        """Why no record with these names can be an article."""
+        columns = self.columns(names)
+        listed = ", ".join(name[:30] for name in names[:20] if name) or "none"
+        for field, name in self.options.names.items():
+            if name and field not in columns:
+                return Unreadable(f"--map names {name}, but the fields here are: {listed}")
+        if not self.has_text(names):
+            return Unreadable(f"no text is found in the fields ({listed}). Use --map body=NAME")
+        return None
+
+    def _meaning(self, name: str) -> tuple[str, int] | None:
+        for field, mapped in self._mapped.items():
+            if mapped and mapped == plain_name(name):
+                return field, 0
+        usual = usual_meaning(name)
+        return usual if usual and usual[0] not in self._mapped else None
+
+    def _converter(self, names: tuple[str, ...]) -> Converter:
+        if set(names) == set(Setting._fields):
+            return _setting
+        if fault := self.lacking(names):
+            raise fault
+        columns = self.columns(names)
+        choices = [columns.get(field, []) for field in Article._fields]
+        pick = itemgetter(*(choice[0] if choice else _ABSENT for choice in choices))
+        has_seconds = any(len(choice) > 1 for choice in choices)
+        day_of, default_source, new = self._day, self.options.source, tuple.__new__
+
+        # This runs for every record, on one core: it is written for the usual one, all strings.
+        def convert(record: Record) -> Article:
+            record[_ABSENT] = ""
+            values = [_first(record, choice) for choice in choices] if has_seconds else pick(record)
+            id_, when, title, body, source, url = values
+            if not type(id_) is type(title) is type(body) is type(source) is type(url) is str:
+                id_, title, body, source, url = map(_as_text, (id_, title, body, source, url))
+            if (not body or body.isspace()) and not title.strip():
+                raise Unreadable("it has no text")
+            if len(title) + len(body) > MAX_ARTICLE_CHARACTERS:
+                raise Unreadable(TOO_LARGE)
+            if len(id_) + len(source) + len(url) > MAX_LABEL_CHARACTERS:
+                raise Unreadable(f"its id, source and URL pass {MAX_LABEL_CHARACTERS:,} characters")
+            if "\0" in id_:  # SQLite's JSON functions end a string there
+                id_ = id_.replace("\0", "")
+            day = day_of(_as_text(when) if type(when) in (dict, list) else when)
+            source = source.strip() or default_source
+            return new(Article, (id_.strip(), day, title, body, source, url.strip()))
+
+        return convert
+
+    def _read_day(self, value: Any) -> str | None:
+        if value is None or str(value).strip().lower() in _NO_DATE:
+            return None
+        try:
+            return read_day(value, self.options.date_order).isoformat()
+        except DateError as error:
+            raise Unreadable(f"the date {error}".replace("the order", "--date-order")) from None
+
+
+def _first(record: Record, names: list[str]) -> Any:
+    return next((record[name] for name in names if record[name] not in (None, "")), "")
+
+
+def _as_text(value: Any, depth: int = 0) -> str:
+    if depth > 5:
+        raise Unreadable("a field is nested too deeply to be text")
+    if isinstance(value, list):  # paragraphs
+        return "\n".join(_as_text(each, depth + 1) for each in value)
+    if isinstance(value, dict):
+        inner = next((name for name in _INNER_NAMES if name in value), None)
+        if value and inner is None:
+            raise Unreadable(f"a field holds an object ({', '.join(value)[:60]}) in place of text")
+        return _as_text(value.get(inner), depth + 1)
+    if isinstance(value, float):  # a spreadsheet has no other numbers
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
+def _setting(record: Record) -> Setting:
+    setting = Setting(**record)
+    if setting.kazoe not in ("reject", "alias", "word") or {*map(type, setting)} != {str}:
+        raise Unreadable("it is no correction, alias or word that this version of kazoe knows")
+    return setting
