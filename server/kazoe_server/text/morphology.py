@@ -2,8 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import fugashi
@@ -16,6 +16,9 @@ from kazoe_query.fold import fold
 _KNOWN = r"%m\t%f[0]\t%f[1]\t%f[2]\t%f[5]\t%f[7]\t%f[6]\n"
 _UNKNOWN = r"%m\t%f[0]\t%f[1]\t%f[2]\t\t%m\t\n"
 _USER_WORD = "{0}\t名詞\t固有名詞\t一般\t\t{0}\t\n"
+# A word's context id implies its part of speech, and MeCab prints it without parsing any fields.
+_TOKEN = r"%m\t%phl\n"
+_USER_TOKEN = "{0}\tuser\n"
 
 # MeCab drops blanks and stops at NUL; an ideographic space keeps their place.
 _BLANK = re.compile("[\0- \ud800-\udfff]")
@@ -41,18 +44,9 @@ class Morphology:
     """A tagger that keeps the user's own words whole. Not for sharing between threads."""
 
     def __init__(self, user_words: tuple[str, ...]) -> None:
-        options = [
-            "-d",
-            unidic_lite.DICDIR,
-            "-r",
-            f"{unidic_lite.DICDIR}/mecabrc",
-            "--output-format-type=",
-        ]
-        options += ["-F", _KNOWN, "-U", _UNKNOWN, "-E", "EOS"]
-        self._tagger = fugashi.GenericTagger(shlex.join(options))
         spellings = {_BLANK.sub("\u3000", fold(word)) for word in user_words}
         longest_first = map(re.escape, sorted(spellings, key=len, reverse=True))
-        self.user_word = re.compile(f"({'|'.join(longest_first)})") if spellings else None
+        self.user_word = re.compile(f"({'|'.join(longest_first)})", re.I) if spellings else None
 
     def tagged(self, text: str) -> str:
         """A line a word: surface, pos1, pos2, pos3, form, lemma and reading, between tabs.
@@ -60,7 +54,11 @@ class Morphology:
         For bulk work with regular expressions. The surfaces add up to the length of `text`, with an
         ideographic space in place of each blank or control character.
         """
-        return "".join(self._lines(_BLANK.sub("\u3000", text)))
+        return self._parse(text, _tagger(_KNOWN, _UNKNOWN), _USER_WORD)
+
+    def tokens(self, text: str) -> list[str]:
+        """A short string a word, for `read_token`: faster than `tagged`, and a good cache key."""
+        return self._parse(text, _tagger(_TOKEN, _TOKEN), _USER_TOKEN).split("\n")[:-1]
 
     def words(self, text: str) -> list[Word]:
         """The words of folded text, which cover it whole."""
@@ -72,13 +70,37 @@ class Morphology:
             start = end
         return words
 
-    def _lines(self, text: str) -> Iterator[str]:
+    def _parse(self, text: str, tagger: fugashi.GenericTagger, user_format: str) -> str:
+        text = _BLANK.sub("\u3000", text)
+        lines = []
         for index, part in enumerate(self.user_word.split(text) if self.user_word else [text]):
             if index % 2:
-                yield _USER_WORD.format(part)
-                continue
-            for piece in _PIECE.findall(part):
-                yield self._tagger.parse(piece).removesuffix("EOS")
+                lines.append(user_format.format(part))
+            else:
+                lines += [tagger.parse(piece).removesuffix("EOS") for piece in _PIECE.findall(part)]
+        return "".join(lines)
+
+
+def read_token(token: str) -> tuple[str, str, str, str]:
+    """The surface, pos1, pos2 and pos3 of one of `Morphology.tokens`."""
+    surface, context = token.split("\t")
+    pos1, pos2, pos3 = _parts_of_speech()[context]
+    return surface, pos1, pos2, pos3
+
+
+@cache
+def _parts_of_speech() -> dict[str, list[str]]:
+    lines = Path(unidic_lite.DICDIR, "left-id.def").read_text(encoding="utf-8").splitlines()
+    contexts = (line.replace("*", "").split(" ", 1) for line in lines)
+    known = {context: features.split(",")[:3] for context, features in contexts}
+    return known | {"user": ["名詞", "固有名詞", "一般"]}
+
+
+@cache
+def _tagger(known: str, unknown: str) -> fugashi.GenericTagger:
+    options = ["-d", unidic_lite.DICDIR, "-r", f"{unidic_lite.DICDIR}/mecabrc"]
+    options += ["--output-format-type=", "-F", known, "-U", unknown, "-E", "EOS"]
+    return fugashi.GenericTagger(shlex.join(options))
 
 
 @lru_cache(maxsize=2)
