@@ -1,0 +1,96 @@
+"""Topics joined with the search index, which knows the articles' outlets and words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.errors import KazoeError
+from kazoe_query.fold import fold
+from kazoe_query.syntax import Options, Phrase
+from kazoe_query.terms import literal_pieces
+from kazoe_server.commands.hints import source_notes
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.search.index import FIELDS, Index, Scope
+from kazoe_server.text.morphology import morphology
+from kazoe_server.topics.catalog import Catalog
+from kazoe_server.topics.ranking import joint_prominence, prominence, words_of
+
+
+class _Join(NamedTuple):
+    row: Array
+    """For each article of the index, its row in the catalog, or -1."""
+    place: Array
+    """The other way round."""
+
+
+def _join(snapshot: Snapshot) -> _Join:
+    catalog, index = snapshot.cached(Catalog.load), snapshot.cached(Index.load)
+    row = catalog.rows_of_keys(index.keys)
+    place = np.full(len(catalog.key), -1)
+    place[row[row >= 0]] = np.flatnonzero(row >= 0)
+    return _Join(row, place)
+
+
+class TopicScope:
+    """The dated articles that a query's `since:`, `until:` and `source:` leave."""
+
+    def __init__(self, snapshot: Snapshot, options: Options) -> None:
+        built = snapshot.built_at("topics")
+        if built is None:
+            raise KazoeError(
+                "This corpus was indexed for search only, so it has no topics. "
+                "Run kazoe index again without --only search."
+            )
+        self.snapshot = snapshot
+        self.catalog, self._index = snapshot.cached(Catalog.load), snapshot.cached(Index.load)
+        self._join, self._scope = snapshot.cached(_join), self._index.scope(options)
+        self.notes = source_notes(self._index, options)
+        if built < (snapshot.built_at("search") or 0):
+            self.notes.append("Articles indexed with --only search are in no topic yet.")
+        if not len(self.catalog.key):
+            self.notes.append("Topics need dated articles, and the corpus has none.")
+
+    def within(self, rows: Array) -> Array:
+        first, last, _, allowed = self._scope
+        place = self._join.place[rows]
+        inside = (place >= first) & (place < last)
+        if len(allowed):
+            inside[inside] = allowed[place[inside] - first]
+        return np.asarray(rows[inside])
+
+    def rows(self) -> Array:
+        return self.within(np.arange(len(self.catalog.key)))
+
+    def rows_of_topic(self, topic: int) -> Array:
+        return self.within(self.catalog.rows_of_topic(topic))
+
+    def mentions(self, term: str) -> tuple[Array, Array]:
+        """The articles that hold a term, whole or word by word, and its prominence in each."""
+        term = fold(term).strip()
+        if not term:
+            return np.empty(0, int), np.empty(0)
+        words = words_of(term, morphology(self.snapshot.words))
+        phrases = list(map(literal_pieces, words if len(words) > 1 else [term]))
+        counts = np.array([self._index.estimate(phrase, self._scope)[0] for phrase in phrases])
+        tallies = [self._index.tally(phrase, self._scope) for phrase in phrases]
+        rarest = np.where(counts > 0, counts, np.inf).argmin()
+        found = np.flatnonzero(tallies[rarest] > 0)
+        prominences = [
+            self._prominence(*each, found) for each in zip(phrases, tallies, strict=True)
+        ]
+        best = prominences[0]
+        if len(phrases) > 1:
+            rarities = np.log(2 + self._index.articles / np.maximum(counts, counts[rarest]).clip(1))
+            whole = literal_pieces(term)
+            best = np.maximum(
+                joint_prominence(words, rarities, np.array(prominences)),
+                self._prominence(whole, self._index.tally(whole, self._scope), found),
+            )
+        rows = self._join.row[found + self._scope.first]
+        return rows[rows >= 0], best[rows >= 0]
+
+    def _prominence(self, phrase: Phrase, tally: Array, found: Array) -> Array:
+        titles: Scope = self._scope._replace(field=FIELDS.index("title"))
+        in_title = self._index.tally(phrase, titles)[found]
+        return prominence(in_title, tally[found] - in_title)

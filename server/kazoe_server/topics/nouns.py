@@ -1,0 +1,99 @@
+"""The nouns of a text, with compounds joined.
+
+UniDic cuts ライブドア and 粉飾決算 into pieces. A run of nouns is therefore kept whole, which is
+what a label shows, and also as its pieces and their neighbouring pairs, so that 耐震強度偽装 still
+matches 耐震偽装. Dates and quantities are left out. Serial numbers (14号, 第87回) stay, since they
+tell two typhoons or two tournaments apart.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from kazoe_query.numerals import plain_number, read_number
+from kazoe_server.text.morphology import Morphology, read_token
+
+LONGEST_COMPOUND = 24
+SERIAL = re.compile(r"第?[0-9]+([号回])")
+"""How a serial number is spelled as a noun."""
+
+# In a run, a word is written as ‣, the letter of its kind, and its surface.
+_KINDS = {
+    ("名詞", "固有名詞"): "N",  # name
+    ("名詞", "数詞"): "D",  # digits
+    ("名詞", "普通名詞", "副詞可能"): "A",  # also an adverb: 今年, 前
+    ("名詞", "普通名詞", "助数詞可能"): "U",  # unit
+    ("名詞", "普通名詞"): "C",  # common noun
+    ("記号", "文字"): "C",
+    ("接頭辞",): "P",
+    ("接尾辞", "名詞的", "助数詞"): "U",
+    ("接尾辞", "名詞的", "一般"): "S",
+    ("接尾辞", "名詞的", "サ変可能"): "S",
+}
+_NO_NOUN = re.compile(r"[ぁ-ゖー]{1,2}|ちゃん|[氏様]|[\W_]+")
+_ADDRESS = re.compile(r"https?://[!-~]+|‣")
+_FOREIGN = re.compile("[ァ-ヺー]{2,}|[A-Za-z][A-Za-z0-9]+")
+
+_ALPHANUMERIC = re.compile(r"‣.[A-Za-z][A-Za-z0-9]*(?:‣.[A-Za-z0-9]+(?=‣|$))+")
+_NUMBER = re.compile(r"(‣P[^‣]+)?((?:‣D[^‣]+)+)((?:‣[USA][^‣]+|‣.[^‣](?=‣|$))*)")
+_LOOSE_ENDS = re.compile(r"^(?:‣S[^‣]+|‣A[^‣]{2,})+|(?:‣[PA][^‣]+)+$")
+_MARK = re.compile("‣.")
+
+
+class Noun(NamedTuple):
+    text: str
+    name: bool
+    """Holds a proper noun, or a word in katakana or Latin letters."""
+    whole: bool
+    """Is no piece of a longer compound."""
+
+
+def noun_runs(text: str, tagger: Morphology) -> Iterator[str]:
+    """Each run of adjacent nouns, in the form that `nouns_of` reads."""
+    plain = _ADDRESS.sub(" ", unicodedata.normalize("NFKC", text))
+    return filter(None, "".join(map(_marked, tagger.tokens(plain))).split(" "))
+
+
+@lru_cache(maxsize=1 << 17)
+def nouns_of(run: str) -> tuple[Noun, ...]:
+    run = _ALPHANUMERIC.sub(lambda letters: "‣N" + _MARK.sub("", letters[0]), run)
+    compounds = _NUMBER.sub(_serial_or_break, run).split(" ")
+    return tuple(noun for compound in compounds for noun in _compound(compound))
+
+
+@lru_cache(maxsize=1 << 17)
+def _marked(token: str) -> str:
+    surface, *pos = read_token(token)
+    kinds = (_KINDS.get(tuple(pos[:depth])) for depth in (3, 2, 1))
+    kind = next(filter(None, kinds), None)
+    return f"‣{kind}{surface}" if kind and not _NO_NOUN.fullmatch(surface) else " "
+
+
+def _serial_or_break(number: re.Match[str]) -> str:
+    prefix, digits, unit = (_MARK.sub("", part or "") for part in number.groups())
+    value = read_number(digits)
+    if value is not None and unit.startswith("号"):
+        return f"‣N{plain_number(value)}号 "
+    if value is not None and prefix == "第" and unit.startswith("回"):
+        return f" ‣N第{plain_number(value)}回 "
+    return " "
+
+
+def _compound(run: str) -> Iterator[Noun]:
+    words = [(word[0], word[1:]) for word in _LOOSE_ENDS.sub("", run).split("‣")[1:]]
+    pieces = [
+        Noun(surface, kind == "N" or bool(_FOREIGN.fullmatch(surface)), len(words) == 1)
+        for kind, surface in words
+    ]
+    for (kind, surface), piece in zip(words, pieces, strict=True):
+        if kind == "N" or (kind == "C" and (len(surface) > 1 or surface >= "一")):
+            yield piece
+    if len(pieces) > 2:
+        for left, right in pairwise(pieces):
+            yield Noun(left.text + right.text, left.name or right.name, False)
+    whole = "".join(piece.text for piece in pieces)
+    if len(pieces) > 1 and len(whole) <= LONGEST_COMPOUND:
+        yield Noun(whole, any(piece.name for piece in pieces), True)

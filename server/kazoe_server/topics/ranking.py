@@ -1,0 +1,68 @@
+"""Which topics a term is about, and which are on the rise."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.text.morphology import Morphology
+from kazoe_server.topics.vectors import distinct
+
+MAX_TERM_WORDS = 8
+SCATTERED = 0.7
+"""What a term's words are worth apart, against the term in one piece."""
+MISSING = 0.01
+"""The prominence of a word that an article lacks, which may have another word for it."""
+LEAST_COVERAGE = 0.55
+RISING_DAYS = 7
+
+_CONTENT = ("名詞", "動詞", "形容詞", "形状詞")
+_ONE_WORD = re.compile("[ァ-ヺー]+|[a-z0-9]+|[0-9]+.")
+
+
+def words_of(term: str, tagger: Morphology) -> list[str]:
+    """The words of a folded term that may stand apart in a text: 福田 and 辞任 of 福田辞任."""
+    words: list[str] = []
+    end = -1
+    for word in tagger.words(term):
+        adjacent = word.start == end
+        if adjacent and (word.pos1 == "接尾辞" or _ONE_WORD.fullmatch(words[-1] + word.surface)):
+            words[-1] += word.surface
+        elif word.pos1 in _CONTENT and (word.pos1 == "名詞" or word.pos2 != "非自立可能"):
+            words.append(word.surface)
+        else:
+            continue
+        end = word.end
+    return list(dict.fromkeys(words))[:MAX_TERM_WORDS]
+
+
+def prominence(title_hits: Array, body_hits: Array) -> Array:
+    """How far an article is about a word, from 0 to 1. One mention in the body says little."""
+    return np.where(title_hits > 0, 1, 0.7 * body_hits / (body_hits + 3))
+
+
+def joint_prominence(words: Sequence[str], rarities: Array, prominences: Array) -> Array:
+    """Of several words, a row each: a geometric mean in which long, rare words count most."""
+    weights = rarities * np.array(list(map(len, words)))
+    weights = weights / weights.sum()
+    mean = np.exp(weights @ np.log(np.maximum(prominences, MISSING)))
+    return np.asarray(SCATTERED * mean * (weights @ (prominences > 0) >= LEAST_COVERAGE))
+
+
+def about(topic: Array, prominences: Array, sizes: Array) -> tuple[Array, Array]:
+    """The topics of some articles, each with how much of it, and what share, is about a term."""
+    topics = distinct(topic[prominences > 0])
+    amount = np.bincount(topic, prominences, 0)[topics] if len(topics) else np.empty(0)
+    return topics, amount * np.sqrt(amount / sizes[topics])
+
+
+def rise(topic: Array, day: Array, first: int, last: int, topics: int) -> Array:
+    """How far each topic's last days lie above what its weeks before would have one expect."""
+    window = np.clip((last - first + 1) // 3, 1, RISING_DAYS)
+    recent = day > last - window
+    # The usual share is that among the articles before, however long ago they were.
+    before = np.flatnonzero(~recent)[-4 * np.count_nonzero(recent) :]
+    expected = np.bincount(topic[before], minlength=topics) * recent.sum() / max(len(before), 1)
+    seen = np.bincount(topic[recent], minlength=topics)
+    return np.asarray((seen - expected) / np.sqrt(expected + 1))
