@@ -11,7 +11,7 @@ from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.search import matching
 from kazoe_server.search.index import Index, Scope
-from kazoe_server.search.segment import UNDATED
+from kazoe_server.search.layout import UNDATED
 
 _UNITS = {"day": "D", "week": "D", "month": "M", "year": "Y"}
 _EPOCH = date(1970, 1, 1).toordinal()

@@ -12,8 +12,8 @@ from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.search.excerpts import excerpts
 from kazoe_server.search.index import FIELDS, Hits, Index
+from kazoe_server.search.layout import UNDATED
 from kazoe_server.search.ordering import order_of, ordered_hits
-from kazoe_server.search.segment import UNDATED
 
 FIRST_BATCH = 24  # a screenful, and a little to tell whether there is more
 MAX_BATCH = 2000

@@ -6,7 +6,7 @@ from kazoe_server.commands.search import iso_day
 from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.corpus.store import FORMAT
 from kazoe_server.search.index import Index
-from kazoe_server.search.segment import UNDATED
+from kazoe_server.search.layout import UNDATED
 
 
 def status(query: Query, context: Context) -> Result:

@@ -14,6 +14,9 @@ from kazoe_server.corpus.store import CorpusError, Store
 
 T = TypeVar("T")
 
+RawArticle = tuple[str, str | None, str, bytes, bytes]
+"""Id, date and source, then title and body in UTF-8."""
+
 ARTICLE_COLUMNS = ", ".join(Article._fields)
 
 
@@ -61,17 +64,15 @@ class Snapshot:
 
     def articles(self, keys: Iterable[int]) -> list[Article]:
         """In the order of `keys`. A key names one version of an article, and is never reused."""
-        columns = ", ".join(f"articles.{column}" for column in Article._fields)
-        sql = f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN articles ON articles.key = value"
-        return list(map(Article._make, self.db.execute(sql, (json.dumps(list(map(int, keys))),))))
+        return list(map(Article._make, self._select(ARTICLE_COLUMNS, keys)))
 
-    def in_result_order(self, keys: list[int]) -> list[int]:
+    def raw_articles(self, keys: Iterable[int]) -> list[RawArticle]:
+        """As `articles`, at a third of the cost where they go on to another process."""
+        return self._select("id, date, source, CAST(title AS BLOB), CAST(body AS BLOB)", keys)
+
+    def in_result_order(self, keys: Iterable[int]) -> list[int]:
         """Newest day first, then by id, the undated last."""
-        sql = (
-            "SELECT articles.key FROM json_each(?) CROSS JOIN articles ON articles.key = value "
-            "ORDER BY date DESC, articles.id"
-        )
-        return [key for (key,) in self.db.execute(sql, (json.dumps(keys),))]
+        return [key for (key,) in self._select("key", keys, "ORDER BY date DESC, id")]
 
     def key_of(self, article_id: str) -> int | None:
         sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"
@@ -90,3 +91,8 @@ class Snapshot:
                 f"The index file {path.name} is damaged. Rebuild it with: kazoe check"
             )
         return map_arrays(path)
+
+    def _select(self, columns: str, keys: Iterable[int], order: str = "") -> list[Any]:
+        wanted = "(SELECT value FROM json_each(?))"
+        sql = f"SELECT {columns} FROM {wanted} CROSS JOIN articles ON key = value {order}"
+        return self.db.execute(sql, (json.dumps(list(map(int, keys))),)).fetchall()

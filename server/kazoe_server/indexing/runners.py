@@ -63,15 +63,16 @@ def _local_pool() -> Iterator[tuple[Executor, int]]:
     )
     workers = min(len(usable), MAX_LOCAL_WORKERS)
     # A forked worker would inherit the write lock and the open database.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool, workers
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Leave Ctrl-C to the indexer, and exit when it is gone, even by kill -9."""
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a worker a core
     parent = multiprocessing.parent_process()
     assert parent is not None
 

@@ -17,8 +17,8 @@ import numpy as np
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.corpus.jobs import Jobs
 from kazoe_server.corpus.update import Changes, Update
-from kazoe_server.search.index import first_place, ordered_segments
-from kazoe_server.search.segment import UNDATED, SegmentWork, build_segment
+from kazoe_server.search.layout import UNDATED, first_place, ordered_segments
+from kazoe_server.search.segment import SegmentWork, build_segment
 
 MIN_SEGMENT = 500_000
 MAX_SEGMENT = 48_000_000
@@ -43,7 +43,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
             for name in stretch.segments:
                 update.drop_arrays(name)
             cuts += _cut(update, stretch, target)
-    work = (SegmentWork(keys, update.articles(keys), update.words) for keys in cuts)
+    work = (SegmentWork(keys, update.raw_articles(keys), update.words) for keys in cuts)
     for number, segment in enumerate(jobs.map("Search index", build_segment, work, len(cuts))):
         update.put_arrays(f"search-{update.generation}-{number}", segment)
 

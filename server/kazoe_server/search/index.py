@@ -18,8 +18,8 @@ from kazoe_server.corpus.arrays import Array, Arrays, unpack_strings
 from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.search import scan as kernel
 from kazoe_server.search.compiled import FIRST_POSITION, address_table
+from kazoe_server.search.layout import UNDATED, ordered_segments
 from kazoe_server.search.phrase import Program, compile_phrase
-from kazoe_server.search.segment import UNDATED
 
 FIELDS = ("title", "body")
 
@@ -238,15 +238,3 @@ class Index:
     @cached_property
     def _folded_sources(self) -> list[str]:
         return list(map(fold, self.source_names))
-
-
-def ordered_segments(snapshot: Snapshot) -> dict[str, Arrays]:
-    """The snapshot's segments by file name, in result order."""
-    segments = {name: snapshot.arrays(name) for name in snapshot.array_names("search-")}
-    return dict(sorted(segments.items(), key=lambda named: first_place(named[1])))
-
-
-def first_place(segment: Arrays) -> tuple[int, str]:
-    """What a segment's first article sorts by."""
-    start, end = segment["id_starts"][:2]
-    return -int(segment["days"][0]), segment["text"][start:end].tobytes().decode("utf-16-le")

@@ -8,8 +8,8 @@ import numpy as np
 from kazoe_query.syntax import Pattern, ranges_of, wanted_terms
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.search.index import FIELDS, Hits, Index, Scope
+from kazoe_server.search.layout import KEY_SYMBOLS, UNDATED
 from kazoe_server.search.matching import find, tally, windows
-from kazoe_server.search.segment import KEY_SYMBOLS, UNDATED
 from kazoe_server.text.symbols import FIELD_END
 
 SORTED_CONTEXT = 16

@@ -10,7 +10,7 @@ from kazoe_query.numerals import NUMERAL_CHARACTERS, SEPARATORS
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Text
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.search.scan import GUARD_END, GUARD_START, LAST, LOW
-from kazoe_server.text.symbols import to_symbols
+from kazoe_server.text.symbols import symbol_count, to_symbols
 
 
 class Program(NamedTuple):
@@ -33,7 +33,7 @@ def compile_phrase(phrase: Phrase) -> Program:
             rows.append([first, first, piece.low, piece.high])
             continue
         text += piece.text
-        length += len(piece.text.encode("utf-16-le", "surrogatepass")) // 2
+        length += symbol_count(piece.text)
         if isinstance(piece, Numeral):
             rows.append([first, length, piece.value, piece.value])
         elif rows and rows[-1][LOW] == math.inf:

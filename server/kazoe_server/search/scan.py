@@ -11,7 +11,7 @@ import numpy as np
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.search import compiled as c
 from kazoe_server.search.compiled import Pointer, Row, f64, i32, lower_bound, subroutine, u16, u64
-from kazoe_server.search.segment import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP
+from kazoe_server.search.layout import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP
 
 FIRST, LAST, LOW, HIGH, PIECE = range(5)
 GUARD_START, GUARD_END = 1, 2

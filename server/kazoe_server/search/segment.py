@@ -12,55 +12,47 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from pydivsufsort import divsufsort
 
 from kazoe_server.corpus.arrays import Array, Arrays, pack_strings
-from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.snapshot import RawArticle
+from kazoe_server.search.layout import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP, UNDATED
+from kazoe_server.search.suffixes import sort_suffixes
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.numbers import find_numbers
 from kazoe_server.text.sentences import SENTENCE_ENDS
-from kazoe_server.text.symbols import FIELD_END, fold_fields, from_symbols, to_symbols
-
-KEY_SYMBOLS = 4
-"""A key is this many symbols packed into 64 bits, so that keys compare as text does."""
-SIGNPOST_STEP = 32
-NUMBER_BLOCK = 64
-UNDATED = 0
+from kazoe_server.text.symbols import FIELD_END, fold_fields, from_symbols, symbol_count, to_symbols
 
 
 class SegmentWork(NamedTuple):
-    keys: Sequence[int]
-    articles: Sequence[Article]
+    keys: list[int]
+    articles: list[RawArticle]
     user_words: tuple[str, ...]
 
 
 def build_segment(work: SegmentWork) -> Arrays:
-    articles = work.articles
-    symbols = fold_fields(
-        [field for article in articles for field in (article.title, article.body)]
-    )
-    text = symbols.text
+    ids, dates, sources, titles, bodies = zip(*work.articles, strict=True)
     # Field 2n is the title of article n and field 2n + 1 its body.
-    field_at = np.repeat(
-        np.arange(2 * len(articles), dtype=np.int32),
-        np.diff([0, *symbols.field_starts[1:].tolist()]),
-    )
-    suffixes = _sort_suffixes(text)
+    symbols = fold_fields(chain.from_iterable(zip(titles, bodies, strict=True)))
+    text = symbols.text
+    field_sizes = np.diff(symbols.field_starts[1:], prepend=0)
+    field_at = np.repeat(np.arange(2 * len(ids), dtype=np.int32), field_sizes)
+    suffixes = sort_suffixes(text)
     is_stop = np.zeros(1 << 16, bool)
     is_stop[[FIELD_END, *map(ord, SENTENCE_ENDS)]] = True
-    ids = [to_symbols(article.id) for article in articles]
+    id_sizes = [symbol_count(article_id) for article_id in ids]
     return {
         **symbols._asdict(),
         # Ids follow the indexed text, so that rows get all their strings in one way.
-        "text": np.concatenate([text, *ids]),
-        "id_starts": np.cumsum([len(text), *map(len, ids)]).astype(np.int32),
+        "text": np.concatenate([text, to_symbols("".join(ids))]),
+        "id_starts": np.cumsum([len(text), *id_sizes]).astype(np.int32),
         "suffixes": suffixes,
-        "suffix_fields": field_at[suffixes],
+        "suffix_fields": field_at.take(suffixes),
         # The key of every 32nd suffix: most steps of a search stay in this small array.
         "signposts": pack_keys(text, suffixes[::SIGNPOST_STEP], 1),
-        "stops": np.flatnonzero(is_stop[text]).astype(np.int32),
+        "stops": np.flatnonzero(is_stop.take(text)).astype(np.int32),
+        "keys": np.array(work.keys, np.int64),
         **_number_columns(text, field_at, work.user_words),
-        **_article_columns(work),
+        **_article_columns(dates, sources),
     }
 
 
@@ -70,12 +62,6 @@ def pack_keys(text: Array, positions: Array, step: int) -> Array:
     for distance in range(KEY_SYMBOLS):
         keys = keys << np.uint64(16) | text.take(positions + step * distance, mode="clip")
     return keys
-
-
-def _sort_suffixes(text: Array) -> Array:
-    """divsufsort sorts bytes, so half of its suffixes begin inside a symbol and are dropped."""
-    suffixes = divsufsort(text.astype(">u2").view(np.uint8))
-    return np.compress(suffixes & 1 == 0, suffixes).astype(np.int32, copy=False) >> 1
 
 
 def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -> Arrays:
@@ -103,18 +89,13 @@ def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -
     return columns
 
 
-def _article_columns(work: SegmentWork) -> Arrays:
-    dates = [article.date for article in work.articles]
+def _article_columns(dates: Sequence[str | None], sources: Sequence[str]) -> Arrays:
     day_of = {day: date.fromisoformat(day).toordinal() if day else UNDATED for day in set(dates)}
-    source_number: dict[str, int] = {}
-    sources = [
-        source_number.setdefault(article.source, len(source_number)) for article in work.articles
-    ]
-    source_names, source_name_starts = pack_strings(source_number)
+    number_of = {name: number for number, name in enumerate(sorted(set(sources)))}
+    source_names, source_name_starts = pack_strings(number_of)
     return {
-        "keys": np.array(work.keys, np.int64),
         "days": np.array([day_of[day] for day in dates], np.int32),
-        "sources": np.array(sources, np.int32),
+        "sources": np.array([number_of[source] for source in sources], np.int32),
         "source_names": source_names,
         "source_name_starts": source_name_starts,
     }

@@ -1,5 +1,7 @@
 """Bulk folding: many fields at once to the 16-bit symbols that the index is made of."""
 
+from codecs import utf_16_le_encode
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -27,7 +29,11 @@ class Symbols(NamedTuple):
 
 
 def to_symbols(text: str) -> NDArray[np.uint16]:
-    return np.frombuffer(text.encode("utf-16-le", "surrogatepass"), np.uint16)
+    return np.frombuffer(utf_16_le_encode(text, "surrogatepass")[0], np.uint16)
+
+
+def symbol_count(text: str) -> int:
+    return len(utf_16_le_encode(text, "surrogatepass")[0]) // 2
 
 
 def from_symbols(symbols: NDArray[Any]) -> str:
@@ -39,11 +45,12 @@ def from_symbols(symbols: NDArray[Any]) -> str:
     )
 
 
-def fold_fields(fields: list[str]) -> Symbols:
-    encoded = [field.encode("utf-16-le") for field in fields]
+def fold_fields(fields: Iterable[bytes]) -> Symbols:
+    """The fields come as UTF-8."""
+    encoded = [utf_16_le_encode(field.decode())[0] for field in fields]
     original = np.frombuffer(b"\0\0".join([b"", *encoded, b""]), np.uint16)
     starts = np.cumsum([1, *(len(field) // 2 + 1 for field in encoded)])
-    text = _fold_table()[original]
+    text = _fold_table().take(original)
     text[starts - 1] = FIELD_END
 
     marks = np.flatnonzero((text == ord(VOICING_MARKS[0])) | (text == ord(VOICING_MARKS[1])))

@@ -1,0 +1,22 @@
+"""What the builder and the readers of segments agree on."""
+
+from kazoe_server.corpus.arrays import Arrays
+from kazoe_server.corpus.snapshot import Snapshot
+
+KEY_SYMBOLS = 4
+"""A key is this many symbols packed into 64 bits, so that keys compare as text does."""
+SIGNPOST_STEP = 32
+NUMBER_BLOCK = 64
+UNDATED = 0
+
+
+def ordered_segments(snapshot: Snapshot) -> dict[str, Arrays]:
+    """The snapshot's segments by file name, in result order."""
+    segments = {name: snapshot.arrays(name) for name in snapshot.array_names("search-")}
+    return dict(sorted(segments.items(), key=lambda named: first_place(named[1])))
+
+
+def first_place(segment: Arrays) -> tuple[int, str]:
+    """What a segment's first article sorts by."""
+    start, end = segment["id_starts"][:2]
+    return -int(segment["days"][0]), segment["text"][start:end].tobytes().decode("utf-16-le")
