@@ -1,0 +1,164 @@
+"""`connect`, and the corpus that it returns."""
+
+import unicodedata
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypedDict
+
+from kazoe.connection import Connection
+from kazoe.launch import ensure_server
+from kazoe.location import Folder, corpus_to_read, is_demo
+from kazoe.rows import Rows
+from kazoe_query.errors import KazoeError, QueryError
+from kazoe_query.messages import DEFAULT_PAGE, MAX_REQUEST_BYTES, PROTOCOL, Message
+
+DEFAULT_TIMEOUT = 300.0
+_STREAMING_PAGE = 2000
+
+
+class Candidate(TypedDict):
+    text: str
+    """Replaces the query from `start` up to the offset that was asked about."""
+    start: int
+    kind: str
+    detail: str
+
+
+def connect(
+    where: Folder | None = None,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    key: Folder | None = None,
+    on_wait: Callable[[str], None] | None = None,
+) -> "Corpus":
+    """Connect to a corpus folder, starting its server if need be, or to an endpoint.
+
+    `timeout` is the seconds to wait for each page. `key` is the file of your secret key, for a
+    server that asks for one. `on_wait` is told, in words, what a starting server is doing.
+    """
+    return Corpus(where, timeout, key, on_wait or (lambda activity: None))
+
+
+class Corpus:
+    """Threads may share one. It reconnects by itself after the server has restarted."""
+
+    def __init__(
+        self,
+        where: Folder | None,
+        timeout: float | None,
+        key: Folder | None,
+        on_wait: Callable[[str], None],
+    ) -> None:
+        self.timeout = timeout
+        self.endpoint = where if isinstance(where, str) and "://" in where else None
+        """None when the corpus was named by its folder."""
+        self.folder = None if self.endpoint else corpus_to_read(where)
+        self._on_demo = not where and self.folder is not None and is_demo(self.folder)
+        self._key_file = Path(key).expanduser() if key else None
+        self._on_wait = on_wait
+        self._idle: list[Connection] = []
+        self._all: weakref.WeakSet[Connection] = weakref.WeakSet()
+        self._closed = False
+        with self._connection():
+            pass
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """The server's `protocol` and `version`, and the present figures of its `corpus`."""
+        with self._connection() as connection:
+            return connection.call("initialize", {}, self.timeout)
+
+    def query(
+        self, text: str, page: int | None = None, *, files: Mapping[str, bytes] | None = None
+    ) -> Rows:
+        """Run a query and wait for its first page.
+
+        The series file that it names is read and sent along, unless `files` is given.
+        """
+        params: Message = {
+            "text": text,
+            "page": DEFAULT_PAGE if page is None else page,
+            "files": _series_file(text) if files is None else dict(files),
+        }
+        with self._connection() as connection:
+            first = connection.call("query", params, self.timeout)
+        return Rows(connection, first, page or _STREAMING_PAGE, self.timeout)
+
+    def complete(self, text: str, offset: int | None = None) -> list[Candidate]:
+        """What could be typed at `offset` (by default the end) of a query, best first."""
+        with self._connection() as connection:
+            result = connection.call("complete", {"text": text, "offset": offset}, self.timeout)
+        candidates: list[Candidate] = result["candidates"]
+        return candidates
+
+    def close(self) -> None:
+        """The server keeps running."""
+        self._closed = True
+        for connection in list(self._all):
+            connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<kazoe.Corpus {self.endpoint or self.folder}>"
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        """One that no other thread is waiting on."""
+        if self._closed:
+            raise KazoeError("The corpus has been closed.")
+        if self._on_demo and (folder := corpus_to_read()) != self.folder:
+            self.folder, self._on_demo, self._idle = folder, False, []
+        idle = self._idle
+        connection = _take_open(idle) or self._open()
+        try:
+            yield connection
+        finally:
+            idle.append(connection)
+
+    def _open(self) -> Connection:
+        endpoint = ensure_server(self.folder, self._on_wait) if self.folder else str(self.endpoint)
+        connection = Connection(endpoint, self._key_file)
+        self._all.add(connection)
+        info = connection.call("initialize", {}, self.timeout)
+        if info["protocol"] != PROTOCOL:
+            connection.close()
+            raise KazoeError(
+                f"The server is kazoe {info['version']}, which speaks protocol {info['protocol']}; "
+                f"this client speaks {PROTOCOL}. Upgrade the older one, and restart the server."
+            )
+        return connection
+
+
+def _take_open(idle: list[Connection]) -> Connection | None:
+    try:
+        while not (connection := idle.pop()).is_open():
+            connection.close()
+    except IndexError:
+        return None
+    return connection
+
+
+def _series_file(text: str) -> dict[str, bytes]:
+    """Nothing if the argument is no file: it may be the name of a statistic."""
+    if "topic" not in unicodedata.normalize("NFKC", text).lower():
+        return {}  # spares other queries the import of the parser
+    from kazoe_query.parser import parse
+
+    query = parse(text)
+    if query.command not in ("topic relate", "topic predict"):
+        return {}
+    try:
+        with Path(query.argument).expanduser().open("rb") as file:
+            return {query.argument: file.read(MAX_REQUEST_BYTES + 1)}
+    except PermissionError as error:
+        message = f"Cannot read {query.argument}: {error.strerror}."
+        raise QueryError(message, query.argument_span, code="series") from error
+    except (OSError, ValueError, RuntimeError):
+        return {}

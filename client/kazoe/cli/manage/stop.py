@@ -1,0 +1,22 @@
+"""Stop the server of a corpus."""
+
+import argparse
+
+from kazoe.location import corpus_to_read, demo_corpus
+from kazoe.post import Post
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It has none but the corpus."""
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folder = corpus_to_read(arguments.corpus)
+    # The demo's server may still run from before anything was indexed.
+    folders = [folder] if arguments.corpus else dict.fromkeys([folder, demo_corpus()])
+    stopped = [each for each in folders if Post.of(each).stop()]
+    for each in stopped:
+        print(f"Stopped the server of {each}.")
+    if not stopped:
+        print(f"No server runs for {folder}.")
+    return 0

@@ -1,0 +1,186 @@
+"""One connection to a server: requests out, replies in by id, and never a wait for the dead.
+
+ZeroMQ would reconnect silently and leave a request unanswered for ever. Here a connection is used
+until its first break, which heartbeats reveal within seconds even if the server only froze.
+"""
+
+import itertools
+import os
+import sys
+import threading
+import time
+from collections import deque
+from pathlib import Path
+
+import msgpack
+import zmq
+
+from kazoe.errors import ServerUnavailable, Timeout
+from kazoe_query.errors import KazoeError, QueryError
+from kazoe_query.messages import MAX_REQUEST_BYTES, Message, RequestError, decode_error
+
+_CONNECT_SECONDS = 3
+_HEARTBEAT_MS, _SILENCE_MS = 1000, 4000
+_REFUSALS = (
+    zmq.EVENT_HANDSHAKE_FAILED_AUTH
+    | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
+    | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL
+)
+
+
+class Connection:
+    def __init__(self, endpoint: str, key_file: Path | None = None) -> None:
+        self.endpoint = endpoint
+        self.lock = threading.RLock()
+        self.abandoned: deque[tuple[str | None, int | None]] = deque()
+        """Cursors and requests to cancel later. A finaliser must not touch the socket itself."""
+        self._ids = itertools.count(1)
+        self._awaited: dict[int, Message | None] = {}
+        self._pid = os.getpid()
+        self._socket = zmq.Context.instance().socket(zmq.DEALER)
+        self._socket.linger = self._socket.sndhwm = self._socket.rcvhwm = 0
+        self._socket.heartbeat_ivl, self._socket.heartbeat_timeout = _HEARTBEAT_MS, _SILENCE_MS
+        self._monitor = self._socket.get_monitor_socket(
+            zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED | _REFUSALS,
+            f"inproc://kazoe-{os.urandom(8).hex()}",
+        )
+        self._poller = zmq.Poller()
+        self._poller.register(self._socket, zmq.POLLIN)
+        self._poller.register(self._monitor, zmq.POLLIN)
+        try:
+            self._connect(key_file)
+        except BaseException:
+            self.close()
+            raise
+
+    def is_open(self) -> bool:
+        """False once it has broken, and in a forked child, which must make its own."""
+        with self.lock:
+            return (
+                self._pid == os.getpid() and not self._socket.closed and not self._monitor.poll(0)
+            )
+
+    def call(self, method: str, params: Message, timeout: float | None) -> Message:
+        with self.lock:
+            return self.receive(self.send(method, params), timeout)
+
+    def send(self, method: str, params: Message) -> int:
+        with self.lock:
+            self.cancel_abandoned()
+            request_id = self._send(method, params)
+            self._awaited[request_id] = None
+            return request_id
+
+    def receive(self, request_id: int, timeout: float | None) -> Message:
+        """The result. A request that times out or is interrupted is cancelled on the server."""
+        with self.lock:
+            try:
+                reply = self._wait(request_id, timeout)
+            except BaseException:
+                self.abandoned.append((None, request_id))
+                self.cancel_abandoned()
+                raise
+        if "error" not in reply:
+            result: Message = reply["result"]
+            return result
+        error = decode_error(reply["error"])
+        if error.code == "stopping":
+            self.close()
+            raise ServerUnavailable(str(error))
+        raise Timeout(str(error)) if error.code == "timeout" else error
+
+    def cancel_abandoned(self) -> None:
+        with self.lock:
+            while self.abandoned and not self._socket.closed:
+                cursor, request_id = self.abandoned.popleft()
+                self._awaited.pop(request_id or 0, None)
+                self._send("cancel", {"cursor": cursor, "id": request_id})
+
+    def close(self) -> None:
+        """The server drops a connection's cursors and requests when it closes."""
+        if self._pid == os.getpid():
+            with self.lock:
+                if not self._socket.closed:
+                    self._socket.disable_monitor()
+                self._monitor.close(0)
+                self._socket.close()
+
+    def __del__(self) -> None:
+        if hasattr(self, "_monitor"):
+            self.close()
+
+    def _connect(self, key_file: Path | None) -> None:
+        address = self.endpoint
+        if address.startswith("tcp://") and "@" in address:
+            from kazoe import keys
+
+            server_key, _, host = address.removeprefix("tcp://").partition("@")
+            address = self.endpoint = f"tcp://{host}"
+            secret = keys.read_secret(key_file or keys.own_key_file())
+            self._socket.curve_serverkey = keys.parse_key(server_key)
+            self._socket.curve_secretkey = secret
+            self._socket.curve_publickey = keys.public_key(secret)
+        elif key_file:
+            raise KazoeError("With a key, the endpoint is tcp://SERVER_KEY@HOST:PORT.")
+        self._socket.ipv6 = "[" in address
+        try:
+            self._socket.connect(address)
+        except zmq.ZMQError as error:
+            advice = "An endpoint is tcp://HOST:PORT or ipc://PATH."
+            raise KazoeError(f"Cannot connect to {address}. {advice}") from error
+        if not self._monitor.poll(_CONNECT_SECONDS * 1000):
+            raise ServerUnavailable(f"No kazoe server answers at {address}.")
+        event = int.from_bytes(self._monitor.recv_multipart()[0][:2], sys.byteorder)
+        if event == zmq.EVENT_HANDSHAKE_FAILED_AUTH:
+            raise ServerUnavailable(
+                f"The server at {address} does not allow your key. "
+                "Send its owner the key that this prints: kazoe keys show"
+            )
+        if event != zmq.EVENT_HANDSHAKE_SUCCEEDED:
+            raise ServerUnavailable(
+                f"The server at {address} broke off the handshake. If it uses keys, connect to "
+                "the endpoint that `kazoe serve` printed: tcp://SERVER_KEY@HOST:PORT"
+            )
+
+    def _send(self, method: str, params: Message) -> int:
+        if self._socket.closed:
+            raise self._lost()
+        request_id = next(self._ids)
+        try:
+            data = msgpack.packb({"id": request_id, "method": method, "params": params})
+        except UnicodeEncodeError:
+            raise QueryError("The query is not valid Unicode. Is the terminal UTF-8?") from None
+        if len(data) > MAX_REQUEST_BYTES:
+            limit = f"{MAX_REQUEST_BYTES >> 20} MiB"
+            raise RequestError("limit", f"A query with its files may be at most {limit}.")
+        try:
+            self._socket.send(data, zmq.DONTWAIT)
+        except zmq.Again:
+            raise self._lost() from None
+        return request_id
+
+    def _wait(self, request_id: int, timeout: float | None) -> Message:
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while (reply := self._awaited.get(request_id)) is None:
+            if self._socket.closed:
+                raise self._lost()
+            remaining = deadline - time.monotonic()
+            # In slices, since a signal that another thread catches does not end the poll.
+            ready = dict(self._poller.poll(max(0, min(remaining * 1000 + 1, 250))))
+            if self._socket in ready:
+                self._accept(msgpack.unpackb(self._socket.recv()))
+            elif ready:
+                self.close()
+            elif remaining <= 0:
+                raise Timeout(f"The server did not answer within {timeout:g} seconds.")
+        del self._awaited[request_id]
+        return reply
+
+    def _accept(self, reply: Message) -> None:
+        if reply["id"] in self._awaited:
+            self._awaited[reply["id"]] = reply
+        elif cursor := reply.get("result", {}).get("cursor"):  # it crossed with its cancellation
+            self._send("cancel", {"cursor": cursor})
+
+    def _lost(self) -> ServerUnavailable:
+        return ServerUnavailable("The connection to the server was lost. Run the query again.")

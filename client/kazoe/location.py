@@ -1,0 +1,62 @@
+"""Which corpus is meant, and where a user's files are."""
+
+import os
+from pathlib import Path
+
+from kazoe_query.errors import KazoeError
+from kazoe_query.layout import DATA_FOLDER, DATABASE
+from kazoe_query.version import __version__
+
+Folder = str | os.PathLike[str]
+
+
+def corpus_to_read(folder: Folder | None = None) -> Path:
+    """The folder named, else KAZOE_CORPUS, else the default corpus; the demo while it is empty."""
+    if named := _named(folder):
+        return named
+    default = default_corpus()
+    return default if _has_been_indexed(default) else demo_corpus()
+
+
+def corpus_to_write(folder: Folder | None = None) -> Path:
+    """As `corpus_to_read`, but never the demo."""
+    return _named(folder) or default_corpus()
+
+
+def default_corpus() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("kazoe") / "corpus"
+
+
+def demo_corpus() -> Path:
+    """Built by the first server that needs it."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("kazoe") / f"demo-{__version__}"
+
+
+def is_demo(folder: Path) -> bool:
+    return folder.resolve() == demo_corpus().resolve()
+
+
+def require_corpus(folder: Path) -> None:
+    """Raise unless a server could be started on the folder."""
+    try:
+        (folder / DATA_FOLDER / DATABASE).stat()
+    except (FileNotFoundError, NotADirectoryError):
+        if not is_demo(folder):
+            advice = f"Create it with: kazoe index FILE --corpus {folder}"
+            raise KazoeError(f"There is no corpus in {folder}. {advice}") from None
+    except OSError as error:
+        raise KazoeError(f"The corpus in {folder} cannot be read: {error.strerror}.") from error
+
+
+def _named(folder: Folder | None) -> Path | None:
+    named = folder or os.environ.get("KAZOE_CORPUS")
+    return Path(named).expanduser().absolute() if named else None
+
+
+def _has_been_indexed(folder: Path) -> bool:
+    # The database appears when a first update begins, but generation 1 only when it ends.
+    return any(pin.name != "0" for pin in (folder / DATA_FOLDER / "pins").glob("*"))

@@ -1,0 +1,236 @@
+"""The methods of the protocol. Each request gets one reply, at once or when a worker is done."""
+
+import itertools
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import msgpack
+
+from kazoe_query import messages
+from kazoe_query.messages import Message, RequestError
+from kazoe_query.parser import MAX_QUERY_CHARACTERS, parse
+from kazoe_query.syntax import Query
+from kazoe_query.version import __version__
+from kazoe_server import commands
+from kazoe_server.service import requests
+from kazoe_server.service.cursors import Cursor, Cursors
+from kazoe_server.service.listener import Incoming, Peer
+from kazoe_server.service.pool import Job, Pool
+from kazoe_server.service.reader import Page, Reader
+from kazoe_server.service.requests import Request, field
+from kazoe_server.service.settings import Settings
+
+MAX_FILE_BYTES_HELD = 64 << 20
+"""In one connection's unanswered requests and open cursors."""
+_ROWS_IN_LOOP = 200
+_LEAST_PATIENCE_SECONDS = 0.02
+_MAY_BE_SLOW = {"search", "count", "numbers", "topic articles", "topic relate", "topic predict"}
+_CORRECTIONS = {"graph reject", "graph restore", "graph alias", "graph unalias"}
+_CANCELLED = {"code": "cancelled", "message": "The request was cancelled."}
+_STOPPING = {"code": "stopping", "message": "The server was stopped."}
+
+
+class _Pending(NamedTuple):
+    request: Request
+    cursor: Cursor | None
+
+
+class Methods:
+    def __init__(self, settings: Settings, reader: Reader, pool: Pool) -> None:
+        self.stop_requested = False
+        self.cursors = Cursors(self._release)
+        self._settings, self._reader, self._pool = settings, reader, pool
+        self._pending: dict[Peer, dict[Job, _Pending]] = {}
+        self._cursor_numbers = itertools.count(1)
+        self._handlers: dict[str, Callable[[Request, Message], bytes | None]] = {
+            "initialize": self._initialize,
+            "query": self._query,
+            "next": self._next,
+            "cancel": self._cancel,
+            "complete": self._complete,
+            "shutdown": self._shutdown,
+        }
+
+    def handle(self, incoming: Incoming) -> None:
+        peer, envelope, body = incoming
+        request_id = None
+        try:
+            message = requests.decode(body)
+            request_id = requests.id_in(message, "id")
+            if not peer.listener.admits(peer):
+                raise RequestError("forbidden", "Your key has been revoked.")
+            handler = self._handlers.get(field(message, "method", str))
+            if handler is None:
+                raise RequestError("method", f"The methods are {', '.join(self._handlers)}.")
+            result = handler(
+                Request(peer, envelope, request_id), field(message, "params", dict, {})
+            )
+            if result is None:
+                return
+            reply = requests.result_reply(request_id, result)
+        except Exception as error:
+            reply = requests.error_reply(request_id, requests.explain(error))
+        peer.listener.send(peer, envelope, reply)
+
+    def forget(self, peer: Peer) -> None:
+        """Drop all that a client had running or open."""
+        for job in self._pending.get(peer, {}).copy():
+            self._abort(peer, job, _CANCELLED)
+        for cursor in list(self.cursors.of(peer).values()):
+            self.cursors.close(cursor)
+
+    def abort_all(self) -> None:
+        for peer, jobs in list(self._pending.items()):
+            for job in list(jobs):
+                self._abort(peer, job, _STOPPING)
+
+    def _initialize(self, request: Request, params: Message) -> bytes:
+        return _pack(
+            protocol=messages.PROTOCOL,
+            version=__version__,
+            corpus=commands.describe(self._reader.latest()[1]),
+            server={
+                "pid": os.getpid(),
+                "read_only": self._settings.read_only,
+                "time_limit": self._settings.time_limit,
+                "workers": len(self._pool.workers),
+                "requests": sum(map(len, self._pending.values())),
+                "cursors": len(self.cursors),
+            },
+        )
+
+    def _query(self, request: Request, params: Message) -> bytes | None:
+        size, files = requests.page_in(params), requests.files_in(params)
+        query = parse(field(params, "text", str))
+        if self._settings.read_only and query.command in _CORRECTIONS:
+            raise RequestError("forbidden", "This server is read-only, and takes no corrections.")
+        if files:
+            self._require_room(request.peer, files)
+        head, snapshot = self._reader.latest()
+        cheap = commands.is_cheap(query, snapshot)
+        name, interactive = f"c{next(self._cursor_numbers)}", query.command not in _MAY_BE_SLOW
+        cursor = Cursor(name, request.peer, query.text, files, head, snapshot, interactive)
+        if cheap and _most_rows(query, size) <= _ROWS_IN_LOOP:
+            return self._advance(cursor, self._reader.start(cursor.fetch(size), query, snapshot))
+        self._fetch_in_worker(request, cursor, size)
+        return None
+
+    def _next(self, request: Request, params: Message) -> bytes | None:
+        size = requests.page_in(params)
+        cursor = self.cursors.get(request.peer, field(params, "cursor", str))
+        if cursor.job:
+            raise RequestError("invalid", "Wait for a cursor's page before asking for the next.")
+        if size <= _ROWS_IN_LOOP and self._reader.holds(cursor.name):
+            return self._advance(cursor, self._reader.fetch(cursor.fetch(size)))
+        self._reader.close(cursor.name)
+        self._fetch_in_worker(request, cursor, size)
+        return None
+
+    def _cancel(self, request: Request, params: Message) -> bytes:
+        peer, target = request.peer, requests.id_in(params, "id")
+        if target is None and params.get("cursor") is None:
+            raise RequestError("invalid", "cancel needs a cursor, or the id of a request.")
+        cursor = self.cursors.of(peer).get(field(params, "cursor", str, ""))
+        jobs = [
+            job
+            for job, pending in self._pending.get(peer, {}).items()
+            if (cursor and cursor.job is job)
+            or (target is not None and pending.request.id == target)
+        ]
+        for job in jobs:
+            self._abort(peer, job, _CANCELLED)
+        if cursor and not jobs:
+            self.cursors.close(cursor)
+        return _pack(cancelled=bool(cursor or jobs))
+
+    def _complete(self, request: Request, params: Message) -> None:
+        text = field(params, "text", str)
+        offset = field(params, "offset", int, len(text))
+        if len(text) > MAX_QUERY_CHARACTERS:
+            raise RequestError("limit", f"text may be at most {MAX_QUERY_CHARACTERS:,} characters.")
+        if not 0 <= offset <= len(text):
+            raise RequestError("invalid", "offset must lie within text, counted in code points.")
+        self._submit(request, Job("complete", (text, offset), interactive=True), None)
+
+    def _shutdown(self, request: Request, params: Message) -> bytes:
+        if not request.peer.listener.private:
+            raise RequestError("forbidden", "A server cannot be stopped over TCP.")
+        self.stop_requested = True
+        return _pack()
+
+    def _require_room(self, peer: Peer, files: dict[str, bytes]) -> None:
+        waiting = (pending.cursor for pending in self._pending.get(peer, {}).values())
+        held = [cursor.files for cursor in {*waiting, *self.cursors.of(peer).values()} if cursor]
+        if (
+            sum(len(data) for each in (files, *held) for data in each.values())
+            > MAX_FILE_BYTES_HELD
+        ):
+            limit = f"{MAX_FILE_BYTES_HELD >> 20} MiB"
+            raise RequestError("limit", f"A connection's open queries may hold {limit} of files.")
+
+    def _fetch_in_worker(self, request: Request, cursor: Cursor, size: int) -> None:
+        job = Job("fetch", cursor.fetch(size), interactive=cursor.interactive, worker=cursor.worker)
+        job.patience = max(_LEAST_PATIENCE_SECONDS, cursor.seconds_spent)
+        self._submit(request, job, cursor)
+        cursor.job = job
+
+    def _submit(self, request: Request, job: Job, cursor: Cursor | None) -> None:
+        pending = self._pending.setdefault(request.peer, {})
+        if len(pending) >= messages.MAX_PENDING:
+            message = f"A connection may have {messages.MAX_PENDING:,} unanswered requests."
+            raise RequestError("limit", message)
+        pending[job] = _Pending(request, cursor)
+        job.owner, job.done = request.peer, partial(self._answer, request.peer)
+        self._pool.submit(job)
+
+    def _abort(self, peer: Peer, job: Job, error: Message) -> None:
+        self._pool.cancel(job)
+        self._answer(peer, job, error, None)
+
+    def _answer(self, peer: Peer, job: Job, error: Message | None, page: Page | None) -> None:
+        request, cursor = self._pending[peer].pop(job)
+        if not self._pending[peer]:
+            del self._pending[peer]
+        if cursor:
+            cursor.job = None
+            if job.started and job.worker is not cursor.worker:
+                self._release(cursor)
+                cursor.worker, cursor.seconds_spent = job.worker, 0.0
+            if page:
+                cursor.seconds_spent += time.monotonic() - job.started
+                self._advance(cursor, page)
+            else:
+                self.cursors.close(cursor)
+        if page:
+            reply = requests.result_reply(request.id, page.packed)
+        else:
+            reply = requests.error_reply(request.id, error or {})
+        peer.listener.send(peer, request.envelope, reply)
+
+    def _advance(self, cursor: Cursor, page: Page) -> bytes:
+        if page.more:
+            cursor.position += page.rows
+            self.cursors.keep(cursor)
+        elif cursor.position:
+            self.cursors.close(cursor)
+        return page.packed
+
+    def _release(self, cursor: Cursor) -> None:
+        """Free the open result, wherever it is."""
+        self._reader.close(cursor.name)
+        if cursor.worker:
+            cursor.worker.closed_cursors.append(cursor.name)
+
+
+def _most_rows(query: Query, page: int) -> int:
+    if query.command in ("status", "show") or (query.command == "count" and not query.options.by):
+        return 1
+    return page if query.options.limit is None else min(page, query.options.limit)
+
+
+def _pack(**fields: object) -> bytes:
+    packed: bytes = msgpack.packb(fields, unicode_errors="replace")
+    return packed

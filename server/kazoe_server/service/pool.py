@@ -1,0 +1,194 @@
+"""Which worker runs which job, and when a worker is started or killed.
+
+A job takes any free worker, and the pool grows rather than let it wait. Some places are kept for
+interactive jobs and one connection gets only half of the rest, so slow queries cannot fill it.
+"""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import zmq
+
+from kazoe_query.messages import Message
+from kazoe_server.service.processes import Nursery, WorkerProcess
+from kazoe_server.service.reader import Page
+
+GENERAL_WORKERS = max(8, os.cpu_count() or 1)
+RESERVED_WORKERS = 4
+_WARM_WORKERS = 2
+_SURPLUS_SECONDS = 60
+_GRACE_SECONDS = 0.1
+"""A cancelled job may run this long: most end by themselves, and their worker keeps its caches."""
+_STREAMING_SECONDS = 1.0
+
+_CRASHED = {
+    "code": "crashed",
+    "message": "The process that ran the query died. Try a narrower one.",
+}
+
+
+@dataclass(eq=False)
+class Worker:
+    process: WorkerProcess
+    job: "Job | None" = None
+    last_used: float = field(default_factory=time.monotonic)
+    last_streamed: float = 0.0
+    closed_cursors: list[str] = field(default_factory=list)
+    stale: bool = True
+    """It has yet to load the newest generation."""
+
+
+@dataclass(eq=False)
+class Job:
+    method: str
+    arguments: tuple[object, ...] = ()
+    done: "Callable[[Job, Message | None, Page | None], None] | None" = None
+    """Called once, with an error or a page. None if nobody waits for the job."""
+    owner: object = None
+    interactive: bool = False
+    worker: Worker | None = None
+    """Before it runs, the worker that holds its cursor open."""
+    patience: float = 0.0
+    """How long waiting for that worker beats starting over on another."""
+    submitted: float = field(default_factory=time.monotonic)
+    started: float = 0.0
+    deadline: float = 0.0
+
+
+class Pool:
+    def __init__(self, nursery: Nursery, poller: zmq.Poller, time_limit: float) -> None:
+        self.workers: dict[int, Worker] = {}
+        """By the descriptor that the poller reports."""
+        self.waiting: list[Job] = []
+        self._nursery, self._poller, self._time_limit = nursery, poller, time_limit
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.waiting) or any(worker.job for worker in self.workers.values())
+
+    def submit(self, job: Job) -> None:
+        job.deadline = job.submitted + self._time_limit
+        self.waiting.append(job)
+        self._dispatch()
+
+    def cancel(self, job: Job) -> None:
+        job.done = None
+        job.deadline = time.monotonic() + _GRACE_SECONDS
+        if not job.started:
+            self.waiting.remove(job)
+
+    def refresh(self) -> None:
+        """There is a new generation, which workers should load before it is asked for."""
+        for worker in self.workers.values():
+            worker.stale = True
+
+    def read(self, descriptor: int) -> None:
+        worker = self.workers[descriptor]
+        was_ready = worker.process.pid is not None
+        try:
+            answer = worker.process.receive()
+        except EOFError:
+            self._remove(worker, _CRASHED)
+            if not was_ready:  # workers cannot start: trying again at once would spin
+                self._fail_waiting(lambda job: not self.workers, _CRASHED)
+                return
+        else:
+            if answer and (job := worker.job):
+                worker.job, (error, page) = None, answer
+                _finish(job, error, page and Page(*page))
+        self._dispatch()
+
+    def tend(self) -> None:
+        """Enforce the time limit, and keep the right number of workers warm."""
+        now = time.monotonic()
+        message = f"The query passed the time limit of {self._time_limit:g} seconds. Narrow it."
+        timed_out = {"code": "timeout", "message": message}
+        self._fail_waiting(lambda job: job.deadline < now, timed_out)
+        for worker in list(self.workers.values()):
+            if worker.job and worker.job.deadline < now:
+                self._remove(worker, timed_out)
+        self._dispatch()
+        idle = sorted(self._idle(), key=lambda worker: worker.last_used, reverse=True)
+        for rank, worker in enumerate(idle):
+            if rank >= _WARM_WORKERS and now - worker.last_used > _SURPLUS_SECONDS:
+                self._remove(worker, _CRASHED)
+            elif worker.stale or worker.closed_cursors:
+                chore = Job("warm" if worker.stale else "close", deadline=now + self._time_limit)
+                worker.stale = False
+                self._run(worker, chore)
+        self._grow(_WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values()))
+
+    def _dispatch(self) -> None:
+        if not self.waiting:
+            return
+        now, idle, unplaced = time.monotonic(), self._idle(), 0
+        running = [worker.job for worker in self.workers.values() if worker.job]
+        general = Counter(job.owner for job in running if job.owner and not job.interactive)
+        places = GENERAL_WORKERS - general.total()
+        for job in self.waiting[:]:
+            if not job.interactive:
+                if places <= 0 or general[job.owner] >= GENERAL_WORKERS // 2:
+                    continue
+                places -= 1
+                general[job.owner] += 1
+            home = job.worker
+            if home and home.job and now < job.submitted + job.patience:
+                continue
+            if not idle:
+                if (unplaced := unplaced + 1) >= GENERAL_WORKERS:
+                    break
+                continue
+            worker = home if home and home in idle else max(idle, key=lambda w: _fitness(w, now))
+            idle.remove(worker)
+            self.waiting.remove(job)
+            worker.last_used = now
+            if home:
+                worker.last_streamed = now
+            self._run(worker, job)
+        self._grow(unplaced - sum(w.process.pid is None for w in self.workers.values()))
+
+    def _run(self, worker: Worker, job: Job) -> None:
+        worker.job, job.worker, job.started = job, worker, time.monotonic()
+        worker.process.send((worker.closed_cursors, job.method, job.arguments))
+        worker.closed_cursors.clear()
+
+    def _idle(self) -> list[Worker]:
+        return [each for each in self.workers.values() if each.process.pid and not each.job]
+
+    def _grow(self, count: int) -> None:
+        for _ in range(min(count, GENERAL_WORKERS + RESERVED_WORKERS - len(self.workers))):
+            process = self._nursery.fork()
+            self.workers[process.channel.fileno()] = Worker(process)
+            self._poller.register(process.channel.fileno(), zmq.POLLIN)
+
+    def _remove(self, worker: Worker, error: Message) -> None:
+        descriptor = worker.process.channel.fileno()
+        self._poller.unregister(descriptor)
+        del self.workers[descriptor]
+        worker.process.kill()
+        job, worker.job = worker.job, None
+        if job:
+            _finish(job, error, None)
+
+    def _fail_waiting(self, condition: Callable[[Job], bool], error: Message) -> None:
+        for job in list(filter(condition, self.waiting)):
+            self.waiting.remove(job)
+            _finish(job, error, None)
+
+
+def _finish(job: Job, error: Message | None, page: Page | None) -> None:
+    done, job.done = job.done, None
+    if done:
+        done(job, error, page)
+
+
+def _is_working(worker: Worker) -> bool:
+    return worker.job is not None and worker.job.owner is not None
+
+
+def _fitness(worker: Worker, now: float) -> tuple[bool, float]:
+    """Keep out of the way of a result that is being streamed; else take the warmest caches."""
+    return now - worker.last_streamed > _STREAMING_SECONDS, worker.last_used

@@ -1,0 +1,113 @@
+"""Runs queries and cuts their rows into packed pages, in the socket loop and in workers alike.
+
+A reader keeps its latest results open, but only as a cache: the same query on the same snapshot
+gives the same rows, so any reader can make any page by running the query again and skipping rows.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import msgpack
+
+from kazoe_query.messages import MAX_PAGE_BYTES, RequestError
+from kazoe_query.parser import parse
+from kazoe_query.syntax import Query
+from kazoe_server import commands
+from kazoe_server.commands.result import Context, Row
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.corpus.store import Store
+
+Head = tuple[int, int]
+"""The identity of the database, and a generation."""
+
+
+class Fetch(NamedTuple):
+    """All that it takes to make one page."""
+
+    cursor: str
+    text: str
+    files: dict[str, bytes]
+    head: Head
+    position: int
+    size: int
+
+
+class Page(NamedTuple):
+    packed: bytes
+    """The `result` of the reply."""
+    rows: int = 0
+    more: bool = False
+
+
+class _Open(NamedTuple):
+    kind: str
+    rows: Iterator[Row]
+    ahead: list[Row]
+    """The row that showed that there is another page."""
+    position: int
+    snapshot: Snapshot
+
+
+class Reader:
+    def __init__(self, folder: Path, capacity: int) -> None:
+        self.store = Store(folder)
+        self._capacity = capacity
+        self._latest: tuple[Head, Snapshot] | None = None
+        self._open: dict[str, _Open] = {}
+
+    def latest(self) -> tuple[Head, Snapshot]:
+        head = self.store.head()
+        if self._latest is None or self._latest[0] != head:
+            snapshot = Snapshot.open(self.store)
+            self._latest = (head[0], snapshot.generation), snapshot
+        return self._latest
+
+    def snapshot(self, head: Head) -> Snapshot:
+        latest, snapshot = self.latest()
+        if head[0] != latest[0]:
+            raise RequestError("cursor", "The corpus was replaced meanwhile. Run the query again.")
+        return snapshot if head == latest else Snapshot.open(self.store, head[1])
+
+    def holds(self, cursor: str) -> bool:
+        return cursor in self._open
+
+    def close(self, cursor: str) -> None:
+        self._open.pop(cursor, None)
+
+    def fetch(self, fetch: Fetch) -> Page:
+        result = self._open.pop(fetch.cursor, None)
+        if result is None or result.position != fetch.position:
+            return self.start(fetch, parse(fetch.text), self.snapshot(fetch.head))
+        return self._page(fetch, result, {})
+
+    def start(self, fetch: Fetch, query: Query, snapshot: Snapshot) -> Page:
+        result = commands.execute(query, Context(snapshot, fetch.files))
+        rows = iter(result.rows)
+        fields: dict[str, object] = {}
+        if fetch.position:
+            next(islice(rows, fetch.position, fetch.position), None)
+        else:
+            fields = {"notes": list(result.notes), "meta": dict(result.meta)}
+        return self._page(fetch, _Open(result.kind, rows, [], fetch.position, snapshot), fields)
+
+    def _page(self, fetch: Fetch, result: _Open, fields: dict[str, object]) -> Page:
+        packer = msgpack.Packer(buf_size=4096)
+        rows, room = [], MAX_PAGE_BYTES
+        for packed in map(packer.pack, islice(chain(result.ahead, result.rows), fetch.size)):
+            rows.append(packed)
+            if (room := room - len(packed)) <= 0:
+                break
+        if ahead := list(islice(result.rows, 1)):
+            position = fetch.position + len(rows)
+            self._open[fetch.cursor] = result._replace(ahead=ahead, position=position)
+            if len(self._open) > self._capacity:
+                del self._open[next(iter(self._open))]
+        fields.update(kind=result.kind, cursor=fetch.cursor if ahead else None)
+        parts = [
+            packer.pack_map_header(len(fields) + 1),
+            *map(packer.pack, chain(*fields.items(), ["rows"])),
+            packer.pack_array_header(len(rows)),
+        ]
+        return Page(b"".join(parts + rows), len(rows), bool(ahead))

@@ -1,0 +1,68 @@
+"""Fixtures for real corpora and real servers, in folders that are no user's."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import kazoe
+from kazoe.location import demo_corpus
+from kazoe.post import Post
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    runtime = Path(tempfile.mkdtemp(prefix="kazoe-", dir="/tmp"))  # a socket's path must be short
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("KAZOE_")]:
+            patch.delenv(name)
+        for kind in ("DATA", "CACHE", "CONFIG", "STATE"):
+            patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        patch.setenv("HOME", str(home))
+        patch.setenv("KAZOE_RUNTIME_DIR", str(runtime))
+        patch.setenv("KAZOE_IDLE_SECONDS", "120")  # in case this run is killed
+        yield home
+        for lock in runtime.glob("*.lock"):
+            Post(lock.with_suffix("")).stop()
+    shutil.rmtree(runtime)
+
+
+@pytest.fixture(scope="session")
+def demo_folder(private_home):
+    """The demo corpus, indexed. A client that names no corpus gets this one."""
+    from kazoe_server.indexing.demo import build_demo
+
+    build_demo(demo_corpus())
+    return demo_corpus()
+
+
+@pytest.fixture
+def demo(demo_folder):
+    with kazoe.connect(demo_folder) as corpus:
+        yield corpus
+
+
+@pytest.fixture
+def make_corpus(tmp_path_factory):
+    """Index articles, each an `Article` or a dict of some of its fields, into a new folder."""
+    from kazoe_server.corpus.article import Article
+    from kazoe_server.indexing.build import index_articles
+
+    folders = []
+
+    def complete(number, article):
+        blank = dict.fromkeys(Article._fields, "") | {"id": str(number), "date": None}
+        return article if isinstance(article, Article) else Article(**blank | article)
+
+    def make(articles, only_search=False):
+        folders.append(tmp_path_factory.mktemp("corpus"))
+        articles = [complete(*numbered) for numbered in enumerate(articles, 1)]
+        index_articles(folders[-1], articles, only_search=only_search)
+        return folders[-1]
+
+    yield make
+    for folder in folders:
+        Post.of(folder).stop()
