@@ -93,6 +93,13 @@ class Corpus:
         candidates: list[Candidate] = result["candidates"]
         return candidates
 
+    def analyze(self, text: str) -> list[dict[str, Any]]:
+        """The words of prose, each with its `start`, `end` and `kind`, and a number's `value`."""
+        with self._connection() as connection:
+            result = connection.call("analyze", {"text": text}, self.timeout)
+        words: list[dict[str, Any]] = result["words"]
+        return words
+
     def close(self) -> None:
         """The server keeps running."""
         self._closed = True

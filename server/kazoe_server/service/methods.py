@@ -51,6 +51,7 @@ class Methods:
             "next": self._next,
             "cancel": self._cancel,
             "complete": self._complete,
+            "analyze": self._analyze,
             "shutdown": self._shutdown,
         }
 
@@ -147,13 +148,15 @@ class Methods:
         return _pack(cancelled=bool(cursor or jobs))
 
     def _complete(self, request: Request, params: Message) -> None:
-        text = field(params, "text", str)
+        text = _text_in(params)
         offset = field(params, "offset", int, len(text))
-        if len(text) > MAX_QUERY_CHARACTERS:
-            raise RequestError("limit", f"text may be at most {MAX_QUERY_CHARACTERS:,} characters.")
         if not 0 <= offset <= len(text):
             raise RequestError("invalid", "offset must lie within text, counted in code points.")
         self._submit(request, Job("complete", (text, offset), interactive=True), None)
+
+    def _analyze(self, request: Request, params: Message) -> None:
+        text = _text_in(params)
+        self._submit(request, Job("analyze", (text,), interactive=True), None)
 
     def _shutdown(self, request: Request, params: Message) -> bytes:
         if not request.peer.listener.private:
@@ -223,6 +226,13 @@ class Methods:
         self._reader.close(cursor.name)
         if cursor.worker:
             cursor.worker.closed_cursors.append(cursor.name)
+
+
+def _text_in(params: Message) -> str:
+    text = field(params, "text", str)
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise RequestError("limit", f"text may be at most {MAX_QUERY_CHARACTERS:,} characters.")
+    return text
 
 
 def _most_rows(query: Query, page: int) -> int:

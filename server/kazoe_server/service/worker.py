@@ -18,6 +18,7 @@ from typing import Any
 import msgpack
 
 from kazoe_server import commands
+from kazoe_server.commands.analyze import analyze
 from kazoe_server.service.reader import Fetch, Page, Reader
 from kazoe_server.service.requests import explain
 
@@ -70,6 +71,8 @@ def _perform(reader: Reader, method: str, arguments: tuple[Any, ...]) -> Page:
     if method == "complete":
         complete = importlib.import_module("kazoe_server.commands.complete").complete
         return Page(msgpack.packb({"candidates": complete(*arguments, reader.latest()[1])}))
+    if method == "analyze":
+        return Page(msgpack.packb({"words": analyze(arguments[0], reader.latest()[1])}))
     if method == "warm":
         _warm(reader)
     return Page(b"")
