@@ -24,6 +24,8 @@ class Counts:
     unchanged: int = 0
     renamed: int = 0
     """Those of the added whose own id was another article's."""
+    undated: int = 0
+    """Of the added."""
 
 
 def admit(update: Update, batches: Iterable[list[Article]], replace: bool = False) -> Counts:
@@ -114,6 +116,7 @@ class _Admission:
         if articles:
             self.update.add_articles(articles)
             self.counts.added += len(articles)
+            self.counts.undated += [article.date for article in articles].count(None)
 
     def _revise(self, article: Article) -> None:
         times = "coalesce((SELECT times FROM revisions WHERE id = ?1), 0) + 1"

@@ -21,6 +21,10 @@ class DateError(ValueError):
     """The message says why a value gives no date."""
 
 
+class AmbiguousDate(DateError):
+    """An `Order` would settle it."""
+
+
 class Period(NamedTuple):
     start: date
     end: date
@@ -91,7 +95,7 @@ def read_period(value: object, order: Order | None = None) -> Period:
     try:
         read = _read(value, order)
     except DateError as error:
-        raise DateError(f"{_shown(value)} {error}") from None
+        raise type(error)(f"{_shown(value)} {error}") from None
     except (ValueError, OverflowError):
         raise DateError(f"{_shown(value)} is not in the calendar") from None
     if isinstance(read, datetime):
@@ -155,12 +159,10 @@ def _arranged(first: str, second: str, third: str, order: Order | None) -> date 
         readings["ymd"] = (first, second, third)
         if order is None:
             # Even 18.1.16 may be a year of Heisei.
-            raise DateError("is ambiguous: its year is short. Write it in full, or give the order")
+            raise AmbiguousDate("is ambiguous: its year is not written in full")
     if order not in readings:
         if first.lstrip("0") != second.lstrip("0") and max(int(first), int(second)) <= 12:
-            raise DateError(
-                "is ambiguous: day or month first? Start with the year, or give the order"
-            )
+            raise AmbiguousDate("is ambiguous: the day or the month may come first")
         order = "dmy" if int(first) > 12 else "mdy"
     year, month, day = readings[str(order)]
     return date(_full_year(year), int(month), int(day))

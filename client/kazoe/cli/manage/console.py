@@ -1,12 +1,11 @@
 """What the commands that change a corpus say while they work."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kazoe.render.text import printable
-
-Progress = Callable[[str, int, int], None]
+from kazoe_server.indexing.runners import Progress
 
 
 def say(message: object) -> None:
@@ -15,10 +14,6 @@ def say(message: object) -> None:
 
 def say_waiting() -> None:
     say("Waiting for another kazoe to finish writing to this corpus…")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextmanager

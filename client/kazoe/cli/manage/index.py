@@ -7,8 +7,9 @@ from itertools import chain
 from typing import get_args
 
 from kazoe.cli import ANSWERED, FAILED
-from kazoe.cli.manage.console import Progress, counted, progress_bars, say, say_waiting
+from kazoe.cli.manage.console import progress_bars, say, say_waiting
 from kazoe.location import corpus_to_write
+from kazoe.render.wording import counted
 from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.corrections import Corrections
 from kazoe_server.corpus.readers import Reading
@@ -19,7 +20,7 @@ from kazoe_server.corpus.store import Store
 from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.admit import Counts, admit
 from kazoe_server.indexing.build import build
-from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.indexing.runners import Progress, jobs_for
 from kazoe_server.indexing.words import change_words
 from kazoe_server.text.dates import Order
 
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FIELD=NAME",
         help=f"what the files call a field ({', '.join(Article._fields)}); FIELD= leaves it out",
     )
+    option("--element", metavar="NAME", help="the XML element of an article (default: detected)")
     option("--encoding", type=_encoding, help="of the files (default: detected)")
     option("--date-order", choices=get_args(Order), help="how to read 01/02/2024 and 06/01/16")
     option("--source", default="", metavar="NAME", help="for articles that name no source")
@@ -48,7 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     folder = corpus_to_write(arguments.corpus)
     options = ReadOptions(
-        dict(arguments.map), arguments.encoding, arguments.date_order, arguments.source
+        dict(arguments.map),
+        arguments.encoding,
+        arguments.date_order,
+        arguments.source,
+        arguments.element,
     )
     reading = Reading(find_inputs(arguments.paths), options, _Reporter())
     with progress_bars() as progress:
@@ -84,6 +90,11 @@ def _summary(counts: Counts, rejected: int) -> str:
         f"{counts.added:,} added, {counts.replaced:,} replaced, "
         f"{counts.unchanged:,} unchanged, {rejected:,} rejected."
     )
+    if counts.undated:
+        summary += (
+            f"\n{counted(counts.undated, 'article')} came without a date, and will be on no "
+            "timeline. If the files have one, name it with --map date=NAME."
+        )
     if counts.renamed:
         summary += (
             f"\n{counted(counts.renamed, 'article')} got a derived id, because a different article "

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from kazoe_query.errors import KazoeError
 from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.readers.fields import Fields
+from kazoe_server.corpus.readers.formats import read_records
 from kazoe_server.corpus.readers.inputs import Input, Unpacker, damaged
-from kazoe_server.corpus.readers.json_values import read_json
 from kazoe_server.corpus.readers.records import (
     Irrelevant,
     Place,
@@ -15,7 +16,7 @@ from kazoe_server.corpus.readers.records import (
     Setting,
     Unreadable,
 )
-from kazoe_server.corpus.readers.source import STREAM_ERRORS, Source
+from kazoe_server.corpus.readers.source import STREAM_ERRORS
 
 _BATCH_ARTICLES = 4000
 _BATCH_CHARACTERS = 4_000_000
@@ -61,6 +62,8 @@ class Reading:
                 self._note(name, fault.place, fault)
             except STREAM_ERRORS as error:
                 self._note(name, "", damaged(error))
+        if unused := self._fields.unused_names():
+            raise KazoeError(f"--map names {unused[0]}, which no file has. Nothing was changed.")
         yield batch
 
     def _files(self) -> Iterator[tuple[str, Records]]:
@@ -69,7 +72,7 @@ class Reading:
                 if isinstance(source, Unreadable):
                     self._note(name, source.place, source)
                 else:
-                    yield name, _read(source, self._fields)
+                    yield name, read_records(source, self._fields)
             self._finished_bytes += given.size
             self._unpacker = Unpacker(self._fields.options.encoding)
 
@@ -77,7 +80,3 @@ class Reading:
         is_rejection = not isinstance(fault, Irrelevant)
         self.rejected += is_rejection
         self._report(Problem(file, place, str(fault), is_rejection))
-
-
-def _read(source: Source, fields: Fields) -> Records:
-    return read_json(source, fields)

@@ -14,11 +14,12 @@ from kazoe_server.corpus.readers.records import (
     Setting,
     Unreadable,
 )
-from kazoe_server.text.dates import DateError, read_day
+from kazoe_server.text.dates import AmbiguousDate, DateError, read_day
 
 MAX_LABEL_CHARACTERS = 2000
 """Of an id, a source or a URL."""
 
+_MAPPED = -1  # the rank of a name that the user gave
 _ABSENT = ""
 """A key that is put into each record, to stand for the fields that it lacks."""
 _NO_DATE = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
@@ -31,6 +32,7 @@ class Fields:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self._mapped = {field: plain_name(name) for field, name in options.names.items()}
+        self._mapped_found: set[str] = set()
         self.converter = lru_cache(maxsize=1024)(self._converter)
         """For records with these keys. It raises Unreadable."""
         self._day = lru_cache(maxsize=1 << 16, typed=True)(self._read_day)
@@ -39,8 +41,9 @@ class Fields:
         """Each field that the names cover, with its names, best first."""
         ranked = [(meaning, name) for name in names if (meaning := self._meaning(name))]
         columns: dict[str, list[str]] = {}
-        for (field, _), name in sorted(ranked, key=itemgetter(0)):
-            columns.setdefault(field, []).append(name)
+        for (field, rank), name in sorted(ranked, key=itemgetter(0)):
+            if rank == _MAPPED or ((field, _MAPPED) not in dict(ranked)):
+                columns.setdefault(field, []).append(name)
         return columns
 
     def has_text(self, names: Sequence[str]) -> bool:
@@ -51,30 +54,31 @@ class Fields:
         bodies = self.columns(names).get("body", [])
         return [n for n in bodies if "body" in self._mapped or plain_name(n) in FULL_TEXT.split()]
 
-    def lacking(self, names: Sequence[str]) -> Unreadable | None:
-        """Why no record with these names can be an article."""
-        columns = self.columns(names)
+    def no_text(self, names: Sequence[str]) -> Unreadable:
         listed = ", ".join(name[:30] for name in names[:20] if name) or "none"
-        for field, name in self.options.names.items():
-            if name and field not in columns:
-                return Unreadable(f"--map names {name}, but the fields here are: {listed}")
-        if not self.has_text(names):
-            return Unreadable(f"no text is found in the fields ({listed}). Use --map body=NAME")
-        return None
+        return Unreadable(f"no text is found under its names ({listed}). Use --map body=NAME")
+
+    def unused_names(self) -> list[str]:
+        """The mapped names that no record has had so far."""
+        names = self.options.names
+        return [name for field, name in names.items() if name and field not in self._mapped_found]
 
     def _meaning(self, name: str) -> tuple[str, int] | None:
         for field, mapped in self._mapped.items():
             if mapped and mapped == plain_name(name):
-                return field, 0
+                self._mapped_found.add(field)
+                return field, _MAPPED
         usual = usual_meaning(name)
-        return usual if usual and usual[0] not in self._mapped else None
+        return usual if usual and self._mapped.get(usual[0]) != "" else None
 
     def _converter(self, names: tuple[str, ...]) -> Converter:
         if set(names) == set(Setting._fields):
             return _setting
-        if fault := self.lacking(names):
-            raise fault
+        if not self.has_text(names):
+            raise self.no_text(names)
         columns = self.columns(names)
+        body_is_missing = "body" not in columns and self._mapped.get("body") != ""
+        unknown = [name for name in names if body_is_missing and not self._meaning(name)]
         choices = [columns.get(field, []) for field in Article._fields]
         pick = itemgetter(*(choice[0] if choice else _ABSENT for choice in choices))
         has_seconds = any(len(choice) > 1 for choice in choices)
@@ -89,6 +93,8 @@ class Fields:
                 id_, title, body, source, url = map(_as_text, (id_, title, body, source, url))
             if (not body or body.isspace()) and not title.strip():
                 raise Unreadable("it has no text")
+            if unknown:
+                _refuse_lost_body(record, unknown)
             if len(title) + len(body) > MAX_ARTICLE_CHARACTERS:
                 raise Unreadable(TOO_LARGE)
             if len(id_) + len(source) + len(url) > MAX_LABEL_CHARACTERS:
@@ -107,7 +113,18 @@ class Fields:
         try:
             return read_day(value, self.options.date_order).isoformat()
         except DateError as error:
-            raise Unreadable(f"the date {error}".replace("the order", "--date-order")) from None
+            advice = ". Say which with --date-order" if isinstance(error, AmbiguousDate) else ""
+            raise Unreadable(f"the date {error}{advice}") from None
+
+
+def _refuse_lost_body(record: Record, unknown: list[str]) -> None:
+    """Headlines alone are articles too, but not when the text stands beside them."""
+    for name in unknown:
+        if "。" in str(record[name]) or (isinstance(record[name], str) and len(record[name]) > 200):
+            raise Unreadable(
+                f"it has no body, unless that is {name}. "
+                f"Use --map body={name}, or --map body= for titles alone"
+            )
 
 
 def _first(record: Record, names: list[str]) -> Any:
@@ -124,6 +141,8 @@ def _as_text(value: Any, depth: int = 0) -> str:
         if value and inner is None:
             raise Unreadable(f"a field holds an object ({', '.join(value)[:60]}) in place of text")
         return _as_text(value.get(inner), depth + 1)
+    if isinstance(value, bytes):  # Parquet from Hive and Impala does not mark its strings
+        return value.decode(errors="replace")
     if isinstance(value, float):  # a spreadsheet has no other numbers
         return str(value).removesuffix(".0")
     return "" if value is None else str(value)

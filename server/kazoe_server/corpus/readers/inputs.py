@@ -18,7 +18,7 @@ from typing import IO, Any, NamedTuple
 from kazoe_query.errors import KazoeError
 from kazoe_query.layout import DATA_FOLDER
 from kazoe_server.corpus.readers.records import Irrelevant, Unreadable
-from kazoe_server.corpus.readers.source import STREAM_ERRORS, Source
+from kazoe_server.corpus.readers.source import STANDARD_INPUT, STREAM_ERRORS, Source
 
 MAX_EXPANSION = 200
 """News shrinks about fivefold. What unpacks to this many times its size is a bomb."""
@@ -103,7 +103,7 @@ class Unpacker:
         self._expanded = 0
 
     def open(self, given: Input) -> Iterator[Opened]:
-        name = str(given.path or "standard input")
+        name = str(given.path or STANDARD_INPUT)
         try:
             if not given.was_named:
                 _expect_known_kind(name)

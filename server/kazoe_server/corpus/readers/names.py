@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 FULL_TEXT = """
     body 本文 記事本文 全文 bodytext articlebody fulltext text テキスト contenttext contenthtml
@@ -36,6 +38,7 @@ _NAMES = {
     "url": "url 記事url link リンク permalink weburl articleurl sourceurl uri",
 }
 
+_DATE_PARTS = (("year", "年", "西暦"), ("month", "月"), ("day", "日"))
 _IGNORED = re.compile(r"\(.*\)|[\W_]")
 _MEANINGS = {
     name: (field, rank)
@@ -54,3 +57,10 @@ def plain_name(name: str) -> str:
 def usual_meaning(name: str) -> tuple[str, int] | None:
     """The field that a name usually stands for, and its rank among that field's names."""
     return _MEANINGS.get(plain_name(name))
+
+
+def date_part_columns(names: Sequence[str]) -> list[int]:
+    """Where the year, the month and the day stand, as far as each has a column of its own."""
+    plain = list(map(plain_name, names))
+    found = (next((plain.index(n) for n in part if n in plain), -1) for part in _DATE_PARTS)
+    return list(takewhile(lambda at: at >= 0, found))

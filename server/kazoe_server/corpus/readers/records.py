@@ -39,6 +39,8 @@ class ReadOptions(NamedTuple):
     date_order: Order | None = None
     source: str = ""
     """For articles that name none."""
+    element: str | None = None
+    """The XML element that is an article."""
 
 
 class Problem(NamedTuple):

@@ -16,7 +16,7 @@ Rows = Iterator[tuple[Place, Cells | Unreadable]]
 TOP_ROWS = 50
 """A header stands within this many rows that are not empty."""
 
-_SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;|"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 # How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
 _PROTECTED = re.compile(r'="(.*)"|\'([-=+@].*)', re.DOTALL)
@@ -28,7 +28,9 @@ def is_workbook(source: Source) -> bool:
     return source.head.startswith(_WORKBOOK)
 
 
-def sheets(source: Source, merit: Callable[[list[Cells]], int]) -> Iterator[tuple[str, Rows]]:
+def sheets(
+    source: Source, merit: Callable[[list[Cells]], tuple[int, int]]
+) -> Iterator[tuple[str, Rows]]:
     """Each sheet's name and its rows that are not empty. Text has one sheet, with no name.
 
     The separator is the one under which the first rows have the most `merit`.
@@ -36,7 +38,7 @@ def sheets(source: Source, merit: Callable[[list[Cells]], int]) -> Iterator[tupl
     if is_workbook(source):
         yield from _workbook_sheets(source)
     else:
-        separator = max(_SEPARATORS, key=lambda each: merit(top_rows(source, each)))
+        separator = max(SEPARATORS, key=lambda each: merit(top_rows(source, each)))
         yield "", _text_rows(source, source.lines(), separator)
 
 

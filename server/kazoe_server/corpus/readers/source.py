@@ -5,6 +5,7 @@ import io
 import lzma
 import re
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,6 +25,8 @@ STREAM_ERRORS = (
     tarfile.TarError,
     zipfile.BadZipFile,
 )
+
+STANDARD_INPUT = "standard input"
 
 _HEAD = 1 << 18
 _BLOCK = 1 << 20
@@ -56,8 +59,16 @@ class Source(io.RawIOBase):
 
     @property
     def suffix(self) -> str:
-        path = PurePosixPath(self.name.lower())
-        return (path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz") else path).suffix
+        return self._unpacked_name.suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        # macOS stores names with their kana decomposed.
+        return unicodedata.normalize("NFC", without_surrogates(self._unpacked_name.stem))
+
+    @property
+    def _unpacked_name(self) -> PurePosixPath:
+        return PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz)$", "", self.name))
 
     @cached_property
     def encoding(self) -> str:

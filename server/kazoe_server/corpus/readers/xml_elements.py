@@ -1,0 +1,199 @@
+"""XML with an element for each article, read as a stream. No external entity or DTD is loaded."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+from lxml import etree
+
+from kazoe_server.corpus.readers.feeds import DIALECTS, Dialect, feed_record
+from kazoe_server.corpus.readers.fields import Fields
+from kazoe_server.corpus.readers.markup import Element, local_name, text_of
+from kazoe_server.corpus.readers.records import (
+    MAX_RECORD_SIZE,
+    TOO_LARGE,
+    Record,
+    Records,
+    Unreadable,
+)
+from kazoe_server.corpus.readers.source import Source
+
+_PARSING = {
+    "encoding": "utf-8",  # what Source gives, whatever the file declares
+    "resolve_entities": "internal",
+    "load_dtd": False,
+    "no_network": True,
+    "huge_tree": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+# XML forbids them, and old archives are full of them.
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
+# Their titles, ids and URLs are not the article's.
+_ASIDES = re.compile(
+    "author|image|img|photo|figure|media|enclosure|related|comment|写真|画像|関連|著者"
+)
+_INHERITED = {
+    "date": "date",
+    "日付": "date",
+    "掲載日": "date",
+    "source": "source",
+    "媒体": "source",
+}
+_DEPTH = 4
+
+
+def read_xml(source: Source, fields: Fields) -> Records:
+    if not source.opening:
+        return
+    sample = _sample(source)
+    dialect = DIALECTS.get(local_name(sample))
+    if fields.options.element or (dialect and not _has_articles_of(dialect, sample)):
+        dialect = None
+    name = fields.options.element or (dialect.element if dialect else _article_name(sample, fields))
+    found = False
+    for element in _elements(source, name):
+        found = True
+        record = feed_record(element, dialect) if dialect else {}
+        if not dialect or fields.options.names:
+            record = _record(element, fields) | record
+            record |= _inherited(element, record, fields)
+        yield element.sourceline, record
+    if not found and not dialect:
+        raise Unreadable(f"it has no <{name}> element")
+
+
+def _has_articles_of(dialect: Dialect, root: Element) -> bool:
+    """Not every <feed> is Atom. An empty feed passes: it has nothing that repeats but links."""
+    if next(root.iter("{*}" + dialect.element), None) is not None:
+        return True
+    return not any(len(each) and _repeats(each) for each in root.iter(etree.Element))
+
+
+def _elements(source: Source, name: str) -> Iterator[Element]:
+    parser = etree.XMLPullParser(("end",), tag="{*}" + name, **_PARSING)
+    pending, previous = 0, None
+    for block in _blocks(source):
+        fault, pending = None, pending + len(block or b"")
+        try:
+            parser.close() if block is None else parser.feed(block)
+        except etree.XMLSyntaxError as error:
+            fault = _malformed(error, source)
+        for _, element in parser.read_events():
+            if not any(local_name(each) == name for each in element.iterancestors()):
+                yield element
+                # The parser may still be adding to the tail of the latest element.
+                if previous is not None:
+                    previous.getparent().remove(previous)
+                pending, previous = 0, element
+        if fault or pending > MAX_RECORD_SIZE:
+            raise fault or Unreadable(f"{TOO_LARGE}. The rest is not read")
+
+
+def _blocks(source: Source) -> Iterator[bytes | None]:
+    """None marks the end."""
+    for number, block in enumerate(source.utf8_blocks()):
+        yield (block if number else block.lstrip(b"\xef\xbb\xbf \t\r\n")).translate(None, _CONTROLS)
+    yield None
+
+
+def _malformed(error: etree.XMLSyntaxError, source: Source) -> Unreadable:
+    cause = re.sub(r"\s*, line \d+, column \d+.*", "", error.msg, flags=re.DOTALL)
+    if re.search("(?i)encoding|utf-8|0xD[89A-F]..", cause):
+        cause = str(source.undecodable())
+    elif "Entity" in cause and "not defined" in cause:
+        cause += ", and external entities are never loaded"
+    return Unreadable(f"the XML is malformed: {cause}. The rest is not read", error.lineno or "")
+
+
+def _sample(source: Source) -> Element:
+    """The tree of the file's opening, as far as it goes."""
+    opening = source.opening.encode().translate(None, _CONTROLS)
+    with suppress(etree.XMLSyntaxError):
+        if (
+            root := etree.fromstring(opening, etree.XMLParser(recover=True, **_PARSING))
+        ) is not None:
+            return root
+    raise Unreadable("it is not XML: it has no element")
+
+
+def _article_name(root: Element, fields: Fields) -> str:
+    """From where most of the text is, up to the element that repeats and has other fields too."""
+    amounts: Counter[str] = Counter()
+    first: dict[str, Element] = {}
+    for element in root.iter(etree.Element):
+        attributes = "".join(value for name, value in element.items() if fields.has_text([name]))
+        is_text = fields.has_text([_key(element)]) and not _is_structured(element, fields)
+        if amount := len(attributes) + is_text * len("".join(element.itertext()).strip()):
+            path = "/".join(map(local_name, [element, *element.iterancestors()]))
+            amounts[path] += amount
+            first.setdefault(path, element)
+    if not amounts:
+        names = Counter(map(local_name, root.iterdescendants(etree.Element)))
+        outermost = (local_name(each) for each in root.iter() if names[local_name(each)] > 1)
+        return next(outermost, local_name(root))
+    holder = first[amounts.most_common(1)[0][0]]
+
+    def merit(element: Element) -> tuple[bool, bool]:
+        record = _record(element, fields)
+        return len(fields.columns(list(record))) > 1, _repeats(element) and not element.get("name")
+
+    return local_name(max([holder, *holder.iterancestors()], key=merit))
+
+
+def _record(article: Element, fields: Fields) -> Record:
+    """Attributes and elements by name. For each field, those nearest to the top count."""
+    record = {name.rpartition("}")[2]: value for name, value in article.items()}
+    if (article.text or "").strip() or all(local_name(each) in ("p", "br") for each in article):
+        record["text"] = text_of(article)
+    level = list(article.iterchildren(etree.Element))
+    for _ in range(_DEPTH):
+        covered, below = fields.columns(list(record)), []
+        found: Record = {}
+        for element in level:
+            key = _key(element)
+            field = next(iter(fields.columns([key])), None)
+            if _is_structured(element, fields) and field in (None, "body"):
+                if not _ASIDES.match(key.lower()):
+                    below += element.iterchildren(etree.Element)
+            elif field is None or field not in covered:
+                text = text_of(element, field in ("title", "body")) or _valued(element)
+                is_more = field == "body" and key in found
+                found[key] = f"{found[key]}\n{text}" if is_more else found.get(key) or text
+        record, level = found | record, below
+    return record
+
+
+def _inherited(article: Element, own: Record, fields: Fields) -> Record:
+    """The date and source of `<issue date="…">`, for the articles in it that have none."""
+    covered = fields.columns(list(own))
+    return {
+        name: value
+        for ancestor in reversed(list(article.iterancestors()))
+        for name, value in ancestor.items()
+        if name in _INHERITED and _INHERITED[name] not in covered
+    }
+
+
+def _key(element: Element) -> str:
+    """`<field name="title">` goes by its attribute."""
+    is_generic = local_name(element).lower() in ("field", "meta", "column", "str", "property")
+    return str((is_generic and element.get("name")) or local_name(element))
+
+
+def _valued(element: Element) -> str:
+    return next(filter(None, map(element.get, ("value", "content", "href", "name"))), "")
+
+
+def _is_structured(element: Element, fields: Fields) -> bool:
+    """Whether it holds fields, rather than paragraphs."""
+    if (element.text or "").strip():
+        return False
+    children = [_key(each) for each in element.iterchildren(etree.Element)]
+    return bool(fields.columns(children)) or bool(children and not fields.columns([_key(element)]))
+
+
+def _repeats(element: Element) -> bool:
+    parent = element.getparent()
+    return parent is not None and len(parent.findall(element.tag)) > 1
