@@ -60,13 +60,13 @@ def tokenize(query: str) -> list[Token]:
 def unquote(word: str) -> str:
     """A word as typed, without the quote marks around it."""
     if len(word) > 1 and word[0] in '"＂“”' and word[-1] in '"＂”':
-        return word[1:-1].replace('""', '"')
+        return re.sub('(["＂])["＂]', r"\1", word[1:-1])
     return word
 
 
 def quote(text: str) -> str:
     """The word that stands for exactly these characters."""
-    return '"' + text.replace("＂", '"').replace('"', '""') + '"'
+    return '"' + text.replace("＂", "＂＂").replace('"', '""') + '"'
 
 
 def quote_if_needed(text: str) -> str:

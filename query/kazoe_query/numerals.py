@@ -41,7 +41,7 @@ _LOOKAHEAD = 5  # the longest measure
 
 # A hyphen joins what stands before it (F-15, 3-2, 10日-15日) unless that is clearly running text.
 _JOINING = re.compile(
-    r"(?:[0-9a-zァ-ー%)」』\-]|[0-9一二三四五六七八九十][^ぁ-ん、。,~(:比]{1,2})\Z"
+    r"(?:[0-9a-zァ-ー%)」』\-]|[0-9一二三四五六七八九十][^ぁ-ん、。,~(:比\n\0]{1,2})\Z"
 )
 _AFTER_BULLET = frozenset("時日月年位歳番回号")  # ▲10時 opens an item of a list
 

@@ -43,8 +43,8 @@ def read_options(command: str, tokens: list[Token], query: str) -> Options:
         elif value in (values := option_values(command, name)):
             given["field" if name == "in" else name] = value
         else:
-            fix = corrected(query, token, [f"{name}:{known}" for known in values])
-            raise QueryError(f"{name}: takes one of {', '.join(values)}.", token.span, fix)
+            closest = corrected(query, token, [f"{name}:{known}" for known in values])
+            raise QueryError(f"{name}: takes one of {', '.join(values)}.", token.span, closest)
     options = Options(**given)
     if options.since and options.until and options.since > options.until:
         last = [token for token in tokens if token.text.startswith(("since:", "until:"))][-1]

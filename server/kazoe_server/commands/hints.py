@@ -26,9 +26,9 @@ def source_notes(index: Index, options: Options) -> list[str]:
 def why_no_hits(index: Index, pattern: Pattern, options: Options) -> list[str]:
     if not index.articles:
         return ["The corpus has no articles."]
-    if index.scope(options)[:3] != index.everything[:3] or options.sources:
-        if _occurs(index, pattern):
-            return ["No hits within these filters, but there are some without them."]
+    filtered = options.since or options.until or options.sources or options.field
+    if filtered and _occurs(index, pattern):
+        return ["No hits within these filters, but there are some without them."]
     absent = [term for term in wanted_terms(pattern) if not _occurs(index, term)]
     if not absent:
         return ["Each term occurs, but no article has them in this combination."]
@@ -45,26 +45,26 @@ def _why_absent(index: Index, term: Term) -> str:
     phrase = next((phrase for phrase in phrases if not _occurs(index, Term((phrase,)))), None)
     if phrase is None:
         return f"{' and '.join(map(_spell, phrases))} occur, but never in this order in a sentence."
+    spelling = _spell(phrase)
     if ranges_of(Term((phrase,))):
         widened = tuple(_ANY_NUMBER if isinstance(piece, Range) else piece for piece in phrase)
-        if index.estimate(widened, index.everything)[0] <= _AFFORDABLE:
-            values = index.find(widened, index.everything).values
-            if len(values):
-                low, high = (
-                    spell_number(float(end)) for end in (values[:, 0].min(), values[:, 0].max())
-                )
-                return f"{_spell(phrase)} does not occur, but {_spell(widened)} does, from {low} to {high}."
-        elif _occurs(index, Term((widened,))):
-            return f"{_spell(phrase)} does not occur, but {_spell(widened)} does."
-    elif _has_characters(index, _spell(phrase)):
-        return f"{_spell(phrase)} occurs only as part of a longer number. To find that, quote it: {quote(_spell(phrase))}"
+        if _occurs(index, Term((widened,))):
+            extent = _extent(index, widened)
+            return f"{spelling} does not occur, but {_spell(widened)} does{extent}."
+    elif _has_characters(index, spelling):
+        return f"{spelling} occurs only inside longer numbers; quote it: {quote(spelling)}"
     for piece in phrase:
         if isinstance(piece, Text) and not _has_characters(index, piece.text):
             start = _longest_prefix(index, piece.text)
-            return f"{piece.text} does not occur" + (
-                f"; its beginning {start} does." if start else "."
-            )
-    return f"The parts of {_spell(phrase)} occur, but never side by side. A * between them allows a gap."
+            return f"{piece.text} does not occur{start and f'; its beginning {start} does'}."
+    return f"The parts of {spelling} occur, but never side by side. A * allows a gap."
+
+
+def _extent(index: Index, phrase: Phrase) -> str:
+    if index.estimate(phrase, index.everything)[0] > _AFFORDABLE:
+        return ""
+    values = index.find(phrase, index.everything).values[:, 0]
+    return f", from {spell_number(float(values.min()))} to {spell_number(float(values.max()))}"
 
 
 def _has_characters(index: Index, text: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 from kazoe_query.errors import QueryError
 from kazoe_query.numerals import plain_number
@@ -53,12 +54,9 @@ def _batches(found: Iterable[Hits]) -> Iterator[Hits]:
 
 
 def _rows(index: Index, hits: Hits) -> list[Row]:
-    articles, *columns = excerpts(index, hits.spans)
-    days, sources, names = (
-        index.days[articles].tolist(),
-        index.sources[articles].tolist(),
-        index.source_names,
-    )
+    found, names = excerpts(index, hits.spans), index.source_names
+    days, sources = index.days[found.articles].tolist(), index.sources[found.articles].tolist()
+    columns: list[Any] = [days, sources, hits.values.tolist(), *found[1:]]
     return [
         {
             "article": article,
@@ -74,6 +72,6 @@ def _rows(index: Index, hits: Hits) -> list[Row]:
             "values": values and [plain_number(value) for value in values if value == value],
         }
         for day, source, values, field, offset, article, title, left, match, right in zip(
-            days, sources, hits.values.tolist(), *columns, strict=True
+            *columns, strict=True
         )
     ]

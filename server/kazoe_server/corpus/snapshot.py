@@ -42,7 +42,7 @@ class Snapshot:
         return snapshot
 
     def cached(self, load: "Callable[[Snapshot], T]") -> T:
-        """`load(self)`, once. The result must not refer back to the snapshot, or its pin lingers."""
+        """`load(self)`, once. A result that refers to the snapshot makes its pin linger."""
         if load not in self._cache:
             self._cache[load] = load(self)
         return cast(T, self._cache[load])
@@ -58,7 +58,7 @@ class Snapshot:
         return bool(self.db.execute("SELECT demo FROM state").fetchall()[0][0])
 
     def built_at(self, part: str) -> int | None:
-        """The generation that "search", "topics" or "graphs" is up to date with, if it was built."""
+        """The generation that "search", "topics" or "graphs" is up to date with, if any."""
         sql = f"SELECT born FROM parts WHERE name = ? AND {self.live}"
         return next((born for (born,) in self.db.execute(sql, (part,)).fetchall()), None)
 

@@ -11,7 +11,7 @@ import sqlite3
 from pathlib import Path
 
 from kazoe_query.errors import KazoeError
-from kazoe_query.layout import DATABASE, DATA_FOLDER
+from kazoe_query.layout import DATA_FOLDER, DATABASE
 
 FORMAT = 1
 
@@ -30,7 +30,9 @@ CREATE TABLE array_files (
     born INTEGER NOT NULL, died INTEGER
 );
 -- How far each derived part has followed the articles: up to the generation the row was born in.
-CREATE TABLE parts (name TEXT NOT NULL, last_key INTEGER NOT NULL, born INTEGER NOT NULL, died INTEGER);
+CREATE TABLE parts (
+    name TEXT NOT NULL, last_key INTEGER NOT NULL, born INTEGER NOT NULL, died INTEGER
+);
 """
 
 

@@ -26,8 +26,8 @@ class Update(Snapshot):
     """A snapshot that sees its own writes. Nobody else does until it is committed.
 
     A part ("search", "topics", "graphs") owns the tables and array files whose names begin with its
-    own. Its tables have `born` and `died` columns: insert with `born = generation`, and retire a row
-    by setting `died = generation`.
+    own. Its tables have `born` and `died` columns: insert with `born = generation`, and retire a
+    row by setting `died = generation`.
     """
 
     def create_tables(self, schema: str) -> None:

@@ -1,7 +1,7 @@
 """Keeps the segments in step with the articles.
 
-Segments cover disjoint stretches of the result order. So a change rebuilds the segment whose stretch
-it falls in, and there are no tombstones or overlaps for a query to allow for. The usual change, a
+Segments cover disjoint stretches of the result order. So a change rebuilds the segment that it
+falls in, and there are no tombstones or overlaps for a query to allow for. The usual change, a
 new day, starts a segment in front, which absorbs its neighbours while they are not much larger.
 """
 

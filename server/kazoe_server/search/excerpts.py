@@ -1,7 +1,7 @@
 """Hits to the strings of their rows, in the article's own characters, without the database."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def excerpts(index: Index, spans: Array) -> Excerpts:
 
 
 @subroutine
-def _restore(row: Row, start: int, end: int, characters: Pointer, at: int, room: int) -> int:
+def _restore(row: Row, start: Any, end: Any, characters: Pointer, at: int, room: int) -> int:
     """Write the unfolded code points of some symbols from `at`, as far as there is room."""
     text, places, count = u16(row[c.TEXT]), i32(row[c.RESPELLED_AT]), row[c.LENGTH + c.RESPELLED_AT]
     respelling = lower_bound(places, count, start)
@@ -68,7 +68,7 @@ def _restore(row: Row, start: int, end: int, characters: Pointer, at: int, room:
 
 
 @subroutine
-def _drift(row: Row, position: int) -> int:
+def _drift(row: Row, position: Any) -> int:
     return int(
         i32(row[c.DRIFT])[lower_bound(i32(row[c.DRIFT_AT]), row[c.LENGTH + c.DRIFT_AT], position)]
     )

@@ -55,7 +55,8 @@ class Hits(NamedTuple):
 
     @property
     def ends(self) -> Array:
-        return self.starts + (self.spans & (1 << kernel.LENGTH_BITS) - 1)
+        ends: Array = self.starts + (self.spans & (1 << kernel.LENGTH_BITS) - 1)
+        return ends
 
     def take(self, which: Array | slice) -> "Hits":
         return Hits(self.spans[which], self.values[which])
@@ -128,7 +129,7 @@ class Index:
         return [number for number, name in enumerate(self._folded_sources) if name in wanted]
 
     def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
-        """Upper bounds, by binary search alone: of the hits, and of the candidates to be checked."""
+        """Upper bounds by binary search alone: of the hits, and of the candidates to check."""
         return self._scan(compile_phrase(phrase), scope, kernel.ESTIMATE)
 
     def count_hits(self, phrase: Phrase, scope: Scope) -> int:

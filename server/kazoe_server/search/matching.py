@@ -60,7 +60,7 @@ def tally(index: Index, pattern: Pattern, scope: Scope) -> Array:
 
 
 def find(index: Index, pattern: Pattern, scope: Scope) -> Hits:
-    """The hits of the wanted terms in the articles that qualify, in result order, each span once."""
+    """The wanted terms' hits in the articles that qualify, in result order, each span once."""
     if isinstance(pattern, Term):
         return _find_term(index, pattern, scope)
     scope = scope.only(_qualifying(index, pattern, scope))
@@ -104,7 +104,7 @@ def _phrases(term: Term) -> list[Phrase]:
 def _distinct_literals(terms: list[Term]) -> list[Phrase]:
     """The terms as phrases if no two of them can match the same span, else none."""
     phrases = list(dict.fromkeys(map(single_phrase, terms)))
-    plain = [p for p in phrases if p and len(p) == 1 and isinstance(p[0], Text)]
+    plain: list[Phrase] = [p for p in phrases if p and len(p) == 1 and isinstance(p[0], Text)]
     texts = {piece.text for (piece,) in plain if isinstance(piece, Text)}
     return plain if len(texts) == len(phrases) else []
 

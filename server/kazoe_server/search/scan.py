@@ -1,8 +1,8 @@
 """The matching kernel: every hit of one phrase, in every segment, in one call.
 
 A phrase is `symbols` and a row of `pieces` (first, last, low, high) for each of its pieces. A piece
-matches a number from `low` to `high`, or else the characters `symbols[first:last]`: a literal has no
-values, a range no characters, and a written number both. The scan starts from the piece with the
+matches a number from `low` to `high`, or else the characters `symbols[first:last]`: a literal has
+no values, a range no characters, and a written number both. The scan starts from the piece with the
 fewest candidates and checks the others by position.
 """
 

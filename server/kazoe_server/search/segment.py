@@ -2,8 +2,8 @@
 
 Yoshida and others extend a suffix array's binary search to number ranges. Here the numbers get two
 sorted lists of their own, by the text after them and by the text before them, so that a range next
-to a literal is one binary search and a scan of adjacent values. That also makes the paper's reversed
-suffix array unnecessary, which halves the build and saves a quarter of the space.
+to a literal is one binary search and a scan of adjacent values. The paper's reversed
+suffix array is then not needed, which halves the build and saves a quarter of the space.
 """
 
 from collections.abc import Sequence
@@ -69,7 +69,7 @@ def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -
     table = np.fromiter(chain.from_iterable(numbers), np.float64).reshape(-1, 3)
     starts, ends, values = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32), table[:, 2]
     beyond = np.int32(len(text) + NUMBER_BLOCK)  # a last number that no position reaches
-    columns = {
+    columns: dict[str, Array] = {
         "number_starts": np.append(starts, beyond),
         "number_ends": np.append(ends, beyond),
         "number_values": values,

@@ -19,8 +19,9 @@ def sort_suffixes(text: Array) -> Array:
     # Each symbol's two bytes, of which the second is dropped where the code is short.
     kept = np.flatnonzero(used).astype(np.int32)
     encoded = (lead | trail << 8).astype("<u2").take(text).view(np.uint8).take(kept)
-    suffixes: Array = kept.take(divsufsort(encoded))
-    return suffixes.compress(suffixes & 1 == 0) >> 1
+    byte_suffixes = kept.take(divsufsort(encoded))
+    suffixes: Array = byte_suffixes.compress(byte_suffixes & 1 == 0) >> 1
+    return suffixes
 
 
 def _order_keeping_code(frequencies: Array) -> tuple[Array, Array, Array]:

@@ -6,6 +6,7 @@ Arabic digits always are. A kanji numeral is one unless morphology finds it insi
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from kazoe_query.numerals import KANJI_DIGITS, Number, scan_numbers
 from kazoe_server.text.morphology import Morphology, Word
@@ -14,9 +15,11 @@ _MASK = "〓"
 _CONTEXT = 4  # characters on each side that morphology gets to see
 _NUMERAL = f"{KANJI_DIGITS}十百千万億兆"
 _KANJI_RUN = re.compile(f"[{KANJI_DIGITS}十百千][{_NUMERAL}○]*+(?:[・.、][{_NUMERAL}○]++)*+")
-_ONLY_NUMERALS = re.compile(f"[0-9{_NUMERAL}○・.,]+")
+_ONLY_NUMERALS = re.compile(f"[0-9{_NUMERAL}○・.,、]+")
 # UniDic lists a number and its counter as one noun where they have a reading of their own.
 _COUNTED = re.compile(f"[{_NUMERAL}]+[人日歳月つ]")
+_SUFFIX_COUNTERS = ("人", "名", "歳", "つ", "日")  # tagged as plain suffixes
+_KANJI = re.compile("[一-鿿々]+")
 _VAGUE = ("数", "何", "幾")  # 数十人 is not ten people
 
 
@@ -49,7 +52,20 @@ def _mask_words(left: str, run: str, right: str, morphology: Morphology) -> str:
 
 
 def _is_numeral(words: list[Word], index: int) -> bool:
-    word = words[index]
-    if _ONLY_NUMERALS.fullmatch(word.surface):
-        return word.pos2 != "固有名詞"
-    return word.pos2 == "普通名詞" and bool(_COUNTED.fullmatch(word.surface))
+    word, before, after = words[index], words[:index], words[index + 1 : index + 2]
+    if not _ONLY_NUMERALS.fullmatch(word.surface):
+        return word.pos2 == "普通名詞" and bool(_COUNTED.fullmatch(word.surface))
+    if any("助数詞" in counter.pos3 or counter.surface in _SUFFIX_COUNTERS for counter in after):
+        return True
+    if word.pos2 == "固有名詞":
+        return False
+    # A given name that the dictionary lacks falls apart, and leaves a lone numeral by a surname.
+    attached = list(takewhile(lambda other: _KANJI.fullmatch(other.surface), reversed(before)))
+    if len(word.surface) > 1 or (before and before[-1].pos1 == "接頭辞"):
+        return True
+    if any(other.pos3 == "人名" for other in (*attached, *after)):
+        return False
+    # 日本一 and 世界一 are ranks, and count nothing.
+    return not (
+        word.surface == "一" and attached and all(other.pos1.startswith("助") for other in after)
+    )

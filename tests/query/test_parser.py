@@ -1,0 +1,138 @@
+import math
+import random
+
+import pytest
+
+from kazoe_query.errors import QueryError
+from kazoe_query.fold import fold
+from kazoe_query.lexer import quote_if_needed
+from kazoe_query.parser import parse
+from kazoe_query.syntax import Numeral, Range, Term, Text
+from kazoe_query.terms import spell_literal
+
+
+def shape(pattern):
+    if isinstance(pattern, Term):
+        return "*".join(
+            "".join(getattr(p, "text", "#") for p in phrase) for phrase in pattern.phrases
+        )
+    return f"{pattern.operator}({' '.join(map(shape, pattern.operands))})"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a b OR c", "OR(AND(a b) c)"),
+        ("a (b OR c) NOT d NEAR e", "AND(a OR(b c) NOT(NEAR(d e)))"),
+        ("ａ　ＯＲ　（ｂ　ＡＮＤ　ｃ）", "OR(a AND(b c))"),
+        ("this or that", "AND(this or that)"),
+        ("(商店街（代表者） OR b)", "OR(商店街(代表者) b)"),
+        ("(株)ライブドア", "(株)ライブドア"),
+        ("https://example.com/a 10:30", "AND(https://example.com/a 10:30)"),
+        ('"a OR ""b"" in:title"', 'a or "b" in:title'),
+        ("”景気 回復”", "景気 回復"),
+        ("景気＊回復", "景気*回復"),
+        ("[写真] 「あ〜」 「…」", "AND([写真] 「あ~」 「…」)"),
+    ],
+)
+def test_structure(text, expected):
+    assert shape(parse(f"search {text}").pattern) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *(
+            (typed, Range(20, 40))
+            for typed in ("［２０．．４０］", "「２０。。４０」", "[20〜40]", "[20 .. 四十]")
+        ),
+        ("[1.5万..2億]", Range(15_000, 200_000_000)),
+        ("[100億..]", Range(1e10, math.inf)),
+        ("[-3..0]", Range(-3, 0)),
+        ("[..]", Range(-math.inf, math.inf)),
+        ("[~1000]", Range(800, 1200, 1000)),
+        ("[1..5]万", Range(10_000, 50_000)),
+        ("二十五", Numeral("二十五", 25)),
+        ("12345678901234567890", Text("12345678901234567890")),
+    ],
+)
+def test_numbers(text, expected):
+    assert parse(f"count {text}").pattern.phrases == ((expected,),)
+
+
+def test_options():
+    options = parse(
+        'SEARCH a ｓｉｎｃｅ：２００８年２月 until:2008/2 source:"A B" source:c in:title limit:5'
+    ).options
+    assert options[:5] == ("2008-02-01", "2008-02-29", ("A B", "c"), "title", 5)
+    assert parse("usage a").options.limit == 20
+    assert parse("usage a limit:all").options.limit is None
+
+
+@pytest.mark.parametrize(
+    ("text", "culprit", "fix"),
+    [
+        ("serch 景気", "serch", "search 景気"),
+        ("景気", "景気", "search 景気"),
+        ("topic ライブドア", "ライブドア", "topic track ライブドア"),
+        ("search ｶﾞｽ[20..40歳", "[20..40", "search ｶﾞｽ[20..40]歳"),
+        ("search [40..20]歳", "[40..20]", "search [20..40]歳"),
+        ("search [20-40]歳", "[20-40]", "search [20..40]歳"),
+        ("search [20歳..40歳]", "[20歳..40歳]", None),
+        ('search "景気', '"景気', 'search "景気"'),
+        ("search (a OR b in:title", "(", "search (a OR b) in:title"),
+        ("search a OR", "OR", None),
+        ("search NOT a", "NOT", None),
+        ("search a OR NOT b", "NOT", None),
+        ("count a by:mnth", "by:mnth", "count a by:month"),
+        ("search a by:month", "by:month", "search a"),
+        ("search a since:2006-13", "since:2006-13", None),
+        ("search a since:2007 until:2006", "until:2006", None),
+    ],
+)
+def test_errors_point_at_the_place_and_offer_the_fix(text, culprit, fix):
+    with pytest.raises(QueryError) as caught:
+        parse(text)
+    assert (text[slice(*caught.value.span)], caught.value.fix) == (culprit, fix)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "limit"),
+    [("あ" * 10_000, "10,000"), ("( " * 33 + "a" + " )" * 33, "32"), ("a " * 501, "500")],
+)
+def test_limits_are_named(pattern, limit):
+    with pytest.raises(QueryError, match=limit) as caught:
+        parse(f"search {pattern}")
+    assert caught.value.code == "limit"
+
+
+FRAGMENTS = [
+    *'[]「」()（）"＂“”*~.。 　:-1万あｶﾞİ\0\ud800😀',
+    "..",
+    "OR",
+    "NOT",
+    "NEAR",
+    "since:",
+    "source:",
+    "2006",
+]
+
+
+def test_any_input_parses_or_fails_with_a_place():
+    rng = random.Random(0)
+    for _ in range(10_000):
+        text = rng.choice(["search ", "usage ", "show ", "graph ", ""]) + "".join(
+            rng.choices(FRAGMENTS, k=rng.randrange(9))
+        )
+        try:
+            assert parse(text).text == text
+        except QueryError as error:
+            assert 0 <= error.span[0] <= error.span[1] <= len(text), text
+
+
+def test_quoted_text_stays_text():
+    rng = random.Random(1)
+    for _ in range(5000):
+        text = "".join(rng.choices(FRAGMENTS, k=rng.randrange(1, 6)))
+        assert shape(parse(f"search {spell_literal(text)}").pattern) == fold(text), text
+        assert parse(f"show {quote_if_needed(text)}").argument == text, text

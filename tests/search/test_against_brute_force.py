@@ -1,0 +1,152 @@
+import random
+from collections import Counter
+
+import pytest
+
+from kazoe_query.errors import QueryError
+from kazoe_query.lexer import quote
+from kazoe_query.parser import parse
+from kazoe_server.corpus.update import updating
+from kazoe_server.indexing.build import build
+from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.search import build as segments
+from kazoe_server.search import matching
+from kazoe_server.search.suffixes import sort_suffixes
+from kazoe_server.text.symbols import to_symbols
+from search.engine import Engine, article
+from search.reference import Reference
+
+WORDS = (
+    "歳の|歳|円|の|の|は|景気|回復|景気の回復が遅れている|三菱|十分な|分|条|"
+    "ガス|ｶﾞｽ|カ\u3099ス|NHK|ｎｈｋ|〜|～|は𠮷野家で|は😀です|"
+    '。|。|、|,|.|-|▲|マイナス|万| |\n|\0|"|*|'
+    "1|2|9|20|25|２５|120|二十五|九|十九|十|1.5|1,200|1万2500|12500|①"
+).split("|")
+RANGES = ["[..]", "[20..40]", "[1..2]", "[1万..]", "[..0]", "[~100]", "[9..9]"]
+DATES = [None, "2005-12-31", "2006-01-01", "2006-01-16", "2006-01-16", "2006-03-02", "2007-05-05"]
+FILTERS = [
+    "",
+    "",
+    "",
+    "in:title",
+    "in:body",
+    "since:2006-01-16",
+    "until:2006",
+    "source:a",
+    "source:b since:2006 until:2006-01",
+]
+
+
+def random_articles(rng, count, prefix=""):
+    def text(most):
+        return "".join(rng.choices(WORDS, k=rng.randrange(most)))
+
+    return [
+        article(f"{prefix}{rng.random()}", text(40), rng.choice(DATES), text(6), rng.choice("abc"))
+        for _ in range(count)
+    ]
+
+
+def random_term(rng, articles):
+    if rng.random() < 0.25:
+        body = rng.choice(articles).body
+        start = rng.randrange(len(body) + 1)
+        return quote(body[start : start + rng.choice([1, 2, 4, 5, 12, 60])] or "の")
+    plain = [word for word in WORDS if word.strip(' \n\0"')]
+    return "".join(
+        rng.choice(rng.choice([plain, plain, RANGES])) for _ in range(rng.choice([1, 1, 2, 2, 3]))
+    )
+
+
+def random_query(rng, articles):
+    shape = rng.choice(
+        ["{}"] * 6
+        + [
+            "{}*{}",
+            "{}*{}*{}",
+            "{} {}",
+            "{} OR {}",
+            "{} NOT {}",
+            "{} NEAR {}",
+            "({} OR {}) NEAR {}",
+            "{} NOT ({} {}) OR {}",
+        ]
+    )
+    return f"{shape.format(*(random_term(rng, articles) for _ in range(4)))} {rng.choice(FILTERS)}"
+
+
+def check(engine, articles, rng, queries):
+    reference, answered = Reference(articles), 0
+    for _ in range(queries):
+        pattern = random_query(rng, articles)
+        try:
+            expected = reference.search(parse(f"search {pattern}"))
+        except QueryError:
+            continue
+        rows = engine.rows(f"search {pattern} sort:date")
+        got = [(r["article"], r["field"], r["offset"], r["match"], r["values"]) for r in rows]
+        assert got == expected, pattern
+        total = {"hits": len(expected), "articles": len({hit[0] for hit in expected})}
+        assert engine.rows(f"count {pattern}") == [total], pattern
+        assert engine.rows(f"count {pattern} only:hits") == [{"hits": len(expected)}], pattern
+        months = {
+            row["period"]: row["hits"]
+            for row in engine.rows(f"count {pattern} by:month")
+            if row["hits"]
+        }
+        assert months == Counter(row["date"][:7] for row in rows if row["date"]), pattern
+        oldest = sorted(rows, key=lambda row: row["date"] or "9")
+        assert engine.rows(f"search {pattern} sort:oldest") == oldest, pattern
+        answered += bool(expected)
+    assert answered > queries // 4
+
+
+@pytest.fixture
+def small_segments(monkeypatch):
+    monkeypatch.setattr(segments, "MAX_SEGMENT", 900)
+    monkeypatch.setattr(matching, "MAX_WINDOW_HITS", 40)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_patterns_match_what_brute_force_finds(tmp_path, small_segments, seed):
+    rng = random.Random(seed)
+    articles = random_articles(rng, 70)
+    engine = Engine(tmp_path, articles)
+    assert engine.rows("status")[0]["segments"] > 2
+    check(engine, articles, rng, 250)
+
+
+def test_additions_and_removals_give_the_results_of_a_fresh_build(tmp_path, small_segments):
+    rng, articles = random.Random(7), []
+    with jobs_for() as jobs:
+        for step in range(12):
+            added = random_articles(rng, rng.randrange(12), f"{step}-")
+            removed = rng.sample(articles, min(len(articles), rng.randrange(4)))
+            with updating(tmp_path) as update:
+                update.remove_articles([update.key_of(gone.id) for gone in removed])
+                update.add_articles(added)
+                build(update, jobs, only_search=True)
+            articles = [kept for kept in articles if kept not in removed] + added
+    check(Engine(tmp_path), articles, rng, 120)
+
+
+def test_rows_give_back_the_articles_own_characters(tmp_path):
+    articles = random_articles(random.Random(3), 40)
+    by_id = {one.id: one for one in articles}
+    rows = Engine(tmp_path, articles).rows("search ガス OR の OR 𠮷 OR [..]")
+    assert len(rows) > 100
+    for row in rows:
+        text = getattr(by_id[row["article"]], row["field"])
+        assert text[: row["offset"]].endswith(row["left"])
+        assert text[row["offset"] :].startswith(row["match"] + row["right"])
+        assert row["title"] == by_id[row["article"]].title
+
+
+@pytest.mark.parametrize("alphabet", [2, 300, 5000, 50_000])
+def test_suffixes_are_sorted_whatever_the_alphabet(alphabet):
+    rng = random.Random(alphabet)
+    text = (
+        "".join(chr(rng.randrange(rng.choice([2, alphabet]))) for _ in range(3 * alphabet)) + "\0"
+    )
+    expected = sorted(range(len(text)), key=lambda start: text[start : start + 40])
+    assert sort_suffixes(to_symbols(text)).tolist() == expected
