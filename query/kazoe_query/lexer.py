@@ -71,10 +71,12 @@ def quote(text: str) -> str:
 
 def quote_if_needed(text: str) -> str:
     """An id, name or option value as one word of a query."""
-    plain = [token.kind for token in tokenize(text)] == ["word"] and not re.search(
-        r'[\s"＂“”]', text
-    )
+    plain = is_one_word(text) and not re.search(r'[\s"＂“”]', text)
     return text if plain else quote(text)
+
+
+def is_one_word(text: str) -> bool:
+    return [(token.kind, token.span) for token in tokenize(text)] == [("word", (0, len(text)))]
 
 
 def _word_end(text: str, start: int, in_group: bool) -> int:

@@ -5,8 +5,8 @@ import re
 from decimal import Decimal
 
 from kazoe_query.errors import QueryError, Span
-from kazoe_query.fold import fold_with_offsets
-from kazoe_query.lexer import QUOTED, Token, quote, tokenize, unquote
+from kazoe_query.fold import fold, fold_with_offsets
+from kazoe_query.lexer import QUOTED, Token, is_one_word, quote, unquote
 from kazoe_query.numerals import LARGE_UNITS, read_number, scan_numbers, spell_number
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Term, Text
 
@@ -72,13 +72,8 @@ def spell_range(low: float, high: float) -> str:
 
 def spell_literal(text: str) -> str:
     """Text as part of a pattern, quoted only if it would otherwise be read as syntax."""
-    tokens = tokenize(text)
-    plain = len(tokens) == 1 and tokens[0].kind == "word" and tokens[0].span == (0, len(text))
-    return (
-        text
-        if plain and not re.search(r'["*\[“”]|「.*(?:\.\.|。。|[~‥…])', tokens[0].text)
-        else quote(text)
-    )
+    plain = is_one_word(text) and not re.search(r'["*\[“”]|「.*(?:\.\.|。。|[~‥…])', fold(text))
+    return text if plain else quote(text)
 
 
 def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | None:
