@@ -1,0 +1,44 @@
+"""Keeps a corpus's reports up to date with its articles."""
+
+from datetime import date
+
+from kazoe_query.fold import fold_with_offsets
+from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.jobs import Jobs
+from kazoe_server.corpus.update import Changes, Update
+from kazoe_server.graphs import tables
+from kazoe_server.graphs.extraction import extract, read_document
+from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY
+from kazoe_server.graphs.reports import Origin, Report, is_reportable, report_of
+from kazoe_server.text.morphology import Morphology, morphology
+
+_BATCH = 1000  # articles
+
+_Batch = tuple[tuple[str, ...], list[tuple[int, Article]]]
+
+
+def update(update: Update, changes: Changes, jobs: Jobs) -> None:
+    update.create_tables(tables.SCHEMA)
+    tables.remove_reports(update, changes.removed)
+    batches = [changes.added[at : at + _BATCH] for at in range(0, len(changes.added), _BATCH)]
+    work = ((update.words, list(zip(keys, update.articles(keys), strict=True))) for keys in batches)
+    for reports in jobs.map("Graphs", read_batch, work, len(batches)):
+        tables.add_reports(update, reports)
+
+
+def read_batch(batch: _Batch) -> list[Report]:
+    words, articles = batch
+    tagger = morphology(words)
+    return [report for key, article in articles for report in read_article(key, article, tagger)]
+
+
+def read_article(key: int, article: Article, tagger: Morphology) -> list[Report]:
+    if not article.date or not MAY_HOLD_QUANTITY.search(article.body or article.title):
+        return []
+    title = fold_with_offsets(article.title).text
+    folded = fold_with_offsets(f"{article.title}\n{article.body}")
+    body = folded.text[len(title) + 1 :]
+    document = read_document(title, body, date.fromisoformat(article.date), tagger)
+    extract(document, tagger)
+    origin = Origin(key, article.id, article.source, folded.origin)
+    return [report_of(document, one, origin) for one in document.figures if is_reportable(one)]

@@ -1,0 +1,87 @@
+"""An article as the scorers see it: sentences, phrases and candidate figures.
+
+Title and body are one folded text, and every offset counts into it.
+"""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from kazoe_server.graphs.quantities import Quantity
+from kazoe_server.text.morphology import Word
+from kazoe_server.text.period import Period
+from kazoe_server.text.periods import Mention
+
+
+@dataclass(slots=True, eq=False)
+class Phrase:
+    """A compound noun, or a verb: the unit that names and qualifiers are made of."""
+
+    sentence: "Sentence"
+    start: int
+    end: int
+    text: str
+    terms: tuple[str, ...]
+    kind: str
+    """"place", "country", "proper", "foreign", "action", "adverb", "noun" or "verb"."""
+    words: slice
+    before: str
+    after: str
+    """The particles and marks that follow it."""
+    margin: float = -9.0
+    """The name tagger's highest score among its words."""
+    name: tuple[int, int] | None = None
+    """The tagged name that it is a part of."""
+    rank: int = 0
+    """How many figures of the article stand before it."""
+    labels: "Figure | None" = None
+    """The figure that it is the label of."""
+    traits: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Figure:
+    """A quantity that may be the level of a statistic."""
+
+    sentence: "Sentence"
+    quantity: Quantity
+    likelihood: float
+    rank: int = 0
+    previous: "Figure | None" = None
+    """The last figure before it in the same unit."""
+    label: Phrase | None = None
+    """What its own clause says it is of: the 軽油 of 軽油は118円."""
+    head: Phrase | None = None
+    head_probability: float = 0.0
+    parts: dict[Phrase, float] = field(default_factory=dict)
+    """How likely each phrase is to be a part of its full name."""
+    period: Period | None = None
+    time: Mention | None = None
+    """None where the period is merely the article's day."""
+    time_probability: float = 0.0
+
+
+@dataclass(slots=True, eq=False)
+class Sentence:
+    index: int
+    """0 for the title."""
+    start: int
+    end: int
+    figures: list[Figure] = field(default_factory=list)
+    quantities: list[Quantity] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    """Their offsets count into the sentence."""
+    times: list[Mention] = field(default_factory=list)
+    phrases: list[Phrase] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Document:
+    text: str
+    day: date
+    sentences: list[Sentence]
+    figures: list[Figure] = field(default_factory=list)
+
+    def context(self, sentence: Sentence, reach: int) -> list[Sentence]:
+        """The title, the lead, and the sentences from `reach` before this one up to it."""
+        first = max(sentence.index - reach, 0)
+        return self.sentences[: min(first, 3)] + self.sentences[first : sentence.index + 1]

@@ -1,0 +1,123 @@
+"""Which quantities are levels, and not changes, forecasts, targets, thresholds or incidentals.
+
+Two scorers decide. The first sees characters only, and spares most sentences their analysis. The
+second also knows the words of the sentence, and the name and time that the figure would get.
+"""
+
+import re
+
+from kazoe_server.graphs.document import Document, Figure, Sentence
+from kazoe_server.graphs.model import band
+from kazoe_server.graphs.quantities import Quantity
+from kazoe_server.graphs.terms import MEASURES
+from kazoe_server.graphs.units import unit_kind
+
+_FIGURES = re.compile("[0-9〇一二三四五六七八九十百千][0-9〇一二三四五六七八九十百千万億兆.,・]*")
+_ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|ちょうど|強|弱)?")
+_CUES = {
+    "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]|改善|悪化|拡大|縮小"
+    "|アップ|ダウン|プラス|マイナス|引き[上下]|落ち|上積|円[高安]",
+    "bar": "超え|超す|突破|割り込|割れ|割っ|割る|切[っる]|回復|届|迫",
+    "future": "見込|見通|予想|予測|予定|目標|目指|計画|想定|方針|試算|恐れ|おそれ|可能性|だろう|そうだ|みられ|と[み見]て",
+    "record": "最[高多低少安悪大]|記録|更新|達し|上[っりる]|とどま|連続|ぶり",
+    "source": "発表|調査|まとめ|統計|集計|によ[るり]|分か[っり]|わか[っり]",
+    "compared": "前[年月週日期回]|[去昨]年|先[月週]|比べ|より",
+    "offer": "発売|税[込別抜]|搭載|対応|無料|プレゼント|円から|キャンペーン|ください|サイズ",
+    "measure": "[率数額量高価][はがも、]",
+}
+_CUE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _CUES.items()))
+_BANDS = (0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
+
+
+def sentence_cues(text: str, sentence: Sentence) -> list[tuple[int, str]]:
+    return [
+        (cue.start(), str(cue.lastgroup))
+        for cue in _CUE.finditer(text, sentence.start, sentence.end)
+    ]
+
+
+def glance_features(
+    text: str, sentence: Sentence, index: int, cues: list[tuple[int, str]]
+) -> list[str]:
+    quantity = sentence.quantities[index]
+    start, end, value, unit, lead = quantity
+    kind = unit_kind(unit)
+    rough = _ROUGHLY.match(text, end)
+    end = rough.end() if rough else end
+    left = _FIGURES.sub("0", text[max(lead - 12, sentence.start) : lead])
+    right = _FIGURES.sub("0", text[end : min(end + 14, sentence.end)])
+    ending = text[max(sentence.end - 5, sentence.start) : sentence.end]
+    digits = min(len(f"{abs(value):.10g}".replace(".", "").strip("0")), 5)
+    ahead = [(at - end, cue) for at, cue in cues if at >= end]
+    behind = [(lead - at, cue) for at, cue in cues if at < lead]
+    neighbours = sentence.quantities[index + 1 : index + 2]
+    following = _relation(quantity, neighbours[0]) if neighbours else "none"
+    preceding = _relation(quantity, sentence.quantities[index - 1]) if index else "none"
+    features = [
+        "bias",
+        f"unit {unit}",
+        f"digits {digits} {kind}",
+        f"size {band(abs(value), (2, 10, 100, 1000, 10000))} {value.is_integer()} {kind}",
+        f"lead {text[lead:start][-2:]}",
+        f"rough {rough and rough[0]}",
+        f"around {left[-1:]} {right[:1]}",
+        f"around {left[-1:]} {right[:2]}",
+        f"kind {kind} {right[:1]}",
+        f"following {following} {right[:1]}",
+        f"preceding {preceding} {left[-1:]}",
+        f"ending {ending[-3:]}",
+        f"ending {ending}",
+        f"position {min(sentence.index, 3)}",
+        f"quoted {text.rfind('「', sentence.start, start) > text.rfind('」', sentence.start, start)}",
+        *(f"left {left[-size:]}" for size in (1, 2, 3, 4)),
+        *(f"right {right[:size]}" for size in (1, 2, 3, 4, 5)),
+        *{f"near left {character}" for character in left[-8:]},
+        *{f"near right {right[at : at + 2]}" for at in range(1, min(len(right), 9))},
+        *{f"ahead {cue}" for _, cue in ahead},
+        *{f"behind {cue}" for _, cue in behind},
+    ]
+    if ahead:
+        distance, cue = ahead[0]
+        features.append(f"next cue {cue} {band(distance, (1, 2, 4, 10))}")
+        features.append(f"next cue {cue} {right[:1]} {digits > 2}")
+    if behind:
+        features.append(f"last cue {behind[-1][1]} {band(behind[-1][0], (3, 5, 10))}")
+    return features
+
+
+def _relation(quantity: Quantity, other: Quantity) -> str:
+    if quantity.unit != other.unit:
+        return "other"
+    ratio = abs(quantity.value / other.value) if other.value else 1.0
+    return f"same {band(ratio, (0.2, 0.6, 1.6, 5))}"
+
+
+def level_features(document: Document, figure: Figure) -> list[str]:
+    sentence, quantity, head = figure.sentence, figure.quantity, figure.head
+    kind = unit_kind(quantity.unit)
+    index = sentence.quantities.index(quantity)
+    features = glance_features(
+        document.text, sentence, index, sentence_cues(document.text, sentence)
+    )
+    verbs = [
+        p for p in sentence.phrases if p.start >= quantity.end and p.kind in ("verb", "action")
+    ]
+    features += [
+        f"linked {band(figure.head_probability, _BANDS)}",
+        f"time {figure.time and figure.time.kind}",
+        f"future {bool(figure.period and figure.period.start > document.day)}",
+        f"label {figure.label and (figure.label.kind, figure.label.after)}",
+        f"verb {verbs[0].terms[-1:] if verbs else ''}",
+        f"last verb {verbs[-1].terms[-1:] if verbs else ''}",
+        f"figures {band(len(document.figures) / len(document.sentences), (0.2, 0.5, 1))}",
+    ]
+    if head:
+        distance = min(sentence.index - head.sentence.index, 2)
+        features += [
+            f"head margin {band(head.margin, (-1, -0.5, 0, 0.5, 1))} {distance}",
+            f"head {head.text[-2:]}",
+            f"head {head.text[-1]} {kind}",
+            f"head measure {bool(MEASURES.intersection(head.terms[-1:]))} {distance}",
+            f"head after {head.after} {distance}",
+        ]
+    return features

@@ -1,0 +1,101 @@
+"""What other parts ask of graphs: the points of a name, and the names that there are."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kazoe_query.errors import KazoeError
+from kazoe_query.fold import fold
+from kazoe_query.syntax import Options
+from kazoe_server.corpus.corrections import Corrections
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.graphs import tables
+from kazoe_server.graphs.choosing import Choice, choose
+from kazoe_server.graphs.matching import Wanted
+from kazoe_server.graphs.model import shipped
+from kazoe_server.graphs.series import Point, points_of
+from kazoe_server.text.morphology import morphology
+
+_REMEMBERED = 256  # names
+_EVERYTHING = Options()
+
+
+class Graph(NamedTuple):
+    name: str
+    points: list[Point]
+    """In time order, without those that the user has rejected."""
+    choice: Choice
+
+
+def require_graphs(snapshot: Snapshot) -> None:
+    if snapshot.built_at("graphs") is None:
+        raise KazoeError(
+            "This corpus was indexed for search only. To add graphs, index it again without --only."
+        )
+
+
+def find_graph(snapshot: Snapshot, name: str, options: Options = _EVERYTHING) -> Graph:
+    """`since` and `until` keep the points whose period reaches into them."""
+    require_graphs(snapshot)
+    corrections = Corrections(snapshot.store)
+    meant = corrections.all("alias").get(fold(name), name)
+    choice, points = _read(snapshot, meant)
+    rejected = corrections.all("reject")
+    points = [point for point in points if not any(one.id in rejected for one in point.reports)]
+    if options.sources:
+        sources = set(map(fold, options.sources))
+        points = [
+            point._replace(reports=reports)
+            for point in points
+            if (reports := [one for one in point.reports if fold(one.source) in sources])
+        ]
+    since, until = options.since or "0", options.until or "9"
+    points = [p for p in points if str(p.period.end) >= since and str(p.period.start) <= until]
+    return Graph(name, points, choice)
+
+
+def _memory(snapshot: Snapshot) -> dict[str, tuple[Choice, list[Point]]]:
+    return {}
+
+
+def _read(snapshot: Snapshot, name: str) -> tuple[Choice, list[Point]]:
+    memory = snapshot.cached(_memory)
+    if name not in memory:
+        if len(memory) == _REMEMBERED:
+            del memory[next(iter(memory))]
+        wanted = Wanted.named(fold(name), morphology(snapshot.words))
+        choice = choose(wanted, tables.reports_under(snapshot, wanted.content), shipped("match"))
+        memory[name] = choice, points_of(name, choice.matches)
+    return memory[name]
+
+
+def _ranked_names(snapshot: Snapshot) -> list[str]:
+    if snapshot.built_at("graphs") is None:
+        return []
+    sql = f"""SELECT name FROM graphs_names WHERE {snapshot.live} GROUP BY name, unit
+        ORDER BY min(count(DISTINCT period), count(DISTINCT value)) * avg(quality) DESC, name"""
+    return list(dict.fromkeys(name for (name,) in snapshot.db.execute(sql)))
+
+
+def statistic_names(snapshot: Snapshot) -> list[str]:
+    """The user's aliases, and then the names found in the text, best first."""
+    return [*Corrections(snapshot.store).all("alias"), *snapshot.cached(_ranked_names)]
+
+
+def best_graphs(snapshot: Snapshot, options: Options) -> Iterator[Graph]:
+    """A graph for each name, but for those that mostly repeat an earlier one."""
+    require_graphs(snapshot)
+    shown: set[str] = set()
+    for name in snapshot.cached(_ranked_names):
+        graph = find_graph(snapshot, name, options)
+        ids = {point.reports[0].id for point in graph.points}
+        if 2 * len(ids - shown) > len(ids):
+            shown |= ids
+            yield graph
+
+
+def nearest_names(graph: Graph, count: int) -> list[str]:
+    closeness: Counter[str] = Counter()
+    for match in graph.choice.near:
+        closeness[match.report.name] += match.probability * match.report.likelihood
+    return [name for name, _ in closeness.most_common(count)]

@@ -1,0 +1,160 @@
+"""The period that each figure is for.
+
+The paper takes times by patterns alone. Here patterns find the expressions, and a ranker picks one
+for each figure, since the nearest is often a baseline or the day of the announcement.
+"""
+
+import re
+
+from kazoe_server.graphs.document import Document, Figure, Sentence
+from kazoe_server.graphs.links import REACH
+from kazoe_server.graphs.model import band
+from kazoe_server.text.period import Period, Shift, days, months
+from kazoe_server.text.periods import Mention
+
+Candidate = tuple[Sentence, Mention] | None
+"""None stands for the article's own day."""
+
+_MOST = 24
+_ROLES = {
+    "baseline": "[^、。0-9]{0,6}?(?:より|比|と比|に比|を[^、。]{0,12}[上下]回|から[^、。]{0,3}[0-9])",
+    "since": "以[来降]|から",
+    "as of": "[^、。]{0,8}?(?:時点|現在)|まで",
+    "announced": "[^。0-9]{0,12}?(?:発表|公表|まとめ|分か|わか|明らか)",
+    "survey": "[^。]{0,25}?(?:調査|行[わっ]|実施)",
+}
+_ROLE = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
+_ROLE_NAMES = [None, *_ROLES]
+_DIGITS = re.compile("[0-9.,]+")
+
+
+def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
+    sentences = document.context(figure.sentence, REACH)
+    sentences += document.sentences[figure.sentence.index + 1 : figure.sentence.index + 2]
+    found = [(s, time) for s in sentences for time in s.times if time.kind != "length"]
+    if len(found) > _MOST:
+        nearest = sorted(found[4:], key=lambda one: abs(one[1].start - figure.quantity.start))
+        found = found[:4] + sorted(nearest[:_MOST], key=lambda one: one[1].start)
+    return [None, *found]
+
+
+def time_features(document: Document, figure: Figure, found: list[Candidate]) -> list[list[str]]:
+    text, quantity = document.text, figure.quantity
+    name = figure.head.text[-2:] if figure.head else ""
+    topic = [f"name {name}", f"unit {quantity.unit}"]
+    mentions = [one for one in found if one]
+    before = sum(time.start < quantity.start for _, time in mentions)
+    earlier = document.figures[max(figure.rank - 6, 0) : figure.rank]
+    twins = [other for other in earlier if other.head is figure.head and figure.label is None]
+    rows = [["today", *(f"today {one}" for one in topic), f"today {min(len(mentions), 4)}"]]
+    for index, (sentence, time) in enumerate(mentions):
+        order = max(min(before - index, 4), -2)
+        role = _ROLE.match(text, time.end, sentence.end)
+        role_name = _ROLE_NAMES[role.lastindex or 0] if role else None
+        right = _DIGITS.sub("0", text[time.end : min(time.end + 8, sentence.end)])
+        place = _place(figure, sentence, time)
+        grain, age = _grain(time.meaning), _age(time.meaning, document)
+        owner = next((f for f in sentence.figures if f.quantity.start >= time.end), None)
+        bound = bool(owner and owner.quantity.lead - time.end <= 4 and right[:1] in "の(は0")
+        users = [other for other in earlier if other.time is time]
+        features = [
+            f"place {place}",
+            f"place {place} {grain}",
+            f"place {place} {role_name}",
+            f"place {place} {right[:1]}",
+            f"order {order} {place}",
+            f"kind {time.kind}",
+            f"age {age} {grain}",
+            f"age {age} {place}",
+            f"role {role_name} {grain}",
+            f"right {right[:2]}",
+            f"right {right[:3]}",
+            f"right {right[:2]} {place == 'clause'}",
+            f"left {text[time.start - 1 : time.start]} {grain}",
+            f"left {text[max(time.start - 2, 0) : time.start]}",
+            f"bound {bound} {owner is figure} {grain == 'shift'}",
+            f"used {min(len(users), 2)} {place} {bound}",
+            f"first {not earlier} {age} {grain == 'shift'}",
+            f"twin {any(other.time is time for other in twins)}",
+            *(f"{one} {grain}" for one in topic),
+        ]
+        if place in ("clause", "after"):
+            gap = text[time.end : quantity.lead] if order > 0 else text[quantity.end : time.start]
+            features += [
+                f"gap {place} {band(len(gap), (1, 2, 4, 8, 16))} {role_name}",
+                f"gap {place} {_DIGITS.sub('0', gap)[-3:]}",
+                f"gap {place} {gap[-1:]} {text[quantity.end : quantity.end + 1]}",
+                f"gap {place} {bool(_DIGITS.search(gap))} {'、' in gap} {')' in gap}",
+            ]
+        if figure.head and figure.head.sentence is sentence:
+            features.append(
+                f"to head {band(figure.head.start - time.end, (0, 2, 8, 20))} {right[:1]}"
+            )
+        rows.append(features)
+    return rows
+
+
+def _place(figure: Figure, sentence: Sentence, time: Mention) -> str:
+    if sentence is not figure.sentence:
+        back = figure.sentence.index - sentence.index
+        return {0: "title", 1: "lead"}.get(sentence.index) or {1: "previous", -1: "next"}.get(
+            back, "earlier"
+        )
+    start = figure.quantity.start
+    low, high = sorted((time.start, start))
+    crossed = any(low < other.quantity.start < high for other in sentence.figures)
+    if time.start > start:
+        return "far after" if crossed else "after"
+    return "sentence" if crossed else "clause"
+
+
+def _grain(meaning: Period | Shift | None) -> str:
+    if isinstance(meaning, Period):
+        return f"days {band(meaning.length, (2, 20, 40, 300))}"
+    return "unknown" if meaning is None else "shift"
+
+
+def _age(meaning: Period | Shift | None, document: Document) -> str:
+    if not isinstance(meaning, Period):
+        return "same" if meaning == Shift() else "other"
+    if meaning.start > document.day:
+        return "future"
+    return str(band((document.day - meaning.end).days, (0, 2, 10, 70, 200, 500)))
+
+
+def resolve(time: Mention | None, base: Period, document: Document) -> Period | None:
+    """The period of an expression; `base` is what 前年 and the like count from."""
+    if time is None:
+        return days(document.day)
+    if not isinstance(shift := time.meaning, Shift):
+        return time.meaning if isinstance(time.meaning, Period) else None
+    try:
+        period = shift.apply(base)
+    except (ValueError, OverflowError):
+        return None
+    # 3年前 and 前月, counted from a day, are not that exact.
+    if base.length < 28 and shift.months and "同" not in document.text[time.start : time.end]:
+        year, month = period.end.year, period.end.month
+        return months(year, month) if shift.months % 12 else months(year, 1, 12)
+    return period
+
+
+def settle_periods(document: Document) -> None:
+    """Give each figure the period of its expression, once all have one."""
+    anchored = [f for f in document.figures if not f.time or isinstance(f.time.meaning, Period)]
+    for figure in anchored:
+        figure.period = resolve(figure.time, days(document.day), document)
+    for figure in document.figures:
+        if figure.time and isinstance(figure.time.meaning, Shift):
+            figure.period = resolve(figure.time, _base(figure, anchored, document), document)
+
+
+def _base(figure: Figure, anchored: list[Figure], document: Document) -> Period:
+    """The period of the figure that this one is compared with."""
+
+    def distance(other: Figure) -> tuple[bool, bool, float]:
+        steps = abs(other.rank - figure.rank + 0.25)
+        return other.quantity.unit != figure.quantity.unit, other.head is not figure.head, steps
+
+    nearest = min(anchored, key=distance, default=None)
+    return (nearest and nearest.period) or days(document.day)

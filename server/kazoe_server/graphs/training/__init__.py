@@ -1,0 +1,1 @@
+"""Fitting the weights to labelled text. Nothing else imports this package."""

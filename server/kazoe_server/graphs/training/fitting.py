@@ -1,0 +1,86 @@
+"""Fit the stages in turn.
+
+Each stage learns from what the earlier ones make of articles that they were not fitted on, so it
+meets their mistakes as it will in use. The same held-out results are the cross-validation.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.graphs import extraction, times
+from kazoe_server.graphs.document import Document, Figure
+from kazoe_server.graphs.model import Model, Scorer
+from kazoe_server.graphs.training import examples
+from kazoe_server.graphs.training.examples import Lesson
+from kazoe_server.graphs.training.labelled import Labelled
+from kazoe_server.graphs.training.learners import Example, Table, logistic, ranker, svm
+from kazoe_server.graphs.training.queries import Pool
+from kazoe_server.text.morphology import morphology
+
+FOLDS = 4
+
+_Teach = Callable[[Lesson], Iterable[Example]]
+_Learn = Callable[[Table, Array, float], Scorer]
+_Apply = Callable[[Document, Scorer], None]
+
+
+class Fitted(NamedTuple):
+    model: Model
+    lessons: list[Lesson]
+    """Each article as read by scorers that saw nothing from its file."""
+    matchers: list[Scorer]
+    """For each article, the scorer of queries that saw none of its file's statistics."""
+
+
+def _each(step: Callable[[Document, Figure, Scorer], None]) -> _Apply:
+    def apply(document: Document, scorer: Scorer) -> None:
+        for figure in document.figures:
+            step(document, figure, scorer)
+
+    return apply
+
+
+def fit(articles: Sequence[Labelled]) -> Fitted:
+    lessons = [
+        Lesson(one, extraction.read_document(one.title, one.body, one.day, morphology()))
+        for one in articles
+    ]
+    folds = [zlib.crc32(one.field.encode()) % FOLDS for one in articles]
+    model = {}
+    matchers: list[Scorer] = []
+
+    def stage(name: str, teach: _Teach, learn: _Learn, cost: float, apply: _Apply) -> None:
+        taught = [list(teach(lesson)) for lesson in lessons]
+        table = Table([example for some in taught for example in some])
+        fold_of = np.repeat(folds, list(map(len, taught)))
+        held_out = [learn(table, fold_of != fold, cost) for fold in range(FOLDS)]
+        for lesson, fold in zip(lessons, folds, strict=True):
+            apply(lesson.document, held_out[fold])
+        model[name] = learn(table, fold_of >= 0, cost)
+
+    stage("glance", examples.glance_examples, logistic, 0.5, extraction.pick_figures)
+    for lesson in lessons:
+        extraction.analyse(lesson.document, morphology())
+    stage("name", examples.name_examples, svm, 0.03, extraction.find_names)
+    # These look at the answers for earlier figures, which a first round has to supply.
+    for _ in range(2):
+        stage("head", examples.head_examples, ranker, 0.3, _each(extraction.link_head))
+    for _ in range(2):
+        stage("part", examples.part_examples, logistic, 0.1, _each(extraction.link_parts))
+        stage("time", examples.time_examples, ranker, 0.3, _each(extraction.link_time))
+    for lesson in lessons:
+        times.settle_periods(lesson.document)
+    stage("level", examples.level_examples, logistic, 0.5, _each(extraction.judge))
+    pool = Pool(lessons)
+    stage(
+        "match",
+        pool.match_examples,
+        logistic,
+        0.3,
+        lambda document, scorer: matchers.append(scorer),
+    )
+    return Fitted(model, lessons, matchers)

@@ -1,0 +1,67 @@
+"""Examples to weights."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.graphs.model import Scorer
+
+_SMALLEST_WEIGHT = 0.01
+
+
+class Example(NamedTuple):
+    features: list[str]
+    is_right: bool
+    opens_group: bool = True
+    """For a ranker: the first of the candidates among which it has to choose."""
+
+
+class Table:
+    """Examples as a sparse matrix, to be fitted on any subset of its rows."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        vectorizer = CountVectorizer(analyzer=list, min_df=2, dtype=np.float64)
+        self.matrix = vectorizer.fit_transform(example.features for example in examples)
+        self.features = vectorizer.get_feature_names_out()
+        self.right = np.array([example.is_right for example in examples])
+        self.opens = np.array([example.opens_group for example in examples])
+
+    def scorer(self, weights: Array) -> Scorer:
+        kept = np.abs(weights) >= _SMALLEST_WEIGHT
+        return Scorer(zip(self.features[kept], weights[kept].tolist(), strict=True))
+
+
+def svm(table: Table, rows: Array, cost: float) -> Scorer:
+    learner = LinearSVC(C=cost, fit_intercept=False, class_weight={True: 2}, random_state=0)
+    return _fit(learner, table, rows)
+
+
+def logistic(table: Table, rows: Array, cost: float) -> Scorer:
+    return _fit(LogisticRegression(C=cost, fit_intercept=False, solver="liblinear"), table, rows)
+
+
+def _fit(learner: Any, table: Table, rows: Array) -> Scorer:
+    return table.scorer(learner.fit(table.matrix[rows], table.right[rows]).coef_[0])
+
+
+def ranker(table: Table, rows: Array, cost: float) -> Scorer:
+    """A conditional logit that moves each group's probability onto any of its right candidates."""
+    matrix, right, opens = table.matrix[rows], table.right[rows], table.opens[rows]
+    starts, group = np.flatnonzero(opens), np.cumsum(opens) - 1
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores = matrix @ weights
+        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[group]) + 1e-300
+        total, wanted = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
+        gradient = matrix.T @ (odds / total[group] - odds * right / wanted[group])
+        penalty = weights @ weights / (2 * cost)
+        return np.log(total / wanted).sum() + penalty, gradient + weights / cost
+
+    start = np.zeros(matrix.shape[1])
+    return table.scorer(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-5).x)

@@ -1,0 +1,71 @@
+"""Units: their usual spelling, what they measure, and how they convert."""
+
+import re
+
+_SPELLINGS = {
+    "%": "パーセント",
+    "人": "名",
+    "m": "メートル m/s m毎秒 メートル毎秒",
+    "cm": "センチメートル センチ ㎝",
+    "mm": "ミリメートル ミリ ㎜",
+    "km": "キロメートル ㎞",
+    "kg": "キログラム ㎏",
+    "g": "グラム",
+    "トン": "t",
+    "度": "℃ °c",
+    "hPa": "hpa ヘクトパスカル",
+    "kW": "kw キロワット",
+    "kWh": "kwh キロワット時",
+    "ha": "ヘクタール",
+    "ドル": "米ドル usドル",
+    "円": "円/l",
+    "元": "人民元",
+    "か所": "カ所 ヵ所 ケ所 ヶ所 箇所",
+    "か国": "カ国 ヵ国 ケ国 ヶ国",
+    "店": "店舗",
+    "歳": "才",
+    "時間": "",
+    "世帯": "",
+}
+USUAL = {other: unit for unit, others in _SPELLINGS.items() for other in others.split()}
+CURRENCIES = frozenset(
+    ["円", "ドル", "ユーロ", "元", "ウォン", "ポンド", "ルーブル", "ルピー", "フラン"]
+)
+
+# Each unit as a multiple of the smallest of its kind.
+_SCALES = (
+    {"mm": 1, "cm": 10, "m": 1000, "km": 1_000_000},
+    {"g": 1, "kg": 1000, "トン": 1_000_000},
+    {"秒": 1, "分": 60, "時間": 3600},
+    {"": 1, "ポイント": 1},
+)
+SUBUNITS = {
+    ("円", "銭"): 100,
+    ("ドル", "セント"): 100,
+    ("m", "cm"): 100,
+    ("時間", "分"): 60,
+    ("時間", "秒"): 3600,
+    ("分", "秒"): 60,
+}
+
+_KNOWN = "|".join(map(re.escape, sorted({*USUAL, *_SPELLINGS}, key=len, reverse=True)))
+UNIT = re.compile(
+    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])|[ァ-ヶ][ァ-ヶー]*|[a-z]+|[一-龥])|"
+)
+
+
+def base_unit(unit: str) -> tuple[str, int]:
+    """The smallest unit of the same kind, and how many of it make one `unit`."""
+    for scale in _SCALES:
+        if unit in scale:
+            return next(iter(scale)), scale[unit]
+    return unit, 1
+
+
+def unit_kind(unit: str) -> str:
+    """ "money", "ratio", "people", "bare" for an index, or else "amount"."""
+    if unit.partition("/")[0] in CURRENCIES:
+        return "money"
+    return {"%": "ratio", "倍": "ratio", "人": "people", "": "bare", "ポイント": "bare"}.get(
+        unit, "amount"
+    )

@@ -1,0 +1,298 @@
+"""Time expressions in prose, and the periods that they stand for.
+
+An expression is a run of parts from coarse to fine (去年 + 12月 + 末), or two such runs joined as a
+range. What it leaves out is filled in from the day of writing, looking backwards, because reports
+are about the past. Some expressions (前年同月, 前週) count from another period of the text instead:
+they carry a `Shift` for the caller to apply.
+"""
+
+import re
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from kazoe_query.numerals import read_number
+from kazoe_server.text.dates import ERAS, era_year
+from kazoe_server.text.period import Period, Shift, days, months
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    """The parts that it is made of, such as "year month" or "day~day"."""
+    meaning: Period | Shift | None
+    """None where the text does not say when (前回), or names a day that does not exist."""
+
+
+_FIGURE = "0-9〇○一二三四五六七八九十"
+_N = f"[{_FIGURE}]{{1,4}}"
+_NEW = f"(?<![{_FIGURE}.,百千万億])"
+_MONTHS = "[かカヵケヶ箇]月"
+_YEARS_AGO = {
+    "再来": -2,
+    "来": -1,
+    "今": 0,
+    "本": 0,
+    "こと": 0,
+    "昨": 1,
+    "去": 1,
+    "一昨": 2,
+    "おとと": 2,
+}
+_MONTHS_AGO = {"来": -1, "今": 0, "先": 1, "先々": 2}
+_DAYS_AGO = {"あす": -1, "明日": -1, "きのう": 1, "昨日": 1, "昨夜": 1, "おととい": 2, "一昨日": 2}
+_SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
+_SAME = "(?:の?(?:同じ|同)(?:月|期間?|時期|日|週|四半期|曜日|時刻))"
+_SHIFTS = {
+    f"(?:前の?|昨|去)年度?{_SAME}|前の?年度?(?!度?の?{_N}月|度?末)|前の?シーズン": Shift(
+        months=-12
+    ),
+    "前の?年度?末": Shift(months=-12),
+    "翌年度?": Shift(months=12),
+    "前の?月末?": Shift(months=-1),
+    "翌月": Shift(months=1),
+    f"前の?週{_SAME}?(?!末)": Shift(days=-7),
+    "前の?日|前営業日": Shift(days=-1),
+    f"翌日(?!の?{_N}日)": Shift(days=1),
+    "前の?(?:四半期|期)": Shift(lengths=-1),
+    f"(?:同じ?|この|その)(?:年度?|月|日|期間?|時期|時点|週)(?!の?{_N}[月日]|末)": Shift(),
+}
+_PARTS = {
+    **{f"shift{index}": pattern for index, pattern in enumerate(_SHIFTS)},
+    "unknown": "前々?回|平年|例年|当初|当時|従来|コロナ禍?前|感染拡大前|ピーク時?",
+    "ago": f"{_NEW}{_N}(?:年|{_MONTHS}|週間|日)前|半年前",
+    "length": f"{_NEW}{_N}(?:年間|{_MONTHS}間?|週間|日間|年(?=ぶり|連続|続け|以上|余り|近く|後|目))|半年間?",
+    "year": f"(?:(?:{'|'.join(ERAS)})(?:元|{_N})|{_NEW}{_N})(?:\\([^()]{{1,6}}\\))?年度?(?![代生])",
+    "near_year": "(?:再来|来|今|本|一昨|昨|去|同|前の?)年度?|ことし|おととし",
+    "season": "[今昨][春夏秋冬]|この[春夏秋冬]|[今昨](?:シーズン|季)",
+    "half": "[上下]半?期",
+    "quarter": "第[1-4一二三四]・?四半期",
+    "month": f"{_NEW}{_N}月(?:期|分|度)?|{_NEW}{_N}(?=[~\\-—ー・、]{_N}月)",
+    "near_month": "(?:来|今|先々|先|同)月",
+    "day": f"{_NEW}{_N}日(?!あたり|当たり|平均|連続|ぶり|目|続け|後|分)|{_NEW}{_N}(?=[~\\-—ー・、]{_N}の?両?日)"
+    f"|{_NEW}{_N}の?両日",
+    "near_day": "一昨日|おととい|きのう|昨日|昨夜|きょう|今日|本日|けさ|今朝|あす|明日",
+    "week": "[先前今]週末?",
+    "end": "年度?末|(?<=[年度月し])末",
+}
+_FIRST = (
+    f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ半再来今本一お上下第先きけあ明年末{''.join(ERAS)}])"
+)
+_PART = re.compile(f"{_FIRST}(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PARTS.items())})")
+_DEPTH = {"year": 0, "near_year": 0, "half": 1, "quarter": 1, "month": 1, "near_month": 1}
+_DEPTH |= {"day": 2, "end": 2}
+_GLUE = re.compile(r"の?|\([^()]{1,8}\)の?")
+_RANGE = re.compile(r"(?:\([月火水木金土日]\))?(?:[~\-—ー]|から、?)")
+_PAIR = re.compile("[、・と]")
+_UP_TO = re.compile("までの?|に終わった")
+_NUMBER = re.compile(_N)
+_LONGEST_PAIR = timedelta(days=62)
+
+_Run = list[re.Match[str]]
+
+
+def find_periods(sentence: str, today: date) -> list[Mention]:
+    """The time expressions of a folded sentence that was written on `today`."""
+    runs = _runs(sentence)
+    mentions: list[Mention] = []
+    stated: Period | None = None
+    while runs:
+        run = runs.pop(0)
+        mention = Mention(run[0].start(), run[-1].end(), _kind(run), _read(run, today, stated))
+        while runs and (joined := _join(mention, runs[0], sentence, today)):
+            mention = joined
+            runs.pop(0)
+        if isinstance(mention.meaning, Period) and mention.kind.startswith(("year", "month")):
+            stated = mention.meaning
+        mentions.append(mention)
+    return mentions
+
+
+def _runs(sentence: str) -> list[_Run]:
+    runs: list[_Run] = []
+    for part in _PART.finditer(sentence):
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and _DEPTH.get(str(last.lastgroup), 9) < _DEPTH.get(str(part.lastgroup), -1)
+            and _GLUE.fullmatch(sentence, last.end(), part.start())
+        ):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return runs
+
+
+def _kind(run: _Run) -> str:
+    return " ".join(str(part.lastgroup) for part in run)
+
+
+def _join(first: Mention, run: _Run, sentence: str, today: date) -> Mention | None:
+    """One range of two expressions: 4~6月, 11日から3日間, 20日までの1週間, 去年1年間."""
+    if not isinstance(period := first.meaning, Period):
+        return None
+    between, kind = sentence[first.end : run[0].start()], _kind(run)
+    joined: Period | None = None
+    if kind == "length":
+        length = _length(run[0][0])
+        if _RANGE.fullmatch(between):
+            joined = Period(period.start, length.move(period.start) - timedelta(days=1))
+        elif _UP_TO.fullmatch(between):
+            joined = Period(length.reversed().move(period.end + timedelta(days=1)), period.end)
+        elif between in ("", "の"):
+            joined = period
+    elif _RANGE.fullmatch(between) or _PAIR.fullmatch(between):
+        last = _read(run, today, None, after=period)
+        if isinstance(last, Period) and period.end < last.start:
+            joined = Period(period.start, last.end)
+        if joined and _PAIR.fullmatch(between) and not _are_neighbours(period, joined):
+            return None
+    return joined and Mention(first.start, run[-1].end(), f"{first.kind}~{kind}", joined)
+
+
+def _are_neighbours(first: Period, both: Period) -> bool:
+    return both.end - both.start <= min(_LONGEST_PAIR, (first.end - first.start) * 2 + timedelta(4))
+
+
+def _length(text: str) -> Shift:
+    if text.startswith("半年"):
+        return Shift(months=6)
+    count = _count(text)
+    if "年" in text or "月" in text:
+        return Shift(months=count * 12 if "年" in text else count)
+    return Shift(days=count * 7 if "週" in text else count)
+
+
+def _count(text: str) -> int:
+    figure = _NUMBER.search(text)
+    return int(read_number(figure[0]) or 0) if figure else 1
+
+
+def _read(
+    run: _Run, today: date, stated: Period | None, after: Period | None = None
+) -> Period | Shift | None:
+    """`stated` is the last date spelled out in the sentence; `after` is where a range began."""
+    kind, text = str(run[0].lastgroup), run[0][0]
+    if kind.startswith("shift"):
+        return list(_SHIFTS.values())[int(kind.removeprefix("shift"))]
+    if kind in ("unknown", "length"):
+        return None
+    try:
+        if kind == "ago":
+            return _length(text).reversed()
+        period = _first_part(run[0], today, stated, after)
+        for part in run[1:]:
+            period = _within(period, part)
+    except (ValueError, OverflowError):
+        return None
+    return _business_period(period, run[-1]) if after is None else period
+
+
+def _first_part(
+    part: re.Match[str], today: date, stated: Period | None, after: Period | None
+) -> Period:
+    text = part[0]
+    match part.lastgroup:
+        case "year":
+            return _year(_year_number(text, today), fiscal=text.endswith("度"))
+        case "near_year":
+            fiscal = text.endswith("度")
+            if text.startswith("同"):
+                return _year((stated.start if stated else today).year, fiscal)
+            ago = _YEARS_AGO.get(text.rstrip("年度し"), 1)
+            return _year(today.year - ago - (fiscal and today.month < 4), fiscal)
+        case "near_month" if text == "同月" and stated:
+            return months(stated.start.year, stated.start.month)
+        case "near_month":
+            return months(today.year, today.month - _MONTHS_AGO.get(text[:-1], 0))
+        case "near_day":
+            return days(today - timedelta(days=_DAYS_AGO.get(text, 0)))
+        case "week":
+            monday = today - timedelta(days=today.weekday() + 7 * (text[0] != "今"))
+            return days(monday + timedelta(days=4)) if text[-1] == "末" else days(monday, 7)
+        case "season":
+            season = months(today.year, _SEASONS.get(text[-1], today.month - 2), 3)
+            return Shift(months=-12 * ((text[0] == "昨") or season.start > today)).apply(season)
+        case "day":
+            return _bare_day(part, today, after or stated, after)
+        case _:
+            return _in_latest_year(part, today, stated, after)
+
+
+def _year_number(text: str, today: date) -> int:
+    number = 1 if "元" in text else _count(text)
+    if text[:2] in ERAS:
+        return era_year(text[:2], number)
+    if number >= 100:
+        if not 1800 <= number <= 2200:
+            raise ValueError(text)
+        return number
+    # Papers shorten both 1998年 and 平成10年 to two digits: take the reading closest to today.
+    readings = [century + number for century in (1900, 2000) if len(text.rstrip("年度")) > 1]
+    readings += [max(first for first in ERAS.values() if first <= today.year) + number - 1]
+    return min(readings, key=lambda year: today.year - year if year <= today.year + 1 else year)
+
+
+def _year(year: int, fiscal: bool) -> Period:
+    return months(year, 4 if fiscal else 1, 12)
+
+
+def _in_latest_year(
+    part: re.Match[str], today: date, stated: Period | None, after: Period | None
+) -> Period:
+    """A month, quarter, half or year's end whose year is not given."""
+    if after:
+        period = _within(_year(after.start.year, False), part)
+        return period if period.end >= after.start else Shift(months=12).apply(period)
+    if stated and stated.start.year < today.year - 1 and stated.end - stated.start > _LONGEST_PAIR:
+        return _within(stated, part)
+    fiscal = part[0].startswith("年度") or part[0] in ("上期", "下期")
+    period = _within(_year(today.year, fiscal), part)
+    while period.start > today:
+        period = Shift(months=-12).apply(period)
+    return period
+
+
+def _bare_day(
+    part: re.Match[str], today: date, stated: Period | None, after: Period | None
+) -> Period:
+    number = _count(part[0])
+    if after:
+        first = months(after.start.year, after.start.month + (number < after.start.day)).start
+    elif stated and stated.start == stated.end and stated.end < today - _LONGEST_PAIR:
+        first = stated.start
+    else:
+        # Tomorrow's date is as likely a late edition as a day of last month.
+        first = months(today.year, today.month - (number > today.day + 1)).start
+    return days(first.replace(day=number))
+
+
+def _within(outer: Period, part: re.Match[str]) -> Period:
+    year, month, text = outer.start.year, outer.start.month, part[0]
+    match part.lastgroup:
+        case "half":
+            return months(year, month + 6 * (text[0] == "下"), 6)
+        case "quarter":
+            return months(year, month + 3 * (_count(text) - 1), 3)
+        case "month":
+            if not 1 <= (number := _count(text)) <= 12:
+                raise ValueError(text)
+            return months(year + (number < month), number)
+        case "day":
+            return days(outer.start.replace(day=_count(text)))
+        case "end":
+            return days(outer.end)
+        case _:
+            return outer
+
+
+def _business_period(period: Period, last: re.Match[str]) -> Period:
+    """2019年3月期 and 9月中間決算 are the twelve and six months that end then."""
+    if last.lastgroup != "month":
+        return period
+    following = last.string[last.end() : last.end() + 4]
+    if "中間" in following:
+        return months(period.start.year, period.start.month - 5, 6)
+    if last[0].endswith("期"):
+        return months(period.start.year, period.start.month - 11, 12)
+    return period
