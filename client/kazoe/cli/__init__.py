@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from kazoe.render.text import printable
 from kazoe_query.errors import KazoeError, QueryError
 from kazoe_query.version import __version__
 
@@ -59,8 +60,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ANSWERED
     except (KazoeError, OSError) as error:
-        from kazoe.render.text import printable
-
         print(f"kazoe: {printable(str(error), keep_lines=True)}", file=sys.stderr)
         return exit_status(error)
     except KeyboardInterrupt:
@@ -118,4 +117,15 @@ def _add_location(parser: argparse.ArgumentParser, is_client: bool) -> None:
         help="the corpus folder (default: KAZOE_CORPUS, else your default corpus)",
     )
     if is_client:
-        place.add_argument("--connect", metavar="ENDPOINT", help="a running server instead")
+        place.add_argument(
+            "--connect", metavar="ENDPOINT", type=_endpoint, help="a running server instead"
+        )
+        parser.add_argument(
+            "--key", metavar="FILE", type=Path, help="your secret key, if not the usual one"
+        )
+
+
+def _endpoint(text: str) -> str:
+    if "://" not in text:
+        raise argparse.ArgumentTypeError("an endpoint is tcp://HOST:PORT or ipc://PATH")
+    return text

@@ -1,0 +1,43 @@
+"""`kazoe` alone: the REPL."""
+
+import argparse
+import io
+import sys
+from contextlib import closing, suppress
+
+from kazoe import connect
+from kazoe.cli import ANSWERED
+from kazoe.render.screen import Screen
+from kazoe.render.waiting import Waiting
+from kazoe.repl.completer import QueryCompleter
+from kazoe.repl.prompt import Prompt
+from kazoe.repl.session import Session
+
+_COMPLETION_SECONDS = 2
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    where, waiting = arguments.connect or arguments.corpus, Waiting(sys.stdout)
+    with waiting:
+        corpus = connect(where, key=arguments.key, on_wait=waiting.tell)
+    with corpus, suppress(EOFError):
+        session = Session(corpus, Screen(sys.stdout, links=[]), waiting)
+        session.greet()
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            for text in sys.stdin:
+                session.screen.say(f"kazoe> {text.strip()}")
+                session.handle(text)
+            return ANSWERED
+        completer = QueryCompleter(
+            lambda: connect(where, key=arguments.key, timeout=_COMPLETION_SECONDS),
+            lambda: session.refinable_query,
+        )
+        with closing(completer):
+            prompt = Prompt(session, completer)
+            while True:
+                with suppress(KeyboardInterrupt):
+                    session.handle(prompt.read())
+    return ANSWERED

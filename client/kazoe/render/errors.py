@@ -1,0 +1,34 @@
+"""An error, with the place in the query and the fix."""
+
+from rich.text import Text
+
+from kazoe.render import styles
+from kazoe.render.lines import Block, hanging, head, line, tail
+from kazoe.render.screen import Screen
+from kazoe_query.errors import QueryError
+
+
+def error_lines(screen: Screen, error: Exception, query: str = "", place: str = "") -> Block:
+    lead = line((f"{place}error: ", styles.ERROR))
+    first, *more = str(error).split("\n")
+    lines = hanging(lead, line(first), screen.width)
+    lines += [each for part in more for each in screen.paragraph(part)]
+    if isinstance(error, QueryError):
+        if error.span and query.strip():
+            lines += _pointer(query, *error.span, screen.width - 2)
+        if error.fix:
+            fix = line((error.fix, styles.QUERY))
+            lines += hanging(line("Did you mean: "), fix, screen.width)
+    return lines
+
+
+def _pointer(query: str, start: int, end: int, width: int) -> list[Text]:
+    culprit = head(line((query[start:end], styles.ERROR)), width // 2)
+    after = line(query[end:])
+    room = width - max(culprit.cell_len, 1)
+    before = tail(line(query[:start]), max(room - after.cell_len, room // 2))
+    carets = "^" * max(culprit.cell_len, 1)
+    return [
+        line("  ", before, culprit, after),
+        line(" " * (2 + before.cell_len), (carets, styles.ERROR)),
+    ]

@@ -1,0 +1,132 @@
+"""A graph with its source sentences under it, and the list of statistics."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from kazoe import Row
+from kazoe.render import styles
+from kazoe.render.answer import Answer
+from kazoe.render.lines import Block, hanging, head, line, padded, tail, wrapped
+from kazoe.render.plot import Curve, line_chart
+from kazoe.render.screen import Screen
+from kazoe.render.series import OWN_LOOKS, Series, charts_of, value_span
+from kazoe.render.table import Column, number_column, table, text_column
+from kazoe.render.wording import counted, figure, middle_day, period
+
+_MARKERS = "●▲■◆▼★+·"
+_MOST_CHARTS = 3
+
+
+def statistics(screen: Screen, answer: Answer) -> Iterator[Block]:
+    columns = [
+        text_column("name", styles.STRONG, shrinks=True),
+        text_column("unit"),
+        number_column("points"),
+        Column("period", lambda row: period(row["start"], row["end"])),
+    ]
+    return table(screen, answer.rows, columns, link="statistic")
+
+
+def points(screen: Screen, answer: Answer) -> Iterator[Block]:
+    rows = list(answer.rows)
+    if not rows:
+        return
+    charts = list(charts_of(rows).values())
+    # Numbered before anything shows, so that a point's details can go on counting after them.
+    numbers = [screen.number("point", row) for row in rows]
+    drawn = [chart for chart in charts if sum(len(each.points) for each in chart) > 1]
+    height = min(max(screen.console.height // 2, 9), 20) if len(drawn) == 1 else 9
+    for chart in charts:
+        block = _legend(chart, screen.width)
+        if chart in drawn[:_MOST_CHARTS]:
+            block += [*line_chart([*_curves(chart)], screen.width, height)]
+        yield block
+    looks = {id(row): each.look for chart in charts for each in chart for row in each.points}
+    periods = [line((period(row["start"], row["end"]), styles.FAINT)) for row in rows]
+    values = [line((_amount(row), styles.STRONG)) for row in rows]
+    period_width, value_width = (
+        max(each.cell_len for each in texts) for texts in (periods, values)
+    )
+    for row, number, when, value in zip(rows, numbers, periods, values, strict=True):
+        lead = line(
+            number,
+            _marker(looks[id(row)]),
+            padded(when, period_width + 1),
+            padded(value, value_width, right=True),
+            "  ",
+        )
+        yield _with_source(screen, lead, row)
+
+
+def point(screen: Screen, answer: Answer) -> Iterator[Block]:
+    """One point in full, with the articles that report it."""
+    for row in answer.rows:
+        about = f"  {period(row['start'], row['end'])}  {row['series']}"
+        yield [
+            *wrapped(line((_amount(row), styles.STRONG), about), screen.width),
+            *wrapped(line(*_sentence(screen, row)), min(screen.width, 100), indent=2),
+            line((f"point {row['point']}", styles.FAINT)),
+        ]
+        for source in sources_of(row):
+            link = screen.number("sentence", source)
+            shown = (source.get(field) for field in ("date", "title", "source", "article"))
+            yield [line(link, " · ".join(filter(None, shown)))]
+
+
+def sources_of(row: Row) -> list[Row]:
+    return [{"article": each} for each in row["sources"]]
+
+
+def _with_source(screen: Screen, lead: Text, row: Row) -> Block:
+    if lead.cell_len > screen.width // 2:
+        return [lead, *_with_source(screen, line(screen.margin, "  "), row)]
+    before, value, after = _sentence(screen, row)
+    if not screen.is_interactive:
+        ids = (f"  {row['article']} · point {row['point']}", styles.FAINT)
+        return hanging(lead, line(before, value, after, ids), screen.width)
+    # Two lines at most, around the value: the point's number gives the rest.
+    room = 2 * (screen.width - lead.cell_len) - 8 - value.cell_len
+    before = tail(before, max(room - after.cell_len, room * 3 // 4))
+    return hanging(lead, line(before, value, head(after, room - before.cell_len)), screen.width)
+
+
+def _sentence(screen: Screen, row: Row) -> tuple[Text, Text, Text]:
+    text, (start, end) = row["sentence"], value_span(row)
+    if start == end:
+        return line(), line(), line(text)
+    return line(text[:start]), screen.marked(text[start:end]), line(text[end:])
+
+
+def _amount(row: Row) -> str:
+    return f"{figure(row['value'])}{row['unit'] or ''}"
+
+
+def _marker(look: int) -> Text:
+    return line((f"{_MARKERS[look]} ", styles.PALETTE[look]))
+
+
+def _curves(chart: list[Series]) -> Iterator[Curve]:
+    for series in chart:
+        placed = [(middle_day(row["start"], row["end"]), row["value"]) for row in series.points]
+        yield Curve(_MARKERS[series.look], styles.PALETTE[series.look], placed)
+
+
+def _legend(chart: list[Series], width: int) -> Block:
+    entries = [
+        line(_marker(series.look), (series.name, styles.STRONG))
+        for series in chart
+        if series.look < OWN_LOOKS
+    ]
+    if rest := [series.name for series in chart if series.look == OWN_LOOKS]:
+        name = rest[0] if len(rest) == 1 else f"{len(rest)} more series"
+        entries.append(line(_marker(OWN_LOOKS), name))
+    size = counted(sum(len(series.points) for series in chart), "point")
+    entries.append(line((f"{size} in {chart[0].unit}" if chart[0].unit else size, styles.FAINT)))
+    lines = [entries[0]]
+    for entry in entries[1:]:
+        if lines[-1].cell_len + 3 + entry.cell_len <= width:
+            lines[-1] = line(lines[-1], "   ", entry)
+        else:
+            lines.append(entry)
+    return lines

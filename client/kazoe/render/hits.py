@@ -1,0 +1,101 @@
+"""Hits lined up on the match, and an article with its hits marked."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from kazoe import Row
+from kazoe.render import styles
+from kazoe.render.answer import Answer
+from kazoe.render.lines import Block, head, line, padded, tail, wrapped
+from kazoe.render.screen import Screen
+
+_MEASURED_HITS = 50
+_WIDEST_CONTEXT = 110
+_WIDEST_PROSE = 100
+
+
+def hits(screen: Screen, answer: Answer) -> Iterator[Block]:
+    rows = iter(answer.rows)
+    id_width = 0
+    while batch := list(islice(rows, _MEASURED_HITS)):
+        # Without numbers, the id is the way to an article.
+        if not screen.is_interactive:
+            widths = (cell_len(row["article"]) + 1 for row in batch)
+            id_width = max([id_width, *(each for each in widths if each <= screen.width // 3)])
+        for row in batch:
+            yield [_hit(screen, row, id_width)]
+
+
+def _hit(screen: Screen, row: Row, id_width: int) -> Text:
+    width = screen.width
+    shown_id = head(line((row["article"], styles.FAINT)), id_width - 1) if id_width else line()
+    lead = line(
+        screen.number("hit", row),
+        padded(shown_id, id_width),
+        (f"{row['date'] or 'undated':<10} ", styles.FAINT),
+    )
+    room = width - screen.margin.cell_len - id_width - 11
+    context = room if room < _WIDEST_CONTEXT else min(room - 32, _WIDEST_CONTEXT)
+    # The match and what follows it get the larger part. Its start stays put when numbers grow.
+    left = context * 2 // 5 - (lead.cell_len - (width - room))
+    right = context - context * 2 // 5
+    text = line(
+        lead,
+        padded(tail(line(row["left"]), left), left, right=True),
+        padded(head(line(screen.marked(row["match"]), row["right"]), right), right),
+    )
+    if context < room:
+        text = line(text, "  ", (_joined(row["title"], row["source"]), styles.FAINT))
+    return text
+
+
+def article(screen: Screen, answer: Answer) -> Iterator[Block]:
+    for row in answer.rows:
+        width = min(screen.width, _WIDEST_PROSE)
+        title = _with_marks(screen, row, "title")
+        for each in title:
+            each.stylize_before(styles.STRONG)
+        about = _joined(row["date"] or "undated", row["source"], row["id"])
+        yield [
+            *(part for each in title if each for part in wrapped(each, width)),
+            *wrapped(line((about, styles.FAINT)), width),
+            *(screen.paragraph(row["url"], styles.FAINT) if row["url"] else []),
+            line(),
+        ]
+        for paragraph in _with_marks(screen, row, "body"):
+            yield from ([each] for each in wrapped(paragraph, width))
+
+
+def _with_marks(screen: Screen, row: Row, field: str) -> list[Text]:
+    """The paragraphs of a field."""
+    text, paragraphs, at = row[field], [line()], 0
+    spans = [
+        (mark["offset"], mark["offset"] + mark["length"])
+        for mark in row.get("marks", ())
+        if mark["field"] == field
+    ]
+    for start, end in [*_merged(spans), (len(text), len(text))]:
+        for piece, is_mark in ((text[at:start], False), (text[start:end], True)):
+            for index, part in enumerate(piece.split("\n")):
+                if index:
+                    paragraphs.append(line())
+                paragraphs[-1].append_text(screen.marked(part) if is_mark and part else line(part))
+        at = end
+    return paragraphs
+
+
+def _merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

@@ -1,0 +1,80 @@
+"""Styled lines, measured in terminal cells.
+
+Every line is made by `line`, so no text reaches the terminal as markup or with a control in it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from rich.cells import cell_len, chop_cells
+from rich.text import Text
+
+from kazoe.render.text import printable
+
+Part = str | tuple[str, str] | Text
+Block = list[Text]
+"""Lines that stay together on a screen."""
+
+# What a line is not broken inside: a Latin word or any one character, with the brackets before it
+# and the punctuation and combining marks after it.
+_UNBREAKABLE = re.compile(
+    r"[「『（【]{0,3}(?:[!-~]+|.)[、。，．」』）】％ー\u0300-\u036f\u3099\u309aﾞﾟ\ufe0f]{0,4} *"
+)
+
+
+def line(*parts: Part) -> Text:
+    """Of plain strings, (string, style) pairs and other lines."""
+    text = Text()
+    for part in parts:
+        if isinstance(part, Text):
+            text.append_text(part)
+        elif isinstance(part, str):
+            text.append(printable(part))
+        else:
+            text.append(printable(part[0]), part[1])
+    return text
+
+
+def head(text: Text, width: int) -> Text:
+    """As much of the beginning as fits."""
+    if text.cell_len <= width:
+        return text
+    return line(text[: _fitting(text.plain, width - 1)], "…" if width > 0 else "")
+
+
+def tail(text: Text, width: int) -> Text:
+    """As much of the end as fits."""
+    if text.cell_len <= width:
+        return text
+    kept = _fitting(text.plain[::-1], width - 1)
+    return line("…" if width > 0 else "", text[len(text) - kept :] if kept else "")
+
+
+def padded(text: Text, width: int, right: bool = False) -> Text:
+    blanks = " " * (width - text.cell_len)
+    return line(blanks, text) if right else line(text, blanks)
+
+
+def hanging(lead: Text, text: Text, width: int) -> Block:
+    """`text` wrapped beside `lead`. Japanese breaks anywhere but before its punctuation."""
+    indent = lead.cell_len
+    first, *rest = text.divide(_breaks(text.plain, max(width - indent, 8)))
+    return [line(lead, first), *(line(" " * indent, each) for each in rest)]
+
+
+def wrapped(text: Text, width: int, indent: int = 0) -> Block:
+    return hanging(line(" " * indent), text, width)
+
+
+def _fitting(text: str, width: int) -> int:
+    return len(chop_cells(text[: 4 * width], width)[0]) if width > 1 else 0
+
+
+def _breaks(text: str, width: int) -> Iterator[int]:
+    at = used = 0
+    for unit in _UNBREAKABLE.findall(text):
+        for piece in chop_cells(unit, width) if cell_len(unit.rstrip()) > width else [unit]:
+            if used and used + cell_len(piece.rstrip()) > width:
+                yield at
+                used = 0
+            at, used = at + len(piece), used + cell_len(piece)

@@ -1,0 +1,31 @@
+"""The view of each kind of result. A view yields blocks of lines, reading rows as it needs them."""
+
+from collections.abc import Callable, Iterator
+
+from kazoe.render import counts, graphs, hits, lists, topics
+from kazoe.render.answer import Answer
+from kazoe.render.lines import Block
+from kazoe.render.screen import Screen
+
+VIEWS: dict[str, Callable[[Screen, Answer], Iterator[Block]]] = {
+    "hits": hits.hits,
+    "article": hits.article,
+    "count": counts.total,
+    "counts": counts.counts,
+    "numbers": counts.numbers,
+    "usage": lists.usage,
+    "synonyms": lists.synonyms,
+    "status": lists.fields,
+    "topics": topics.topics,
+    "timeline": topics.timeline,
+    "phase": topics.phase,
+    "relations": topics.relations,
+    "predictions": topics.predictions,
+    "statistics": graphs.statistics,
+    "points": graphs.points,
+    "point": graphs.point,
+}
+
+
+def view(screen: Screen, answer: Answer) -> Iterator[Block]:
+    return VIEWS.get(answer.kind, lists.any_rows)(screen, answer)

@@ -1,0 +1,27 @@
+"""A view, a screen at a time."""
+
+from collections.abc import Iterator
+
+from kazoe.render.lines import Block
+from kazoe.render.screen import Screen
+
+
+class Pager:
+    def __init__(self, screen: Screen, blocks: Iterator[Block]) -> None:
+        self._screen, self._blocks = screen, blocks
+        self._next: Block | None = next(blocks, None)
+        self.is_empty = self._next is None
+
+    @property
+    def has_more(self) -> bool:
+        return self._next is not None
+
+    def show(self, room: int) -> None:
+        """As many blocks as fit in `room` lines, and at least one, each as soon as it arrives."""
+        while self._next is not None:
+            block, self._next = self._next, None  # an interrupted view has no more
+            self._screen.write(block)
+            room -= len(block)
+            self._next = next(self._blocks, None)
+            if self._next is not None and len(self._next) > room:
+                return
