@@ -59,6 +59,8 @@ class Store:
         db.isolation_level = None
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version <= FORMAT:
+                db.execute("SELECT generation FROM state").fetchall()
         except sqlite3.DatabaseError as error:
             raise CorpusError(f"The corpus in {self.folder} cannot be read: {error}.") from error
         if version > FORMAT:

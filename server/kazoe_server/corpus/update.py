@@ -1,5 +1,6 @@
 """The next generation of a corpus, built aside and committed at once."""
 
+import errno
 import fcntl
 import os
 import sqlite3
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from kazoe_server.corpus.arrays import Arrays, write_arrays
 from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.snapshot import ARTICLE_COLUMNS, Snapshot
-from kazoe_server.corpus.store import FORMAT, SCHEMA, Store
+from kazoe_server.corpus.store import FORMAT, SCHEMA, CorpusError, Store
 
 
 class Changes(NamedTuple):
@@ -92,7 +93,30 @@ class Update(Snapshot):
 def updating(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[Update]:
     """Create the corpus if needed, and commit the update unless it raised or wrote nothing."""
     store = Store(folder)
-    for private in (folder, store.data, store.arrays, store.pins):
+    try:
+        yield from _transaction(store, on_wait)
+    except (sqlite3.DatabaseError, OSError) as error:
+        if cause := _storage_fault(error):
+            message = f"The corpus in {folder} cannot be written: {cause}. Nothing was changed."
+            raise CorpusError(message) from error
+        raise
+
+
+def _storage_fault(error: Exception) -> str | None:
+    """The cause in words, if it lies with the disk and not with the code."""
+    if isinstance(error, OSError):
+        is_storage = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
+        return error.strerror if is_storage else None
+    kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return "its database is damaged (see kazoe check)"
+    if kind in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return "the disk is full, or failing"
+    return str(error) if kind in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) else None
+
+
+def _transaction(store: Store, on_wait: Callable[[], None]) -> Iterator[Update]:
+    for private in (store.folder, store.data, store.arrays, store.pins):
         private.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (store.data / "write.lock").open("w") as lock:
         if not _try_lock(lock.fileno()):
@@ -143,7 +167,7 @@ def _collect_garbage(store: Store, db: sqlite3.Connection) -> None:
     try:
         [(current,)] = db.execute("SELECT generation FROM state").fetchall()
         oldest = current
-        for pin in store.pins.iterdir():
+        for pin in store.pins.glob("[0-9]*"):
             with pin.open() as file:
                 if int(pin.name) != current and _try_lock(file.fileno()):
                     pin.unlink()
@@ -160,7 +184,7 @@ def _collect_garbage(store: Store, db: sqlite3.Connection) -> None:
         for path in set(store.arrays.iterdir()) - {store.array_path(*row) for row in rows}:
             path.unlink()
         db.executescript("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)")
-    except sqlite3.OperationalError:
+    except (sqlite3.DatabaseError, OSError):
         db.rollback()  # a full disk, most likely; the next update collects the rest
 
 

@@ -24,6 +24,11 @@ def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
             update.mark_built(part)
 
 
+def is_search_only(update: Update) -> bool:
+    """Whether the corpus has never had topics and graphs."""
+    return all(update.built_at(part) is None for part in PARTS[1:])
+
+
 def index_articles(folder: Path, articles: Iterable[Article], only_search: bool = False) -> None:
     """Add articles whose ids are known to be free."""
     with jobs_for() as jobs, updating(folder) as update:

@@ -1,0 +1,21 @@
+"""`kazoe check`: verify the corpus, and rebuild damaged indexes from the articles."""
+
+import argparse
+
+from kazoe.cli import ANSWERED
+from kazoe.cli.manage.console import progress_bars, say_waiting
+from kazoe.location import corpus_to_write
+from kazoe_server.indexing.check import check
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rebuild", action="store_true", help="rebuild sound indexes as well")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with progress_bars() as progress:
+        mended = check(corpus_to_write(arguments.corpus), progress, say_waiting, arguments.rebuild)
+    for finding in mended:
+        print(finding)
+    print("Repaired, with no article lost." if mended else "The corpus is sound.")
+    return ANSWERED

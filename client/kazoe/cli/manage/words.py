@@ -1,0 +1,48 @@
+"""`kazoe words`: list or change the names that are to be kept whole."""
+
+import argparse
+from pathlib import Path
+
+from kazoe.cli import ANSWERED
+from kazoe.cli.manage.console import progress_bars, say_waiting
+from kazoe.location import corpus_to_write
+from kazoe.render.text import printable
+from kazoe_query.errors import QueryError
+from kazoe_server.corpus.readers.word_lists import read_word_list
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.corpus.store import Store
+from kazoe_server.corpus.update import updating
+from kazoe_server.indexing.build import build, is_search_only
+from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.indexing.words import change_words
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
+    option("action", nargs="?", choices=["list", "add", "remove"], default="list")
+    option("words", nargs="*", metavar="WORD")
+    option("--file", type=Path, help="a word a line, or the first column of a table")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folder = corpus_to_write(arguments.corpus)
+    words = arguments.words + (read_word_list(arguments.file) if arguments.file else [])
+    if (arguments.action == "list") == bool(words):
+        raise QueryError(
+            "Write: kazoe words, kazoe words add WORD..., or kazoe words remove WORD..."
+        )
+    if arguments.action == "list":
+        for word in Snapshot.open(Store(folder)).words:
+            print(printable(word))
+        return ANSWERED
+    add, remove = (words, []) if arguments.action == "add" else ([], words)
+    with (
+        progress_bars() as progress,
+        jobs_for(progress) as jobs,
+        updating(folder, say_waiting) as update,
+    ):
+        only_search = is_search_only(update)
+        if changed := change_words(update, add, remove):
+            build(update, jobs, only_search)
+    print(f"{changed:,} {'added' if add else 'removed'}.")
+    return ANSWERED

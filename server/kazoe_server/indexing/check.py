@@ -1,0 +1,102 @@
+"""Finds damage in a corpus, and mends all that can be derived from the articles again."""
+
+import shlex
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from kazoe_server.corpus.corrections import Corrections
+from kazoe_server.corpus.store import CorpusError, Store
+from kazoe_server.corpus.update import Update, updating
+from kazoe_server.indexing.build import PARTS, build, is_search_only
+from kazoe_server.indexing.dump import Dump
+from kazoe_server.indexing.runners import Progress, jobs_for
+
+
+def check(
+    folder: Path, progress: Progress, on_wait: Callable[[], None], rebuild: bool = False
+) -> list[str]:
+    """What was mended. Raises CorpusError, and changes nothing, if the user's data is damaged."""
+    store, mended = Store(folder), []
+    generation = store.head()[1]
+    # Looked for first, because an update puts it back as it begins.
+    if not (store.pins / str(generation)).exists() and generation == store.head()[1]:
+        mended.append(f"The pin of generation {generation} was missing.")
+    with jobs_for(progress) as jobs, updating(folder, on_wait) as update:
+        progress("Checking", 0, 1)
+        mended += _check_database(update)
+        _check_corrections(store)
+        only_search = is_search_only(update)
+        damaged = dict(_damaged_arrays(update, progress))
+        mended += damaged.values()
+        stale = [part for part in PARTS if rebuild or any(n.startswith(part) for n in damaged)]
+        for part in stale:
+            update.reset(part)
+        if stale:
+            build(update, jobs, only_search)
+    return mended
+
+
+def _check_database(update: Update) -> Iterator[str]:
+    dump = Dump(update)
+    for _ in dump.each_article():  # SQLite's own check does not see text that is no UTF-8
+        pass
+    if dump.unreadable:
+        raise _beyond_repair(update.store, "some articles cannot be read")
+    if fault := _fault_of(update.db):
+        try:
+            update.db.execute("REINDEX")
+        except sqlite3.DatabaseError:
+            raise _beyond_repair(update.store, fault) from None
+        if _fault_of(update.db):
+            raise _beyond_repair(update.store, fault)
+        update.db.execute("UPDATE state SET demo = demo")  # REINDEX alone counts as no change
+        yield f"An index of the database was damaged: {fault}."
+
+
+def _check_corrections(store: Store) -> None:
+    if (path := Corrections(store).path).exists():
+        with closing(sqlite3.connect(path, timeout=30)) as db:
+            if fault := _fault_of(db):
+                raise CorpusError(
+                    f"The corrections in {path} are damaged: {fault}. Restore the file from a "
+                    "backup, or delete it and index a dump to get them back."
+                )
+
+
+def _damaged_arrays(update: Update, progress: Progress) -> Iterator[tuple[str, str]]:
+    sql = "SELECT name, born, size, checksum FROM array_files WHERE died IS NULL"
+    files = update.db.execute(sql).fetchall()
+    for done, (name, born, size, checksum) in enumerate(files, 1):
+        path = update.store.array_path(name, born)
+        if not path.is_file():
+            yield name, f"The index file {path.name} was missing."
+        elif path.stat().st_size != size or _checksum(path) != checksum:
+            yield name, f"The index file {path.name} was damaged."
+        progress("Checking", done, len(files))
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def _fault_of(db: sqlite3.Connection) -> str | None:
+    try:
+        verdict: str = db.execute("PRAGMA integrity_check(1)").fetchall()[0][0]
+    except sqlite3.DatabaseError as error:
+        return str(error)
+    return None if verdict == "ok" else verdict.splitlines()[-1]
+
+
+def _beyond_repair(store: Store, fault: str) -> CorpusError:
+    return CorpusError(
+        f"The database of the corpus is damaged: {fault}. It is left as it is. Save all that can "
+        f"be read with:\n  kazoe dump --corpus {shlex.quote(str(store.folder))} "
+        "| kazoe index - --corpus NEW"
+    )

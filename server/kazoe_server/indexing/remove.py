@@ -1,0 +1,34 @@
+"""Which articles a removal means."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from kazoe_query.errors import KazoeError
+from kazoe_query.syntax import Options, Pattern
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.search.index import Index
+from kazoe_server.search.matching import tally
+
+
+def keys_by_id(snapshot: Snapshot, ids: Iterable[str]) -> list[int]:
+    """All or none: one id that is not known suggests the wrong corpus or the wrong list."""
+    keys = {each: snapshot.key_of(each) for each in ids}
+    if unknown := [each for each, key in keys.items() if key is None]:
+        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
+        raise KazoeError(
+            f"No article has the id {', '.join(unknown[:5])}{more}. Nothing was removed."
+        )
+    return [key for key in keys.values() if key is not None]
+
+
+def keys_by_filter(snapshot: Snapshot, options: Options, pattern: Pattern | None) -> list[int]:
+    """Just the articles that `search` would show, newest first."""
+    index = snapshot.cached(Index.load)
+    scope = index.scope(options)
+    if pattern is not None:
+        chosen = tally(index, pattern, scope) > 0
+    else:
+        chosen = scope.allowed if options.sources else np.ones(scope.last - scope.first, bool)
+    keys: list[int] = index.keys[scope.first : scope.last][chosen].tolist()
+    return keys
