@@ -45,6 +45,11 @@ def excerpts(index: Index, spans: Array) -> Excerpts:
     return Excerpts(places[0], places[1].tolist(), places[2].tolist(), *columns)
 
 
+def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
+    """Stretches of text, each within one field, in the article's own characters."""
+    return excerpts(index, starts << LENGTH_BITS | (ends - starts)).matches
+
+
 @subroutine
 def _restore(row: Row, start: Any, end: Any, characters: Pointer, at: int, room: int) -> int:
     """Write the unfolded code points of some symbols from `at`, as far as there is room."""

@@ -5,6 +5,7 @@ undated last. So an article is a number, a period is a range of them, and a hit'
 rank.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
@@ -145,21 +146,34 @@ class Index:
         self._scan(compile_phrase(phrase), scope, kernel.TALLY, found=hits)
         return hits
 
-    def find(self, phrase: Phrase, scope: Scope, every: int = 1) -> Hits:
+    def find(self, phrase: Phrase, scope: Scope, every: int = 1, room: int = 1024) -> Hits:
         """The hits in result order; with `every`, an even sample of about one in so many."""
         program = compile_phrase(phrase)
-        hits, room = 1024, 0
-        while hits > room:
-            room = hits
-            spans, values = (
-                np.empty(room, np.int64),
-                np.empty((room if program.ranges else 0, len(program.pieces))),
-            )
-            hits, _ = self._scan(program, scope, kernel.COLLECT, every, spans, values)
+        spans, values = self._collect(program, scope, every, room)
         if not program.ranges:
-            return Hits(np.sort(spans[:hits]), np.empty((hits, 0)))
-        order = spans[:hits].argsort()
+            return Hits(np.sort(spans), np.empty((len(spans), 0)))
+        order = spans.argsort()
         return Hits(spans[order], values[order[:, None], program.ranges])
+
+    def sample(self, phrase: Phrase, scope: Scope, size: int) -> tuple[Hits, int]:
+        """At most about `size` hits, evenly spread, and one in how many they are."""
+        every = self.estimate(phrase, scope)[0] // size + 1
+        while len((hits := self.find(phrase, scope, every, 2 * size)).spans) < size // 2:
+            if every == 1:
+                break
+            every = every * (len(hits.spans) + 1) // (size + 2) + 1
+        return hits, every
+
+    def values(self, phrase: Phrase, scope: Scope, column: int) -> Array:
+        """What one of the ranges matches, in no order."""
+        program, room = compile_phrase(phrase), self.estimate(phrase, scope)[0] + 1
+        return self._collect(program, scope, 1, room)[1][:, program.ranges[column]]
+
+    def symbols_between(self, start: int, end: int) -> Array:
+        """The folded symbols of a stretch of one field."""
+        number = bisect_right(self._first_positions, start) - 1
+        base = self._first_positions[number]
+        return self.segments[number]["text"][start - base : end - base]
 
     def by_segment(self, positions: Array) -> Iterator[tuple[Arrays, Array]]:
         """Every segment, with those of the ascending positions that lie in it, made local."""
@@ -197,6 +211,17 @@ class Index:
             base += len(segment[column]) - extra
         return np.concatenate(ranks)
 
+    def _collect(
+        self, program: Program, scope: Scope, every: int, room: int
+    ) -> tuple[Array, Array]:
+        """Unordered spans and the values of their pieces. Too little room costs a second scan."""
+        spans = np.empty(room, np.int64)
+        values = np.empty((room if program.ranges else 0, len(program.pieces)))
+        hits, _ = self._scan(program, scope, kernel.COLLECT, every, spans, values)
+        if hits > room:
+            return self._collect(program, scope, every, hits)
+        return spans[:hits], values[:hits]
+
     def _scan(
         self,
         program: Program,
@@ -227,6 +252,10 @@ class Index:
         return np.concatenate(
             [np.empty(0, np.int32), *(segment[name] for segment in self.segments)]
         )
+
+    @cached_property
+    def _first_positions(self) -> list[int]:
+        return list(self.table[:, FIRST_POSITION].tolist())
 
     @cached_property
     def _days_ascending(self) -> Array:

@@ -1,0 +1,91 @@
+"""What the corpus offers for a half-typed query."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from kazoe_query.completion import Candidate, what_fits
+from kazoe_query.errors import QueryError
+from kazoe_query.fold import fold
+from kazoe_query.lexer import Token, quote_if_needed, tokenize
+from kazoe_query.options import read_options
+from kazoe_query.parser import MAX_QUERY_CHARACTERS
+from kazoe_query.syntax import Options
+from kazoe_query.terms import read_term
+from kazoe_server.commands.result import Row
+from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.graphs.lookup import statistic_names
+from kazoe_server.search.index import Index
+from kazoe_server.search.usage import usual_phrases
+from kazoe_server.text.morphology import morphology
+from kazoe_server.topics.catalog import topic_labels
+
+MOST_NAMES = 50
+MOST_PHRASES = 20
+
+
+def complete(text: str, offset: int, snapshot: Snapshot) -> list[Row]:
+    """Candidates for `text[start:offset]`, those that the query language itself has first."""
+    if len(text) > MAX_QUERY_CHARACTERS:
+        return []
+    offset = max(0, min(offset, len(text)))
+    candidates, lookup, start = what_fits(text, offset)
+    if lookup == "pattern":
+        candidates += _phrases(text, start, offset, snapshot)
+    elif lookup in ("source", "topic"):
+        sizes = snapshot.cached(_source_sizes if lookup == "source" else topic_labels)
+        candidates += [
+            Candidate(quote_if_needed(name), start, lookup, _counted(sizes[name], "article"))
+            for name in _names_with(text[start:offset], sizes)
+        ]
+    elif lookup in ("statistic", "series"):
+        candidates += [
+            Candidate(quote_if_needed(name), start, "statistic", "")
+            for name in _names_with(text[start:offset], statistic_names(snapshot))
+        ]
+    return [candidate._asdict() for candidate in candidates]
+
+
+def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator[Candidate]:
+    word = text[start:offset]
+    word += '"' * (fold(word).count('"') % 2)
+    try:
+        term = read_term(tokenize(word)[0], word)
+    except QueryError:
+        return
+    if len(term.phrases) > 2:
+        return
+    index = snapshot.cached(Index.load)
+    scope = index.scope(_filters(text))
+    usages, _ = usual_phrases(index, morphology(snapshot.words), term, scope, MOST_PHRASES)
+    for usage in usages:
+        yield Candidate(usage.text, start, "phrase", _counted(usage.hits, "hit"))
+
+
+def _filters(text: str) -> Options:
+    """Those of the query's filters that can be read so far."""
+    readable: list[Token] = []
+    for token in tokenize(text):
+        if token.kind == "option":
+            with suppress(QueryError):
+                read_options("usage", [*readable, token], text)
+                readable.append(token)
+    return read_options("usage", readable, text)
+
+
+def _names_with(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that begin with what was typed, then those that hold it."""
+    typed = fold(typed).strip('"')
+    holding = [name for name in dict.fromkeys(names) if typed in fold(name)]
+    return sorted(holding, key=lambda name: not fold(name).startswith(typed))[:MOST_NAMES]
+
+
+def _source_sizes(snapshot: Snapshot) -> dict[str, int]:
+    index = snapshot.cached(Index.load)
+    sizes = zip(index.source_names, np.bincount(index.sources).tolist(), strict=True)
+    return {name: size for name, size in sorted(sizes, key=lambda each: -each[1]) if name}
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"

@@ -1,0 +1,63 @@
+"""`numbers`: the ranges that a pattern's values fall into."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from kazoe_query.errors import QueryError
+from kazoe_query.numerals import plain_number
+from kazoe_query.syntax import Query, Range, Term, ranges_of, wanted_terms
+from kazoe_query.terms import spell_range
+from kazoe_server.commands.hints import source_notes, why_no_hits
+from kazoe_server.commands.result import Context, Result
+from kazoe_server.search import matching
+from kazoe_server.search.index import Index
+from kazoe_server.search.ranges import YEAR_UNIT, histogram
+
+
+def numbers(query: Query, context: Context) -> Result:
+    index, pattern, options = context.snapshot.cached(Index.load), query.pattern, query.options
+    assert pattern is not None
+    term = next(filter(ranges_of, wanted_terms(pattern)), None)
+    if term is None:
+        start = query.argument_span[0]
+        fix = f"{query.text[:start]}[..]{query.text[start:]}" if isinstance(pattern, Term) else None
+        message = "numbers needs a number range in the pattern, as in [..]円."
+        raise QueryError(message, query.argument_span, fix)
+    scope, notes, ranges = index.scope(options), source_notes(index, options), ranges_of(term)
+    column = _asked_for(ranges) if pattern is term else 0
+    if phrase := matching.single_phrase(pattern):
+        values = index.values(phrase, scope, column)
+    else:
+        values = matching.find(index, pattern, scope).values[:, column]
+        values = values[~np.isnan(values)]
+    if not len(values):
+        notes = notes or why_no_hits(index, pattern, options)
+    elif len(ranges) > 1:
+        spelled = spell_range(ranges[column].low, ranges[column].high)
+        notes.append(f"These are the values of range {column + 1} of {len(ranges)}, {spelled}.")
+    rows = [
+        {
+            "low": plain_number(low),
+            "high": plain_number(high),
+            "count": size,
+            "commonest": plain_number(commonest),
+        }
+        for low, high, size, commonest in histogram(values, _counts_years(term, ranges[column]))
+    ]
+    return Result("numbers", rows, notes)
+
+
+def _asked_for(ranges: list[Range]) -> int:
+    """The first `[..]`, beside which bounded ranges are conditions; else the first range."""
+    unbounded = [math.isinf(piece.low) and math.isinf(piece.high) for piece in ranges]
+    return unbounded.index(True) if any(unbounded) else 0
+
+
+def _counts_years(term: Term, asked: Range) -> bool:
+    return any(
+        piece is asked and not isinstance(unit, Range) and unit.text.startswith(YEAR_UNIT)
+        for phrase in term.phrases
+        for piece, unit in pairwise(phrase)
+    )

@@ -1,0 +1,99 @@
+"""Where a phrase may end or begin without reading as broken."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from kazoe_server.search.contexts import RIGHT
+from kazoe_server.text.morphology import Word
+
+_OPENING, _CLOSING = "「『(【〈《[{“‘<〔", "」』)】〉》]}”’>〕"
+_MARKS = ("補助記号", "記号", "空白")
+_FUNCTION = ("助詞", "助動詞", *_MARKS)
+_NOMINAL = ("名詞", "接尾辞", "形状詞", "接頭辞")
+_FINISHED_FORMS = ("終止形", "連体形", "命令形", "意志推量形")
+_ONE_WORD = re.compile("[ァ-ー]{2}|[0-9a-z]{2}|〓〓")
+"""UniDic splits names that it does not know, and an emoji is two of 〓."""
+_LATIN_SPACE = re.compile(r"[!-~] [!-~]")
+
+
+class Strength(IntEnum):
+    NONE = 0
+    IN_COMPOUND = 1
+    CLEAN = 2
+
+
+class Cut(NamedTuple):
+    strength: Strength
+    content: int
+    """How many of the added characters reach to the farthest word with a meaning of its own."""
+
+
+def cuts_beside(text: str, words: list[Word], start: int, end: int, side: int) -> dict[int, Cut]:
+    """The ways to lengthen `text[start:end]` on one side, by the number of characters added."""
+    opening, closing = (_OPENING, _CLOSING) if side == RIGHT else (_CLOSING, _OPENING)
+    unclosed = max(sum((mark in opening) - (mark in closing) for mark in text[start:end]), 0)
+    cuts, content, depth = {}, 0, 0
+    for at in range(len(words))[::side]:
+        word = words[at]
+        added = word.end - end if side == RIGHT else start - word.start
+        if added <= 0:
+            continue
+        if word.pos1 in _MARKS or word.surface.isascii():
+            depth += sum((mark in opening) - (mark in closing) for mark in word.surface)
+            if depth < -unclosed or _separates(text, word):
+                break
+        if word.pos1 not in _FUNCTION and word.pos2 != "非自立可能":
+            content = added
+        if depth <= 0:
+            strength = _ending(words, at) if side == RIGHT else _beginning(words, at, content)
+            edge = word.end if side == RIGHT else word.start
+            if strength and not (edge and _ONE_WORD.match(text, edge - 1)):
+                cuts[added] = Cut(strength, content)
+    return cuts
+
+
+def _separates(text: str, word: Word) -> bool:
+    """A space parts phrases, except between Latin words."""
+    return word.pos1 == "空白" and not _LATIN_SPACE.match(text, max(word.start - 1, 0))
+
+
+def _ending(words: list[Word], at: int) -> Strength:
+    word = words[at]
+    following = words[at + 1] if at + 1 < len(words) else None
+    if word.pos1 in _MARKS:
+        return Strength.CLEAN if word.surface[-1] in f"{_CLOSING}%℃〓" else Strength.NONE
+    if following is None:
+        return Strength.CLEAN
+    if word.pos1 in ("接頭辞", "連体詞") or word.pos2 == "準体助詞" or word.pos2 == "助動詞語幹":
+        return Strength.NONE
+    if word.form and not word.form.startswith(_FINISHED_FORMS):
+        is_particle = word.surface in ("に", "で") and following.pos2 != "非自立可能"
+        return Strength.CLEAN if is_particle or following.pos2 == "読点" else Strength.NONE
+    if word.pos2 == "数詞":
+        has_unit = following.pos1 in _NOMINAL or following.surface in "%.,:/~-℃"
+        return Strength.NONE if has_unit else Strength.CLEAN
+    if word.pos1 in _NOMINAL and following.pos1 in _NOMINAL:
+        return Strength.IN_COMPOUND
+    if word.pos2 == "接続助詞" and following.pos2 == "非自立可能":
+        return Strength.NONE  # the して of している
+    return Strength.CLEAN
+
+
+def _beginning(words: list[Word], at: int, content: int) -> Strength:
+    word, before = words[at], words[at - 1] if at else None
+    if word.pos1 in _MARKS:
+        return Strength.CLEAN if word.surface[0] in f"{_OPENING}〓" else Strength.NONE
+    if before is None:
+        return Strength.CLEAN
+    if word.pos1 == "助詞":
+        return (
+            Strength.CLEAN if not content and word.pos2 in ("格助詞", "係助詞") else Strength.NONE
+        )
+    if word.pos1 in ("助動詞", "接尾辞") or word.pos2 == "助動詞語幹" or before.pos1 == "接頭辞":
+        return Strength.NONE
+    if word.pos2 == "非自立可能" or before.pos2 == "数詞":
+        return Strength.NONE
+    if word.pos1 in _NOMINAL and before.pos1 in _NOMINAL:
+        return Strength.IN_COMPOUND
+    return Strength.CLEAN

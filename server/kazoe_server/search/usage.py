@@ -1,0 +1,202 @@
+"""Usage examples: Kiwi on the Number Suffix Array (Yoshida and others, section 3.1.1).
+
+The paper walks a suffix array in each direction. Here an even sample of the hits is sorted into a
+trie, which serves the right, the left and a gap alike and keeps the cost flat for frequent phrases;
+the phrases that come of it are then counted in the whole index. Kiwi cuts by branching alone. These
+cuts must also fall between words, and a phrase that many outlets use outranks one outlet's habit.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.syntax import Term
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.search.boundaries import Cut, Strength, cuts_beside
+from kazoe_server.search.contexts import LEFT, NUMBER, RIGHT
+from kazoe_server.search.index import Index, Scope
+from kazoe_server.search.ranges import range_numbers
+from kazoe_server.search.usage_sample import Sample, sample_beside, sample_between
+from kazoe_server.search.usage_spelling import Choice, Usage, spell_out
+from kazoe_server.search.usage_trie import LONGEST, Node, Trie, kiwi_score
+from kazoe_server.text.morphology import Morphology
+from kazoe_server.text.symbols import from_symbols
+
+USUAL_ROWS, MOST_ROWS = 20, 2000
+HITS_A_ROW = 120
+SPARE_ROWS = 1.3
+"""Exact counts reorder what a sample ranked, so some more phrases are counted than are shown."""
+OUTLET_EXPONENT = 0.8
+OPEN_COMPOUND = 0.35
+"""A compound is cut only where no next character has more than this share."""
+ONLY_PARTICLES, SAME_WORDS, LONGER, OTHER_NUMBERS = 0.15, 0.2, 0.6, 0.6
+"""What is left of the score of a phrase that says little, or little more than a better one."""
+COVERED = 0.6
+_TAGGED_PATTERN = 8  # symbols
+
+
+class _Phrase(NamedTuple):
+    score: float
+    node: Node
+    content: int
+
+
+def usual_phrases(
+    index: Index, morphology: Morphology, term: Term, scope: Scope, limit: int | None
+) -> tuple[list[Usage], int]:
+    """The phrases, best first, and one in how many hits they were drawn from.
+
+    The term has at most one gap. Without one, the phrases go on to the right.
+    """
+    wanted = min(max(MOST_ROWS if limit is None else limit, USUAL_ROWS), MOST_ROWS)
+    size, spare = wanted * HITS_A_ROW, int(wanted * SPARE_ROWS)
+    before, after = (*term.phrases, ())[:2]
+    if before and after:
+        sample = sample_between(index, before, after, scope, size)
+    else:
+        sample = sample_beside(index, before or after, RIGHT if before else LEFT, scope, size)
+    if not len(sample.starts):
+        return [], sample.every
+    phrases = (
+        _fillings(sample, spare)
+        if before and after
+        else _Kiwi(index, morphology, sample).best(spare)
+    )
+    choices = [choice for phrase in phrases for choice in _by_ranges(sample, phrase)]
+    choices.sort(key=lambda choice: -choice.score)
+    usages = spell_out(index, term, scope, sample, choices[:spare])
+    return sorted(usages, key=lambda usage: -usage.score)[:wanted], sample.every
+
+
+class _Kiwi:
+    def __init__(self, index: Index, morphology: Morphology, sample: Sample) -> None:
+        self.index, self.morphology, self.sample = index, morphology, sample
+        self.trie = Trie(sample.contexts.tokens, sample.weights)
+        self._cuts: dict[int, dict[int, Cut]] = {}
+
+    def best(self, count: int) -> list[_Phrase]:
+        phrases: dict[Node, _Phrase] = {}
+        for tried, (_, share, node) in enumerate(self.trie.branching_nodes()):
+            if len(phrases) >= 2 * count or tried >= 6 * count:
+                break
+            row = self.trie.typical_row(node)
+            for depth, cut in reversed(self._cuts_of(row).items()):
+                branches = depth == node.depth and share <= OPEN_COMPOUND
+                if depth <= node.depth and (branches or cut.strength == Strength.CLEAN):
+                    self._add(phrases, row, depth, cut)
+                    break
+        if len(phrases) < 2 * count:
+            self._add_rare(phrases, count)
+        return self._varied(list(phrases.values()))[:count]
+
+    def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Cut) -> None:
+        node = self.trie.node_at(row, depth)
+        if node not in phrases:
+            frequency = _frequency(self.sample, node)
+            score = kiwi_score(frequency, cut.content) or frequency * ONLY_PARTICLES
+            phrases[node] = _Phrase(float(score), node, cut.content)
+
+    def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
+        """Give the hits that no phrase accounts for their shortest one."""
+        unused = self.trie.lengths > 0
+        for _, node, content in phrases.values():
+            unused[node.first : node.last] &= not content
+        rows = np.flatnonzero(unused)
+        for row in rows[self.sample.starts[rows].argsort()][:count].tolist():
+            cuts = [each for each in self._cuts_of(row).items() if each[1][0] == Strength.CLEAN]
+            if cuts := [each for each in cuts if each[1].content][:1] or cuts[-1:]:
+                self._add(phrases, row, *cuts[0])
+
+    def _varied(self, phrases: list[_Phrase]) -> list[_Phrase]:
+        """Best first, with less for a phrase that repeats a better one."""
+        kept: list[_Phrase] = []
+        for score, node, content in sorted(phrases, key=lambda phrase: -phrase.score):
+            first, last, depth = node
+            factor, covered = 1.0, 0
+            for _, other, other_content in kept:
+                if other.last <= first or last <= other.first:
+                    continue
+                if other.depth > depth:
+                    covered = max(covered, other.last - other.first)
+                elif other.first == first and other.last == last and other_content:
+                    factor = 0
+                elif other_content:
+                    factor *= SAME_WORDS if content <= other.depth else LONGER
+            if factor and covered < COVERED * (last - first):
+                kept.append(_Phrase(score * factor, node, content))
+        return sorted(kept, key=lambda phrase: -phrase.score)
+
+    def _cuts_of(self, row: int) -> dict[int, Cut]:
+        """By depth, ascending."""
+        if row not in self._cuts:
+            self._cuts[row] = self._find_cuts(row)
+        return self._cuts[row]
+
+    def _find_cuts(self, row: int) -> dict[int, Cut]:
+        sample = self.sample
+        start, end, reach = (
+            int(sample.starts[row]),
+            int(sample.ends[row]),
+            sample.contexts.reach[row].tolist(),
+        )
+        if sample.side == RIGHT:
+            start = max(start, end - _TAGGED_PATTERN)
+            first, last = start, end + reach[-1]
+        else:
+            end = min(end, start + _TAGGED_PATTERN)
+            first, last = start - reach[-1], end
+        text = from_symbols(self.index.symbols_between(first, last))
+        cuts = cuts_beside(
+            text, self.morphology.words(text), start - first, end - first, sample.side
+        )
+        return {
+            depth: Cut(cuts[added].strength, bisect_left(reach, cuts[added].content))
+            for depth, added in enumerate(reach[: min(self.trie.lengths[row], LONGEST) + 1])
+            if added in cuts
+        }
+
+
+def _fillings(sample: Sample, count: int) -> list[_Phrase]:
+    """What stands in a gap needs no cutting."""
+    tokens = sample.contexts.tokens
+    firsts = np.flatnonzero(np.append(True, (tokens[1:] != tokens[:-1]).any(axis=1)))
+    lasts, depths = np.append(firsts[1:], len(tokens)), np.count_nonzero(tokens[firsts], axis=1)
+    weights = np.add.reduceat(sample.weights, firsts)
+    # Among equals the shortest come first: a long gap seen once is seldom a phrase.
+    best = np.lexsort((depths, -weights))[:count]
+    nodes = map(Node, *(column[best].tolist() for column in (firsts, lasts, depths)))
+    return [_Phrase(_frequency(sample, node), node, node.depth) for node in nodes]
+
+
+def _frequency(sample: Sample, node: Node) -> float:
+    """The weight of a node's hits, and somewhat more where several outlets share them."""
+    rows = slice(node.first, node.last)
+    by_outlet = np.bincount(sample.sources[rows], sample.weights[rows])
+    return float((by_outlet**OUTLET_EXPONENT).sum() ** (1 / OUTLET_EXPONENT))
+
+
+def _by_ranges(sample: Sample, phrase: _Phrase) -> Iterator[Choice]:
+    """A phrase once for each combination of the ranges that its numbers fall into."""
+    first, last, depth = phrase.node
+    columns = np.flatnonzero(sample.contexts.tokens[first, :depth] == NUMBER).tolist()
+    rows = np.arange(first, last)
+    if not columns and not sample.values.shape[1]:
+        yield Choice(phrase.score, rows, depth, columns, sample.values[first:last])
+        return
+    values = np.hstack([sample.values[first:last], sample.contexts.values[first:last, columns]])
+    groups = [rows - first]
+    for column in values.T:
+        groups = [part for group in groups for part in _split(group, column[group])]
+    groups.sort(key=len, reverse=True)
+    for rank, group in enumerate(groups):
+        score = phrase.score * len(group) / len(rows) * OTHER_NUMBERS**rank
+        yield Choice(score, rows[group], depth, columns, values[group])
+
+
+def _split(group: Array, values: Array) -> list[Array]:
+    if values.min() == values.max():
+        return [group]
+    numbers = range_numbers(values)
+    return [group[numbers == number] for number in range(numbers.max() + 1)]
