@@ -15,7 +15,7 @@ from kazoe_query.parser import command_name
 
 Lookup = Literal["pattern", "statistic", "topic", "series", "source"]
 
-_OPERATOR_SUMMARIES = {
+OPERATOR_SUMMARIES = {
     "AND": "Both in one article, like a space.",
     "OR": "Either term.",
     "NOT": "Leave out the articles with this term.",
@@ -105,7 +105,7 @@ def _options(command: str, given: list[Token], word: Token) -> Iterator[Candidat
 def _operators(typed: str, start: int) -> Iterator[Candidate]:
     for operator in OPERATORS:
         if operator.startswith(fold(typed).upper()) and (typed.isupper() or not typed):
-            yield Candidate(operator, start, "operator", _OPERATOR_SUMMARIES[operator])
+            yield Candidate(operator, start, "operator", OPERATOR_SUMMARIES[operator])
 
 
 def _option_value(command: str, word: Token) -> Fit:

@@ -9,6 +9,8 @@ from kazoe_query.errors import Span
 from kazoe_query.fold import fold_with_offsets
 
 OPERATORS = ("AND", "OR", "NOT", "NEAR")
+COMMENT_MARKS = ("#", "＃")
+"""In a file of queries, a line that begins with one is a comment."""
 
 QUOTED = r'"(?:[^"]|"")*+"?'
 """The closing mark is optional here; the parser asks for it."""

@@ -18,6 +18,7 @@ from kazoe.render.answer import Answer
 from kazoe.render.text import printable
 from kazoe.render.waiting import Waiting
 from kazoe.render.wording import DEMO_NOTE
+from kazoe_query.lexer import COMMENT_MARKS
 from kazoe_query.parser import parse
 
 
@@ -107,7 +108,7 @@ def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
                 raise KazoeError(
                     f"Line {number} is not UTF-8. Save the queries as UTF-8."
                 ) from None
-            if text and not text.startswith(("#", "＃")):
+            if text and not text.startswith(COMMENT_MARKS):
                 yield number, text
 
 
