@@ -1,0 +1,1 @@
+"""kazoe beside its peers. See docs/performance.md."""

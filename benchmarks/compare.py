@@ -1,0 +1,152 @@
+"""kazoe beside its peers: builds, engines in this process, and servers over a socket."""
+
+import multiprocessing
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+from benchmarks import measure
+from benchmarks.measure import latency, milliseconds, table
+from benchmarks.peers import fts5, groonga, infinigram, kazoe, ripgrep
+from benchmarks.workload import RANGES, Workload
+
+QUERIES = 400
+CLIENTS = 8
+SECONDS = 8
+
+_COMPARED = ("System", "Median", "95th percentile", "kazoe's lead", "Same answer")
+
+
+def builds(files: Sequence[Path], work: Path) -> None:
+    def by_module(name: str) -> measure.Build:
+        command = [sys.executable, "-m", f"benchmarks.peers.{name}", work / name, *files]
+        return measure.build(command, work / name)
+
+    built = {
+        "kazoe `--only search`": kazoe.build(files, work / "search", "--only", "search"),
+        "kazoe, with topics and graphs": kazoe.build(files, work / "kazoe"),
+        "Groonga": by_module("groonga"),
+        "SQLite FTS5": by_module("fts5"),
+        "infini-gram": infinigram.build(files, work / "infinigram"),
+    }
+    ripgrep.prepare(files, work / "ripgrep")
+    characters = kazoe.Engine(work / "search").index.characters
+    rows = (
+        (name, f"{seconds:.1f} s", f"{peak / 1e9:.1f} GB", f"{disk / characters:.1f}")
+        for name, (seconds, peak, disk) in built.items()
+    )
+    header = ("System", "Time", "Peak memory", "Bytes a character")
+    table(f"Building, {characters:,} characters", header, rows)
+
+
+def engines(workload: Workload, work: Path) -> None:
+    ours = kazoe.Engine(work / "search")
+    gram, grep = infinigram.Engine(work / "infinigram"), ripgrep.Engine(work / "ripgrep")
+    bigrams, trigrams = groonga.Engine(work / "groonga"), fts5.Engine(work / "fts5")
+    hits = {"kazoe": ours.hits, "infini-gram": gram.hits, "ripgrep": grep.hits}
+    table(
+        "Hits of a literal, in process", _COMPARED, _compare(hits, workload.literals(3 * QUERIES))
+    )
+    articles = {
+        "kazoe": ours.articles,
+        "Groonga": bigrams.articles,
+        "SQLite FTS5": trigrams.articles,
+    }
+    literals = workload.literals(3 * QUERIES, range(fts5.SHORTEST, 9))
+    table(
+        "Articles with a literal of 3 to 8 characters, in process",
+        _COMPARED,
+        _compare(articles, literals),
+    )
+
+    systems = {
+        "kazoe": ours,
+        "infini-gram": gram,
+        "Groonga": bigrams,
+        "SQLite FTS5": trigrams,
+        "ripgrep": grep,
+    }
+    for query in RANGES:
+        timed = {name: _repeated(system.range, query) for name, system in systems.items()}  # type: ignore[attr-defined]
+        rows = (
+            (
+                name,
+                milliseconds(t.median),
+                f"{t.median / timed['kazoe'].median:,.1f}x",
+                t.answers[0],
+            )
+            for name, t in timed.items()
+        )
+        table(f"`{query}`, in process", ("System", "Median", "kazoe's lead", "Found"), rows)
+
+
+def servers(workload: Workload, work: Path) -> None:
+    with kazoe.serving(work / "kazoe") as (endpoint, _), groonga.serving(work / "groonga") as port:
+        ours, theirs = kazoe.Client(endpoint), groonga.Client(port)
+        counts = {"kazoe": ours.articles, "Groonga": theirs.articles}
+        table(
+            "Articles with a literal, over a socket",
+            _COMPARED,
+            _compare(counts, workload.literals(3 * QUERIES)),
+        )
+        pages = {
+            "kazoe": lambda literal: ours.first_page(literal)[0]["article"],
+            "Groonga": lambda literal: theirs.first_page(literal)[0][0],
+        }
+        table(
+            "The newest 20 with context, over a socket",
+            _COMPARED,
+            _compare(pages, workload.literals(3 * QUERIES)),
+        )
+        literals = workload.literals(CLIENTS * 4000)
+        rows = [
+            ("kazoe", f"{_throughput(kazoe.Client, endpoint, literals):,.0f}"),
+            ("Groonga", f"{_throughput(groonga.Client, port, literals):,.0f}"),
+        ]
+        table(
+            f"{CLIENTS} clients, counts and first pages in turn",
+            ("System", "Requests a second"),
+            rows,
+        )
+
+
+def _compare(
+    systems: dict[str, Callable[[str], Any]], literals: list[str]
+) -> Iterator[Sequence[str]]:
+    """The first system is kazoe. Each is warmed up on other literals than it is timed on."""
+    ours = None
+    for name, ask in systems.items():
+        timed = latency(ask, literals[:QUERIES], warm_up=literals[QUERIES:])
+        ours = ours or timed
+        same = sum(a == b for a, b in zip(timed.answers, ours.answers, strict=True)) / QUERIES
+        lead = f"{timed.median / ours.median:,.1f}x, {timed.p95 / ours.p95:,.1f}x"
+        yield (name, *timed.cells(), *(("", "") if timed is ours else (lead, f"{same:.1%}")))
+
+
+def _repeated(ask: Callable[[Any], Any], query: object) -> measure.Latency:
+    once = latency(ask, [query])
+    return once if once.median > 1 else latency(ask, [query] * (5 if once.median > 0.05 else 100))
+
+
+def _throughput(connect: Callable[[Any], Any], address: object, literals: list[str]) -> float:
+    """Each client is a process, on the same cores as the server."""
+    start = time.time() + 10
+    shares = [(connect, address, literals[n::CLIENTS], start) for n in range(CLIENTS)]
+    with multiprocessing.get_context("spawn").Pool(CLIENTS) as pool:
+        return sum(pool.starmap(_keep_asking, shares, chunksize=1)) / SECONDS
+
+
+def _keep_asking(
+    connect: Callable[[Any], Any], address: object, literals: list[str], start: float
+) -> int:
+    client, answered = connect(address), 0
+    time.sleep(start - time.time())
+    for ask, literal in zip(cycle([client.articles, client.first_page]), cycle(literals)):
+        ask(literal)
+        if time.time() > start + SECONDS:
+            break
+        answered += 1
+    return answered

@@ -1,0 +1,1 @@
+"""Each system under test, in its best set-up, behind the same few methods."""
