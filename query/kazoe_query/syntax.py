@@ -1,5 +1,6 @@
 """The syntax tree of a query. Pattern text in it is folded; everything else is as typed."""
 
+import math
 from typing import Literal, NamedTuple
 
 from kazoe_query.errors import Span
@@ -84,3 +85,10 @@ def wanted_terms(pattern: Pattern) -> list[Term]:
 
 def ranges_of(term: Term) -> list[Range]:
     return [piece for phrase in term.phrases for piece in phrase if isinstance(piece, Range)]
+
+
+def reported_range(pattern: Pattern) -> int:
+    """Which range `numbers` is about: a lone term's first `[..]`, else the very first."""
+    ranges = ranges_of(pattern) if isinstance(pattern, Term) else []
+    unbounded = [math.isinf(piece.low) and math.isinf(piece.high) for piece in ranges]
+    return unbounded.index(True) if any(unbounded) else 0

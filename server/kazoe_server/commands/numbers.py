@@ -1,13 +1,12 @@
 """`numbers`: the ranges that a pattern's values fall into."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
 
 from kazoe_query.errors import QueryError
 from kazoe_query.numerals import plain_number
-from kazoe_query.syntax import Query, Range, Term, ranges_of, wanted_terms
+from kazoe_query.syntax import Query, Range, Term, ranges_of, reported_range, wanted_terms
 from kazoe_query.terms import spell_range
 from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
@@ -19,14 +18,14 @@ from kazoe_server.search.ranges import YEAR_UNIT, histogram
 def numbers(query: Query, context: Context) -> Result:
     index, pattern, options = context.snapshot.cached(Index.load), query.pattern, query.options
     assert pattern is not None
-    term = next(filter(ranges_of, wanted_terms(pattern)), None)
+    term = next(filter(ranges_of, reported_range, wanted_terms(pattern)), None)
     if term is None:
         start = query.argument_span[0]
         fix = f"{query.text[:start]}[..]{query.text[start:]}" if isinstance(pattern, Term) else None
         message = "numbers needs a number range in the pattern, as in [..]円."
         raise QueryError(message, query.argument_span, fix)
     scope, notes, ranges = index.scope(options), source_notes(index, options), ranges_of(term)
-    column = _asked_for(ranges) if pattern is term else 0
+    column = reported_range(pattern)
     if phrase := matching.single_phrase(pattern):
         values = index.values(phrase, scope, column)
     else:
@@ -47,12 +46,6 @@ def numbers(query: Query, context: Context) -> Result:
         for low, high, size, commonest in histogram(values, _counts_years(term, ranges[column]))
     ]
     return Result("numbers", rows, notes)
-
-
-def _asked_for(ranges: list[Range]) -> int:
-    """The first `[..]`, beside which bounded ranges are conditions; else the first range."""
-    unbounded = [math.isinf(piece.low) and math.isinf(piece.high) for piece in ranges]
-    return unbounded.index(True) if any(unbounded) else 0
 
 
 def _counts_years(term: Term, asked: Range) -> bool:
