@@ -14,6 +14,8 @@ from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.snapshot import ARTICLE_COLUMNS, Snapshot
 from kazoe_server.corpus.store import FORMAT, SCHEMA, CorpusError, Store
 
+_ROWS_A_STATEMENT = 200
+
 
 class Changes(NamedTuple):
     """What a part has not seen yet, as keys. A replaced article is in both, under two keys."""
@@ -38,11 +40,18 @@ class Update(Snapshot):
 
     def add_articles(self, articles: Sequence[Article]) -> None:
         [(last,)] = self.db.execute("SELECT last_key FROM state").fetchall()
-        self.db.executemany(
-            f"INSERT INTO articles (key, {ARTICLE_COLUMNS}, born) "
-            f"VALUES (?, ?, ?, ?, ?, ?, ?, {self.generation})",
-            [(key, *article) for key, article in enumerate(articles, last + 1)],
-        )
+        row = f"(?, ?, ?, ?, ?, ?, ?, {self.generation})"
+        # Many rows a statement go in twice as fast as with executemany.
+        for at in range(0, len(articles), _ROWS_A_STATEMENT):
+            some = articles[at : at + _ROWS_A_STATEMENT]
+            values: list[object] = []
+            for key, article in enumerate(some, last + 1 + at):
+                values.append(key)
+                values += article
+            rows = ", ".join([row] * len(some))
+            self.db.execute(
+                f"INSERT INTO articles (key, {ARTICLE_COLUMNS}, born) VALUES {rows}", values
+            )
         self.db.execute("UPDATE state SET last_key = ?", (last + len(articles),))
 
     def remove_articles(self, keys: Sequence[int]) -> None:

@@ -124,8 +124,9 @@ class _Admission:
         self.revisions.execute(sql, article)
 
     def _latest(self, ids: Iterable[str]) -> dict[str, Article]:
+        each = "(SELECT value FROM json_each(?))"
         wanted = (orjson.dumps(list(ids)).decode(),)
-        sql = f"SELECT {ARTICLE_COLUMNS} FROM {{}} WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT {ARTICLE_COLUMNS} FROM {each} CROSS JOIN {{}} ON id = value"
         rows = self.update.db.execute(
             f"{sql.format('articles')} AND died IS NULL", wanted
         ).fetchall()

@@ -1,6 +1,7 @@
 """`kazoe index`: add files and folders to the corpus."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Iterator
 from itertools import chain
@@ -48,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    gc.set_threshold(100_000)  # millions of records pass, and none is in a cycle
     folder = corpus_to_write(arguments.corpus)
     options = ReadOptions(
         dict(arguments.map),

@@ -67,9 +67,8 @@ def _chosen(snapshot: Snapshot, arguments: argparse.Namespace, filters: str) -> 
         return keys
     say(f"This would remove {counted(len(keys), 'article')} from {snapshot.store.folder}:")
     for article in snapshot.articles(keys[:_PREVIEW]):
-        say(
-            f"  {article.date or 'undated':10}  {article.id}  {(article.title or article.body)[:30]}"
-        )
+        opening = (article.title or article.body)[:30]
+        say(f"  {article.date or 'undated':10}  {article.id}  {opening}")
     if len(keys) > _PREVIEW:
         say(f"  and {len(keys) - _PREVIEW:,} more")
     if not sys.stdin.isatty():

@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
         for word in Snapshot.open(Store(folder)).words:
             print(printable(word))
         return ANSWERED
-    add, remove = (words, []) if arguments.action == "add" else ([], words)
+    add, remove = (words, ()) if arguments.action == "add" else ((), words)
     with (
         progress_bars() as progress,
         jobs_for(progress) as jobs,

@@ -2,7 +2,6 @@
 
 import bz2
 import glob
-import gzip
 import io
 import lzma
 import os
@@ -14,6 +13,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
+
+from isal import igzip
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.layout import DATA_FOLDER
@@ -27,7 +28,7 @@ FREE_EXPANSION = 100 << 20
 MAX_NESTING = 4
 
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b": gzip.open,
+    rb"\x1f\x8b": igzip.open,  # three times as fast as the standard library's
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }

@@ -29,7 +29,9 @@ def read_plain(source: Source, fields: Fields) -> Records:
     elif livedoor := _LIVEDOOR.fullmatch(text):
         outlet = re.fullmatch(r"(.+)-\d+", stem)
         folder = Path(source.name).absolute().parent.name if stem else ""
-        yield 2, {"id": stem, "source": outlet[1] if outlet else folder, **livedoor.groupdict()}
+        record = {name: value.rstrip(" \t\n") for name, value in livedoor.groupdict().items()}
+        record["body"] += "\n" if record["body"] else ""  # as in the corpus's own files
+        yield 2, {"id": stem, "source": outlet[1] if outlet else folder, **record}
     elif text.strip():
         yield "", _article(text, stem, fields)
 

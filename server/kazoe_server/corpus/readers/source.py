@@ -11,16 +11,18 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from charset_normalizer import from_bytes
+from isal import isal_zlib
 
 from kazoe_server.corpus.readers.records import MAX_RECORD_SIZE, TOO_LARGE, Unreadable
 
-STREAM_ERRORS = (
+STREAM_ERRORS: tuple[type[Exception], ...] = (
     OSError,
     EOFError,
     zlib.error,
+    cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,
