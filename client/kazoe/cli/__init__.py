@@ -5,6 +5,8 @@ one is imported, so that `kazoe query` starts without the server's libraries or 
 """
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -40,6 +42,7 @@ SUBCOMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # spares the exit a search for garbage, a tenth of a query's time
     words = list(sys.argv[1:] if argv is None else argv)
     chosen = SUBCOMMANDS.get(words[0]) if words else None
     parser = _subcommand_parser(words.pop(0), chosen) if chosen else _repl_parser()

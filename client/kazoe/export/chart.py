@@ -132,7 +132,7 @@ def _bars(canvas: Figure, counts: list[tuple[str, int]], thing: str) -> list[Spo
     axes.bar_label(bars, fmt="{:,.0f}", padding=8)
     axes.set_yticks(levels, [_label(name) for name, _ in counts])
     axes.set(xlabel=f"{thing}s", ylim=(len(counts) - 0.4, -0.6))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(_whole_ticks())
     axes.grid(visible=False, axis="y")
     return [
         Spot(axes, (count, level), name, counted(count, thing), [])
@@ -144,13 +144,17 @@ def _columns(axes: Axes, edges: Sequence[float], counts: list[int], label: str) 
     # The outline keeps a single day visible on an axis of years.
     axes.stairs(counts, edges, fill=True, facecolor=styles.BAR, edgecolor=styles.BAR, linewidth=0.8)
     axes.set(ylabel=label, ylim=(0, max(*counts, 1) * 1.08))
-    axes.yaxis.set_major_locator(MaxNLocator(nbins="auto", integer=True))
+    axes.yaxis.set_major_locator(_whole_ticks())
 
 
 def _time_axis(axes: Axes, days: Sequence[float]) -> None:
     first, last = axes.set_xlim(time_span(days))
     ticks = time_ticks(first, last, columns=80)
     axes.set_xticks([day for day, _ in ticks], [label for _, label in ticks])
+
+
+def _whole_ticks() -> MaxNLocator:
+    return MaxNLocator(nbins="auto", steps=[1, 2, 5, 10], integer=True)
 
 
 def _label(text: str, cells: int = 36) -> str:

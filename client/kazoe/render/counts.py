@@ -63,6 +63,7 @@ def numbers(screen: Screen, answer: Answer) -> Iterator[Block]:
     values = sum(row["count"] for row in rows)
     columns = [
         Column("range", lambda row: (range_name(row), styles.STRONG), right=True),
+        Column("commonest", lambda row: _plain(row["commonest"]), right=True),
         number_column("count"),
         Column("share", lambda row: f"{row['count'] / values:.1%}", right=True),
     ]
@@ -70,6 +71,9 @@ def numbers(screen: Screen, answer: Answer) -> Iterator[Block]:
 
 
 def range_name(row: Row) -> str:
-    # A comma would look wrong in a year.
-    ends = dict.fromkeys((row["low"], row["high"]))
-    return "..".join(figure(end).replace(",", "," if abs(end) >= 10000 else "") for end in ends)
+    return "..".join(map(_plain, dict.fromkeys((row["low"], row["high"]))))
+
+
+def _plain(value: float) -> str:
+    """A comma would look wrong in a year."""
+    return figure(value) if abs(value) >= 10000 else figure(value).replace(",", "")

@@ -60,22 +60,23 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
 
 
 def point(screen: Screen, answer: Answer) -> Iterator[Block]:
-    """One point in full, with the articles that report it."""
+    """One point in full. Its `sources` are the articles themselves."""
     for row in answer.rows:
         about = f"  {period(row['start'], row['end'])}  {row['series']}"
         yield [
             *wrapped(line((_amount(row), styles.STRONG), about), screen.width),
             *wrapped(line(*_sentence(screen, row)), min(screen.width, 100), indent=2),
-            line((f"point {row['point']}", styles.FAINT)),
+            *screen.paragraph(f"If it is wrong: graph reject {row['point']}", styles.FAINT),
         ]
-        for source in sources_of(row):
-            link = screen.number("sentence", source)
-            shown = (source.get(field) for field in ("date", "title", "source", "article"))
-            yield [line(link, " · ".join(filter(None, shown)))]
-
-
-def sources_of(row: Row) -> list[Row]:
-    return [{"article": each} for each in row["sources"]]
+        for article in row["sources"]:
+            link = screen.number(
+                "sentence", {"article": article["id"], "sentence": row["sentence"]}
+            )
+            date, source = (
+                (f"{article['date']} ", styles.FAINT),
+                (f"  {article['source']}", styles.FAINT),
+            )
+            yield [line(link, date, article["title"] or article["id"], source)]
 
 
 def _with_source(screen: Screen, lead: Text, row: Row) -> Block:

@@ -9,10 +9,11 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, head, line, padded, tail, wrapped
+from kazoe.render.lines import Block, cut, head, line, wrapped
 from kazoe.render.screen import Screen
 
 _MEASURED_HITS = 50
+_DATE_WIDTH = 11
 _WIDEST_CONTEXT = 110
 _WIDEST_PROSE = 100
 
@@ -30,26 +31,21 @@ def hits(screen: Screen, answer: Answer) -> Iterator[Block]:
 
 
 def _hit(screen: Screen, row: Row, id_width: int) -> Text:
-    width = screen.width
-    shown_id = head(line((row["article"], styles.FAINT)), id_width - 1) if id_width else line()
-    lead = line(
-        screen.number("hit", row),
-        padded(shown_id, id_width),
-        (f"{row['date'] or 'undated':<10} ", styles.FAINT),
-    )
-    room = width - screen.margin.cell_len - id_width - 11
+    number, indent = screen.number("hit", row), len(screen.margin)
+    lead = f"{cut(row['article'], id_width - 1)} " if id_width else ""
+    room = screen.width - indent - id_width - _DATE_WIDTH
     context = room if room < _WIDEST_CONTEXT else min(room - 32, _WIDEST_CONTEXT)
-    # The match and what follows it get the larger part. Its start stays put when numbers grow.
-    left = context * 2 // 5 - (lead.cell_len - (width - room))
-    right = context - context * 2 // 5
-    text = line(
-        lead,
-        padded(tail(line(row["left"]), left), left, right=True),
-        padded(head(line(screen.marked(row["match"]), row["right"]), right), right),
+    left = context * 2 // 5
+    match = head(screen.marked(row["match"]), context - left - 1)
+    return line(
+        number,
+        (lead + (row["date"] or "undated").ljust(_DATE_WIDTH), styles.FAINT),
+        # The match stays put when the numbers grow a digit.
+        cut(row["left"], left - (len(number) - indent), right=True),
+        match,
+        cut(row["right"], context - left - match.cell_len),
+        (f"  {_joined(row['title'], row['source'])}" if context < room else "", styles.FAINT),
     )
-    if context < room:
-        text = line(text, "  ", (_joined(row["title"], row["source"]), styles.FAINT))
-    return text
 
 
 def article(screen: Screen, answer: Answer) -> Iterator[Block]:

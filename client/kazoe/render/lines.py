@@ -4,9 +4,11 @@ Every line is made by `line`, so no text reaches the terminal as markup or with 
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len, chop_cells, get_character_cell_size
 from rich.text import Text
 
 from kazoe.render.text import printable
@@ -50,6 +52,15 @@ def tail(text: Text, width: int) -> Text:
     return line("…" if width > 0 else "", text[len(text) - kept :] if kept else "")
 
 
+def cut(text: str, width: int, right: bool = False) -> str:
+    """Plain text in exactly `width` cells. If it is set to the right, its beginning gives way."""
+    step = -1 if right else 1
+    text = printable(text)[::step]
+    if _fitting(text, width) < len(text):
+        text = text[: _fitting(text, width - 1)] + "…" * (width > 0)
+    return (text + " " * (width - cell_len(text[::step])))[::step]
+
+
 def padded(text: Text, width: int, right: bool = False) -> Text:
     blanks = " " * (width - text.cell_len)
     return line(blanks, text) if right else line(text, blanks)
@@ -67,7 +78,9 @@ def wrapped(text: Text, width: int, indent: int = 0) -> Block:
 
 
 def _fitting(text: str, width: int) -> int:
-    return len(chop_cells(text[: 4 * width], width)[0]) if width > 1 else 0
+    """How many characters fit."""
+    ends = accumulate(map(get_character_cell_size, text[: 4 * max(width, 0)]))
+    return bisect_right(list(ends), width)
 
 
 def _breaks(text: str, width: int) -> Iterator[int]:

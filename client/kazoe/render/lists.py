@@ -7,13 +7,22 @@ from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.lines import Block, hanging, line
 from kazoe.render.screen import Screen
-from kazoe.render.table import number_column, table, text_column
+from kazoe.render.table import Column, number_column, table, text_column
 from kazoe.render.wording import described, spaced
+from kazoe_query.fold import fold
 
 
 def usage(screen: Screen, answer: Answer) -> Iterator[Block]:
     phrase = text_column("text", styles.STRONG, shrinks=True)._replace(heading="phrase")
-    return table(screen, answer.rows, [phrase, number_column("count")], "phrase", bars="count")
+    example = Column(
+        "", lambda row: (_unless_equal(row["example"], row["text"]), styles.FAINT), shrinks=True
+    )
+    columns = [phrase, example, number_column("count")]
+    return table(screen, answer.rows, columns, link="phrase", bars="count")
+
+
+def _unless_equal(example: str, pattern: str) -> str:
+    return "" if fold(example) == fold(pattern) else example
 
 
 def synonyms(screen: Screen, answer: Answer) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from kazoe.render.lines import Block, hanging, line
 from kazoe.render.screen import Screen
 from kazoe.render.wording import described, spaced
 
-_DRAWN_BY_VIEWS = ("others",)
+_DRAWN_BY_VIEWS = ("others", "themes", "polarity", "lag_unit")
 
 
 def remarks(screen: Screen, answer: Answer, is_empty: bool) -> Block:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from rich.text import Text
 
@@ -9,7 +10,7 @@ from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.counts import caption
-from kazoe.render.lines import Block, head, line
+from kazoe.render.lines import Block, hanging, head, line
 from kazoe.render.plot import column_chart
 from kazoe.render.screen import Screen
 from kazoe.render.table import Column, number_column, table, text_column
@@ -44,21 +45,38 @@ def relations(screen: Screen, answer: Answer) -> Iterator[Block]:
     columns = [
         *id_column(screen, "topic"),
         number_column("correlation", "+.2f"),
-        number_column("lag"),
-        number_column("p", ".3f"),
+        number_column("lag")._replace(heading=f"lag in {answer.meta.get('lag_unit', 'period')}s"),
+        Column("p", lambda row: _significance(row["p"]), right=True),
         LABELS,
     ]
     return table(screen, answer.rows, columns, link="topic")
 
 
+def _significance(p: float) -> tuple[str, str]:
+    return "<0.001" if p < 0.001 else f"{p:.3f}", styles.STRONG if p < 0.05 else styles.FAINT
+
+
 def predictions(screen: Screen, answer: Answer) -> Iterator[Block]:
+    themes = [
+        *id_column(screen, "topic"),
+        number_column("effect", "+.3f"),
+        LABELS._replace(heading="themes that a rise follows"),
+    ]
+    learned = [*chain.from_iterable(table(screen, answer.meta.get("themes", []), themes, "topic"))]
+    polarity = answer.meta.get("polarity", {})
+    for name, sign in (("toward a rise: ", 1), ("toward a fall: ", -1)):
+        strongest_first = sorted(polarity, key=lambda word: -sign * polarity[word])
+        if words := [word for word in strongest_first if sign * polarity[word] > 0]:
+            learned += hanging(line((name, styles.FAINT)), line(", ".join(words)), screen.width)
+    if learned:
+        yield [*learned, line()]
     columns = [
         *id_column(screen, "article"),
         number_column("probability", ".0%"),
         text_column("date", styles.FAINT),
         text_column("title", shrinks=True),
     ]
-    return table(screen, answer.rows, columns, link="article")
+    yield from table(screen, answer.rows, columns, link="article")
 
 
 def articles_a_day(phases: list[Row]) -> Counter[int]:

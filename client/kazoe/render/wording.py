@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
-from kazoe_query.numerals import spell_number
-
 DEMO_NOTE = (
     "This is the demo corpus: model-written sample text, not real news. "
     "To use your own articles: kazoe index FILE"
@@ -17,10 +15,12 @@ def counted(count: int, noun: str) -> str:
 
 
 def figure(value: float) -> str:
-    """With every digit, and with 万, 億 or 兆 where the number is round."""
-    value = float(f"{value:.15g}")
-    spelled = spell_number(value)
-    return spelled if spelled[-1] in "万億兆" else f"{value:,.15g}"
+    """With every digit. Large whole numbers are written as the news writes them: 1億5204万."""
+    if not 1e5 <= abs(value) < 1e16 or value % 1:
+        return f"{value + 0:,.15g}"
+    groups = (abs(int(value)) // 10 ** (4 * power) % 10_000 for power in (3, 2, 1, 0))
+    units = zip(groups, ("兆", "億", "万", ""), strict=True)
+    return "-" * (value < 0) + "".join(f"{group}{unit}" for group, unit in units if group)
 
 
 def period(start: str | None, end: str | None) -> str:

@@ -11,7 +11,16 @@ from kazoe.render.wording import last_ordinal, ordinal
 from kazoe_query.commands import COMMANDS
 from kazoe_query.lexer import Token, quote, quote_if_needed, tokenize
 from kazoe_query.parser import parse
-from kazoe_query.syntax import Piece, Query, Range, Term, Text, ranges_of, wanted_terms
+from kazoe_query.syntax import (
+    Piece,
+    Query,
+    Range,
+    Term,
+    Text,
+    ranges_of,
+    reported_range,
+    wanted_terms,
+)
 from kazoe_query.terms import spell_literal, spell_range
 
 _ARTICLE_FILTERS = ("since", "until", "source")
@@ -91,21 +100,19 @@ def _part_of_count(row: Row, query: Query) -> str:
 
 
 def _within(query: Query, low: float, high: float) -> str:
-    """The pattern with its first range, the one that `numbers` reports on, narrowed."""
+    """The pattern with the range that `numbers` reports on narrowed."""
     assert query.pattern is not None
-    term = next((each for each in wanted_terms(query.pattern) if ranges_of(each)), None)
-    if term is None:
-        return _words(query)
-    start, end = term.span
-    return _words(parse(query.text[:start] + _narrowed(term, low, high) + query.text[end:]))
+    term = next(filter(ranges_of, reported_range, wanted_terms(query.pattern)))
+    narrowed = _narrowed(term, ranges_of(term)[reported_range(query.pattern)], low, high)
+    return _words(parse(query.text[: term.span[0]] + narrowed + query.text[term.span[1] :]))
 
 
-def _narrowed(term: Term, low: float, high: float) -> str:
-    first = ranges_of(term)[0]
-
+def _narrowed(term: Term, reported: Range, low: float, high: float) -> str:
     def spelled(piece: Piece) -> str:
         if isinstance(piece, Range):
-            return spell_range(low, high) if piece is first else spell_range(piece.low, piece.high)
+            return (
+                spell_range(low, high) if piece is reported else spell_range(piece.low, piece.high)
+            )
         if isinstance(piece, Text):
             return quote(piece.text) if piece.quoted else spell_literal(piece.text)
         return piece.text

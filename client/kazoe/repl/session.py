@@ -15,7 +15,7 @@ from kazoe.render.remarks import remarks
 from kazoe.render.screen import Link, Screen
 from kazoe.render.views import view
 from kazoe.render.waiting import Waiting
-from kazoe.render.wording import counted
+from kazoe.render.wording import DEMO_NOTE, counted
 from kazoe.repl import help, saved
 from kazoe.repl.commands import understood
 from kazoe.repl.pager import Pager
@@ -131,8 +131,12 @@ class Session:
             self._query(link.row["query"])
             return
         assert self._listed is not None
-        if link.kind in ("point", "phase"):
-            self._show_detail(Answer(self._listed, link.kind, [link.row]))
+        if link.kind == "phase":
+            self._show_detail(Answer(self._listed, "phase", [link.row]))
+        elif link.kind == "point":
+            shows = (f"show {quote_if_needed(article)}" for article in link.row["sources"])
+            articles = (row for show in shows for row in self._corpus.query(show))
+            self._show_detail(Answer(self._listed, "point", [link.row | {"sources": articles}]))
         elif (query := parse(query_for(link, self._listed))).command == "show":
             self._show_detail(self._ask(query))
         else:
@@ -206,6 +210,8 @@ class Session:
         format_of(path)
         query, verb = self._last_query(), "Replaced" if path.exists() else "Wrote"
         answer = self._ask(query)
+        if self._figures["demo"]:
+            answer = answer._replace(notes=[*answer.notes, DEMO_NOTE])
         with self._waiting:
             self._waiting.tell(f"Writing {path.name}")
             rows = export([answer], path)
