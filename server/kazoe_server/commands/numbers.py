@@ -18,7 +18,7 @@ from kazoe_server.search.ranges import YEAR_UNIT, histogram
 def numbers(query: Query, context: Context) -> Result:
     index, pattern, options = context.snapshot.cached(Index.load), query.pattern, query.options
     assert pattern is not None
-    term = next(filter(ranges_of, reported_range, wanted_terms(pattern)), None)
+    term = next(filter(ranges_of, wanted_terms(pattern)), None)
     if term is None:
         start = query.argument_span[0]
         fix = f"{query.text[:start]}[..]{query.text[start:]}" if isinstance(pattern, Term) else None
