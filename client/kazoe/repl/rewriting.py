@@ -102,7 +102,7 @@ def _part_of_count(row: Row, query: Query) -> str:
 def _within(query: Query, low: float, high: float) -> str:
     """The pattern with the range that `numbers` reports on narrowed."""
     assert query.pattern is not None
-    term = next(filter(ranges_of, reported_range, wanted_terms(query.pattern)))
+    term = next(filter(ranges_of, wanted_terms(query.pattern)))
     narrowed = _narrowed(term, ranges_of(term)[reported_range(query.pattern)], low, high)
     return _words(parse(query.text[: term.span[0]] + narrowed + query.text[term.span[1] :]))
 

@@ -1,0 +1,155 @@
+"""Files, read back as their users' programs read them."""
+
+import csv
+import json
+import zipfile
+from datetime import date
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from matplotlib.image import imread
+from python_calamine import CalamineWorkbook
+
+from kazoe import KazoeError
+from kazoe.export import FORMATS, export, workbook
+from kazoe.export.chart import draw
+from kazoe.export.picture import drawing_style
+from kazoe.render.answer import Answer
+from kazoe.render.text import ACTING
+from kazoe_query.parser import parse
+from terminal.browser import CHROMIUM, browser
+
+CHARTS = [
+    "graph 内閣支持率, ガソリン価格",
+    "count ライブドア by:week",
+    "count 円 by:source",
+    "numbers [..]歳の",
+    "topic track ライブドア",
+]
+
+
+def exported(corpus, query, name):
+    export([Answer.of(parse(query), corpus.query(query))], Path(name))
+    return Path(name)
+
+
+def test_csv_opens_in_excel_and_holds_no_formula(unruly):
+    path = exported(unruly, "search 目印", "hits.CSV")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfarticle,date,")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    cells = [cell for row in rows for cell in row.values()]
+    assert len(rows) == 5 and "'=SUM(A1)目印" in cells
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+    assert set(ACTING.findall("".join(cells))) <= set("\r\n")
+
+
+def test_a_negative_number_stays_a_number_in_csv():
+    export([Answer(parse("status"), "x", [{"a": -3, "b": [-1.5], "c": ["x", "y"]}])], Path("a.csv"))
+    assert Path("a.csv").read_bytes().endswith(b"\r\n-3,-1.5,x; y\r\n")
+
+
+def test_xlsx_has_text_numbers_and_dates(unruly):
+    path = exported(unruly, "search 目印 OR 世論", "hits.xlsx")
+    header, *rows = (
+        CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    )
+    columns = dict(zip(header, zip(*rows, strict=True), strict=True))
+    assert {"=SUM(A1)目印", "<r>目印</r>"} < set(columns["title"])
+    assert (columns["article"][0], columns["date"][0]) == ("0012", date(2006, 3, 12))
+    assert columns["offset"][0] == 0
+    assert b"<f>" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
+
+
+def test_xlsx_refuses_what_it_would_cut(demo, monkeypatch):
+    with pytest.raises(KazoeError, match="32,767"):
+        export([Answer(parse("status"), "x", [{"body": "あ" * 40_000}])], Path("a.xlsx"))
+    monkeypatch.setattr(workbook, "MAX_ROWS", 10)
+    with pytest.raises(KazoeError, match="holds 10 rows"):
+        exported(demo, "search 円", "a.xlsx")
+
+
+def test_jsonl_is_exact(unruly):
+    lines = exported(unruly, "search 目印", "hits.jsonl").read_text(encoding="utf-8").splitlines()
+    assert list(map(json.loads, lines)) == list(unruly.query("search 目印"))
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+@pytest.mark.parametrize("failure", [KazoeError, KeyboardInterrupt])
+def test_a_failed_export_leaves_the_file_and_no_litter(demo, tmp_path, extension, failure):
+    def rows():
+        yield from demo.query("count 円 by:year")
+        raise failure
+
+    (path := tmp_path / f"old{extension}").write_text("old")
+    with pytest.raises(failure):
+        export([Answer(parse("count 円 by:year"), "counts", rows())], path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_replacing_keeps_permissions_and_links(demo):
+    Path("private.csv").touch(mode=0o600)
+    Path("link.csv").symlink_to("private.csv")
+    assert exported(demo, "status", "link.csv").is_symlink()
+    assert Path("private.csv").stat().st_mode & 0o777 == 0o600
+    assert "articles" in Path("private.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"), [("search 円", "no chart"), ("graph 存在しない率", "no rows to draw")]
+)
+def test_what_cannot_be_drawn_says_why(demo, query, reason):
+    with pytest.raises(KazoeError, match=reason):
+        exported(demo, query, "a.png")
+
+
+@pytest.mark.parametrize("query", CHARTS)
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_pictures_have_ink_and_need_no_font(demo, query):
+    pixels = imread(exported(demo, query, "chart.png"))
+    assert (pixels[..., 2] - pixels[..., 0] > 0.5).any()  # the first colour, a blue
+    drawing = exported(demo, query, "chart.svg").read_text(encoding="utf-8")
+    assert "IPAexGothic" in drawing
+    assert not ElementTree.fromstring(drawing).findall(".//{*}text")
+
+
+def test_a_chart_holds_the_values_of_its_rows(demo):
+    rows = list(demo.query("graph 内閣支持率"))
+    with drawing_style():
+        (axes,) = draw(Answer(parse("graph 内閣支持率"), "points", rows)).figure.axes
+    drawn = [value for curve in axes.lines for value in curve.get_ydata()]
+    assert sorted(drawn) == sorted(row["value"] for row in rows)
+
+
+def test_labels_stay_text_in_svg(unruly):
+    path = exported(unruly, 'count 目印 OR "$\\x$--><a>" by:source', "chart.svg")
+    assert not ElementTree.parse(path).findall(".//{*}a")
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+def test_a_point_shows_its_sentence_in_a_browser(unruly, tmp_path):
+    rows = list(unruly.query("graph 内閣支持率"))
+    rows[0]["sentence"] = sentence = "<img src=x onerror=alert(1)><b>内閣支持率</b>は45%だった$5。"
+    export([Answer(parse("graph 内閣支持率"), "points", rows)], Path("graph.html"))
+    shown = (
+        "[...document.querySelectorAll('.tip')].filter(t => t.offsetWidth).map(t => t.innerText)"
+    )
+    with browser(tmp_path / "profile") as page:
+        page.open(Path("graph.html"))
+        assert page.value(shown) == []
+        spot = page.value("document.querySelector('.spot').getBoundingClientRect().toJSON()")
+        x, y = spot["x"] + spot["width"] / 2, spot["y"] + spot["height"] / 2
+        # The drawing has the point's marker right under the spot.
+        red, _, blue, _ = page.value(f"""{{
+            const image = document.images[0], box = image.getBoundingClientRect();
+            const pen = new OffscreenCanvas(2000, 2000).getContext('2d');
+            pen.drawImage(image, box.x, box.y, box.width, box.height);
+            [...pen.getImageData({x}, {y}, 1, 1).data] }}""")
+        assert blue - red > 100
+        page.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        (tip,) = page.value(shown)
+        assert sentence in tip
+        assert page.value("document.images.length + document.scripts.length") == 1
+        assert page.value("document.fonts.ready.then(f => [...f][0].status)") == "loaded"
+        assert page.value("performance.getEntriesByType('resource').length") == 0
