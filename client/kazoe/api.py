@@ -16,6 +16,7 @@ from kazoe_query.messages import DEFAULT_PAGE, MAX_REQUEST_BYTES, PROTOCOL, Mess
 
 DEFAULT_TIMEOUT = 300.0
 _STREAMING_PAGE = 2000
+_CLOSED = "The corpus has been closed. Read all rows before its `with` block ends."
 
 
 class Candidate(TypedDict):
@@ -104,7 +105,7 @@ class Corpus:
         """The server keeps running."""
         self._closed = True
         for connection in list(self._all):
-            connection.close()
+            connection.close(_CLOSED)
 
     def __enter__(self) -> Self:
         return self
@@ -119,7 +120,7 @@ class Corpus:
     def _connection(self) -> Iterator[Connection]:
         """One that no other thread is waiting on."""
         if self._closed:
-            raise KazoeError("The corpus has been closed.")
+            raise KazoeError(_CLOSED)
         if self._on_demo and (folder := corpus_to_read()) != self.folder:
             self.folder, self._on_demo, self._idle = folder, False, []
         idle = self._idle

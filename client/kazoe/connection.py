@@ -21,6 +21,7 @@ from kazoe_query.messages import MAX_REQUEST_BYTES, Message, RequestError, decod
 
 _CONNECT_SECONDS = 3
 _HEARTBEAT_MS, _SILENCE_MS = 1000, 4000
+_LOST = "The connection to the server was lost. Run the query again."
 _REFUSALS = (
     zmq.EVENT_HANDSHAKE_FAILED_AUTH
     | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
@@ -31,13 +32,14 @@ _REFUSALS = (
 class Connection:
     def __init__(self, endpoint: str, key_file: Path | None = None) -> None:
         self.endpoint = endpoint
-        self.lock = threading.RLock()
+        self._lock = threading.RLock()
         self.abandoned: deque[tuple[str | None, int | None]] = deque()
         """Cursors and requests to cancel later. A finaliser must not touch the socket itself."""
         self._ids = itertools.count(1)
         self._awaited: dict[int, Message | None] = {}
         self._pid = os.getpid()
-        self._socket = zmq.Context.instance().socket(zmq.DEALER)
+        self._why_closed: str | None = None
+        self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
         self._socket.linger = self._socket.sndhwm = self._socket.rcvhwm = 0
         self._socket.heartbeat_ivl, self._socket.heartbeat_timeout = _HEARTBEAT_MS, _SILENCE_MS
         self._monitor = self._socket.get_monitor_socket(
@@ -55,17 +57,17 @@ class Connection:
 
     def is_open(self) -> bool:
         """False once it has broken, and in a forked child, which must make its own."""
-        with self.lock:
-            return (
-                self._pid == os.getpid() and not self._socket.closed and not self._monitor.poll(0)
-            )
+        if not self._is_usable():
+            return False
+        with self._lock:
+            return self._is_usable() and not self._monitor.poll(0)
 
     def call(self, method: str, params: Message, timeout: float | None) -> Message:
-        with self.lock:
+        with self._lock:
             return self.receive(self.send(method, params), timeout)
 
     def send(self, method: str, params: Message) -> int:
-        with self.lock:
+        with self._lock:
             self.cancel_abandoned()
             request_id = self._send(method, params)
             self._awaited[request_id] = None
@@ -73,7 +75,7 @@ class Connection:
 
     def receive(self, request_id: int, timeout: float | None) -> Message:
         """The result. A request that times out or is interrupted is cancelled on the server."""
-        with self.lock:
+        with self._lock:
             try:
                 reply = self._wait(request_id, timeout)
             except BaseException:
@@ -90,16 +92,17 @@ class Connection:
         raise Timeout(str(error)) if error.code == "timeout" else error
 
     def cancel_abandoned(self) -> None:
-        with self.lock:
-            while self.abandoned and not self._socket.closed:
+        with self._lock:
+            while self.abandoned and self._is_usable():
                 cursor, request_id = self.abandoned.popleft()
                 self._awaited.pop(request_id or 0, None)
                 self._send("cancel", {"cursor": cursor, "id": request_id})
 
-    def close(self) -> None:
+    def close(self, why: str = _LOST) -> None:
         """The server drops a connection's cursors and requests when it closes."""
+        self._why_closed = self._why_closed or why  # ends another thread's wait, and frees the lock
         if self._pid == os.getpid():
-            with self.lock:
+            with self._lock:
                 if not self._socket.closed:
                     self._socket.disable_monitor()
                 self._monitor.close(0)
@@ -143,8 +146,7 @@ class Connection:
             )
 
     def _send(self, method: str, params: Message) -> int:
-        if self._socket.closed:
-            raise self._lost()
+        self._require_usable()
         request_id = next(self._ids)
         try:
             data = msgpack.packb({"id": request_id, "method": method, "params": params})
@@ -156,17 +158,16 @@ class Connection:
         try:
             self._socket.send(data, zmq.DONTWAIT)
         except zmq.Again:
-            raise self._lost() from None
+            raise ServerUnavailable(_LOST) from None
         return request_id
 
     def _wait(self, request_id: int, timeout: float | None) -> Message:
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
         while (reply := self._awaited.get(request_id)) is None:
-            if self._socket.closed:
-                raise self._lost()
+            self._require_usable()
             remaining = deadline - time.monotonic()
             # In slices, since a signal that another thread catches does not end the poll.
-            ready = dict(self._poller.poll(max(0, min(remaining * 1000 + 1, 250))))
+            ready = dict(self._poller.poll(int(max(0, min(remaining * 1000 + 1, 250)))))
             if self._socket in ready:
                 self._accept(msgpack.unpackb(self._socket.recv()))
             elif ready:
@@ -182,5 +183,9 @@ class Connection:
         elif cursor := reply.get("result", {}).get("cursor"):  # it crossed with its cancellation
             self._send("cancel", {"cursor": cursor})
 
-    def _lost(self) -> ServerUnavailable:
-        return ServerUnavailable("The connection to the server was lost. Run the query again.")
+    def _is_usable(self) -> bool:
+        return self._why_closed is None and self._pid == os.getpid()
+
+    def _require_usable(self) -> None:
+        if not self._is_usable():
+            raise ServerUnavailable(self._why_closed or "Rows cannot be read in a forked process.")

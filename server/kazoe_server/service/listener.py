@@ -18,6 +18,7 @@ MAX_UNREAD_SECONDS = 60
 # ZeroMQ counts its queues in messages, which may be megabytes each, so they are kept short.
 _QUEUED_MESSAGES = 8
 _BYTES_PER_HELD_REPLY = 300
+_PARTING_SECONDS = 2
 _NOW, _MORE = int(zmq.DONTWAIT), int(zmq.DONTWAIT | zmq.SNDMORE)
 
 
@@ -130,6 +131,10 @@ class Listener:
                 self.connections[int(event["value"])] = []
 
     def close(self) -> None:
+        deadline = time.monotonic() + _PARTING_SECONDS
+        while self.lagging and time.monotonic() < deadline:
+            time.sleep(0.001)
+            self.flush()
         self.socket.disable_monitor()
         self.monitor.close(0)
         self.socket.close(linger=200)
@@ -138,8 +143,8 @@ class Listener:
 
     def _meet(self, identity: bytes, frame: zmq.Frame) -> Peer:
         self.watch()  # the descriptor may have been another client's a moment ago
-        key = cast(str, frame.get("User-Id")) if self._access else None  # type: ignore[arg-type]
-        peer = Peer(self, identity, cast(int, frame.get(zmq.SRCFD)), key)
+        key = cast(str, frame.get("User-Id")) if self._access else None
+        peer = Peer(self, identity, frame.get(zmq.SRCFD), key)
         if peer.descriptor in self.connections:
             self.connections[peer.descriptor].append(peer)
             self._peers[identity] = peer

@@ -26,6 +26,7 @@ from kazoe_server.service.settings import Settings
 MAX_FILE_BYTES_HELD = 64 << 20
 """In one connection's unanswered requests and open cursors."""
 _ROWS_IN_LOOP = 200
+_DEPTH_IN_LOOP = 400  # deeper into a result, rows are made in batches too large for the loop
 _LEAST_PATIENCE_SECONDS = 0.02
 _MAY_BE_SLOW = {"search", "count", "numbers", "topic articles", "topic relate", "topic predict"}
 _CORRECTIONS = {"graph reject", "graph restore", "graph alias", "graph unalias"}
@@ -124,7 +125,8 @@ class Methods:
         cursor = self.cursors.get(request.peer, field(params, "cursor", str))
         if cursor.job:
             raise RequestError("invalid", "Wait for a cursor's page before asking for the next.")
-        if size <= _ROWS_IN_LOOP and self._reader.holds(cursor.name):
+        is_small = size <= _ROWS_IN_LOOP and cursor.position < _DEPTH_IN_LOOP
+        if is_small and self._reader.holds(cursor.name):
             return self._advance(cursor, self._reader.fetch(cursor.fetch(size)))
         self._reader.close(cursor.name)
         self._fetch_in_worker(request, cursor, size)

@@ -6,9 +6,10 @@ interactive jobs and one connection gets only half of the rest, so slow queries 
 
 import os
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 import zmq
 
@@ -23,6 +24,9 @@ _SURPLUS_SECONDS = 60
 _GRACE_SECONDS = 0.1
 """A cancelled job may run this long: most end by themselves, and their worker keeps its caches."""
 _STREAMING_SECONDS = 1.0
+
+Lane = tuple[object, bool]
+"""A connection, and whether the jobs are interactive."""
 
 _CRASHED = {
     "code": "crashed",
@@ -57,28 +61,32 @@ class Job:
     started: float = 0.0
     deadline: float = 0.0
 
+    @property
+    def lane(self) -> Lane:
+        return self.owner, self.interactive
+
 
 class Pool:
     def __init__(self, nursery: Nursery, poller: zmq.Poller, time_limit: float) -> None:
         self.workers: dict[int, Worker] = {}
         """By the descriptor that the poller reports."""
-        self.waiting: list[Job] = []
+        self._queues: dict[Lane, deque[Job]] = {}
         self._nursery, self._poller, self._time_limit = nursery, poller, time_limit
 
     @property
     def busy(self) -> bool:
-        return bool(self.waiting) or any(worker.job for worker in self.workers.values())
+        return bool(self._queues) or any(worker.job for worker in self.workers.values())
 
     def submit(self, job: Job) -> None:
         job.deadline = job.submitted + self._time_limit
-        self.waiting.append(job)
+        self._queues.setdefault(job.lane, deque()).append(job)
         self._dispatch()
 
     def cancel(self, job: Job) -> None:
         job.done = None
         job.deadline = time.monotonic() + _GRACE_SECONDS
         if not job.started:
-            self.waiting.remove(job)
+            self._dequeue(job)
 
     def refresh(self) -> None:
         """There is a new generation, which workers should load before it is asked for."""
@@ -122,33 +130,47 @@ class Pool:
         self._grow(_WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values()))
 
     def _dispatch(self) -> None:
-        if not self.waiting:
+        if not self._queues:
             return
         now, idle, unplaced = time.monotonic(), self._idle(), 0
-        running = [worker.job for worker in self.workers.values() if worker.job]
-        general = Counter(job.owner for job in running if job.owner and not job.interactive)
-        places = GENERAL_WORKERS - general.total()
-        for job in self.waiting[:]:
-            if not job.interactive:
-                if places <= 0 or general[job.owner] >= GENERAL_WORKERS // 2:
-                    continue
-                places -= 1
-                general[job.owner] += 1
+        for job in self._admitted():
             home = job.worker
             if home and home.job and now < job.submitted + job.patience:
                 continue
             if not idle:
-                if (unplaced := unplaced + 1) >= GENERAL_WORKERS:
-                    break
+                unplaced += 1
                 continue
             worker = home if home and home in idle else max(idle, key=lambda w: _fitness(w, now))
             idle.remove(worker)
-            self.waiting.remove(job)
             worker.last_used = now
             if home:
                 worker.last_streamed = now
+            self._dequeue(job)
             self._run(worker, job)
         self._grow(unplaced - sum(w.process.pid is None for w in self.workers.values()))
+
+    def _admitted(self) -> list[Job]:
+        """The waiting jobs that may run now, taking the connections in turn."""
+        running = Counter(job.lane for each in self.workers.values() if (job := each.job))
+        places = GENERAL_WORKERS - sum(
+            count for (owner, interactive), count in running.items() if owner and not interactive
+        )
+        admitted: list[Job] = []
+        for lane in sorted(self._queues, key=running.__getitem__):
+            room = GENERAL_WORKERS // 2 - running[lane]
+            _, interactive = lane
+            jobs = list(
+                islice(self._queues[lane], max(0, room if interactive else min(room, places)))
+            )
+            places -= 0 if interactive else len(jobs)
+            admitted += jobs
+        return admitted
+
+    def _dequeue(self, job: Job) -> None:
+        queue = self._queues.pop(job.lane)
+        queue.remove(job)
+        if queue:
+            self._queues[job.lane] = queue  # at the back
 
     def _run(self, worker: Worker, job: Job) -> None:
         worker.job, job.worker, job.started = job, worker, time.monotonic()
@@ -174,8 +196,9 @@ class Pool:
             _finish(job, error, None)
 
     def _fail_waiting(self, condition: Callable[[Job], bool], error: Message) -> None:
-        for job in list(filter(condition, self.waiting)):
-            self.waiting.remove(job)
+        """Fail the oldest jobs of each queue, for as long as they meet the condition."""
+        for job in [job for queue in self._queues.values() for job in takewhile(condition, queue)]:
+            self._dequeue(job)
             _finish(job, error, None)
 
 

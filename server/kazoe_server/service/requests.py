@@ -60,7 +60,7 @@ def decode(data: memoryview) -> Message:
         )
     except (ValueError, OverflowError) as error:
         reason = str(error)[:100] or type(error).__name__
-        raise RequestError("malformed", f"The request is not valid msgpack: {reason}.") from None
+        raise RequestError("malformed", f"The request cannot be unpacked: {reason}.") from None
     if not isinstance(message, dict):
         raise RequestError("malformed", "A request is a map of id, method and params.")
     return message
