@@ -31,10 +31,11 @@ _ARRAYS = (
 ) = range(len(_ARRAYS) + 4)  # fmt: skip
 LENGTH = WIDTH
 """`row[LENGTH + TEXT]` is the length of the array at `row[TEXT]`."""
+ROW = 2 * WIDTH
 
 
 def address_table(segments: Sequence[Arrays]) -> Array:
-    table = np.zeros((len(segments), 2 * WIDTH), np.int64)
+    table = np.zeros((len(segments), ROW), np.int64)
     position = article = 0
     for row, segment in zip(table, segments, strict=True):
         for column, name in enumerate(_ARRAYS):
@@ -70,6 +71,7 @@ def _pointer_to(element: Any) -> Callable[[int], Pointer]:
     return cast(Callable[[int], Pointer], intrinsic(at))
 
 
+u8 = _pointer_to(numba.uint8)
 u16 = _pointer_to(numba.uint16)
 i32 = _pointer_to(numba.int32)
 u32 = _pointer_to(numba.uint32)
@@ -80,7 +82,7 @@ f64 = _pointer_to(numba.float64)
 
 @subroutine
 def row_of(table: Array, segment: int) -> Row:
-    return i64(table.ctypes.data + segment * 2 * WIDTH * 8)
+    return i64(table.ctypes.data + segment * ROW * 8)
 
 
 @subroutine
@@ -94,3 +96,12 @@ def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
         else:
             length = half
     return low
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _widen(_: Any, value: Any) -> Any:
+    return numba.int64(numba.int64), lambda context, builder, signature, arguments: arguments[0]
+
+
+word = cast(Callable[[Any], int], _widen)
+"""An integer as a plain int64. A subroutine is compiled anew for each constant or narrower type."""

@@ -1,13 +1,13 @@
 """Hits to the strings of their rows, in the article's own characters, without the database."""
 
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.search import compiled as c
-from kazoe_server.search.compiled import Pointer, Row, i32, lower_bound, subroutine, u16, u32
+from kazoe_server.search.compiled import Pointer, Row, i32, lower_bound, subroutine, u16, u32, word
 from kazoe_server.search.index import Index
 from kazoe_server.search.scan import LENGTH_BITS
 
@@ -51,15 +51,15 @@ def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
 
 
 @subroutine
-def _restore(row: Row, start: Any, end: Any, characters: Pointer, at: int, room: int) -> int:
+def _restore(row: Row, start: int, end: int, characters: Pointer, at: int, room: int) -> int:
     """Write the unfolded code points of some symbols from `at`, as far as there is room."""
     text, places, count = u16(row[c.TEXT]), i32(row[c.RESPELLED_AT]), row[c.LENGTH + c.RESPELLED_AT]
     respelling = lower_bound(places, count, start)
     for position in range(start, end):
-        character, mark = np.int64(text[position]), 0
+        character, mark = word(text[position]), 0
         if respelling < count and places[respelling] == position:
-            both = np.int64(u32(row[c.RESPELLED_FROM])[respelling])
-            character, mark, respelling = both & 0xFFFF, int(both >> 16), respelling + 1
+            both = word(u32(row[c.RESPELLED_FROM])[respelling])
+            character, mark, respelling = both & 0xFFFF, both >> 16, respelling + 1
         if character & 0xFC00 == 0xDC00:
             continue  # a pair of surrogates goes with its first half
         if character & 0xFC00 == 0xD800:
@@ -73,7 +73,7 @@ def _restore(row: Row, start: Any, end: Any, characters: Pointer, at: int, room:
 
 
 @subroutine
-def _drift(row: Row, position: Any) -> int:
+def _drift(row: Row, position: int) -> int:
     return int(
         i32(row[c.DRIFT])[lower_bound(i32(row[c.DRIFT_AT]), row[c.LENGTH + c.DRIFT_AT], position)]
     )
@@ -81,7 +81,7 @@ def _drift(row: Row, position: Any) -> int:
 
 @c.kernel
 def _excerpts(table: Array, spans: Array, places: Array, cuts: Array, characters: Array) -> int:
-    at = 0
+    at = word(0)
     for hit in range(len(spans)):
         segment, start = len(table) - 1, spans[hit] >> LENGTH_BITS
         while table[segment, c.FIRST_POSITION] > start:
@@ -91,13 +91,13 @@ def _excerpts(table: Array, spans: Array, places: Array, cuts: Array, characters
         end = start + (spans[hit] & (1 << LENGTH_BITS) - 1)
         fields, ids = i32(row[c.FIELD_STARTS]), i32(row[c.ID_STARTS])
         field = lower_bound(fields, row[c.LENGTH + c.FIELD_STARTS], start + 1) - 1
-        field_start, article = np.int64(fields[field]), field >> 1
+        field_start, article = word(fields[field]), field >> 1
         places[0, hit] = row[c.FIRST_ARTICLE] + article
         places[1, hit] = field & 1
         places[2, hit] = start - field_start + _drift(row, start) - _drift(row, field_start)
-        title = np.int64(fields[2 * article])
+        title = word(fields[2 * article])
         strings = (
-            (np.int64(ids[article]), np.int64(ids[article + 1])),
+            (word(ids[article]), word(ids[article + 1])),
             (title, min(title + MAX_TITLE, fields[2 * article + 1] - 1)),
             (max(start - CONTEXT, field_start), start),
             (start, end),

@@ -88,6 +88,12 @@ class Index:
         return self._column("days")
 
     @cached_property
+    def lengths(self) -> Array:
+        """Each article's length in symbols."""
+        lengths = (np.diff(segment["field_starts"][::2]) for segment in self.segments)
+        return np.concatenate([np.empty(0, np.int32), *lengths])
+
+    @cached_property
     def source_names(self) -> list[str]:
         return sorted({name for names in self._segment_sources for name in names})
 
@@ -139,6 +145,12 @@ class Index:
     def count(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
         """Hits and articles."""
         return self._scan(compile_phrase(phrase), scope, kernel.COUNT_ARTICLES)
+
+    def mark(self, phrase: Phrase, scope: Scope) -> Array:
+        """Whether each article of the scope has a hit."""
+        flags = np.zeros((scope.last - scope.first) // 8 + 1, np.int64)
+        self._scan(compile_phrase(phrase), scope, kernel.MARK, found=flags)
+        return flags.view(bool)[: scope.last - scope.first]
 
     def tally(self, phrase: Phrase, scope: Scope) -> Array:
         """The number of hits in each article of the scope."""

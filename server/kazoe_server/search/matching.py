@@ -35,8 +35,15 @@ def count(index: Index, pattern: Pattern, scope: Scope) -> tuple[int, int]:
     """Hits and articles."""
     if phrase := single_phrase(pattern):
         return index.count(phrase, scope)
-    hits = tally(index, pattern, scope)
-    return int(hits.sum()), int(np.count_nonzero(hits))
+    if literals := _distinct_literals(wanted_terms(pattern)):
+        scope = scope.only(_qualifying(index, pattern, scope))
+        hits = sum(index.count_hits(literal, scope) for literal in literals)
+        return hits, int(np.count_nonzero(scope.allowed))
+    hits = articles = 0
+    for having in _articles_of_hits(index, pattern, scope):
+        hits += len(having)
+        articles += int(np.count_nonzero(np.diff(having, prepend=-1)))
+    return hits, articles
 
 
 def count_hits(index: Index, pattern: Pattern, scope: Scope) -> int:
@@ -52,10 +59,8 @@ def tally(index: Index, pattern: Pattern, scope: Scope) -> Array:
         scope = scope.only(_qualifying(index, pattern, scope))
         return reduce(np.add, (index.tally(literal, scope) for literal in literals))
     hits = np.zeros(scope.last - scope.first, np.int64)
-    for window in windows(index, pattern, scope, MAX_WINDOW_HITS):
-        articles = index.articles_at(find(index, pattern, window).starts) - window.first
-        tallied = np.bincount(articles, minlength=window.last - window.first)
-        hits[window.first - scope.first : window.last - scope.first] = tallied
+    for having in _articles_of_hits(index, pattern, scope):
+        np.add.at(hits, having - scope.first, 1)
     return hits
 
 
@@ -97,6 +102,11 @@ def windows(
         first, hits = last, min(hits * 8, MAX_WINDOW_HITS)
 
 
+def _articles_of_hits(index: Index, pattern: Pattern, scope: Scope) -> Iterator[Array]:
+    for window in windows(index, pattern, scope, MAX_WINDOW_HITS):
+        yield index.articles_at(find(index, pattern, window).starts)
+
+
 def _phrases(term: Term) -> list[Phrase]:
     return [phrase for phrase in term.phrases if phrase]
 
@@ -114,7 +124,7 @@ def _find_term(index: Index, term: Term, scope: Scope) -> Hits:
     first, *rest = phrases = _phrases(term)
     if rest:
         rarest = min(phrases, key=lambda phrase: index.estimate(phrase, scope))
-        scope = scope.only(index.tally(rarest, scope) > 0)
+        scope = scope.only(index.mark(rarest, scope))
     hits = index.find(first, scope)
     for phrase in rest:
         following = index.find(phrase, scope)
@@ -130,7 +140,7 @@ def _find_term(index: Index, term: Term, scope: Scope) -> Hits:
 def _qualifying(index: Index, pattern: Pattern, scope: Scope) -> Array:
     """A flag for each article of the scope. Those that the scope does not allow may have either."""
     if phrase := single_phrase(pattern):
-        return index.tally(phrase, scope) > 0
+        return index.mark(phrase, scope)
     if isinstance(pattern, Term) or pattern.operator == "NEAR":
         flags = np.zeros(scope.last - scope.first, bool)
         flags[index.articles_at(_sentences(index, pattern, scope)[1]) - scope.first] = True

@@ -9,7 +9,8 @@ from kazoe_query.syntax import Pattern, ranges_of, wanted_terms
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.search.index import FIELDS, Hits, Index, Scope
 from kazoe_server.search.layout import KEY_SYMBOLS, UNDATED
-from kazoe_server.search.matching import find, tally, windows
+from kazoe_server.search.matching import count, find, tally, windows
+from kazoe_server.search.scan import ANY_FIELD
 from kazoe_server.text.symbols import FIELD_END
 
 SORTED_CONTEXT = 16
@@ -51,7 +52,7 @@ def _sort_keys(index: Index, pattern: Pattern, scope: Scope, hits: Hits, order: 
     if order == "right":
         return _context_keys(index, hits.ends, 1)
     if order == "relevance":
-        return [-_relevance(index, pattern, scope)[index.articles_at(hits.starts) - scope.first]]
+        return [-_relevance(index, pattern, scope, index.articles_at(hits.starts))]
     if order == "closest" and (near := _target(pattern)):
         return [abs(hits.values[:, near[0]] - near[1])]
     return [hits.values[:, 0] * (-1 if order == "largest" else 1)]
@@ -79,22 +80,16 @@ def _context_keys(index: Index, positions: Array, step: int) -> list[Array]:
     return keys
 
 
-def _relevance(index: Index, pattern: Pattern, scope: Scope) -> Array:
-    """BM25 of each article of the scope, with a hit in the title counting as several."""
-    lengths = np.concatenate(
-        [[], *(np.diff(segment["field_starts"][::2]) for segment in index.segments)]
-    )
-    relative = lengths[scope.first : scope.last] * len(lengths) / max(lengths.sum(), 1)
-    damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relative)
-    scores = np.zeros(len(damping))
+def _relevance(index: Index, pattern: Pattern, scope: Scope, articles: Array) -> Array:
+    """BM25 of some articles of the scope, with a hit in the title counting as several."""
+    relative_lengths = index.lengths[articles] * index.articles / max(index.characters, 1)
+    damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relative_lengths)
+    scores, titles = np.zeros(len(articles)), scope._replace(field=FIELDS.index("title"))
     for term in wanted_terms(pattern):
-        hits = tally(index, term, scope)
-        if scope.field != FIELDS.index("body"):
-            hits += (TITLE_WEIGHT - 1) * tally(
-                index, term, scope._replace(field=FIELDS.index("title"))
-            )
-        having = np.count_nonzero(hits)
-        scores += (
-            math.log(1 + (len(hits) - having + 0.5) / (having + 0.5)) * hits / (hits + damping)
-        )
+        hits = tally(index, term, scope)[articles - scope.first]
+        if scope.field == ANY_FIELD:
+            hits += (TITLE_WEIGHT - 1) * tally(index, term, titles)[articles - scope.first]
+        having = count(index, term, scope)[1]
+        rarity = math.log(1 + (scope.last - scope.first - having + 0.5) / (having + 0.5))
+        scores += rarity * hits / (hits + damping)
     return scores

@@ -9,7 +9,8 @@ import numpy as np
 from kazoe_query.numerals import NUMERAL_CHARACTERS, SEPARATORS
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Text
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.search.scan import GUARD_END, GUARD_START, LAST, LOW
+from kazoe_server.search.anchor import LAST, LOW
+from kazoe_server.search.scan import GUARD_END, GUARD_START
 from kazoe_server.text.symbols import symbol_count, to_symbols
 
 
