@@ -19,6 +19,38 @@ from benchmarks.peers.kazoe import KAZOE, Client, build, serving
 from benchmarks.workload import Workload, records
 
 A_DAY = 300
+FORMS = (
+    "count TEXT only:hits",
+    "count TEXT",
+    "count RANGE",
+    "count CHARACTER",
+    "count NOUN in:title since:YEAR",
+    "count NOUN by:month",
+    "count NOUN OTHER",
+    "count NOUN OR OTHER",
+    "count NOUN NEAR OTHER",
+    "count NOUN*OTHER",
+    "count [..]月RANGE",
+    "search TEXT",
+    "search RANGE",
+    "search CHARACTER",
+    "search NOUN until:YEAR",
+    "search NOUN NOT OTHER",
+    "search NOUN NEAR OTHER",
+    "search NOUN sort:right",
+    "search NOUN sort:relevance",
+    "numbers RANGE",
+    "usage NOUN",
+    "usage *NOUN",
+    "usage RANGE",
+    "usage NOUN*OTHER",
+    "synonyms NOUN",
+    "topic list since:YEAR",
+    "topic track LABEL",
+    "topic track NOUN",
+    "graph NAME",
+    "graph NOUN",
+)
 HEADLINES = ("search [20..40]歳の", "topic track ライブドア", "graph 内閣支持率")
 
 
@@ -54,14 +86,7 @@ def _queries(workload: Workload, client: Client, count: int) -> Iterator[tuple[s
         "LABEL": lambda: among("topic list", "labels"),
         "NAME": lambda: among("graph", "name"),
     }
-    for form in (
-        "count TEXT only:hits", "count TEXT", "count RANGE", "count CHARACTER", "count NOUN in:title since:YEAR",
-        "count NOUN by:month", "count NOUN OTHER", "count NOUN OR OTHER", "count NOUN NEAR OTHER", "count NOUN*OTHER",
-        "count [..]月RANGE", "search TEXT", "search RANGE", "search CHARACTER", "search NOUN until:YEAR",
-        "search NOUN NOT OTHER", "search NOUN NEAR OTHER", "search NOUN sort:right", "search NOUN sort:relevance",
-        "numbers RANGE", "usage NOUN", "usage *NOUN", "usage RANGE", "usage NOUN*OTHER", "synonyms NOUN",
-        "topic list since:YEAR", "topic track LABEL", "topic track NOUN", "graph NAME", "graph NOUN",
-    ):  # fmt: skip
+    for form in FORMS:
         queries = [form] * count
         for placeholder in filter(form.__contains__, draws):
             drawn = zip(queries, draws[placeholder](), strict=True)
@@ -105,7 +130,8 @@ def interfaces(folder: Path) -> None:
                 sizes.append(this.memory_info().rss / 1e6)
         speed = rows_read / (time.perf_counter() - start)
         print(
-            f"\n{rows_read:,} rows to a script: {speed:,.0f} a second; it grew by {max(sizes) - sizes[0]:.0f} MB"
+            f"\n{rows_read:,} rows to a script: {speed:,.0f} a second; "
+            f"it grew by {max(sizes) - sizes[0]:.0f} MB"
         )
 
 
@@ -144,7 +170,7 @@ def daily(files: Sequence[Path], folder: Path, days: int) -> None:
             seconds.append(build([day_file], copy).seconds)
         segments = client.query("status")[0]["segments"]
     print(
-        f"\nAdding {A_DAY} articles, {days} times: {sorted(seconds)[days // 2]:.1f} s at the median, ",
+        f"\nAdding {A_DAY} articles, {days} times: median {sorted(seconds)[days // 2]:.1f} s, ",
         end="",
     )
     print(f"{max(seconds):.1f} s at most; {segments} segments after that")

@@ -29,7 +29,7 @@ column_create Articles body COLUMN_SCALAR LongText
 """
 # An index that is created after the load is built offline, which is many times as fast.
 INDEX = """
-table_create Terms TABLE_PAT_KEY ShortText --default_tokenizer TokenBigram --normalizer NormalizerAuto
+table_create Terms TABLE_PAT_KEY ShortText "" TokenBigram NormalizerAuto
 column_create Terms text COLUMN_INDEX|WITH_POSITION|WITH_SECTION Articles title,body
 """
 _SELECT = "select Articles --match_columns title||body --cache no --match_escalation_threshold -1"

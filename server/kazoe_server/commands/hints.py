@@ -10,7 +10,7 @@ from kazoe_server.search import matching
 from kazoe_server.search.index import Index
 
 _ANY_NUMBER = Range(float("-inf"), float("inf"))
-_AFFORDABLE = 200_000  # candidates that a hint may look at
+_AFFORDABLE = 50_000  # candidates that a hint may look at, since it may run in the socket loop
 
 
 def source_notes(index: Index, options: Options) -> list[str]:
@@ -63,7 +63,7 @@ def _why_absent(index: Index, term: Term) -> str:
 def _extent(index: Index, phrase: Phrase) -> str:
     if index.estimate(phrase, index.everything)[0] > _AFFORDABLE:
         return ""
-    values = index.find(phrase, index.everything).values[:, 0]
+    values = index.values(phrase, index.everything, column=0)
     return f", from {spell_number(float(values.min()))} to {spell_number(float(values.max()))}"
 
 

@@ -16,7 +16,7 @@ from kazoe_server.search.index import FIELDS, Hits, Index
 from kazoe_server.search.layout import UNDATED
 from kazoe_server.search.ordering import order_of, ordered_hits
 
-FIRST_BATCH = 24  # a screenful, and a little to tell whether there is more
+FIRST_BATCH = 21  # a screenful, and one to tell whether there is more
 MAX_BATCH = 2000
 
 

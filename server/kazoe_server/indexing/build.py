@@ -16,11 +16,8 @@ def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
     for part in PARTS[:1] if only_search else PARTS:
         changes = update.changes(part)
         if changes.added or changes.removed or update.built_at(part) is None:
-            try:
-                module = import_module(f"kazoe_server.{part}.build")
-            except ModuleNotFoundError:
-                continue
-            module.update(update, changes, jobs)
+            # Imported late, so that `--only search` does not wait for the others' libraries.
+            import_module(f"kazoe_server.{part}.build").update(update, changes, jobs)
             update.mark_built(part)
 
 
