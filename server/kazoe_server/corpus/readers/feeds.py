@@ -31,7 +31,7 @@ _ATOM = Dialect(
         "title": "title",
         "body": "content summary",
         "source": "source/title ../title",
-        "url": "link[@rel='alternate']@href link@href",
+        "url": "link@href",
     },
 )
 _NITF = {
@@ -88,7 +88,8 @@ def _value(article: Element, path: str, field: str) -> str:
         return ""
     found = start.findall("/".join([".", *map(_in_any_namespace, steps.split("/"))]))
     if attribute:
-        named = (item for each in found for item in each.items())
+        main = (each for each in found if each.get("rel", "alternate") == "alternate")
+        named = (item for each in main for item in each.items())
         return next((value for name, value in named if name.rpartition("}")[2] == attribute), "")
     texts = (text_of(each, _may_be_html(each, field)) for each in found)
     # A NewsML story may come in several parts.

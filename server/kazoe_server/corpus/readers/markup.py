@@ -30,8 +30,11 @@ def local_name(element: Element) -> str:
 def text_of(element: Element, may_be_html: bool = True) -> str:
     if len(element):
         return _tidy("".join(_pieces(element, reflow=_has_blocks(element))))
-    text = element.text or ""
-    return html_to_text(text) if may_be_html and _LOOKS_LIKE_HTML.search(text) else _tidy(text)
+    return without_html(element.text or "") if may_be_html else _tidy(element.text or "")
+
+
+def without_html(text: str) -> str:
+    return html_to_text(text) if _LOOKS_LIKE_HTML.search(text) else _tidy(text)
 
 
 def html_to_text(html: str) -> str:

@@ -104,7 +104,7 @@ def _workbook_sheets(source: Source) -> Iterator[tuple[str, Rows]]:
     try:
         workbook = CalamineWorkbook.from_filelike(source.whole())
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start is not None:
                 yield name, _sheet_rows(name, sheet.iter_rows())
     except CalamineError as error:

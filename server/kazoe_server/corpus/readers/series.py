@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from itertools import islice, zip_longest
+from statistics import mode
 from typing import Any, NamedTuple, get_args
 
 from kazoe_query.errors import KazoeError
@@ -99,7 +100,9 @@ def _series(table: Table, column: str | None) -> Series:
     chosen = _value_column(header, cells, {*parts, *end_at}, column)
 
     decimal_commas, order = has_decimal_commas(cells[chosen]), _date_order(starts + ends)
-    last_dated = max((at for at, start in enumerate(starts) if _is_date(start)), default=len(body))
+    # Totals and notes may follow the figures.
+    dated = (at for at, start in enumerate(starts) if str(start)[:1].isdigit() or _is_date(start))
+    last_dated = max(dated, default=len(body))
     values = []
     for (place, _), start, end, cell in zip(
         body[: last_dated + 1], starts, ends, cells[chosen], strict=False
@@ -115,12 +118,12 @@ def _series(table: Table, column: str | None) -> Series:
 def _split(table: Table) -> tuple[list[str], Table]:
     """The names of the columns, and the rows from the first with figures."""
     top = [row for _, row in table[: 2 * TOP_ROWS]]
-    is_data = [*map(_is_data, top), True]
-    # A title row may have a date and a number too, but no such row follows it.
-    first = next((at for at in range(len(top)) if is_data[at] and is_data[at + 1]), None)
-    first = is_data.index(True) if first is None else first
-    while first and any(map(_is_plainly_date, top[first - 1][:1])):  # days with no figure yet
-        first -= 1
+    dated = [_date_position(row) for row in top]
+    usual = mode(at for at, row in zip(dated, top, strict=True) if _is_data(row))
+    in_line = [at == usual for at in dated] + [True]
+    # A title row may have a date and a number too, but the header comes between it and the rest.
+    starts = (at for at in range(len(top)) if in_line[at] and in_line[at + 1])
+    first = next(starts, in_line.index(True))
     width = max(map(_filled_width, top[first:]))
     above = [row for row in top[:first] if sum(cell != "" for cell in row) >= min(2, width - 1)]
     # Of a row of names and a row of units under it, the fuller or else the upper one.
@@ -217,6 +220,11 @@ def _is_data(row: Cells) -> bool:
         if read_figure(cell) is not None or read_figure(cell, True) is not None
     ]
     return any(at != other for at in dates for other in figures[:2])
+
+
+def _date_position(row: Cells) -> int | None:
+    tests = (_is_plainly_date, _is_date)
+    return next((at for test in tests for at, cell in enumerate(row[:20]) if test(cell)), None)
 
 
 def _is_date(cell: Any) -> bool:

@@ -32,10 +32,11 @@ STANDARD_INPUT = "standard input"
 
 _HEAD = 1 << 18
 _BLOCK = 1 << 20
+_SIP = 1 << 15  # a decompressor that meets damage drops the whole of that read
 _MAX_WHOLE = 1 << 30
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jis_2004", "iso2022_jp"]
 # A blank or a comma ends a character in all of those, and an even length does in UTF-16.
-_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*.[\0- ,]")
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*.[\0\t\n\r ,]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -54,7 +55,9 @@ class Source(io.RawIOBase):
         self._error: Exception | None = None
         self.head = b""
         try:
-            while len(self.head) < _HEAD and (more := self._read(_HEAD - len(self.head))):
+            while len(self.head) < _HEAD and (
+                more := self._read(min(_SIP, _HEAD - len(self.head)))
+            ):
                 self.head += more
         except STREAM_ERRORS as error:
             self._error = error
@@ -97,7 +100,7 @@ class Source(io.RawIOBase):
         elif self._error:
             raise self._error
         else:
-            data = self._read(len(buffer))
+            data = self._read(min(_SIP, len(buffer)))
         buffer[: len(data)] = data
         self._position += len(data)
         self._on_read(self._position)

@@ -40,7 +40,7 @@ def looks_like_table(source: Source, fields: Fields) -> bool:
         top = top_rows(source, separator)
         if any(_header_merit(row, fields) > 1 for row in top):
             return True
-        if len(top) > 2 and _regular_rows(top) == len(top):
+        if len(top) > 2 and _regular_rows(top) == len(top) and "。" not in "".join(top[0]):
             return True
     return False
 

@@ -9,7 +9,7 @@ from lxml import etree
 
 from kazoe_server.corpus.readers.feeds import DIALECTS, Dialect, feed_record
 from kazoe_server.corpus.readers.fields import Fields
-from kazoe_server.corpus.readers.markup import Element, local_name, text_of
+from kazoe_server.corpus.readers.markup import Element, local_name, text_of, without_html
 from kazoe_server.corpus.readers.records import (
     MAX_RECORD_SIZE,
     TOO_LARGE,
@@ -48,9 +48,7 @@ def read_xml(source: Source, fields: Fields) -> Records:
     if not source.opening:
         return
     sample = _sample(source)
-    dialect = DIALECTS.get(local_name(sample))
-    if fields.options.element or (dialect and not _has_articles_of(dialect, sample)):
-        dialect = None
+    dialect = None if fields.options.element else _dialect(sample)
     name = fields.options.element or (dialect.element if dialect else _article_name(sample, fields))
     found = False
     for element in _elements(source, name):
@@ -64,11 +62,9 @@ def read_xml(source: Source, fields: Fields) -> Records:
         raise Unreadable(f"it has no <{name}> element")
 
 
-def _has_articles_of(dialect: Dialect, root: Element) -> bool:
-    """Not every <feed> is Atom. An empty feed passes: it has nothing that repeats but links."""
-    if next(root.iter("{*}" + dialect.element), None) is not None:
-        return True
-    return not any(len(each) and _repeats(each) for each in root.iter(etree.Element))
+def _dialect(root: Element) -> Dialect | None:
+    is_atom = root.nsmap or root.find("entry") is not None
+    return DIALECTS.get(local_name(root)) if local_name(root) != "feed" or is_atom else None
 
 
 def _elements(source: Source, name: str) -> Iterator[Element]:
@@ -119,33 +115,46 @@ def _sample(source: Source) -> Element:
 
 
 def _article_name(root: Element, fields: Fields) -> str:
-    """From where most of the text is, up to the element that repeats and has other fields too."""
+    """From where most of the text is, up to the element that has the other fields too."""
     amounts: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     first: dict[str, Element] = {}
     for element in root.iter(etree.Element):
-        attributes = "".join(value for name, value in element.items() if fields.has_text([name]))
-        is_text = fields.has_text([_key(element)]) and not _is_structured(element, fields)
-        if amount := len(attributes) + is_text * len("".join(element.itertext()).strip()):
-            path = "/".join(map(local_name, [element, *element.iterancestors()]))
-            amounts[path] += amount
-            first.setdefault(path, element)
-    if not amounts:
-        names = Counter(map(local_name, root.iterdescendants(etree.Element)))
-        outermost = (local_name(each) for each in root.iter() if names[local_name(each)] > 1)
-        return next(outermost, local_name(root))
-    holder = first[amounts.most_common(1)[0][0]]
+        path = _path(element)
+        amounts[path] += _amount_of_text(element, fields)
+        counts[path] += 1
+        first.setdefault(path, element)
+    [(fullest, amount)] = amounts.most_common(1)
+    if not amount:
+        return local_name(first[next((path for path in counts if counts[path] > 1), _path(root))])
+    line = [first[fullest], *first[fullest].iterancestors()]
+    records = [_record(element, fields) for element in line]
+    covered = [len(fields.columns(list(record))) for record in records]
+    repeats = [counts[_path(element)] for element in line]
+    at = max(range(len(line)), key=lambda n: (covered[n] > 1, repeats[n] > 1, covered[n] > 0))
+    for outer in range(at + 1, len(line)):
+        adds_fields = covered[outer] > covered[at] and records[at].items() <= records[outer].items()
+        if adds_fields and repeats[outer] == repeats[at]:
+            at = outer
+    return local_name(line[at])
 
-    def merit(element: Element) -> tuple[bool, bool]:
-        record = _record(element, fields)
-        return len(fields.columns(list(record))) > 1, _repeats(element) and not element.get("name")
 
-    return local_name(max([holder, *holder.iterancestors()], key=merit))
+def _amount_of_text(element: Element, fields: Fields) -> int:
+    in_attributes = sum(len(value) for name, value in element.items() if fields.has_text([name]))
+    is_named_text = local_name(element) == "p" or fields.has_text([_key(element)])
+    if is_named_text and not _is_structured(element, fields):
+        return in_attributes + len("".join(element.itertext()).strip())
+    has_fields = fields.columns([name for name in element.attrib if name != "id"])
+    return in_attributes + (len((element.text or "").strip()) if has_fields else 0)
 
 
 def _record(article: Element, fields: Fields) -> Record:
     """Attributes and elements by name. For each field, those nearest to the top count."""
-    record = {name.rpartition("}")[2]: value for name, value in article.items()}
-    if (article.text or "").strip() or all(local_name(each) in ("p", "br") for each in article):
+    record = {
+        name.rpartition("}")[2]: without_html(value) if fields.has_text([name]) else value
+        for name, value in article.items()
+    }
+    if (article.text or "").strip():
         record["text"] = text_of(article)
     level = list(article.iterchildren(etree.Element))
     for _ in range(_DEPTH):
@@ -162,6 +171,8 @@ def _record(article: Element, fields: Fields) -> Record:
                 is_more = field == "body" and key in found
                 found[key] = f"{found[key]}\n{text}" if is_more else found.get(key) or text
         record, level = found | record, below
+    if "p" in record and "body" not in fields.columns(list(record)):  # bare paragraphs
+        record["text"] = "\n".join(map(text_of, article.iter("{*}p")))
     return record
 
 
@@ -194,6 +205,5 @@ def _is_structured(element: Element, fields: Fields) -> bool:
     return bool(fields.columns(children)) or bool(children and not fields.columns([_key(element)]))
 
 
-def _repeats(element: Element) -> bool:
-    parent = element.getparent()
-    return parent is not None and len(parent.findall(element.tag)) > 1
+def _path(element: Element) -> str:
+    return "/".join(map(local_name, [element, *element.iterancestors()]))
