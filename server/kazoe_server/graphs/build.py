@@ -9,7 +9,7 @@ from kazoe_server.corpus.update import Changes, Update
 from kazoe_server.graphs import tables
 from kazoe_server.graphs.extraction import extract, read_document
 from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY
-from kazoe_server.graphs.reports import Origin, Report, is_reportable, report_of
+from kazoe_server.graphs.reports import Origin, Report, report_of
 from kazoe_server.text.morphology import Morphology, morphology
 
 _BATCH = 1000  # articles
@@ -39,6 +39,5 @@ def read_article(key: int, article: Article, tagger: Morphology) -> list[Report]
     folded = fold_with_offsets(f"{article.title}\n{article.body}")
     body = folded.text[len(title) + 1 :]
     document = read_document(title, body, date.fromisoformat(article.date), tagger)
-    extract(document, tagger)
     origin = Origin(key, article.id, article.source, folded.origin)
-    return [report_of(document, one, origin) for one in document.figures if is_reportable(one)]
+    return [report_of(document, figure, origin) for figure in extract(document, tagger)]

@@ -1,13 +1,13 @@
 """The reports that make the graph of a name: one unit, and the whole without its breakdowns."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from kazoe_server.graphs.matching import Wanted, match_features
-from kazoe_server.graphs.model import Scorer
-from kazoe_server.graphs.reports import FIRM, Part, Report
-from kazoe_server.graphs.terms import CLASSES, LIGHT
+from kazoe_server.graphs.matching import Wanted, match_table
+from kazoe_server.graphs.model import Forest
+from kazoe_server.graphs.reports import FIRM, Qualifier, Report
+from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.units import base_unit
 
 _ACCEPTED = 0.5
@@ -17,7 +17,7 @@ _MOSTLY = 0.6
 class Match(NamedTuple):
     report: Report
     probability: float
-    qualifiers: tuple[Part, ...]
+    qualifiers: tuple[Qualifier, ...]
     """What the report says that the query does not: a place, a company, a group."""
 
 
@@ -29,10 +29,10 @@ class Choice(NamedTuple):
     """The reports that share a term with the name and are not of it."""
 
 
-def choose(wanted: Wanted, reports: Iterable[Report], scorer: Scorer) -> Choice:
+def choose(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> Choice:
     accepted, near = [], []
-    for report in reports:
-        probability = scorer.probability(match_features(wanted, report))
+    probabilities = forest.probabilities(match_table(wanted, reports)).tolist()
+    for report, probability in zip(reports, probabilities, strict=True):
         if probability >= _ACCEPTED and not _is_opposite(wanted, report):
             accepted.append(Match(report, probability, _qualifiers(wanted, report)))
         else:
@@ -42,18 +42,16 @@ def choose(wanted: Wanted, reports: Iterable[Report], scorer: Scorer) -> Choice:
 
 
 def _is_opposite(wanted: Wanted, report: Report) -> bool:
-    head = report.parts[0].terms.split()
-    return any(term in head and term not in wanted.terms for term in CLASSES["opposite"])
-
-
-def _qualifiers(wanted: Wanted, report: Report) -> tuple[Part, ...]:
-    return tuple(
-        part
-        for part in report.parts
-        if part.probability >= FIRM
-        and part.kind != "verb"
-        and any(term not in LIGHT and term not in wanted.terms for term in part.terms.split())
+    """不支持率 is never 支持率, nor the other way round, whatever else they share."""
+    return any(
+        report.terms.get(term, 0) < FIRM if term in wanted.terms else term in report.head.terms
+        for term in CLASSES["opposite"]
     )
+
+
+def _qualifiers(wanted: Wanted, report: Report) -> tuple[Qualifier, ...]:
+    firm = (one for one in report.qualifiers if one.probability >= FIRM)
+    return tuple(one for one in (*firm, report.head) if wanted.lacks(one.terms))
 
 
 def _in_main_unit(matches: list[Match]) -> tuple[list[Match], list[Match]]:
@@ -70,20 +68,17 @@ def _split(matches: list[Match], kept: list[bool]) -> tuple[list[Match], list[Ma
     return [match for match, keep in pairs if keep], [match for match, keep in pairs if not keep]
 
 
+def _is_whole(match: Match) -> bool:
+    head = match.report.head
+    return not any(
+        one is not head and (one.is_label or one.kind == "place") for one in match.qualifiers
+    )
+
+
 def _without_breakdowns(matches: list[Match]) -> tuple[list[Match], list[Match]]:
     """Where most articles give the statistic as a whole, leave out its regions and groups."""
-    sizes = Counter(match.report.key for match in matches)
-    shared = Counter((m.report.key, part.terms) for m in matches for part in m.qualifiers)
-
-    def is_whole(match: Match) -> bool:
-        key = match.report.key
-        return all(
-            (part.kind != "place" and shared[key, part.terms] == sizes[key])
-            or part is match.report.parts[0]
-            for part in match.qualifiers
-        )
-
-    plain = {m.report.key for m in matches if all(p is m.report.parts[0] for p in m.qualifiers)}
-    if len(plain) < _MOSTLY * len(sizes):
+    articles = {match.report.key for match in matches}
+    plain = {match.report.key for match in matches if _is_whole(match)}
+    if len(plain) < _MOSTLY * len(articles):
         return matches, []
-    return _split(matches, list(map(is_whole, matches)))
+    return _split(matches, list(map(_is_whole, matches)))

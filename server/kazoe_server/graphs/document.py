@@ -3,6 +3,7 @@
 Title and body are one folded text, and every offset counts into it.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -35,6 +36,10 @@ class Phrase:
     """How many figures of the article stand before it."""
     labels: "Figure | None" = None
     """The figure that it is the label of."""
+    content: tuple[str, ...] = ()
+    """Its terms but the light ones."""
+    modifies: "Phrase | None" = None
+    """The next phrase, if only の or the like stands between them."""
     traits: list[str] = field(default_factory=list)
 
 
@@ -44,6 +49,8 @@ class Figure:
 
     sentence: "Sentence"
     quantity: Quantity
+    glance: list[str]
+    """Its features from characters alone."""
     likelihood: float
     rank: int = 0
     previous: "Figure | None" = None
@@ -52,8 +59,8 @@ class Figure:
     """What its own clause says it is of: the 軽油 of 軽油は118円."""
     head: Phrase | None = None
     head_probability: float = 0.0
-    parts: dict[Phrase, float] = field(default_factory=dict)
-    """How likely each phrase is to be a part of its full name."""
+    terms: dict[str, float] = field(default_factory=dict)
+    """How likely each term around it is to be in its full name."""
     period: Period | None = None
     time: Mention | None = None
     """None where the period is merely the article's day."""
@@ -80,6 +87,11 @@ class Document:
     day: date
     sentences: list[Sentence]
     figures: list[Figure] = field(default_factory=list)
+
+    entities: dict[str, str] = field(default_factory=dict)
+    """The terms that name a "place" or another "proper" thing."""
+    counts: Counter[str] = field(default_factory=Counter)
+    """In how many phrases each term is."""
 
     def context(self, sentence: Sentence, reach: int) -> list[Sentence]:
         """The title, the lead, and the sentences from `reach` before this one up to it."""

@@ -12,10 +12,11 @@ from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.periods import find_periods
 from kazoe_server.text.sentences import sentence_spans
 
-_WORTH_A_LOOK = 0.15
-_WORTH_ANALYSIS = 0.5
+_WORTH_A_LOOK = 0.08
+_WORTH_LINKING = 0.2
+_WORTH_ANALYSIS = 0.4
 _LONGEST_SENTENCE = 600  # anything longer is a table or a list that has lost its lines
-_FAINTEST_PART = 0.02
+_FAINTEST_TERM = 0.02
 
 
 def read_document(title: str, body: str, day: date, morphology: Morphology) -> Document:
@@ -36,16 +37,28 @@ def read_document(title: str, body: str, day: date, morphology: Morphology) -> D
 
 
 def pick_figures(document: Document, scorer: Scorer) -> None:
-    latest: dict[str, Figure] = {}
     for sentence in document.sentences:
         cues = levels.sentence_cues(document.text, sentence) if sentence.quantities else []
         for index, quantity in enumerate(sentence.quantities):
             features = levels.glance_features(document.text, sentence, index, cues)
-            if (likelihood := scorer.probability(features)) >= _WORTH_A_LOOK:
-                rank, previous = len(document.figures), latest.get(quantity.unit)
-                latest[quantity.unit] = Figure(sentence, quantity, likelihood, rank, previous)
-                sentence.figures.append(latest[quantity.unit])
-                document.figures.append(latest[quantity.unit])
+            sentence.figures.append(
+                Figure(sentence, quantity, features, scorer.probability(features))
+            )
+    _keep_figures(document, _WORTH_A_LOOK)
+
+
+def _keep_figures(document: Document, least: float) -> None:
+    document.figures = []
+    latest: dict[str, Figure] = {}
+    for sentence in document.sentences:
+        passed = len(document.figures)
+        sentence.figures = [figure for figure in sentence.figures if figure.likelihood >= least]
+        for figure in sentence.figures:
+            figure.rank, figure.previous = len(document.figures), latest.get(figure.quantity.unit)
+            latest[figure.quantity.unit] = figure
+            document.figures.append(figure)
+        for phrase in sentence.phrases:
+            phrase.rank = passed + sum(f.quantity.start < phrase.start for f in sentence.figures)
 
 
 def analyse(document: Document, morphology: Morphology) -> None:
@@ -53,7 +66,6 @@ def analyse(document: Document, morphology: Morphology) -> None:
     wanted = {0, 1, 2}
     for figure in document.figures:
         wanted.update(range(figure.sentence.index - 2, figure.sentence.index + 1))
-    passed = 0
     for sentence in document.sentences:
         if sentence.index not in wanted:
             continue
@@ -67,60 +79,63 @@ def analyse(document: Document, morphology: Morphology) -> None:
             )
         ]
         sentence.phrases = find_phrases(sentence, text)
-        for phrase in sentence.phrases:
-            phrase.rank = passed + sum(f.quantity.start < phrase.start for f in sentence.figures)
-        passed += len(sentence.figures)
 
 
 def find_names(document: Document, scorer: Scorer) -> None:
     for sentence in document.sentences:
-        if sentence.phrases:
-            tag_names(sentence, scorer)
+        tag_names(sentence, scorer)
+
+
+def keep_levels(document: Document, scorer: Scorer) -> None:
+    for figure in document.figures:
+        figure.likelihood = scorer.probability(levels.level_features(document, figure))
+    _keep_figures(document, _WORTH_LINKING)
+    if document.figures:
+        for sentence in document.sentences:
             attach_labels(sentence, document.text)
-    links.describe_phrases(document)
+        links.describe_phrases(document)
 
 
-def link_head(document: Document, figure: Figure, scorer: Scorer) -> None:
-    if phrases := links.candidates(document, figure):
-        shares = scorer.shares(links.head_features(figure, phrases))
-        figure.head_probability = max(shares)
-        figure.head = phrases[shares.index(figure.head_probability)][0]
+def link_heads(document: Document, scorer: Scorer) -> None:
+    for figure in document.figures:
+        if found := links.head_candidates(links.candidates(document, figure)):
+            shares = scorer.shares(links.head_features(document, figure, found))
+            figure.head_probability = max(shares)
+            figure.head = found[shares.index(figure.head_probability)].phrase
 
 
-def link_parts(document: Document, figure: Figure, scorer: Scorer) -> None:
-    if figure.head:
-        phrases = links.candidates(document, figure)
-        odds = map(scorer.probability, links.part_features(figure, phrases))
-        figure.parts = {
-            phrase: probability
-            for (phrase, _), probability in zip(phrases, odds, strict=True)
-            if probability >= _FAINTEST_PART
-        }
+def link_terms(document: Document, scorer: Scorer) -> None:
+    for figure in document.figures:
+        if figure.head:
+            rows = links.term_features(document, figure, links.candidates(document, figure))
+            odds = {term: scorer.probability(features) for term, features in rows.items()}
+            figure.terms = {term: one for term, one in odds.items() if one >= _FAINTEST_TERM}
+            figure.terms |= dict.fromkeys(figure.head.terms, 1.0)
 
 
-def link_time(document: Document, figure: Figure, scorer: Scorer) -> None:
-    found = times.time_candidates(document, figure)
-    shares = scorer.shares(times.time_features(document, figure, found))
-    figure.time_probability = max(shares)
-    best = found[shares.index(figure.time_probability)]
-    figure.time = best and best[1]
+def link_times(document: Document, scorer: Scorer) -> None:
+    for figure in document.figures:
+        found = times.time_candidates(document, figure)
+        shares = scorer.shares(times.time_features(document, figure, found))
+        figure.time_probability = max(shares)
+        best = found[shares.index(figure.time_probability)]
+        figure.time = best[1] if best else None
+    times.settle_periods(document)
 
 
-def judge(document: Document, figure: Figure, scorer: Scorer) -> None:
-    figure.likelihood = scorer.probability(levels.level_features(document, figure))
-
-
-def extract(document: Document, morphology: Morphology) -> None:
+def extract(document: Document, morphology: Morphology) -> list[Figure]:
+    """The levels that have a name and a period."""
     pick_figures(document, shipped("glance"))
     if all(figure.likelihood < _WORTH_ANALYSIS for figure in document.figures):
-        document.figures = []
-        return
+        return []
     analyse(document, morphology)
     find_names(document, shipped("name"))
-    for figure in document.figures:
-        link_head(document, figure, shipped("head"))
-        link_parts(document, figure, shipped("part"))
-        link_time(document, figure, shipped("time"))
-    times.settle_periods(document)
-    for figure in document.figures:
-        judge(document, figure, shipped("level"))
+    keep_levels(document, shipped("level"))
+    link_heads(document, shipped("head"))
+    link_terms(document, shipped("term"))
+    link_times(document, shipped("time"))
+    return complete_figures(document)
+
+
+def complete_figures(document: Document) -> list[Figure]:
+    return [figure for figure in document.figures if figure.head and figure.period]

@@ -11,6 +11,7 @@ from kazoe_server.graphs.model import band
 from kazoe_server.graphs.quantities import Quantity
 from kazoe_server.graphs.terms import MEASURES
 from kazoe_server.graphs.units import unit_kind
+from kazoe_server.text.period import Period
 
 _FIGURES = re.compile("[0-9〇一二三四五六七八九十百千][0-9〇一二三四五六七八九十百千万億兆.,・]*")
 _ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|ちょうど|強|弱)?")
@@ -26,7 +27,7 @@ _CUES = {
     "measure": "[率数額量高価][はがも、]",
 }
 _CUE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _CUES.items()))
-_BANDS = (0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
+_MARGINS = (-1, -0.5, 0, 0.5, 1)
 
 
 def sentence_cues(text: str, sentence: Sentence) -> list[tuple[int, str]]:
@@ -93,31 +94,35 @@ def _relation(quantity: Quantity, other: Quantity) -> str:
 
 
 def level_features(document: Document, figure: Figure) -> list[str]:
-    sentence, quantity, head = figure.sentence, figure.quantity, figure.head
+    sentence, quantity = figure.sentence, figure.quantity
     kind = unit_kind(quantity.unit)
-    index = sentence.quantities.index(quantity)
-    features = glance_features(
-        document.text, sentence, index, sentence_cues(document.text, sentence)
+    before = [phrase for phrase in sentence.phrases if phrase.start < quantity.start]
+    after = sentence.phrases[len(before) :]
+    verbs = [phrase for phrase in after if phrase.kind in ("verb", "action")]
+    strongest = max(
+        (p.margin for one in document.context(sentence, 1) for p in one.phrases), default=-9
     )
-    verbs = [
-        p for p in sentence.phrases if p.start >= quantity.end and p.kind in ("verb", "action")
-    ]
-    features += [
-        f"linked {band(figure.head_probability, _BANDS)}",
-        f"time {figure.time and figure.time.kind}",
-        f"future {bool(figure.period and figure.period.start > document.day)}",
-        f"label {figure.label and (figure.label.kind, figure.label.after)}",
+    features = [
+        *figure.glance,
         f"verb {verbs[0].terms[-1:] if verbs else ''}",
         f"last verb {verbs[-1].terms[-1:] if verbs else ''}",
         f"figures {band(len(document.figures) / len(document.sentences), (0.2, 0.5, 1))}",
+        f"name around {band(strongest, _MARGINS)}",
+        f"name before {band(max((p.margin for p in before), default=-9), _MARGINS)}",
+        f"like previous {figure.previous and _relation(quantity, figure.previous.quantity)}",
     ]
-    if head:
-        distance = min(sentence.index - head.sentence.index, 2)
-        features += [
-            f"head margin {band(head.margin, (-1, -0.5, 0, 0.5, 1))} {distance}",
-            f"head {head.text[-2:]}",
-            f"head {head.text[-1]} {kind}",
-            f"head measure {bool(MEASURES.intersection(head.terms[-1:]))} {distance}",
-            f"head after {head.after} {distance}",
-        ]
+    for side, phrase in (("left", before[-1:]), ("right", after[:1])):
+        for one in phrase:
+            gap = band(max(quantity.lead - one.end, one.start - quantity.end), (1, 2, 4))
+            link = one.after if side == "left" else one.before
+            features += [
+                f"{side} name {band(one.margin, _MARGINS)} {gap}",
+                f"{side} phrase {one.kind} {link} {gap}",
+                f"{side} word {one.terms[-1]}",
+                f"{side} measure {one.terms[-1] in MEASURES} {link} {kind}",
+            ]
+    if times := [time for time in sentence.times if time.start < quantity.start]:
+        when = times[-1].meaning
+        future = isinstance(when, Period) and when.start > document.day
+        features.append(f"time {future} {band(quantity.lead - times[-1].end, (2, 4, 10))}")
     return features

@@ -1,60 +1,84 @@
-"""What each figure is of: its head, and the other parts of its full name.
+"""What each figure is of: its head, and the other terms of its full name.
 
 The paper takes the number that is nearest to a name in the parse tree. Here a ranker picks the
 head (支持率) among the phrases of the sentence, those before it, the lead and the title. A second
-scorer gives each of them a probability of being a part of the full name (内閣, 愛知県, 男性).
+scorer gives each term of those a probability of being in the full name (内閣, 愛知, 男性).
 """
 
 from collections import Counter
+from typing import NamedTuple
 
 from kazoe_server.graphs.document import Document, Figure, Phrase
 from kazoe_server.graphs.model import band
-from kazoe_server.graphs.terms import LIGHT, MEASURES
+from kazoe_server.graphs.terms import CONTRASTS, MEASURES, entities_of
 from kazoe_server.graphs.units import unit_kind
 
 REACH = 4
 """How many sentences back a name is looked for."""
 _MARGINS = (-1, -0.6, -0.3, 0, 0.4, 0.8)
 _STEPS = (1, 2, 3, 5, 8, 13)
-_NEARBY = 30  # phrases
-_OPENING = 20
-_AHEAD = 6
+_CLOSE = 5  # phrases
+_AHEAD = 4
+_MOST = 30
+_NAME_LIKE = -0.7
+_ENTITIES = ("place", "proper", "foreign")
+
+
+class Candidate(NamedTuple):
+    phrase: Phrase
+    steps: int
+    """The distance from the figure in phrases; negative after it."""
+    place: str
+    claim: str
 
 
 def describe_phrases(document: Document) -> None:
-    """Work out the features that do not depend on the figure."""
+    """Work out what does not depend on the figure."""
     phrases = [phrase for sentence in document.sentences for phrase in sentence.phrases]
-    counts = Counter(term for phrase in phrases for term in set(phrase.terms))
+    document.counts = Counter(term for phrase in phrases for term in phrase.content)
+    document.entities = entities_of(word for one in document.sentences for word in one.words)
     in_title = {term for phrase in document.sentences[0].phrases for term in phrase.terms}
-    for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
-        content = [term for term in phrase.terms if term not in LIGHT]
-        named = band(phrase.margin, _MARGINS)
+    for phrase in phrases:
+        content, modified = phrase.content, phrase.modifies
         titled = sum(term in in_title for term in content) / len(content) if content else -1
-        where = min(phrase.sentence.index, 2)
-        modifies = bool(following and following.name and following.start - phrase.end <= 2)
         phrase.traits = [
-            f"named {named}",
-            f"word {phrase.terms[-1:]}",
+            f"named {band(phrase.margin, _MARGINS)}",
+            f"word {phrase.terms[-1]}",
             f"end {phrase.text[-1]}",
             f"kind {phrase.kind} {phrase.after}",
             f"before {phrase.before if phrase.before < 'ァ' else ''}",
-            f"titled {band(titled, (0, 0.01, 0.99))} {where == 0} {phrase.kind}",
-            f"count {band(max((counts[term] for term in content), default=0), (1, 2, 3, 5))}",
-            f"modifies {modifies} {phrase.after} {bool(phrase.name)}",
-            f"then {phrase.after} {following and following.terms[-1:]}",
-            f"length {min(len(phrase.terms), 4)} {bool(MEASURES.intersection(phrase.terms[-1:]))}",
+            f"titled {band(titled, (0, 0.01, 0.99))} {phrase.sentence.index == 0} {phrase.kind}",
+            f"modifies {modified and bool(modified.name)} {phrase.after} {bool(phrase.name)}",
+            f"then {phrase.after} {modified and modified.terms[-1]}",
+            f"length {min(len(content), 3)} {phrase.terms[-1] in MEASURES}",
         ]
 
 
-def candidates(document: Document, figure: Figure) -> list[tuple[Phrase, int]]:
-    """Phrases with their distance from the figure in phrases: negative for those after it."""
+def candidates(document: Document, figure: Figure) -> list[Candidate]:
+    """The phrases that are close or stand out, nearest first."""
     phrases = [p for sentence in document.context(figure.sentence, REACH) for p in sentence.phrases]
     split = sum(phrase.start < figure.quantity.start for phrase in phrases)
+    before = list(enumerate(reversed(phrases[:split]), 1))
+    after = [(-steps, phrase) for steps, phrase in enumerate(phrases[split : split + _AHEAD], 1)]
+    ordered = [one for one in before if one[1].sentence is figure.sentence]
+    ordered += after + before[len(ordered) :]
+    kept = [one for one in ordered if one[0] <= _CLOSE or _stands_out(document, one[1])]
+    kept[_MOST - 10 : -10] = []  # the last ten are the title and the start of the lead
     return [
-        (phrase, split - index if index < split else split - index - 1)
-        for index, phrase in enumerate(phrases[: split + _AHEAD])
-        if index < _OPENING or split - index <= _NEARBY or phrase.name
+        Candidate(phrase, steps, _place(figure, phrase, steps), _claim(figure, phrase))
+        for steps, phrase in kept
     ]
+
+
+def _stands_out(document: Document, phrase: Phrase) -> bool:
+    return bool(
+        phrase.margin > _NAME_LIKE
+        or phrase.labels
+        or phrase.kind in _ENTITIES
+        or phrase.sentence.index == 0
+        or (phrase.modifies and phrase.modifies.name)
+        or (phrase.content and document.counts[phrase.content[0]] > 1 and phrase.kind != "verb")
+    )
 
 
 def _place(figure: Figure, phrase: Phrase, steps: int) -> str:
@@ -79,57 +103,18 @@ def _claim(figure: Figure, phrase: Phrase) -> str:
     return f"taken {same_unit} {owner is figure.previous} {rival}"
 
 
-def _pair_features(figure: Figure, phrase: Phrase, steps: int) -> list[str]:
-    place, claim = _place(figure, phrase, steps), _claim(figure, phrase)
-    kind, named = unit_kind(figure.quantity.unit), bool(phrase.name)
+def _pair_features(figure: Figure, candidate: Candidate) -> list[str]:
+    phrase, steps, place, claim = candidate
+    named = phrase.name is not None
     return [
         *phrase.traits,
-        f"place {place} {named}",
-        f"place {place} {phrase.kind}",
+        f"place {place} {phrase.kind} {named}",
         f"place {place} {phrase.after}",
         f"steps {band(abs(steps), _STEPS)} {place} {named}",
         f"between {band(abs(figure.rank - phrase.rank), (1, 2, 4))} {named} {steps < 0}",
         f"claim {claim}",
-        f"claim {claim} {phrase.kind}",
-        f"unit {kind} {phrase.text[-1]}",
-        f"unit {figure.quantity.unit} {phrase.terms[-1:]}",
+        f"claim {claim[:5]} {phrase.kind} {named}",
     ]
-
-
-def head_features(figure: Figure, phrases: list[tuple[Phrase, int]]) -> list[list[str]]:
-    previous = figure.previous
-    likeness = _likeness(figure, previous)
-    own = figure.label and (figure.label.kind, bool(figure.label.name))
-    names = [phrase.name for phrase, steps in reversed(phrases) if phrase.name and steps > 0]
-    order = {name: min(at, 3) for at, name in enumerate(dict.fromkeys(names))}
-    units = _units_after(figure, phrases)
-    rows = []
-    for phrase, steps in phrases:
-        features = _pair_features(figure, phrase, steps)
-        if phrase.name:
-            features += [
-                f"order {order.get(phrase.name)} {phrase.end == phrase.name[1]}",
-                f"order {order.get(phrase.name)} {units.get(phrase)}",
-            ]
-        if previous and phrase is previous.head:
-            features += [f"kept {own}", f"kept {likeness} {own is None}"]
-        if steps < 0:
-            features.append(
-                f"ahead {steps} {phrase.before} {phrase.rank - figure.rank} {own is None}"
-            )
-        rows.append(features)
-    return rows
-
-
-def _units_after(figure: Figure, phrases: list[tuple[Phrase, int]]) -> dict[Phrase, bool]:
-    """For each name, whether the first figure after it is in this figure's unit."""
-    units = {}
-    for phrase, _ in phrases:
-        if phrase.name:
-            first = next((f for f in phrase.sentence.figures if f.rank >= phrase.rank), None)
-            if first:
-                units[phrase] = first.quantity.unit == figure.quantity.unit
-    return units
 
 
 def _likeness(figure: Figure, other: Figure | None) -> int | None:
@@ -139,37 +124,104 @@ def _likeness(figure: Figure, other: Figure | None) -> int | None:
     return band(low / high if high else 1, (0.2, 0.5, 0.8, 0.93))
 
 
-def part_features(figure: Figure, phrases: list[tuple[Phrase, int]]) -> list[list[str]]:
+def head_candidates(found: list[Candidate]) -> list[Candidate]:
+    likely = [one for one in found if abs(one.steps) <= _CLOSE or one.phrase.margin > _NAME_LIKE]
+    return likely or found
+
+
+def head_features(document: Document, figure: Figure, found: list[Candidate]) -> list[list[str]]:
+    previous, quantity = figure.previous, figure.quantity
+    kind, likeness = unit_kind(quantity.unit), _likeness(figure, previous)
+    own = figure.label and (figure.label.kind, bool(figure.label.name))
+    names = dict.fromkeys(one.phrase.name for one in found if one.phrase.name and one.steps > 0)
+    order = {name: min(at, 3) for at, name in enumerate(names)}
+    users = {
+        other.head: other for other in document.figures[max(figure.rank - 12, 0) : figure.rank]
+    }
+    rows = []
+    for candidate in found:
+        phrase, steps = candidate[:2]
+        features = _pair_features(figure, candidate)
+        features += [
+            f"unit {kind} {phrase.text[-1]}",
+            f"unit {quantity.unit} {phrase.terms[-1]}",
+            f"count {band(document.counts[phrase.content[-1]], (2, 3, 5)) if phrase.content else ''}",
+        ]
+        if phrase.name:
+            features.append(f"order {order.get(phrase.name)} {phrase.end == phrase.name[1]}")
+        if user := users.get(phrase):
+            alike = _likeness(figure, user) if user.quantity.unit == quantity.unit else "other unit"
+            features += [f"used {alike} {own is None}", f"used {user is previous} {own}"]
+        elif previous and own is None:
+            features.append(f"unused {likeness}")
+        if abs(steps) == 1:
+            gap = max(quantity.lead - phrase.end, phrase.start - quantity.end)
+            link = phrase.after if steps > 0 else phrase.before
+            features.append(f"touches {steps} {min(gap, 4)} {link} {phrase.margin > _NAME_LIKE}")
+        rows.append(features)
+    return rows
+
+
+def _kinship(phrase: Phrase, head: Phrase) -> str:
+    """内閣支持率 is "fuller" than 支持率, and a "sibling" of 政党支持率."""
+    own, other = set(head.content), set(phrase.content)
+    if own.isdisjoint(other):
+        return f"apart {bool(own)} {phrase.name is not None}"
+    return "fuller" if own <= other else "sibling"
+
+
+def term_features(
+    document: Document, figure: Figure, found: list[Candidate]
+) -> dict[str, list[str]]:
+    """For each term but the head's own: what its nearest phrase says, and where else it stands."""
     head, own, previous = figure.head, figure.label, figure.previous
     assert head
     likeness = _likeness(figure, previous)
     shares_head = bool(previous and previous.head is head)
-    head_steps = next(steps for phrase, steps in phrases if phrase is head)
-    own_kind = "head" if own is head else own and own.kind
-    head_kind = (head.kind, min(sum(term not in LIGHT for term in head.terms), 3))
-    local = {term for phrase, _ in phrases if phrase.rank == figure.rank for term in phrase.terms}
-    rows = []
-    for phrase, steps in phrases:
-        features = _pair_features(figure, phrase, steps)
-        place = _place(figure, phrase, steps)
-        offset = steps - head_steps
-        if phrase.sentence is head.sentence and -2 <= offset <= 4:
+    head_steps = next(one.steps for one in found if one.phrase is head)
+    own_kind = "head" if own is head else own and own.kind if own and own.content else None
+    head_kind = f"{min(len(head.content), 3)} {head.name is not None}"
+    rows: dict[str, list[str]] = {}
+    seen: set[str] = set()
+    for candidate in found:
+        phrase, steps, place, claim = candidate
+        terms = [term for term in phrase.content if term not in head.terms]
+        if not terms:
+            continue
+        kinship = _kinship(phrase, head)
+        marks = [f"also {place}", f"also {kinship} {head_kind}", f"also {claim[:10]}"]
+        if phrase.sentence is head.sentence and -2 <= (offset := steps - head_steps) <= 4:
             joined = phrase.name is not None and phrase.name == head.name
-            features += [
+            marks += [
                 f"to head {offset} {phrase.after} {phrase.labels in (None, figure)}",
                 f"to head {offset} {phrase.kind} {joined}",
                 f"to head {offset} {phrase.rank == head.rank} {own_kind}",
             ]
-        inherited = band(previous.parts.get(phrase, 0), (0.05, 0.2, 0.5, 0.8)) if previous else None
-        echoed = any(term in local and term not in LIGHT for term in phrase.terms)
-        features += [
-            "bias",
-            f"own {own_kind} {phrase.kind} {place}",
-            f"head {head_kind} {place}",
-            f"echoed {echoed} {place}",
-            f"inherited {inherited} {shares_head} {own_kind}",
-            f"inherited {inherited} {likeness} {own is None}",
-            f"inherited {inherited} {_claim(figure, phrase)}",
-        ]
-        rows.append(features)
+        if phrase.modifies and phrase.modifies.content:
+            target = "own" if phrase.modifies is own else _kinship(phrase.modifies, head)
+            marks.append(f"of {target} {phrase.modifies.terms == head.terms} {own_kind is None}")
+        shared: list[str] = []
+        for term in terms:
+            if term not in rows:
+                shared = shared or [
+                    "bias",
+                    *_pair_features(figure, candidate),
+                    f"own {own_kind} {phrase.kind} {place}",
+                    f"head {head_kind} {kinship} {place}",
+                ]
+                entity = "contrast" if term in CONTRASTS else document.entities.get(term)
+                inherited = previous and band(previous.terms.get(term, 0), (0.05, 0.2, 0.5, 0.8))
+                rows[term] = [
+                    *shared,
+                    f"term {term}",
+                    f"term {entity} {term[0] < '一'} {term == phrase.content[-1]} {place}",
+                    f"term {entity} {kinship} {claim[:5]} {own_kind is None}",
+                    f"count {band(document.counts[term], (2, 3, 5))} {entity}",
+                    f"inherited {inherited} {shares_head} {own_kind}",
+                    f"inherited {inherited} {likeness} {own_kind is None}",
+                    f"inherited {inherited} {claim}",
+                ]
+            if (key := f"{term} {place} {kinship}") not in seen or len(marks) > 3:
+                seen.add(key)
+                rows[term] += marks
     return rows

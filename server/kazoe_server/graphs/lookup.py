@@ -12,7 +12,7 @@ from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.graphs import tables
 from kazoe_server.graphs.choosing import Choice, choose
 from kazoe_server.graphs.matching import Wanted
-from kazoe_server.graphs.model import shipped
+from kazoe_server.graphs.model import shipped_forest
 from kazoe_server.graphs.series import Point, points_of
 from kazoe_server.text.morphology import morphology
 
@@ -64,7 +64,7 @@ def _read(snapshot: Snapshot, name: str) -> tuple[Choice, list[Point]]:
         if len(memory) == _REMEMBERED:
             del memory[next(iter(memory))]
         wanted = Wanted.named(fold(name), morphology(snapshot.words))
-        choice = choose(wanted, tables.reports_under(snapshot, wanted.content), shipped("match"))
+        choice = choose(wanted, tables.reports_under(snapshot, wanted.content), shipped_forest())
         memory[name] = choice, points_of(name, choice.matches)
     return memory[name]
 

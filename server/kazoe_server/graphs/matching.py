@@ -1,113 +1,175 @@
 """Whether a report is of the statistic that was asked for.
 
-The paper compares names as strings, which cannot tell 内閣支持率 from 内閣不支持率. Here a learned
-scorer weighs which terms of the query the report lacks, and which it has that the query lacks.
+The paper compares names as strings, which cannot tell 内閣支持率 from 内閣不支持率. Here boosted
+trees weigh which terms of the query a report lacks, what it has in their place, and whether another
+figure of its article fits better. They see no words, so they treat every field alike.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from kazoe_server.graphs.model import band
+import numpy as np
+
+from kazoe_server.corpus.arrays import Array
 from kazoe_server.graphs.reports import FIRM, Report
-from kazoe_server.graphs.terms import CLASSES, LIGHT, MEASURES, name_terms
+from kazoe_server.graphs.terms import CLASSES, LIGHT, entities_of, measure_of, name_terms
 from kazoe_server.graphs.units import unit_kind
 from kazoe_server.text.morphology import Morphology
 
-_LEVELS = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
+# How well each kind of unit suits the ending of a name. Any other suits it badly.
+_SUITS = {
+    "money": {"money": 2},
+    "ratio": {"ratio": 2, "bare": 1},
+    "people": {"people": 2, "amount": 1},
+    "count": {"people": 2, "amount": 2},
+    "size": {"people": 2, "amount": 2, "money": 2, "bare": 1},
+    "index": {"bare": 2, "money": 1, "ratio": 1},
+}
 
 
 class Wanted(NamedTuple):
     name: str
     terms: tuple[str, ...]
     content: tuple[str, ...]
-    """The terms that tell it from other statistics."""
+    """The terms that tell it from other statistics. The last is its core."""
     measure: str
-    """The kind of unit that its ending implies, if any."""
-    entities: dict[str, str]
-    """The terms that name a "place" or another "proper" thing."""
+    """The kind of figure that its ending implies, if any."""
+    kinds: dict[str, str]
+    """Each content term is a "place", "proper", "contrast", "shade" or "common"."""
 
     @staticmethod
     def named(name: str, morphology: Morphology) -> "Wanted":
-        terms = name_terms(name, morphology)
-        content = tuple(term for term in terms if term not in LIGHT)
-        ending = list(name_terms(name.partition("(")[0], morphology))
-        measure = ""
-        while ending and ending[-1] in MEASURES and measure in ("", "amount"):
-            last = ending.pop()
-            measure = next(kind for kind, members in CLASSES.items() if last in members)
-        entities = {
-            term: "place" if word.pos3 == "地名" else "proper"
-            for word in morphology.words(name)
-            if word.pos2 == "固有名詞"
-            for term in name_terms(word.surface, morphology)
-            if term in content
+        main, _, aside = name.partition("(")
+        terms = name_terms(aside, morphology) + name_terms(main, morphology)
+        content = tuple(dict.fromkeys(term for term in terms if term not in LIGHT)) or terms
+        entities = entities_of(morphology.words(name))
+        kinds = {
+            term: next((kind for kind in ("contrast", "shade") if term in CLASSES[kind]), None)
+            or entities.get(term, "common")
+            for term in content
         }
-        return Wanted(name, terms, content or terms, measure, entities)
+        return Wanted(name, terms, content, measure_of(terms), kinds)
+
+    def lacks(self, terms: Sequence[str]) -> bool:
+        return any(term not in LIGHT and term not in self.terms for term in terms)
 
 
-def _below(label: str, value: float, levels: Sequence[float] = _LEVELS) -> Iterator[str]:
-    """One feature for each level that is not reached, so that neighbouring bands share evidence."""
-    return (f"{label} below {level}" for level in levels if value < level)
+class Evidence(NamedTuple):
+    """First what speaks for a match, from `absent` what speaks against, from `terms` the rest."""
+
+    weakest: float
+    mean: float
+    core: float
+    weakest_place: float
+    weakest_proper: float
+    weakest_contrast: float
+    weakest_shade: float
+    weakest_common: float
+    weakest_hint: float
+    unit_suits: int
+    head_suits: int
+    head_asked: int
+    head_ends_asked: int
+    abbreviates: float
+    likelihood: float
+    linked: float
+    timed: float
+    absent: int
+    head_strange: int
+    extra_contrast: float
+    extra_shade: float
+    rival: float
+    rival_label: float
+    rival_of_kind: float
+    displaced: float
+    terms: int
+    has_measure: int
+    head_is_entity: int
+    head_is_verb: int
 
 
-def match_features(wanted: Wanted, report: Report) -> list[str]:
-    evidence: dict[str, float] = {}
-    for part in reversed(report.parts):
-        evidence |= dict.fromkeys(part.terms.split(), part.probability)
-    kind = unit_kind(report.unit)
-    head = [term for term in report.parts[0].terms.split() if term not in LIGHT]
-    strange = [term for term in head if term not in wanted.terms]
-    core = wanted.content[-1]
-    role = "light" if not head else "other" if head[-1] in strange else "asked"
-    features = [
-        "bias",
-        f"measure {wanted.measure} {kind}",
-        f"ending {wanted.terms[-1]} {kind}",
-        f"endings {wanted.terms[-1]} {report.parts[0].terms.rpartition(' ')[2]}"
-        if wanted.terms[-1] in MEASURES
-        else "no ending",
-        f"head {role} {core in head}",
-        f"head {role} {min(len(strange), 2)} {min(len(head) - len(strange), 2)}",
-        f"head {role} {band(evidence.get(core, 0), (0.2, 0.5))} {report.parts[0].kind}",
-        *_below("likelihood", report.likelihood, (0.35, 0.5, 0.65, 0.8, 0.9)),
-        *_below("linked", report.linked, (0.3, 0.5, 0.8)),
-        *_below("core", evidence.get(core, 0)),
-        *_missing(wanted, report, evidence),
-    ]
-    for term, probability in evidence.items():
-        if term in CLASSES["contrast"] and term not in wanted.terms and probability >= 0.25:
-            firm = band(probability, (FIRM, 1))
-            features += [f"contrast {firm}", f"contrast {term} {firm > 0}"]
-    return features
+_FOR, _AGAINST, _RELATIVE = Evidence._fields.index("absent"), Evidence._fields.index("terms"), 3
+DIRECTIONS = [1 if at < _FOR else -(at < _AGAINST) for at in range(len(Evidence._fields))]
+DIRECTIONS += [1] * _RELATIVE
+"""For each column: 1 if more of it can only speak for a match, -1 if only against."""
 
 
-def _missing(wanted: Wanted, report: Report, evidence: dict[str, float]) -> Iterator[str]:
-    """What speaks against each term of the query."""
-    firm = "".join(part.terms for part in report.parts if part.probability >= 0.25)
-    weakest = min(evidence.get(term, 0) for term in wanted.content)
-    yield from _below("weakest", weakest)
-    found = sum(evidence.get(term, 0) >= FIRM for term in wanted.content)
-    yield from _below("found", found / len(wanted.content), (0.3, 0.5, 0.6, 0.75, 1))
-    for term in wanted.content:
-        if (probability := evidence.get(term, 0)) >= 0.9:
+def match_table(wanted: Wanted, reports: Sequence[Report]) -> Array:
+    """A row a report: its evidence, and how far that falls short of the best in its article."""
+    rows = [_evidence(wanted, report) for report in reports]
+    table = np.array(rows, np.float32).reshape(len(rows), len(Evidence._fields))
+    articles = np.unique([report.key for report in reports], return_inverse=True)[1]
+    best = np.zeros((len(rows), _RELATIVE), np.float32)
+    np.maximum.at(best, articles, table[:, :_RELATIVE])
+    return np.hstack([table, table[:, :_RELATIVE] - best[articles]])
+
+
+def _evidence(wanted: Wanted, report: Report) -> Evidence:
+    odds = {term: report.terms.get(term, 0.0) for term in wanted.content}
+    weakest = dict.fromkeys(("place", "proper", "contrast", "shade", "common"), 1.0)
+    for term, kind in wanted.kinds.items():
+        weakest[kind] = min(weakest[kind], odds[term])
+    hints = [1.0 if odds[term] >= FIRM else _hint(term, report) for term in odds]
+    head = [term for term in report.head.terms if term not in LIGHT]
+    asked = sum(term in odds for term in head)
+    head_measure = measure_of(report.head.terms)
+    extra = {term: one for term, one in report.terms.items() if term not in odds}
+    return Evidence(
+        min(odds.values()),
+        sum(odds.values()) / len(odds),
+        odds[wanted.content[-1]],
+        *weakest.values(),
+        min(hints),
+        _SUITS[wanted.measure].get(unit_kind(report.unit), 0) if wanted.measure else 2,
+        _agreement(wanted.measure, head_measure),
+        asked,
+        1 if not head else 2 * (head[-1] in odds),
+        len(report.head.text) / len(wanted.name) if report.head.text in wanted.name else 0,
+        report.likelihood,
+        report.linked,
+        report.timed,
+        hints.count(0),
+        len(head) - asked,
+        max((extra[term] for term in CLASSES["contrast"].intersection(extra)), default=0),
+        max((extra[term] for term in CLASSES["shade"].intersection(extra)), default=0),
+        *_rivalry(wanted, report, odds),
+        len(odds),
+        bool(wanted.measure),
+        report.head.kind in ("place", "proper", "foreign"),
+        report.head.kind == "verb",
+    )
+
+
+def _agreement(wanted: str, given: str) -> int:
+    if not wanted or not given:
+        return 1
+    return 2 * any(_SUITS[given].get(kind) == suits == 2 for kind, suits in _SUITS[wanted].items())
+
+
+def _hint(term: str, report: Report) -> float:
+    """Lesser signs of a term: the title or lead has it, or the name has its characters (出火, 火災)."""
+    if term in report.setting:
+        return 0.8
+    if term in report.terms:
+        return 0.6
+    spelled = "".join(report.keys)
+    if term[0] < "一":
+        return 0.5 * (term in spelled)
+    return 0.5 * sum(character in spelled for character in term) / len(term)
+
+
+def _rivalry(
+    wanted: Wanted, report: Report, odds: dict[str, float]
+) -> tuple[float, float, float, float]:
+    """How far a phrase that the query lacks is ahead of a term that it has."""
+    leads = [0.0] * 4
+    for other in (report.head, *report.qualifiers):
+        if not wanted.lacks(other.terms):
             continue
-        entity = "contrast" if term in CLASSES["contrast"] else wanted.entities.get(term, "common")
-        yield from _below(entity, probability, (0.02, 0.1, 0.3, FIRM))
-        if probability < FIRM:
-            spelled = band(sum(one in firm for one in term) / len(term), (0.5, 1))
-            yield f"weak {entity} {f' {term} ' in f' {report.setting} '} {probability > 0}"
-            yield f"weak spelled {spelled} {term[0] >= '一'} {entity}"
-            if entity == "contrast":
-                yield f"weak {term}"
-        rivals = [
-            part
-            for part in report.parts
-            if part.probability > probability
-            and any(one not in LIGHT and one not in wanted.terms for one in part.terms.split())
-        ]
-        if rivals:
-            lead = band(rivals[0].probability - probability, (0.15, 0.4, 0.7))
-            yield f"rival {lead} {any(part.is_label for part in rivals)}"
-            yield f"rival {lead} {any(part.kind == entity for part in rivals)} {entity}"
-        else:
-            yield f"unrivalled {entity} {probability >= FIRM}"
+        for at, (term, probability) in enumerate(odds.items()):
+            if (lead := other.probability - probability) > 0 and term not in other.terms:
+                # 都議選 has put its own word where 衆院選 has this one.
+                displaces = any(later in other.terms for later in wanted.content[at + 1 :])
+                ways = (True, other.is_label, other.kind == wanted.kinds[term], displaces)
+                leads = [max(most, lead * way) for most, way in zip(leads, ways, strict=True)]
+    return leads[0], leads[1], leads[2], leads[3]

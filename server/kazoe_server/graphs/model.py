@@ -1,4 +1,4 @@
-"""The learned weights: one linear scorer for each stage of extraction."""
+"""The learned weights: a linear scorer for each stage of extraction, and trees for queries."""
 
 import math
 from bisect import bisect_right
@@ -6,10 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import repeat
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from kazoe_server.corpus.arrays import Array
+
 WEIGHTS = Path(__file__).with_name("weights.npz")
+TREE_DEPTH = 5
 
 
 class Scorer(dict[str, float]):
@@ -30,12 +34,28 @@ class Scorer(dict[str, float]):
         return [one / total for one in odds]
 
 
-Model = Mapping[str, Scorer]
+class Forest(NamedTuple):
+    """Boosted trees as arrays over all their nodes. A leaf leads to itself."""
+
+    roots: Array
+    columns: Array
+    thresholds: Array
+    children: Array
+    values: Array
+
+    def probabilities(self, table: Array) -> Array:
+        rows = np.arange(len(table))[:, None]
+        nodes = np.tile(self.roots, (len(table), 1))
+        for _ in range(TREE_DEPTH):
+            higher = table[rows, self.columns[nodes]] > self.thresholds[nodes]
+            nodes = self.children[nodes, higher.astype(np.intp)]
+        probabilities: Array = 0.5 + 0.5 * np.tanh(self.values[nodes].sum(axis=1) / 2)
+        return probabilities
 
 
-def save_model(model: Model, path: Path) -> None:
-    arrays = {}
-    for stage, scorer in model.items():
+def save_model(scorers: Mapping[str, Scorer], forest: Forest, path: Path) -> None:
+    arrays = forest._asdict()
+    for stage, scorer in scorers.items():
         arrays[f"{stage}.features"] = np.frombuffer("\0".join(scorer).encode(), np.uint8)
         arrays[f"{stage}.weights"] = np.array(list(scorer.values()), np.float16)
     np.savez_compressed(path, allow_pickle=False, **arrays)
@@ -46,6 +66,12 @@ def shipped(stage: str) -> Scorer:
     with np.load(WEIGHTS) as arrays:
         features = arrays[f"{stage}.features"].tobytes().decode().split("\0")
         return Scorer(zip(features, arrays[f"{stage}.weights"].tolist(), strict=True))
+
+
+@cache
+def shipped_forest() -> Forest:
+    with np.load(WEIGHTS) as arrays:
+        return Forest._make(arrays[field] for field in Forest._fields)
 
 
 def band(value: float, edges: Sequence[float]) -> int:

@@ -12,7 +12,7 @@ from kazoe_server.graphs.document import Phrase, Sentence
 from kazoe_server.graphs.model import Scorer, band
 from kazoe_server.graphs.units import unit_kind
 
-_LONGEST_BRIDGE = 4  # characters of particles between two phrases of one name
+_LONGEST_BRIDGE = 3  # characters of particles between two phrases of one name
 
 
 def word_features(sentence: Sentence) -> Iterator[tuple[Phrase, int, list[str]]]:
@@ -80,4 +80,4 @@ def tag_names(sentence: Sentence, scorer: Scorer) -> None:
 
 def _continues(last: Phrase, phrase: Phrase) -> bool:
     ends_name = any(mark in last.after for mark in "はも、(と")
-    return phrase.start - last.end <= _LONGEST_BRIDGE and not ends_name and last.rank == phrase.rank
+    return phrase.start - last.end <= _LONGEST_BRIDGE and not ends_name

@@ -8,15 +8,18 @@ import re
 from collections.abc import Sequence
 
 from kazoe_server.graphs.document import Figure, Phrase, Sentence
-from kazoe_server.graphs.terms import CLASSES, content_runs, run_terms
+from kazoe_server.graphs.terms import CLASSES, LIGHT, content_runs, entities_of, run_terms
 from kazoe_server.text.morphology import Word
 
 _PARTICLES = re.compile(
-    r"[」』)]?(?:について|として|では|には|でも|から|より|[はがものでをにとへや])?[、(:=・]?"
+    r"[」』)]?(?:について|に対して|として|では|には|でも|から|より|[はがものでをにとへや])?[、(:=・]?"
 )
-_MARKED = re.compile("[」』)]?(?:では|には|でも|[はがもで:(]|、$|の$)")
+_MARKED = re.compile("[」』)]?(?:について|に対して|では|には|でも|[はがもで:(]|、$|の$)")
 _LISTED = re.compile("[」』)]?(?:[とや]、?|[、・])")
-_COMPARING = re.compile("[比差増減高安]$|ポイント|^(?:過去|最[多少高低]|うち|一方|前|初)")
+_COMPARING = re.compile("[比差増減高安]$|ポイント|^(?:過去|最[多少高低]|前|初)")
+_LINK = re.compile("[」』)]?(?:の|での|からの|への|における|する|した|た|を|で|が|に|・)?[「『(]?")
+_LOCAL = ("県内", "府内", "道内", "市内")
+_SURE = 0.5
 
 
 def find_phrases(sentence: Sentence, text: str) -> list[Phrase]:
@@ -24,39 +27,38 @@ def find_phrases(sentence: Sentence, text: str) -> list[Phrase]:
     base = sentence.start
     spans = [(time.start, time.end) for time in sentence.times]
     spans += [(figure.quantity.lead, figure.quantity.end) for figure in sentence.figures]
-    spans += [(q.start, q.end) for q in sentence.quantities if _stands_alone(text, q.end - base)]
-    skipped = {at - base for start, end in spans for at in range(start, end)}
-    phrases = []
+    skipped = {at for start, end in spans for at in range(start - base, end - base)}
+    phrases: list[Phrase] = []
     for run in content_runs(sentence.words, skipped):
         words = sentence.words[run]
         start, end = words[0].start, words[-1].end
-        particles = _PARTICLES.match(text, end)
-        phrases.append(
-            Phrase(
-                sentence,
-                base + start,
-                base + end,
-                text[start:end],
-                run_terms(text, words),
-                _kind(words),
-                run,
-                before=text[start - 1 : start],
-                after=(particles and particles[0]) or "",
-            )
+        particles, terms = _PARTICLES.match(text, end), run_terms(text, words)
+        phrase = Phrase(
+            sentence,
+            base + start,
+            base + end,
+            text[start:end],
+            terms,
+            _kind(words),
+            run,
+            before=text[start - 1 : start],
+            after=particles[0] if particles else "",
+            content=tuple(term for term in terms if term not in LIGHT),
         )
+        if phrases and _LINK.fullmatch(text, phrases[-1].end - base, start):
+            phrases[-1].modifies = phrase
+        phrases.append(phrase)
     return phrases
-
-
-def _stands_alone(text: str, end: int) -> bool:
-    """The 30種 of ダウ工業株30種平均 is a part of a name, the 81円 of 81円安 is not."""
-    return not re.match("[一-龥ァ-ヶ]{2}", text[end : end + 2])
 
 
 def _kind(words: Sequence[Word]) -> str:
     last = words[-1]
     if last.pos1 == "動詞":
         return "verb"
-    if any(word.pos3 == "地名" for word in words[-2:]) or last.surface in ("県内", "都内", "市内"):
+    if (
+        "place" in entities_of(words[-2:]).values()
+        or "".join(word.surface for word in words) in _LOCAL
+    ):
         return "place"
     if last.surface in CLASSES["whole"]:
         return "whole"
@@ -71,15 +73,20 @@ def attach_labels(sentence: Sentence, text: str) -> None:
     """`text` is the document's."""
     opening = sentence.start
     for figure in sentence.figures:
-        clause = [p for p in sentence.phrases if opening <= p.start < figure.quantity.start]
-        _attach(figure, next((p for p in reversed(clause) if _is_label(p, figure)), None))
-        opening = figure.quantity.end
+        start, end = figure.quantity.start, figure.quantity.end
+        clause = [p for p in sentence.phrases if opening <= p.start < start and not p.labels]
+        label = next((p for p in reversed(clause) if _is_label(p, figure)), None)
+        if label is None and text.startswith("の", end):
+            label = next((p for p in sentence.phrases if p.start == end + 1), None)
+        _attach(figure, label)
+        if figure.likelihood >= _SURE:
+            opening = end
     _attach_respectively(sentence, text)
 
 
 def _attach(figure: Figure, phrase: Phrase | None) -> None:
     figure.label = phrase
-    if phrase:
+    if phrase and figure.likelihood >= _SURE:
         phrase.labels = figure
 
 
@@ -93,13 +100,16 @@ def _attach_respectively(sentence: Sentence, text: str) -> None:
     """AとBはそれぞれ1と2."""
     at = text.find("それぞれ", sentence.start, sentence.end)
     figures = [figure for figure in sentence.figures if figure.quantity.start > at >= 0]
-    items: list[Phrase] = []
+    if len(figures) < 2:
+        return
+    lists: list[list[Phrase]] = []
     for phrase in sentence.phrases:
-        if phrase.start >= at or len(figures) < 2:
-            return
-        if items and not (_LISTED.fullmatch(items[-1].after) and phrase.start - items[-1].end <= 3):
-            items = []
-        items.append(phrase)
-        if len(items) == len(figures) and not _LISTED.fullmatch(phrase.after):
-            for figure, item in zip(figures, items, strict=True):
-                _attach(figure, item)
+        if phrase.start < at:
+            last = lists[-1][-1] if lists else None
+            if last and _LISTED.fullmatch(text, last.end, phrase.start):
+                lists[-1].append(phrase)
+            else:
+                lists.append([phrase])
+    if items := next((one for one in reversed(lists) if len(one) >= len(figures)), None):
+        for figure, item in zip(figures, items[-len(figures) :], strict=True):
+            _attach(figure, item)

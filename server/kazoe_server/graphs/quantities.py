@@ -1,5 +1,6 @@
 """The numbers of a sentence that measure something, each with its unit."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -23,20 +24,23 @@ class Quantity(NamedTuple):
 _NO_MEASURE = frozenset("年 月 日 時 号 位 条 割 代 期 週 部目 番 次 丁 面 階 選 世 つ".split())
 _NOT_A_UNIT = frozenset("台前後程余超近以未強弱増減高安上下")
 _NO_LEVEL_AFTER = re.compile(
-    r"[かカヵケヶ]月|目|ぶり|連続|の大台|台|以上|以下|未満|以内|超|分の[0-9一二三四五六七八九]|:[0-9]"
+    r"[かカヵケヶ]月|(?<=両)日|(?<=[かカヵケヶ])月|目|ぶり|連続|の大台|台|割れ|以上|以下|未満|以内|超|分の[0-9一二三四五六七八九]|:[0-9]"
     r"|あたり|当たり|につき"
 )
 _NO_LEVEL_BEFORE = re.compile(
-    r"(?:第|[0-9時:/]|分の|[a-ln-z]|[a-z]m|[a-z]-|utc[+-]|[北南]緯|[東西]経)\Z"
+    r"(?:第|[0-9:/]|分の|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z]-|utc[+-]|[北南]緯|[東西]経)\Z"
 )
 _PER = re.compile(r"(?:=|あたり|当たり|につき)?(?:の|で)?、?(?:約|およそ)?")
-_ABOUT = re.compile(r"(?:約|およそ|計|毎秒|氷点下|零下)\Z")
+_ABOUT = re.compile(r"(?:約|およそ|計|毎秒|毎時|氷点下|零下)\Z")
+_FRACTION = re.compile(r"(?<=[0-9])・([0-9]{1,4})(?![0-9・.,年月日位号回十百千万億兆])")
+_OPENS_RANGE = re.compile("[~\\-—]|の両日|[、・][0-9一二三四五六七八九十]{1,3}の?両?[日月]")
 _RANGE = re.compile("[~\\-—]|から")
 _DIGITS = "0-9０-９"
 _KANJI = "〇○一二三四五六七八九十百千"
 MAY_HOLD_QUANTITY = re.compile(
     f"[{_DIGITS}{_KANJI}](?:(?<=[{_DIGITS}])(?![{_DIGITS}年月日割代号位つ~～〜、]|時(?!間)|週間|[かカヵケヶ]月)"
-    f"|(?<=[{_KANJI}])(?<!一(?=[人件度台]))[万億兆%％人件円台倍度歳・ァ-ヶ])"
+    f"|(?<=[{_KANJI}])[{_KANJI}](?![{_KANJI}年月日])"
+    f"|(?<=[{_KANJI}])(?<!一(?=[人件度台]))[万億兆%％人件円台倍度歳本個戸票隻頭羽棟校社・ァ-ヶ])"
 )
 """A quick test for raw or folded text."""
 
@@ -71,12 +75,19 @@ def _unit_at(sentence: str, at: int) -> tuple[str, int]:
 def _read(sentence: str, numbers: list[Number]) -> Quantity:
     """Take the first number off the list, with those that continue it: 132円50銭, 4m16cm."""
     start, end, value = numbers.pop(0)
+    # Papers write 1・26 for 1.26, with or without a unit.
+    if fraction := _FRACTION.match(sentence, end):
+        value = math.copysign(float(f"{abs(value):.0f}.{fraction[1]}"), value)
+        end = fraction.end()
+        del numbers[:1]
     unit, end = _unit_at(sentence, end)
     while numbers and numbers[0].start == end:
         small_unit, small_end = _unit_at(sentence, numbers[0].end)
         parts = SUBUNITS.get((unit, small_unit))
         if not small_unit and unit in ("秒", "m"):
             parts = 10 ** (small_end - end)  # 9秒95
+        if not small_unit and unit == "円" and _RANGE.match(sentence, small_end):
+            parts = 100  # 87円85~88銭
         if parts is None:
             break
         value = round(value + numbers.pop(0).value / parts * (-1 if value < 0 else 1), 6)
@@ -96,6 +107,8 @@ def _is_denominator(first: Quantity, second: Quantity, sentence: str) -> bool:
     between = sentence[first.end : second.start]
     return (
         first.unit not in ("", "年", "月", "日", "時", second.unit)
+        and "/" not in first.unit
+        and first.unit not in ("分", "割")
         and (first.value == 1 or between == "=" or (not between and second.unit in CURRENCIES))
         and bool(_PER.fullmatch(between))
     )
@@ -107,8 +120,10 @@ def _may_be_level(quantity: Quantity, sentence: str) -> bool:
         is_duration = (unit in "年日" and not value.is_integer()) or (unit == "日" and value > 31)
         if not is_duration:
             return False
+    if unit in ("分", "秒") and sentence.endswith(("時", "分", "度"), 0, start):
+        return False
     return not (
         _NO_LEVEL_AFTER.match(sentence, end)
         or _NO_LEVEL_BEFORE.search(sentence, max(start - 4, 0), start)
-        or (not unit and _RANGE.match(sentence, end) and value.is_integer())
+        or (not unit and value.is_integer() and _OPENS_RANGE.match(sentence, end))
     )

@@ -1,19 +1,22 @@
 """A report: one figure as one article gives it. Reports are what a corpus stores."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from hashlib import blake2b
 from typing import NamedTuple
 
 from kazoe_server.graphs.document import Document, Figure, Phrase
-from kazoe_server.graphs.terms import CLASSES, LIGHT
+from kazoe_server.graphs.links import candidates
+from kazoe_server.graphs.terms import LIGHT
+from kazoe_server.graphs.units import CURRENCIES
 from kazoe_server.text.period import Period
 
 FIRM = 0.5
 """The probability from which a phrase counts as a part of the name."""
 _KEY = 0.25
-_LEAST_LIKELIHOOD = 0.25
+_NAMING = 0.6
+_PAIR = re.compile(f"({'|'.join(sorted(CURRENCIES))})/")
 _MINUS_BEFORE = re.compile(r"(?:氷点下|零下|マイナス)\Z")
 _MINUS_AFTER = re.compile(r"(?:\([^()]*\))?の?(?:減|下落|低下|下が|下回|マイナス|縮小|安|落ち込)")
 _LOSS_AFTER = re.compile(r"(?:\([^()]*\))?の(?:最終|営業|経常|純)?(?:赤字|損失)")
@@ -24,10 +27,9 @@ _OWN_POLL = ("本社", "本紙")
 _NAME_MARKS = str.maketrans("", "", "「」『』")
 
 
-class Part(NamedTuple):
+class Qualifier(NamedTuple):
     text: str
-    terms: str
-    """Between spaces."""
+    terms: Sequence[str]
     kind: str
     probability: float
     is_label: bool
@@ -49,9 +51,12 @@ class Report(NamedTuple):
     is_dated: bool
     """False where the period is merely the article's day."""
     name: str
-    parts: list[Part]
-    """The head, and then the other phrases that may belong to its name."""
-    setting: str
+    head: Qualifier
+    qualifiers: list[Qualifier]
+    """The other phrases that may belong to its name, likeliest first."""
+    terms: dict[str, float]
+    """How likely each is to be in its full name."""
+    setting: list[str]
     """The terms of the title and lead."""
     occasion: str
     """The pollster, or 一時 for a price within the day."""
@@ -62,9 +67,7 @@ class Report(NamedTuple):
     @property
     def keys(self) -> set[str]:
         """The terms that it is filed under."""
-        likely = (part for part in self.parts if part.probability >= _KEY)
-        terms = {term for part in likely for term in part.terms.split()}
-        return terms - LIGHT | set(self.parts[0].terms.split())
+        return {term for term, probability in self.terms.items() if probability >= _KEY}
 
 
 class Origin(NamedTuple):
@@ -74,14 +77,20 @@ class Origin(NamedTuple):
     unfolded: Callable[[int], int]
 
 
-def is_reportable(figure: Figure) -> bool:
-    return bool(figure.head and figure.period and figure.likelihood >= _LEAST_LIKELIHOOD)
-
-
 def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     assert figure.head and figure.period
     offset, value = origin.unfolded(figure.quantity.start), _signed_value(document, figure)
-    name, parts = _name_and_parts(document, figure, figure.head)
+    head, qualifiers = _qualifier(figure.head, figure), _qualifiers(document, figure, figure.head)
+    name = _name(document, figure.head, qualifiers)
+    terms = {term: round(probability, 2) for term, probability in figure.terms.items()}
+    unit = _unit(document, figure)
+    currency, _, per = unit.partition("/")
+    if per:
+        # 1ドル=132円 names itself, from either side.
+        name, qualifiers = f"{currency}相場(対{per})", []
+        head = Qualifier(name, (per, currency, "相場"), "noun", 1.0, True)
+        terms = {term: min(one, 0.4) for term, one in terms.items() if term not in CURRENCIES}
+        terms |= dict.fromkeys(head.terms, 1.0)
     opening = (phrase for sentence in document.sentences[:2] for phrase in sentence.phrases)
     return Report(
         blake2b(f"{origin.article} {offset} {value}".encode(), digest_size=5).hexdigest(),
@@ -92,17 +101,19 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
         offset,
         (origin.unfolded(figure.sentence.start), origin.unfolded(figure.sentence.end)),
         value,
-        figure.quantity.unit,
+        unit,
         Period(min(figure.period.start, document.day), min(figure.period.end, document.day))
         if figure.period.start <= document.day < figure.period.end and figure.period.length < 28
         else figure.period,
         figure.time is not None,
         name,
-        parts,
-        " ".join(dict.fromkeys(term for phrase in opening for term in phrase.terms)),
+        head,
+        qualifiers,
+        terms,
+        list(dict.fromkeys(term for phrase in opening for term in phrase.content)),
         _occasion(document, figure, origin.source),
         round(figure.likelihood, 2),
-        round(figure.head_probability, 2),
+        1.0 if per else round(figure.head_probability, 2),
         round(figure.time_probability, 2),
     )
 
@@ -120,47 +131,49 @@ def _signed_value(document: Document, figure: Figure) -> float:
     return -abs(value) if negative else value
 
 
-def _name_and_parts(document: Document, figure: Figure, head: Phrase) -> tuple[str, list[Part]]:
-    currency, _, per = figure.quantity.unit.partition("/")
-    if per:
-        # 1ドル=132円 names itself, from either side.
-        name = f"{currency}相場(対{per})"
-        return name, [Part(name, f"{currency} {per} 相場", "noun", 1.0, True)]
-    head = _in_full(head, figure)
-    parts = {head.terms: _part(head, 1.0, figure)}
-    ranked = sorted(figure.parts.items(), key=lambda item: -item[1])
-    for phrase, probability in ranked:
-        parts.setdefault(phrase.terms, _part(phrase, round(probability, 2), figure))
+def _unit(document: Document, figure: Figure) -> str:
+    """After 1ドル=132円, or under ドル/円, a plain 133円 is an exchange rate too."""
+    unit, value = figure.quantity.unit, figure.quantity.value
+    if unit not in CURRENCIES or not figure.head or not CURRENCIES.intersection(figure.head.terms):
+        return unit
+    if pair := _PAIR.search(document.text, figure.sentence.start, figure.quantity.start):
+        return f"{unit}/{pair[1]}"
+    rates = [
+        (abs(other.quantity.value - value), other.quantity.unit)
+        for other in document.figures[max(figure.rank - 10, 0) : figure.rank + 10]
+        if other.quantity.unit.startswith(f"{unit}/")
+    ]
+    return min(rates)[1] if rates and min(rates)[0] < value / 2 else unit
+
+
+def _qualifier(phrase: Phrase, figure: Figure) -> Qualifier:
+    probability = min((figure.terms.get(term, 0) for term in phrase.content), default=0)
+    is_label = phrase is figure.label
+    return Qualifier(phrase.text, phrase.terms, phrase.kind, round(probability, 2), is_label)
+
+
+def _qualifiers(document: Document, figure: Figure, head: Phrase) -> list[Qualifier]:
+    """The likeliest phrases, each with a term that those before it lack."""
+    found = [_qualifier(one.phrase, figure) for one in candidates(document, figure)]
+    found.sort(key=lambda one: (-one.probability, -len(one.terms)))
+    said, kept = {*LIGHT, *head.terms}, []
+    for one in found:
+        if one.probability >= _KEY and one.kind != "verb" and not said.issuperset(one.terms):
+            said.update(one.terms)
+            kept.append(one)
+    return kept
+
+
+def _name(document: Document, head: Phrase, qualifiers: list[Qualifier]) -> str:
     start, end = head.name or (head.start, head.end)
     name = document.text[start:end].translate(_NAME_MARKS)
-    if head.terms[:1] == ("不",) and "不" not in name:
+    if head.terms[0] == "不" and "不" not in name:
         name = name.replace(head.text, f"不{head.text}")
-    said = {term for p in head.sentence.phrases if start <= p.start < end for term in p.terms}
-    for phrase, probability in ranked:
-        if probability >= FIRM and phrase.kind != "verb" and set(phrase.terms) - LIGHT - said:
-            name = f"{phrase.text}の{name}"
-            said.update(phrase.terms)
-    return name, list(parts.values())
-
-
-def _part(phrase: Phrase, probability: float, figure: Figure) -> Part:
-    return Part(
-        phrase.text, " ".join(phrase.terms), phrase.kind, probability, phrase is figure.label
-    )
-
-
-def _in_full(head: Phrase, figure: Figure) -> Phrase:
-    """The longer name that a short one stands for: 完全失業率 for a later 失業率."""
-    own = set(head.terms)
-    longer = [
-        phrase
-        for phrase, probability in figure.parts.items()
-        if probability >= FIRM
-        and phrase.sentence.index
-        and own < set(phrase.terms)
-        and not CLASSES["contrast"].intersection(phrase.terms) - own
-    ]
-    return max(longer, key=figure.parts.__getitem__, default=head)
+    for one in qualifiers[:2]:
+        if one.probability >= _NAMING and one.text not in name:
+            is_fuller = bool(head.content) and set(head.content) <= set(one.terms)
+            name = max(one.text, name, key=len) if is_fuller else f"{one.text}の{name}"
+    return name
 
 
 def _occasion(document: Document, figure: Figure, source: str) -> str:

@@ -54,7 +54,7 @@ def _digits(report: Report) -> int:
 
 
 def _label(match: Match) -> str:
-    head = match.report.parts[0]
+    head = match.report.head
     words = [part.text for part in match.qualifiers if part is not head or part.is_label]
     if match.report.occasion and match.report.unit == "%":
         words = [part.text for part in match.qualifiers if part is not head]
@@ -97,7 +97,7 @@ def _roundings(amount: Decimal) -> set[Decimal]:
 def _is_repeat(match: Match, first: Match) -> bool:
     report, original = match.report, first.report
     exact = _amount(report) == _amount(original)
-    own, other = ({part.terms for part in one.qualifiers} for one in (match, first))
+    own, other = ({tuple(part.terms) for part in one.qualifiers} for one in (match, first))
     if _digits(report) < 3 or not exact:
         rivals = report.occasion and original.occasion and report.occasion != original.occasion
         if rivals or (own and other and own.isdisjoint(other)):

@@ -9,7 +9,7 @@ import orjson
 
 from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.corpus.update import Update
-from kazoe_server.graphs.reports import Part, Report
+from kazoe_server.graphs.reports import Qualifier, Report
 from kazoe_server.text.period import Period
 
 SCHEMA = """
@@ -82,5 +82,6 @@ def _decode(row: bytes) -> Report:
     fields["day"] = date.fromisoformat(fields["day"])
     fields["sentence"] = tuple(fields["sentence"])
     fields["period"] = Period(*map(date.fromisoformat, fields["period"]))
-    fields["parts"] = list(map(Part._make, fields["parts"]))
+    fields["head"] = Qualifier._make(fields["head"])
+    fields["qualifiers"] = list(map(Qualifier._make, fields["qualifiers"]))
     return Report(**fields)

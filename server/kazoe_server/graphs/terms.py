@@ -5,7 +5,7 @@ the same function. `wordings.txt` holds general vocabulary, and no statistics.
 """
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from importlib.resources import files
 
@@ -17,6 +17,12 @@ _NOMINAL = frozenset(["名詞", "接頭辞", "接尾辞", "形状詞", "記号"]
 _FUNCTION_VERBS = frozenset(
     "為る 成る 有る 居る 言う 因る 比べる 対する 付く 於く 出来る 行う 来る 行く 見る".split()
 )
+_EMPTY_NOUNS = frozenset(
+    "こと もの ため うち ほか よう ぶり ごろ 頃 それぞれ いずれ とも 現在 時点 約 同 午前 午後 一方 一時 "
+    "以来 以降 以上 以下 連続 当たり あたり utc".split()
+)
+_PLACE_WORDS = frozenset(["米", "全米", "都内", "世界", "ny"])
+_NAMING = re.compile("[号種部区歳]|年[物債]|代")
 _NEGATION = re.compile("(?:し|でき)(?:ない|ません)|せず")
 _LONGEST_WORDING = 4  # words
 
@@ -34,8 +40,14 @@ def _read_wordings() -> tuple[dict[str, tuple[str, ...]], dict[str, frozenset[st
 
 
 _WORDINGS, CLASSES = _read_wordings()
-MEASURES = frozenset().union(*(CLASSES[kind] for kind in ("money", "ratio", "people", "amount")))
+_MEASURES = {
+    term: kind
+    for kind in ("money", "ratio", "people", "count", "size", "index")
+    for term in CLASSES[kind]
+}
+MEASURES = frozenset(_MEASURES)
 """They say what kind of figure it is, which the unit shows as well."""
+CONTRASTS = CLASSES["contrast"] | CLASSES["shade"]
 LIGHT = MEASURES | CLASSES["whole"] | CLASSES["filler"]
 """They tell no two statistics of one unit apart."""
 
@@ -56,15 +68,30 @@ def terms_of(words: Sequence[Word]) -> tuple[str, ...]:
     return tuple(terms)
 
 
-def is_nominal(word: Word) -> bool:
-    return word.pos1 in _NOMINAL and word.surface[0].isalnum()
+def _is_counting(words: Sequence[Word], index: int) -> bool:
+    """A numeral or its counter, unless they name something (台風19号, 東証1部)."""
+    if words[index].pos2 == "数詞":
+        following = "".join(word.surface for word in words[index + 1 : index + 3])
+        return not (_NAMING.match(following) or (index and words[index - 1].surface == "第"))
+    return (
+        index > 0
+        and words[index - 1].pos2 == "数詞"
+        and (words[index].pos1 == "接尾辞" or "助数詞" in words[index].pos3)
+        and _is_counting(words, index - 1)
+    )
 
 
 def content_runs(words: Sequence[Word], skipped: Container[int]) -> Iterator[slice]:
     """Compound nouns and single verbs, but for words that start at a `skipped` offset."""
     first = None
     for index, word in enumerate(words):
-        nominal = is_nominal(word) and word.start not in skipped
+        nominal = (
+            word.pos1 in _NOMINAL
+            and word.start not in skipped
+            and word.surface[0].isalnum()
+            and word.surface not in _EMPTY_NOUNS
+            and not _is_counting(words, index)
+        )
         if first is not None and not nominal:
             yield slice(first, index)
             first = None
@@ -80,6 +107,22 @@ def run_terms(text: str, words: Sequence[Word]) -> tuple[str, ...]:
     """支持しない has the terms of 不支持."""
     terms = terms_of(words)
     return ("不", *terms) if _NEGATION.match(text, words[-1].end) else terms
+
+
+def measure_of(terms: Sequence[str]) -> str:
+    """The kind of figure that the ending of a name implies: "people" for 入場者数."""
+    kinds = [_MEASURES.get(term, "") for term in ("", "", *terms)[-2:]]
+    return "people" if kinds == ["people", "count"] else kinds[-1]
+
+
+def entities_of(words: Iterable[Word]) -> dict[str, str]:
+    """The terms that name a "place" or another "proper" thing."""
+    return {
+        term: "place" if word.pos3 == "地名" or term in CLASSES["abroad"] else "proper"
+        for word in words
+        if word.pos2 == "固有名詞" or word.surface in _PLACE_WORDS
+        for term in terms_of([word])
+    }
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ they carry a `Shift` for the caller to apply.
 """
 
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ _DAYS_AGO = {"あす": -1, "明日": -1, "きのう": 1, "昨日": 1, "昨夜": 
 _SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
 _SAME = "(?:の?(?:同じ|同)(?:月|期間?|時期|日|週|四半期|曜日|時刻))"
 _SHIFTS = {
-    f"(?:前の?|昨|去)年度?{_SAME}|前の?年度?(?!度?の?{_N}月|度?末)|前の?シーズン": Shift(
+    f"(?:前の?|昨|去)年度?{_SAME}|前の?年度?(?!度?の?{_N}月|度?末)|前の?シーズン|前の1年間": Shift(
         months=-12
     ),
     "前の?年度?末": Shift(months=-12),
@@ -60,8 +61,9 @@ _SHIFTS = {
 _PARTS = {
     **{f"shift{index}": pattern for index, pattern in enumerate(_SHIFTS)},
     "unknown": "前々?回|平年|例年|当初|当時|従来|コロナ禍?前|感染拡大前|ピーク時?",
-    "ago": f"{_NEW}{_N}(?:年|{_MONTHS}|週間|日)前|半年前",
-    "length": f"{_NEW}{_N}(?:年間|{_MONTHS}間?|週間|日間|年(?=ぶり|連続|続け|以上|余り|近く|後|目))|半年間?",
+    "ago": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年|{_MONTHS}|週間|日)前(?![期半])|半年前",
+    "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{_MONTHS}間?|週間|日間|年(?=ぶり|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|債|足らず))|半年間?"
+    f"|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
     "year": f"(?:(?:{'|'.join(ERAS)})(?:元|{_N})|{_NEW}{_N})(?:\\([^()]{{1,6}}\\))?年度?(?![代生])",
     "near_year": "(?:再来|来|今|本|一昨|昨|去|同|前の?)年度?|ことし|おととし",
     "season": "[今昨][春夏秋冬]|この[春夏秋冬]|[今昨](?:シーズン|季)",
@@ -72,19 +74,20 @@ _PARTS = {
     "day": f"{_NEW}{_N}日(?!あたり|当たり|平均|連続|ぶり|目|続け|後|分)|{_NEW}{_N}(?=[~\\-—ー・、]{_N}の?両?日)"
     f"|{_NEW}{_N}の?両日",
     "near_day": "一昨日|おととい|きのう|昨日|昨夜|きょう|今日|本日|けさ|今朝|あす|明日",
-    "week": "[先前今]週末?",
+    "week": "[先前今]週末?|この(?:週末|土日)",
+    "year_edge": "大みそか|大晦日|元日|元旦",
     "end": "年度?末|(?<=[年度月し])末",
+    "start": "(?<=[年度月し])の?(?:初め|はじめ)|年初(?!来)",
 }
-_FIRST = (
-    f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ半再来今本一お上下第先きけあ明年末{''.join(ERAS)}])"
-)
+_FIRST = f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ大元半再来今本一お上下第先きけあ明年末の初は{''.join(ERAS)}])"
 _PART = re.compile(f"{_FIRST}(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PARTS.items())})")
 _DEPTH = {"year": 0, "near_year": 0, "half": 1, "quarter": 1, "month": 1, "near_month": 1}
-_DEPTH |= {"day": 2, "end": 2}
+_DEPTH |= {"day": 2, "end": 2, "start": 2}
 _GLUE = re.compile(r"の?|\([^()]{1,8}\)の?")
 _RANGE = re.compile(r"(?:\([月火水木金土日]\))?(?:[~\-—ー]|から、?)")
 _PAIR = re.compile("[、・と]")
 _UP_TO = re.compile("までの?|に終わった")
+_FISCAL = re.compile(f"年{_N}月期|決算|連結")
 _NUMBER = re.compile(_N)
 _LONGEST_PAIR = timedelta(days=62)
 
@@ -99,9 +102,10 @@ def find_periods(sentence: str, today: date) -> list[Mention]:
     while runs:
         run = runs.pop(0)
         mention = Mention(run[0].start(), run[-1].end(), _kind(run), _read(run, today, stated))
-        while runs and (joined := _join(mention, runs[0], sentence, today)):
-            mention = joined
-            runs.pop(0)
+        with suppress(ValueError, OverflowError):  # a range that leaves the calendar
+            while runs and (joined := _join(mention, runs[0], sentence, today)):
+                mention = joined
+                runs.pop(0)
         if isinstance(mention.meaning, Period) and mention.kind.startswith(("year", "month")):
             stated = mention.meaning
         mentions.append(mention)
@@ -135,6 +139,8 @@ def _join(first: Mention, run: _Run, sentence: str, today: date) -> Mention | No
     joined: Period | None = None
     if kind == "length":
         length = _length(run[0][0])
+        if not run[0][0].endswith(("間", "月")):
+            return None
         if _RANGE.fullmatch(between):
             joined = Period(period.start, length.move(period.start) - timedelta(days=1))
         elif _UP_TO.fullmatch(between):
@@ -207,9 +213,16 @@ def _first_part(
             return months(today.year, today.month - _MONTHS_AGO.get(text[:-1], 0))
         case "near_day":
             return days(today - timedelta(days=_DAYS_AGO.get(text, 0)))
+        case "year_edge":
+            new_year = date(today.year + (text[0] == "大" and today.month == 12), 1, 1)
+            return days(new_year - timedelta(days=text[0] == "大"))
+        case "week" if text[0] == "こ":
+            return days(today - timedelta(days=(today.weekday() + 2) % 7), 2)
         case "week":
             monday = today - timedelta(days=today.weekday() + 7 * (text[0] != "今"))
-            return days(monday + timedelta(days=4)) if text[-1] == "末" else days(monday, 7)
+            if text[-1] == "末":
+                return days(monday + timedelta(days=4))
+            return days(monday, min((today - monday).days + 1, 7))
         case "season":
             season = months(today.year, _SEASONS.get(text[-1], today.month - 2), 3)
             return Shift(months=-12 * ((text[0] == "昨") or season.start > today)).apply(season)
@@ -244,7 +257,7 @@ def _in_latest_year(
     if after:
         period = _within(_year(after.start.year, False), part)
         return period if period.end >= after.start else Shift(months=12).apply(period)
-    if stated and stated.start.year < today.year - 1 and stated.end - stated.start > _LONGEST_PAIR:
+    if stated and stated.end < today - _LONGEST_PAIR and stated.length > 300:
         return _within(stated, part)
     fiscal = part[0].startswith("年度") or part[0] in ("上期", "下期")
     period = _within(_year(today.year, fiscal), part)
@@ -273,13 +286,15 @@ def _within(outer: Period, part: re.Match[str]) -> Period:
         case "half":
             return months(year, month + 6 * (text[0] == "下"), 6)
         case "quarter":
-            return months(year, month + 3 * (_count(text) - 1), 3)
+            return months(year, month + 3 * (_count(text[1]) - 1), 3)
         case "month":
             if not 1 <= (number := _count(text)) <= 12:
                 raise ValueError(text)
             return months(year + (number < month), number)
         case "day":
             return days(outer.start.replace(day=_count(text)))
+        case "start":
+            return days(outer.start, 10)
         case "end":
             return days(outer.end)
         case _:
@@ -293,6 +308,6 @@ def _business_period(period: Period, last: re.Match[str]) -> Period:
     following = last.string[last.end() : last.end() + 4]
     if "中間" in following:
         return months(period.start.year, period.start.month - 5, 6)
-    if last[0].endswith("期"):
+    if last[0].endswith("期") and _FISCAL.search(last.string):
         return months(period.start.year, period.start.month - 11, 12)
     return period

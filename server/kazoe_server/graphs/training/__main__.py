@@ -20,7 +20,7 @@ def main() -> None:
     if not articles:
         parser.error(f"{arguments.folder} holds no labelled articles")
     fitted = fit(articles)
-    save_model(fitted.model, arguments.out)
+    save_model(fitted.scorers, fitted.forest, arguments.out)
     print(f"{len(articles)} articles, {sum(len(one.levels) for one in articles)} levels")
     for name, figure in cross_validated(fitted).items():
         print(f"{name:20}{figure:.3f}")

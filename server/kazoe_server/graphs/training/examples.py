@@ -54,39 +54,37 @@ def name_examples(lesson: Lesson) -> Iterator[Example]:
             yield Example(features, is_name)
 
 
-def _is_part(phrase: Phrase, statistic: str) -> bool:
-    """Whether most of what the phrase says is in the statistic's full name."""
-    wanted = name_terms(statistic, morphology())
-    content = [term for term in phrase.terms if term not in LIGHT] or phrase.terms
-    found = sum(term in wanted or (len(term) > 1 and term in statistic) for term in content)
-    return 2 * found >= len(content) > 0
+def _is_in(term: str, statistic: str) -> bool:
+    return term in name_terms(statistic, morphology()) or (len(term) > 1 and term in statistic)
+
+
+def _grade_as_head(phrase: Phrase, lesson: Lesson, statistic: str) -> int:
+    """Best is a marked name with the statistic's last word; one without a mark will do."""
+    wanted = name_terms(statistic.partition("(")[0], morphology())
+    name = _overlapping(lesson.labelled.names, phrase.start, phrase.end)
+    is_marked = bool(name and name.statistic == statistic)
+    core = [term for term in wanted if term not in LIGHT][-1:]
+    has_core = any(term in phrase.terms for term in core)
+    fits = all(_is_in(term, statistic) for term in phrase.content)
+    if has_core and (is_marked or fits):
+        return 2 + (phrase.sentence.index > 0 and name is not None)
+    return 2 if is_marked and phrase.content and not fits else int(is_marked)
 
 
 def head_examples(lesson: Lesson) -> Iterator[Example]:
     for figure, level in lesson.levels():
-        phrases = links.candidates(lesson.document, figure)
-        wanted = name_terms(level.statistic.partition("(")[0], morphology())
-        core = [term for term in wanted if term not in LIGHT][-1:]
-        grades = []
-        for phrase, _ in phrases:
-            name = _overlapping(lesson.labelled.names, phrase.start, phrase.end)
-            marked = bool(name and name.statistic == level.statistic)
-            has_core = any(term in phrase.terms for term in core)
-            fits = _is_part(phrase, level.statistic)
-            grades.append(
-                3 if has_core and (marked or (name and fits)) else 2 * marked or (has_core and fits)
-            )
-        best = max(grades, default=0)
-        yield from _group(links.head_features(figure, phrases), [0 < g == best for g in grades])
+        found = links.head_candidates(links.candidates(lesson.document, figure))
+        grades = [_grade_as_head(one.phrase, lesson, level.statistic) for one in found]
+        rows = links.head_features(lesson.document, figure, found)
+        yield from _group(rows, [0 < grade == max(grades) for grade in grades])
 
 
-def part_examples(lesson: Lesson) -> Iterator[Example]:
+def term_examples(lesson: Lesson) -> Iterator[Example]:
     for figure, level in lesson.levels():
         if figure.head:
-            phrases = links.candidates(lesson.document, figure)
-            rows = links.part_features(figure, phrases)
-            for (phrase, _), features in zip(phrases, rows, strict=True):
-                yield Example(features, _is_part(phrase, level.statistic))
+            found = links.candidates(lesson.document, figure)
+            for term, features in links.term_features(lesson.document, figure, found).items():
+                yield Example(features, _is_in(term, level.statistic))
 
 
 def time_examples(lesson: Lesson) -> Iterator[Example]:

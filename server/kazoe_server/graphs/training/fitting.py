@@ -11,13 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.graphs import extraction, times
-from kazoe_server.graphs.document import Document, Figure
-from kazoe_server.graphs.model import Model, Scorer
+from kazoe_server.graphs import extraction
+from kazoe_server.graphs.document import Document
+from kazoe_server.graphs.matching import DIRECTIONS
+from kazoe_server.graphs.model import Forest, Scorer
 from kazoe_server.graphs.training import examples
 from kazoe_server.graphs.training.examples import Lesson
 from kazoe_server.graphs.training.labelled import Labelled
-from kazoe_server.graphs.training.learners import Example, Table, logistic, ranker, svm
+from kazoe_server.graphs.training.learners import (
+    Example,
+    Table,
+    boosted_trees,
+    logistic,
+    ranker,
+    svm,
+)
 from kazoe_server.graphs.training.queries import Pool
 from kazoe_server.text.morphology import morphology
 
@@ -29,19 +37,12 @@ _Apply = Callable[[Document, Scorer], None]
 
 
 class Fitted(NamedTuple):
-    model: Model
+    scorers: dict[str, Scorer]
+    forest: Forest
     lessons: list[Lesson]
     """Each article as read by scorers that saw nothing from its file."""
-    matchers: list[Scorer]
-    """For each article, the scorer of queries that saw none of its file's statistics."""
-
-
-def _each(step: Callable[[Document, Figure, Scorer], None]) -> _Apply:
-    def apply(document: Document, scorer: Scorer) -> None:
-        for figure in document.figures:
-            step(document, figure, scorer)
-
-    return apply
+    matchers: list[Forest]
+    """For each article, the trees that saw none of its file's statistics."""
 
 
 def fit(articles: Sequence[Labelled]) -> Fitted:
@@ -50,8 +51,7 @@ def fit(articles: Sequence[Labelled]) -> Fitted:
         for one in articles
     ]
     folds = [zlib.crc32(one.field.encode()) % FOLDS for one in articles]
-    model = {}
-    matchers: list[Scorer] = []
+    scorers = {}
 
     def stage(name: str, teach: _Teach, learn: _Learn, cost: float, apply: _Apply) -> None:
         taught = [list(teach(lesson)) for lesson in lessons]
@@ -60,27 +60,25 @@ def fit(articles: Sequence[Labelled]) -> Fitted:
         held_out = [learn(table, fold_of != fold, cost) for fold in range(FOLDS)]
         for lesson, fold in zip(lessons, folds, strict=True):
             apply(lesson.document, held_out[fold])
-        model[name] = learn(table, fold_of >= 0, cost)
+        scorers[name] = learn(table, fold_of >= 0, cost)
 
     stage("glance", examples.glance_examples, logistic, 0.5, extraction.pick_figures)
     for lesson in lessons:
         extraction.analyse(lesson.document, morphology())
     stage("name", examples.name_examples, svm, 0.03, extraction.find_names)
+    stage("level", examples.level_examples, logistic, 0.5, extraction.keep_levels)
     # These look at the answers for earlier figures, which a first round has to supply.
     for _ in range(2):
-        stage("head", examples.head_examples, ranker, 0.3, _each(extraction.link_head))
+        stage("head", examples.head_examples, ranker, 0.5, extraction.link_heads)
     for _ in range(2):
-        stage("part", examples.part_examples, logistic, 0.1, _each(extraction.link_parts))
-        stage("time", examples.time_examples, ranker, 0.3, _each(extraction.link_time))
-    for lesson in lessons:
-        times.settle_periods(lesson.document)
-    stage("level", examples.level_examples, logistic, 0.5, _each(extraction.judge))
+        stage("term", examples.term_examples, logistic, 0.1, extraction.link_terms)
+        stage("time", examples.time_examples, ranker, 0.6, extraction.link_times)
     pool = Pool(lessons)
-    stage(
-        "match",
-        pool.match_examples,
-        logistic,
-        0.3,
-        lambda document, scorer: matchers.append(scorer),
-    )
-    return Fitted(model, lessons, matchers)
+    tables, answers = zip(*map(pool.match_examples, range(len(lessons))), strict=True)
+    table, right = np.vstack(tables), np.concatenate(answers)
+    fold_of = np.repeat(folds, list(map(len, tables)))
+    forests = [
+        boosted_trees(table[fold_of != fold], right[fold_of != fold], DIRECTIONS)
+        for fold in range(FOLDS + 1)
+    ]
+    return Fitted(scorers, forests[FOLDS], lessons, [forests[fold] for fold in folds])

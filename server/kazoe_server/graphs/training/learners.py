@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.graphs.model import Scorer
+from kazoe_server.graphs.model import TREE_DEPTH, Forest, Scorer
 
 _SMALLEST_WEIGHT = 0.01
 
@@ -65,3 +66,27 @@ def ranker(table: Table, rows: Array, cost: float) -> Scorer:
 
     start = np.zeros(matrix.shape[1])
     return table.scorer(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-5).x)
+
+
+def boosted_trees(table: Array, right: Array, directions: Sequence[int]) -> Forest:
+    learner = HistGradientBoostingClassifier(
+        max_iter=100,
+        learning_rate=0.12,
+        max_depth=TREE_DEPTH,
+        max_leaf_nodes=16,
+        min_samples_leaf=40,
+        l2_regularization=5,
+        monotonic_cst=directions,
+        early_stopping=False,
+    ).fit(table, right)
+    # scikit-learn has no public way to read these trees, so the copy is checked below.
+    trees = [tree.nodes for (tree,) in learner._predictors]
+    sizes = [len(tree) for tree in trees]
+    roots, nodes = np.cumsum([0, *sizes[:-1]]), np.concatenate(trees)
+    children = np.stack([nodes["left"], nodes["right"]], axis=1) + np.repeat(roots, sizes)[:, None]
+    leaves = np.flatnonzero(nodes["is_leaf"])
+    children[leaves] = leaves[:, None]
+    values = nodes["value"] + np.log(right.mean() / (1 - right.mean())) / len(trees)
+    forest = Forest(roots, nodes["feature_idx"], nodes["num_threshold"], children, values)
+    assert np.allclose(forest.probabilities(table[:99]), learner.predict_proba(table[:99])[:, 1])
+    return forest

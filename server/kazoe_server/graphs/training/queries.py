@@ -1,19 +1,24 @@
 """The labelled statistics as queries, to teach the matcher which figures answer them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
+from random import Random
 from typing import Literal
 
-from kazoe_server.graphs.matching import Wanted, match_features
-from kazoe_server.graphs.reports import Origin, Report, is_reportable, report_of
-from kazoe_server.graphs.terms import CLASSES
+import numpy as np
+
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.graphs.extraction import complete_figures
+from kazoe_server.graphs.matching import DIRECTIONS, Wanted, match_table
+from kazoe_server.graphs.reports import Origin, Report, report_of
+from kazoe_server.graphs.terms import CONTRASTS, LIGHT, name_terms
 from kazoe_server.graphs.training.examples import Lesson
 from kazoe_server.graphs.training.labelled import Label
-from kazoe_server.graphs.training.learners import Example
 from kazoe_server.text.morphology import morphology
+from kazoe_server.text.period import Period
 
-_MOST_STRANGERS = 25  # figures from other articles, for each query
+_MOST_STRANGERS = 6  # other articles, for each query
 
 
 @cache
@@ -28,11 +33,26 @@ def relation(query: str, statistic: str) -> Literal["same", "part", "unclear", "
         and given.measure
     ):
         return "other"
-    if missing or extra & CLASSES["contrast"]:
+    if missing and not extra and all(wanted.kinds[term] in ("common", "shade") for term in missing):
+        return "unclear"  # its label may just be shorter
+    if missing or extra & CONTRASTS:
         return "other"
     if not extra:
         return "same"
-    return "part" if statistic.partition("(")[0].endswith(f"の{query}") else "unclear"
+    return "part" if statistic.partition("(")[0].endswith(query) else "unclear"
+
+
+def is_on_time(period: Period | None, wanted: Period | None) -> bool:
+    if not period or not wanted:
+        return period is wanted
+    return wanted.start <= period.start + (period.end - period.start) / 2 <= wanted.end
+
+
+def _ways_to_ask(statistic: str) -> set[str]:
+    plain = statistic.partition("(")[0]
+    last = plain.rpartition("の")[2]
+    ways = {statistic, plain, plain.partition("の")[2], last}
+    return {way for way in ways if set(name_terms(way, morphology())) - LIGHT}
 
 
 class Pool:
@@ -40,10 +60,10 @@ class Pool:
 
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         self.truth: dict[str, Label | None] = {}
-        self._keys = {lesson.document: key for key, lesson in enumerate(lessons)}
+        self._lessons = lessons
         self._by_term: dict[str, list[Report]] = defaultdict(list)
         for key, lesson in enumerate(lessons):
-            for figure in filter(is_reportable, lesson.document.figures):
+            for figure in complete_figures(lesson.document):
                 report = report_of(
                     lesson.document, figure, Origin(key, str(key), "", lambda at: at)
                 )
@@ -55,16 +75,27 @@ class Pool:
         reports = (report for term in wanted.content for report in self._by_term.get(term, ()))
         return list({report.id: report for report in reports}.values())
 
-    def match_examples(self, lesson: Lesson) -> Iterator[Example]:
-        key = self._keys[lesson.document]
-        statistics = {level.statistic for level in lesson.labelled.levels}
-        for query in sorted(statistics | {name.rpartition("の")[2] for name in statistics}):
+    def match_examples(self, key: int) -> tuple[Array, Array]:
+        """Evidence and right answers, for the statistics of one article as queries."""
+        statistics = {level.statistic for level in self._lessons[key].labelled.levels}
+        tables, answers = [np.empty((0, len(DIRECTIONS)), np.float32)], []
+        for query in sorted({query for name in statistics for query in _ways_to_ask(name)}):
             wanted = Wanted.named(query, morphology())
             reports = self.sharing_a_term(wanted)
-            strangers = [report for report in reports if report.key != key]
-            strangers = strangers[key % 3 :: len(strangers) // _MOST_STRANGERS + 1]
-            for report in [*(one for one in reports if one.key == key), *strangers]:
-                level = self.truth[report.id]
-                kinship = relation(query, level.statistic) if level else "other"
-                if kinship != "unclear":
-                    yield Example(match_features(wanted, report), kinship != "other")
+            others = sorted({report.key for report in reports} - {key})
+            articles = {key, *Random(key).sample(others, min(len(others), _MOST_STRANGERS))}
+            reports = [report for report in reports if report.key in articles]
+            verdicts = [
+                self._verdict(query, one, one.key == key and query in statistics) for one in reports
+            ]
+            tables.append(match_table(wanted, reports)[[one is not None for one in verdicts]])
+            answers += [one for one in verdicts if one is not None]
+        return np.vstack(tables), np.array(answers, bool)
+
+    def _verdict(self, query: str, report: Report, is_exact: bool) -> bool | None:
+        """`is_exact` where the query is a label of the report's own article."""
+        level = self.truth[report.id]
+        kinship = relation(query, level.statistic) if level else "other"
+        if kinship == "unclear":
+            return False if is_exact else None
+        return bool(level and kinship != "other" and is_on_time(report.period, level.period))
