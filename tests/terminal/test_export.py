@@ -53,7 +53,7 @@ def test_a_negative_number_stays_a_number_in_csv():
 def test_xlsx_has_text_numbers_and_dates(unruly):
     path = exported(unruly, "search 目印 OR 世論", "hits.xlsx")
     header, *rows = (
-        CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
     columns = dict(zip(header, zip(*rows, strict=True), strict=True))
     assert {"=SUM(A1)目印", "<r>目印</r>"} < set(columns["title"])

@@ -1,6 +1,7 @@
 """The REPL in a real pseudo-terminal, read off an emulated screen."""
 
 import os
+import re
 import signal
 import sys
 import time
@@ -25,7 +26,7 @@ class Repl:
         )
         self.screen.write_process_input = self.process.send  # it asks where the cursor is
         self.send = self.process.send
-        self.sees("kazoe>", "articles")
+        self.sees("kazoe>", " │ ")
 
     @property
     def lines(self):
@@ -39,7 +40,7 @@ class Repl:
         return "".join(row[x].data for x in range(cursor.x))
 
     def until(self, condition):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while not condition():
             assert time.monotonic() < deadline, "\n".join(self.lines)
             with suppress(pexpect.TIMEOUT):
@@ -85,7 +86,7 @@ def test_the_three_headline_queries(start):
     repl.sees("model-written sample text")
     repl.enter("1", "二十五歳の", "Enter shows more")
     repl.sees("→ search [20..40]歳の", " ms")
-    hits = [y for y, text in enumerate(repl.lines) if text[:3].strip().isdigit()]
+    hits = [y for y, text in enumerate(repl.lines) if re.match(r" +\d+ 200\d-", text)]
     matches = {min(x for x, cell in repl.screen.buffer[y].items() if cell.bold) for y in hits}
     assert len(hits) > 15 and len(matches) == 1
     repl.enter("", f" {len(hits) + 1} 200")
@@ -139,7 +140,7 @@ def test_the_history_lasts_and_is_private(start):
     second.has_typed("")
     second.send(CTRL_R + "tatu")
     second.sees("status")
-    second.enter("", "characters")
+    second.enter("\r", "characters")
 
 
 def test_a_stuck_server_blocks_neither_typing_nor_ctrl_c_and_a_restart_goes_unnoticed(

@@ -29,6 +29,7 @@ def every_screen(say, typed):
     [
         (None, "円安　ドル高", "search 円安　ドル高"),
         (None, "counter", "search counter"),
+        (None, "bank of japan", "search bank of japan"),
         (None, "10:30", "search 10:30"),
         ("search 円", "since:2006", "search 円 since:2006"),
         (
@@ -43,13 +44,13 @@ def every_screen(say, typed):
     ],
 )
 def test_what_a_line_asks_for(last, typed, query):
-    assert understood(typed, last) == ("query", query)
+    assert understood(typed, last)[:2] == ("query", query)
 
 
 @pytest.mark.parametrize(
     ("typed", "culprit", "fix"),
     [
-        ("hlep", "hlep", "help"),
+        ("hlep count", "hlep", "help count"),
         ("grpah 内閣支持率", "grpah", "graph 内閣支持率"),
         ("円 [40..20]歳", "[40..20]", "search 円 [20..40]歳"),
         ("sort:lfet", "sort:lfet", "search 円 sort:left"),
@@ -60,6 +61,15 @@ def test_a_mistake_is_shown_in_the_line_as_typed(say, typed, culprit, fix):
     say("search 円")
     assert f"  {typed}\n" in (shown := say(typed))
     assert shown.count("^") == len(culprit) and say.session.fix == fix
+
+
+def test_a_lone_word_like_a_command_is_searched_for_first(converse, make_corpus):
+    with connect(make_corpus([{"body": "World Bank"}], only_search=True)) as corpus:
+        say = converse(corpus)
+        assert "«Bank»" in say("bank") and say.session.fix is None
+        assert "Did you mean: help" in say("hlep")
+        say("count bank by:source")
+        assert "without a source" in say("1")
 
 
 def test_more_shows_every_hit_once_a_screen_at_a_time(say, demo):

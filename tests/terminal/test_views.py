@@ -150,7 +150,7 @@ def test_a_prediction_shows_what_was_learned():
         "+0.200  増益, 決算",
         "rise: 増配\n",
         "fall: 赤字, 減益",
-        "61%  2006-01-01  見出し",
+        "61.0%  2006-01-01  見出し",
     ):
         assert part in shown
 

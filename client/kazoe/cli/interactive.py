@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 
 from kazoe import connect
 from kazoe.cli import ANSWERED
+from kazoe.render import styles
 from kazoe.render.screen import Screen
 from kazoe.render.waiting import Waiting
 from kazoe.repl.completer import QueryCompleter
@@ -39,5 +40,15 @@ def run(arguments: argparse.Namespace) -> int:
             prompt = Prompt(session, completer)
             while True:
                 with suppress(KeyboardInterrupt):
-                    session.handle(prompt.read())
+                    _survive(session, prompt.read())
     return ANSWERED
+
+
+def _survive(session: Session, typed: str) -> None:
+    """Even a bug should not cost the user their session."""
+    try:
+        session.handle(typed)
+    except EOFError:
+        raise
+    except Exception as error:
+        session.screen.say(f"kazoe failed with {type(error).__name__}: {error}", styles.ERROR)

@@ -27,13 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "query", nargs="*", metavar="QUERY", help="the query, or - to read one a line from stdin"
     )
     parser.add_argument("--file", type=Path, help="read a query a line from this file")
-    output = parser.add_mutually_exclusive_group()
-    output.add_argument(
+    parser.add_argument(
         "--format",
         choices=("table", "jsonl", "csv"),
         help="table (the default) is for people; jsonl and csv print every row and nothing else",
     )
-    output.add_argument(
+    parser.add_argument(
         "--out", type=Path, metavar="FILE", help=f"write a file instead: {' '.join(FORMATS)}"
     )
     parser.set_defaults(refuse=parser.error)
@@ -94,13 +93,17 @@ def _check_usage(arguments: argparse.Namespace, is_batch: bool) -> None:
         found = FORMATS.get(arguments.out.suffix.lower())
         if found is None:
             arguments.refuse(f"--out takes a file that ends in one of {', '.join(FORMATS)}")
+        elif arguments.format not in (None, arguments.out.suffix.lower()[1:]):
+            arguments.refuse(
+                "--out takes its format from the extension, which --format contradicts"
+            )
         elif is_batch and not found.joins_results:
             arguments.refuse(f"a {arguments.out.suffix} file holds the chart of one query")
 
 
 def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
     """Numbered, without blank lines and # comments."""
-    with path.open("rb") if path else sys.stdin.buffer as file:
+    with path.open("rb") if path and str(path) != "-" else sys.stdin.buffer as file:
         for number, line in enumerate(file, start=1):
             try:
                 text = line.decode("utf-8-sig").strip()

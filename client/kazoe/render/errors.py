@@ -17,9 +17,12 @@ def error_lines(screen: Screen, error: Exception, query: str = "", place: str = 
         if error.span and query.strip():
             lines += _pointer(query, *error.span, screen.width - 2)
         if error.fix:
-            fix = line((error.fix, styles.QUERY))
-            lines += hanging(line("Did you mean: "), fix, screen.width)
+            lines += fix_lines(screen, error.fix)
     return lines
+
+
+def fix_lines(screen: Screen, fix: str) -> Block:
+    return hanging(line("Did you mean: "), line((fix, styles.QUERY)), screen.width)
 
 
 def _pointer(query: str, start: int, end: int, width: int) -> list[Text]:

@@ -56,7 +56,9 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
             padded(value, value_width, right=True),
             "  ",
         )
-        yield _with_source(screen, lead, row)
+        # The smaller series share a marker, so their points say which they belong to.
+        name = f"{row['series']}: " if looks[id(row)] == OWN_LOOKS else ""
+        yield _with_source(screen, lead, line((name, styles.FAINT)), row)
 
 
 def point(screen: Screen, answer: Answer) -> Iterator[Block]:
@@ -79,17 +81,19 @@ def point(screen: Screen, answer: Answer) -> Iterator[Block]:
             yield [line(link, date, article["title"] or article["id"], source)]
 
 
-def _with_source(screen: Screen, lead: Text, row: Row) -> Block:
+def _with_source(screen: Screen, lead: Text, name: Text, row: Row) -> Block:
     if lead.cell_len > screen.width // 2:
-        return [lead, *_with_source(screen, line(screen.margin, "  "), row)]
+        return [lead, *_with_source(screen, line(screen.margin, "  "), name, row)]
     before, value, after = _sentence(screen, row)
     if not screen.is_interactive:
         ids = (f"  {row['article']} · point {row['point']}", styles.FAINT)
-        return hanging(lead, line(before, value, after, ids), screen.width)
+        return hanging(lead, line(name, before, value, after, ids), screen.width)
     # Two lines at most, around the value: the point's number gives the rest.
-    room = 2 * (screen.width - lead.cell_len) - 8 - value.cell_len
+    room = 2 * (screen.width - lead.cell_len) - 8 - value.cell_len - name.cell_len
     before = tail(before, max(room - after.cell_len, room * 3 // 4))
-    return hanging(lead, line(before, value, head(after, room - before.cell_len)), screen.width)
+    return hanging(
+        lead, line(name, before, value, head(after, room - before.cell_len)), screen.width
+    )
 
 
 def _sentence(screen: Screen, row: Row) -> tuple[Text, Text, Text]:

@@ -16,6 +16,7 @@ _MEASURED_HITS = 50
 _DATE_WIDTH = 11
 _WIDEST_CONTEXT = 110
 _WIDEST_PROSE = 100
+_PIECE = 20_000
 
 
 def hits(screen: Screen, answer: Answer) -> Iterator[Block]:
@@ -62,7 +63,9 @@ def article(screen: Screen, answer: Answer) -> Iterator[Block]:
             line(),
         ]
         for paragraph in _with_marks(screen, row, "body"):
-            yield from ([each] for each in wrapped(paragraph, width))
+            # In pieces, so that the first screen of an endless paragraph comes at once.
+            for piece in paragraph.divide(range(_PIECE, len(paragraph), _PIECE)):
+                yield from ([each] for each in wrapped(piece, width))
 
 
 def _with_marks(screen: Screen, row: Row, field: str) -> list[Text]:

@@ -20,7 +20,7 @@ _SHORTEST_BAR, _LONGEST_BAR = 10, 80
 
 class Column(NamedTuple):
     heading: str
-    cell: Callable[[Row], Part]
+    cell: Callable[[Row], str | tuple[str, str]]
     right: bool = False
     shrinks: bool = False
     """Prose may be cut to fit the screen. Ids and figures never are."""
@@ -71,9 +71,8 @@ def table(
 
 
 def _widths(rows: list[Row], columns: Sequence[Column], room: int) -> list[int]:
-    sample = rows[:: len(rows) // _MEASURED_ROWS + 1]
     widths = [
-        max(len(column.heading), *(line(column.cell(row)).cell_len for row in sample))
+        max(len(column.heading), *(line(cell).cell_len for cell in set(map(column.cell, rows))))
         for column in columns
     ]
     shrinking = [index for index, column in enumerate(columns) if column.shrinks]

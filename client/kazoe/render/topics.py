@@ -72,7 +72,7 @@ def predictions(screen: Screen, answer: Answer) -> Iterator[Block]:
         yield [*learned, line()]
     columns = [
         *id_column(screen, "article"),
-        number_column("probability", ".0%"),
+        number_column("probability", ".1%"),
         text_column("date", styles.FAINT),
         text_column("title", shrinks=True),
     ]

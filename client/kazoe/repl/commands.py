@@ -36,6 +36,8 @@ class Request(NamedTuple):
     action: str
     """A key of `REPL_COMMANDS`, "open" with a row's number, or "query" with a query."""
     argument: str = ""
+    guess: str | None = None
+    """For one word that is searched for: the command that it may have been meant to be."""
 
 
 def understood(text: str, last_query: str | None) -> Request:
@@ -55,13 +57,18 @@ def understood(text: str, last_query: str | None) -> Request:
             message = "Options alone refine the last query, and there is none yet."
             raise QueryError(message, first.span)
         return _with_prefix(refined(last_query, text), text)
-    if first.text.isascii() and (fix := corrected(text, first, [*VERBS, *REPL_COMMANDS])):
-        # English words are searched for too, so only a near miss counts as a slip of the fingers.
-        meant = tokenize(fix)[0].text
-        if abs(len(meant) - len(first.text)) <= 1 and len(first.text) > 3:
-            message = "This is no command. To search for it, put search before it."
-            raise QueryError(message, first.span, fix)
-    return _with_prefix(("search ", text), text)
+    guess = _guess(text, tokens)
+    if guess and len(tokens) > 1:
+        message = "This is no command. To search for it, put search before it."
+        raise QueryError(message, first.span, guess)
+    return _with_prefix(("search ", text), text)._replace(guess=guess)
+
+
+def _guess(text: str, tokens: list[Token]) -> str | None:
+    """The line with its first word made a command, if a slip of the fingers would explain it."""
+    own = [name for name, each in REPL_COMMANDS.items() if each.placeholder or len(tokens) == 1]
+    near = [name for name in (*VERBS, *own) if abs(len(name) - len(tokens[0].text)) <= 1]
+    return corrected(text, tokens[0], near) if text[slice(*tokens[0].span)].islower() else None
 
 
 def _own_command(word: str, text: str, first: Token) -> Request:

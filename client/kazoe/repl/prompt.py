@@ -41,7 +41,7 @@ class _LastingHistory(FileHistory):
     def append_string(self, string: str) -> None:
         # A row's number and `more` mean nothing later on.
         if not string.strip().isdecimal() and string.strip() not in ("", "more", "back"):
-            with suppress(OSError):  # a full disk is no reason to lose the query
+            with suppress(OSError, UnicodeError):  # neither is a reason to lose the query
                 super().append_string(string)
 
 

@@ -5,7 +5,7 @@ Text from the corpus goes into them only through the quoting helpers, so it stay
 
 from datetime import date
 
-from kazoe import Row
+from kazoe import KazoeError, Row
 from kazoe.render.screen import Link
 from kazoe.render.wording import last_ordinal, ordinal
 from kazoe_query.commands import COMMANDS
@@ -80,6 +80,8 @@ def _statistic(name: str) -> str:
 
 def _part_of_count(row: Row, query: Query) -> str:
     options = query.options
+    if row.get("source") == "":
+        raise KazoeError("No option picks out the articles without a source.")
     if "source" in row:
         return _joined(
             f"source:{quote_if_needed(row['source'])}", _options(query, "since", "until", "in")

@@ -9,7 +9,7 @@ from kazoe import Corpus, KazoeError, QueryError
 from kazoe.export import export, format_of
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.errors import error_lines
+from kazoe.render.errors import error_lines, fix_lines
 from kazoe.render.lines import Block, line, wrapped
 from kazoe.render.remarks import remarks
 from kazoe.render.screen import Link, Screen
@@ -90,10 +90,13 @@ class Session:
                 if not text and not self._unfinished():
                     return
                 self._running = text
-                action, argument = understood(text, self.refinable_query)
+                action, argument, guess = understood(text, self.refinable_query)
                 if action == "query" and argument != text.strip():
                     self._echo(argument)
                 self._actions[action](argument)
+                if guess and not self.screen.links:
+                    self.fix = guess
+                    self.screen.write(fix_lines(self.screen, guess))
         except KeyboardInterrupt:
             self.screen.write([line(), line(("Cancelled.", styles.FAINT))])
         except (KazoeError, OSError) as error:
