@@ -7,9 +7,11 @@ import io
 import json
 import lzma
 import random
+import shutil
 import tarfile
 import zipfile
 from datetime import date, datetime
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -161,6 +163,7 @@ def test_livedoor_layout(tmp_path, given):
         "http://a.test/12/",
     )
     assert read(tmp_path / given) == ([article], [])
+    assert read(*tmp_path.glob("text/*/*.txt")) == ([article], [])
 
 
 @pytest.mark.parametrize(
@@ -226,6 +229,34 @@ def test_json_as_scripts_write_it(tmp_path):
         assert read(write(tmp_path / name, line)) == ([expected], [])
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": 1, "article": {"title": "題", "body": "文。"}},
+        {"_id": "1", "_source": {"title": "題", "text": "文。"}},
+        {"id": 1, "title": {"rendered": "題"}, "content": {"rendered": "文。"}},
+        {"id": 1, "title": "題", "body": "文。", "media": [{"url": "x"}], "x": {"text": "y"}},
+        {"id": 1, "title": "題", "summary": "文。", "links": [{"title": "他"}]},
+    ],
+)
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+def test_nested_json(tmp_path, name, record):
+    path = write(tmp_path / name, json.dumps(record))
+    assert read(path) == ([("1", None, "題", "文。", "", "")], [])
+
+
+def test_a_value_is_not_taken_for_the_header(tmp_path):
+    articles, [problem] = read(write(tmp_path / "a.csv", "種別,kiji\n記事,一。\n記事,二。\n"))
+    assert not articles
+    assert "(種別, kiji). Use --map" in problem
+
+
+def test_map_tells_close_names_apart(tmp_path):
+    path = write(tmp_path / "a.csv", "本文(英),本文(和),本文2\none,一,二\n")
+    for name, body in (("本文(和)", "一"), ("本文2", "二")):
+        assert read(path, names={"body": name})[0][0].body == body
+
+
 def test_bad_json_records_are_named_and_the_good_go_in(tmp_path):
     good = json_lines(ARTICLES).encode().splitlines()
     bad = [b'{"body": "x', b"[1]", b'{"body": " "}', b'{"body": "x", "date": "1/2/2006"}']
@@ -286,6 +317,10 @@ def test_damaged_files_never_crash(tmp_path):
         "a.xlsx": (tmp_path / "book.xlsx").read_bytes(),
         "a.gz": gzip.compress(CSV.encode()),
     }
+    for kind in ("zip", "gztar"):
+        packed = Path(shutil.make_archive(tmp_path / "packed", kind, tmp_path, "book.xlsx"))
+        assert read(packed) == ([("", None, "", "文だ。", "", "")], [])
+        samples[packed.name] = packed.read_bytes()
     for name, sample in list(samples.items()) * 25:
         data = bytearray(sample)
         for _ in range(chance.randint(1, 4)):

@@ -19,7 +19,9 @@ QUERIES = ["search [20..40]歳の", "count 円 by:month", "topic articles", "gra
 def read(*paths, **options):
     """The articles, and each problem as it is printed."""
     problems = []
-    reading = Reading(find_inputs(map(str, paths)), ReadOptions(**options), problems.append)
+    reading = Reading(
+        find_inputs([str(path) for path in paths]), ReadOptions(**options), problems.append
+    )
     articles = [article for batch in reading.batches() for article in batch]
     return articles, list(map(str, problems))
 

@@ -62,7 +62,10 @@ class Store:
             if version <= FORMAT:
                 db.execute("SELECT generation FROM state").fetchall()
         except sqlite3.DatabaseError as error:
-            raise CorpusError(f"The corpus in {self.folder} cannot be read: {error}.") from error
+            # Even a reader writes a small file beside the database.
+            hint = " Is the disk full?" if "I/O" in str(error) else ""
+            message = f"The corpus in {self.folder} cannot be read: {error}.{hint}"
+            raise CorpusError(message) from error
         if version > FORMAT:
             raise CorpusError(
                 f"The corpus in {self.folder} has format {version}, and this kazoe reads formats "

@@ -3,6 +3,7 @@
 import calendar
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Literal, NamedTuple
 
@@ -41,6 +42,7 @@ _MONTHS += ["september", "october", "november", "december"]
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "jst": 9, "kst": 9, "cet": 1, "cest": 2, "bst": 1}
 _ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _HYPHENS = str.maketrans("‐‑–—―−ー〜", "-------~")
 _KANJI_NUMBER = re.compile(f"[{KANJI_DIGITS}十百千]+")
 _ERA_YEAR = re.compile(rf"^({'|'.join(_ERA_SPELLINGS)})\.? ?(元|\d\d?(?!\d))")
@@ -106,6 +108,9 @@ def read_period(value: object, order: Order | None = None) -> Period:
 def _read(value: object, order: Order | None) -> Period | date:
     if isinstance(value, date):
         return value
+    if isinstance(value, str) and _ISO_DAY.match(value):
+        with suppress(ValueError):
+            return datetime.fromisoformat(value)
     text = _plain(str(value).removesuffix(".0") if isinstance(value, float) else str(value)[:100])
     if clock := _CLOCK.search(text):
         day = _read_day(text[: clock.start()].strip() + (clock["year"] or ""), order)
@@ -135,7 +140,7 @@ def _in_digits(kanji: str) -> str:
 def _read_day(text: str, order: Order | None) -> date | None:
     if re.fullmatch(r"[12]\d{7}", text):
         return date(int(text[:4]), int(text[4:6]), int(text[6:]))
-    if re.fullmatch(r"[1-7]\d{4}(\.\d+)?", text):  # a spreadsheet's date that lost its format
+    if re.fullmatch(r"[1-5]\d{4}(\.\d+)?", text):  # a spreadsheet's date that lost its format
         return _EXCEL_EPOCH + timedelta(days=int(text[:5]))
     if unix_time := re.fullmatch(r"(\d{9,10})(?:\.\d+|(?:\d{3}){0,3})", text):
         return datetime.fromtimestamp(int(unix_time[1]), UTC)

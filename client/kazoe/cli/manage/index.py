@@ -78,6 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
         if kind != "word":
             Corrections(update.store).put(kind, key, value)
     print(_summary(counts, reading.rejected))
+    if reading.settings:
+        print(f"Corrections, aliases and words from the dump: {len(reading.settings):,}.")
     return FAILED if reading.rejected else ANSWERED
 
 

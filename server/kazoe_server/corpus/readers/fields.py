@@ -19,11 +19,10 @@ from kazoe_server.text.dates import AmbiguousDate, DateError, read_day
 MAX_LABEL_CHARACTERS = 2000
 """Of an id, a source or a URL."""
 
-_MAPPED = -1  # the rank of a name that the user gave
 _ABSENT = ""
 """A key that is put into each record, to stand for the fields that it lacks."""
 _NO_DATE = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
-_INNER_NAMES = ("rendered", "text", "value", "name", "title", "$date", "$oid", "href")
+_INNER_NAMES = ("rendered", "text", "value", "name", "$date", "$oid", "href")
 
 Converter = Callable[[Record], Article | Setting]
 
@@ -41,18 +40,22 @@ class Fields:
         """Each field that the names cover, with its names, best first."""
         ranked = [(meaning, name) for name in names if (meaning := self._meaning(name))]
         columns: dict[str, list[str]] = {}
+        settled = set()
         for (field, rank), name in sorted(ranked, key=itemgetter(0)):
-            if rank == _MAPPED or ((field, _MAPPED) not in dict(ranked)):
+            if field not in settled:
                 columns.setdefault(field, []).append(name)
+            if rank < 0:
+                settled.add(field)
         return columns
 
     def has_text(self, names: Sequence[str]) -> bool:
         return not self.columns(names).keys().isdisjoint(("title", "body"))
 
-    def full_text_names(self, names: Sequence[str]) -> list[str]:
-        """Those for the body itself, rather than for a summary that may stand in for it."""
-        bodies = self.columns(names).get("body", [])
-        return [n for n in bodies if "body" in self._mapped or plain_name(n) in FULL_TEXT.split()]
+    def has_full_text(self, record: Record) -> bool:
+        """The body itself, rather than a summary that may stand in for it."""
+        bodies = self.columns(list(record)).get("body", [])
+        full = (n for n in bodies if "body" in self._mapped or plain_name(n) in FULL_TEXT.split())
+        return any(isinstance(record[name], str) for name in full)
 
     def no_text(self, names: Sequence[str]) -> Unreadable:
         listed = ", ".join(name[:30] for name in names[:20] if name) or "none"
@@ -64,18 +67,17 @@ class Fields:
         return [name for field, name in names.items() if name and field not in self._mapped_found]
 
     def _meaning(self, name: str) -> tuple[str, int] | None:
+        """A field and a rank. The user's names rank below zero, as typed before as folded."""
         for field, mapped in self._mapped.items():
             if mapped and mapped == plain_name(name):
                 self._mapped_found.add(field)
-                return field, _MAPPED
+                return field, -2 if name == self.options.names[field] else -1
         usual = usual_meaning(name)
         return usual if usual and self._mapped.get(usual[0]) != "" else None
 
     def _converter(self, names: tuple[str, ...]) -> Converter:
         if set(names) == set(Setting._fields):
             return _setting
-        if not self.has_text(names):
-            raise self.no_text(names)
         columns = self.columns(names)
         body_is_missing = "body" not in columns and self._mapped.get("body") != ""
         unknown = [name for name in names if body_is_missing and not self._meaning(name)]
@@ -85,14 +87,18 @@ class Fields:
         day_of, default_source, new = self._day, self.options.source, tuple.__new__
 
         # This runs for every record, on one core: it is written for the usual one, all strings.
-        def convert(record: Record) -> Article:
+        def convert(record: Record) -> Article | Setting:
             record[_ABSENT] = ""
             values = [_first(record, choice) for choice in choices] if has_seconds else pick(record)
             id_, when, title, body, source, url = values
-            if not type(id_) is type(title) is type(body) is type(source) is type(url) is str:
-                id_, title, body, source, url = map(_as_text, (id_, title, body, source, url))
+            all_text = type(id_) is type(title) is type(body) is type(source) is type(url) is str
+            if body_is_missing or not all_text:
+                if (lifted := self._lifted(record)) is not record:
+                    return self.converter(tuple(lifted))(lifted)
+                title, body = _as_text(title), _as_text(body)
+                id_, source, url = map(_as_label, (id_, source, url))
             if (not body or body.isspace()) and not title.strip():
-                raise Unreadable("it has no text")
+                raise Unreadable("it has no text") if self.has_text(names) else self.no_text(names)
             if unknown:
                 _refuse_lost_body(record, unknown)
             if len(title) + len(body) > MAX_ARTICLE_CHARACTERS:
@@ -106,6 +112,16 @@ class Fields:
             return new(Article, (id_.strip(), day, title, body, source, url.strip()))
 
         return convert
+
+    def _lifted(self, record: Record) -> Record:
+        """With the fields of `{"id": 1, "article": {"title": …, "body": …}}` on one level."""
+        for name, inner in record.items():
+            if isinstance(inner, dict) and self.has_full_text(inner):
+                if self.has_full_text(record):
+                    break
+                if "title" not in self.columns([name]):
+                    return {key: value for key, value in record.items() if key != name} | inner
+        return record
 
     def _read_day(self, value: Any) -> str | None:
         if value is None or str(value).strip().lower() in _NO_DATE:
@@ -146,6 +162,14 @@ def _as_text(value: Any, depth: int = 0) -> str:
     if isinstance(value, float):  # a spreadsheet has no other numbers
         return str(value).removesuffix(".0")
     return "" if value is None else str(value)
+
+
+def _as_label(value: Any) -> str:
+    """A `media` or `link` that holds something else costs only that field."""
+    try:
+        return _as_text(value).strip().partition("\n")[0]
+    except Unreadable:
+        return ""
 
 
 def _setting(record: Record) -> Setting:

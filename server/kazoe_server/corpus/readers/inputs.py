@@ -9,7 +9,7 @@ import re
 import sys
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -35,7 +35,9 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _PACKED = {".gz", ".bz2", ".xz", ".zip", ".tar", ".tgz"}
 _READABLE = _PACKED | {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt", ".text"}
 _READABLE |= {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".xml", ".rss", ".rdf", ".atom", ".nml"}
-_ABOUT_THE_FILES = re.compile(r"(readme|licen[cs]e|changes|changelog|copying)([-_.].*)?", re.I)
+_ABOUT_THE_FILES = re.compile(
+    r"(?i)(readme|licen[cs]e|changes|changelog|copying)([-_.](ja|jp|en))?(\.(txt|md|rst))?"
+)
 
 
 class Input(NamedTuple):
@@ -49,7 +51,7 @@ class Input(NamedTuple):
 Opened = tuple[str, Source | Unreadable]
 
 
-def find_inputs(paths: Iterable[str]) -> list[Input]:
+def find_inputs(paths: Sequence[str]) -> list[Input]:
     """Each file once, in a stable order."""
     found: dict[str, Input] = {}
     for given in paths:
@@ -62,7 +64,8 @@ def find_inputs(paths: Iterable[str]) -> list[Input]:
             raise KazoeError(f"There is no file or folder {given}.")
         for top in tops:
             for file in _walk(top) if top.is_dir() else [top]:
-                if file == path or not _is_incidental(file.name, file.parts):
+                # The shell names LICENSE.txt too, when it expands *.txt.
+                if (file == path and len(paths) == 1) or not _is_incidental(file.name, file.parts):
                     size = file.stat().st_size if file.is_file() else 0
                     found.setdefault(os.path.realpath(file), Input(file, size, file == top))
     return list(found.values())

@@ -106,10 +106,8 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
             line += text.count("\n", at, position)
             raise Unreadable(f"{_invalid(error)}. The rest is not read", line) from None
         written = text[at:end]
-        yield (
-            line,
-            source.undecodable(written) or (_mended(value) if "\\ud" in written.lower() else value),
-        )
+        value = _mended(value) if "\\ud" in written.lower() else value
+        yield line, source.undecodable(written) or value
         line, at = line + written.count("\n"), end
     if open_arrays > 0:
         raise Unreadable("it is cut short: the array never ends", line)
@@ -117,24 +115,23 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
 
 def _wrapped_articles(record: Record, fields: Fields, depth: int = 0) -> list[Any] | None:
     """The articles of `{"title": "Export", "items": [...]}`; None if it is an article itself."""
-    if any(isinstance(record[name], str) for name in fields.full_text_names(tuple(record))):
+    if fields.has_full_text(record):
         return None
     groups = [value for value in record.values() if isinstance(value, list)]
     if all(isinstance(value, dict) for value in record.values()):  # keyed by id
         groups.append([{"id": key, **value} for key, value in record.items()])
+    # Beside a title of its own, a list of titles is more likely an article's links.
+    wanted = {"body"} if fields.has_text(list(record)) else {"title", "body"}
     for group in sorted(groups, key=len, reverse=True):
-        if any(isinstance(each, dict) and fields.has_text(tuple(each)) for each in group[:10]):
+        members = (list(each) for each in group[:10] if isinstance(each, dict))
+        if any(wanted & fields.columns(names).keys() for names in members):
             return group
     deeper = [value for value in record.values() if isinstance(value, dict) and depth < 3]
     return next(filter(None, (_wrapped_articles(each, fields, depth + 1) for each in deeper)), None)
 
 
 def _mended(value: Any) -> Any:
-    if isinstance(value, str):
-        return without_surrogates(value)
-    if isinstance(value, dict):
-        return {key: _mended(each) for key, each in value.items()}
-    return list(map(_mended, value)) if isinstance(value, list) else value
+    return _LENIENT.decode(without_surrogates(json.dumps(value, ensure_ascii=False)))
 
 
 def _invalid(error: Exception) -> Unreadable:

@@ -58,10 +58,7 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
             taken.append(line)
             yield line
 
-    def new_reader() -> Iterator[list[str]]:
-        return csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True)
-
-    reader, number = new_reader(), 1
+    reader, number = _split(feed(), separator), 1
     while True:
         taken.clear()
         try:
@@ -72,7 +69,7 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
             # A stray quote costs one line, not the rows that it swallowed.
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            reader = new_reader()
+            reader = _split(feed(), separator)
             cells = _loosely_split(taken[0], separator)
         if not cells and taken[0].strip():
             yield number, Unreadable('a quote is out of place. Inside quotes, write " as ""')
@@ -83,17 +80,17 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
         number += len(taken)
 
 
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+
+
 def _loosely_split(line: str, separator: str) -> list[str]:
     """The cells of a line that breaks the rules of quoting, where they are beyond doubt."""
     if separator == "\t":  # most programs that write TSV quote nothing
         return line.split(separator)
-    padding = re.compile(f'(?<=")[ ]+(?=[{separator}\n]|$)')
+    unpadded = re.sub(f'(?<=")[ ]+(?=[{separator}\n]|$)', "", line)
     try:
-        return next(
-            csv.reader(
-                [padding.sub("", line)], delimiter=separator, strict=True, skipinitialspace=True
-            )
-        )
+        return next(_split([unpadded], separator))
     except csv.Error:
         return []
 
@@ -124,4 +121,4 @@ def _tidy(cell: str) -> str:
     # An ideographic space at the start is a paragraph's indent, and stays.
     cell = "" if cell.isspace() else cell.strip(" \t\n\xa0\ufeff\x1a")
     protected = cell.startswith(("=", "'")) and _PROTECTED.fullmatch(cell)
-    return protected[1] or protected[2] or "" if protected else cell
+    return (protected[1] or protected[2] or "") if protected else cell

@@ -132,21 +132,17 @@ def _split(table: Table) -> tuple[list[str], Table]:
         return [f"column {n + 1}" for n in range(width)], table[first:]
     header = [" ".join(str(name).split()) for name in names[: _filled_width(names)]]
     for place, row in table[first:]:
-        if (
-            _filled_width(row) > len(header)
-            and _is_data(row)
-            and read_figure(row[len(header)]) is not None
-        ):
-            raise Unreadable(
-                "it has more cells than names. A number with commas needs quotes", place
-            )
+        extra = row[len(header) :]
+        if extra and read_figure(extra[0]) is not None and _is_data(row):
+            cause = "it has more cells than names. A number with commas needs quotes"
+            raise Unreadable(cause, place)
     return header, table[first:]
 
 
 def _date_column(header: list[str], cells: list[Cells]) -> int:
     def merit(at: int) -> tuple[bool, bool, bool]:
         name, sample = header[at], [cell for cell in cells[at] if cell != ""][:20]
-        is_named = plain_name(name) in _START_NAMES or (usual_meaning(name) or "?")[0] == "date"
+        is_named = plain_name(name) in _START_NAMES or _means(name, "date")
         are_dates = sum(map(_is_date, sample)) * 2 > len(sample)
         return are_dates, any(map(_is_plainly_date, sample)), is_named
 
@@ -162,9 +158,7 @@ def _value_column(
         return sum(read_figure(cell, commas) is not None for cell in sample) * 2 > len(sample)
 
     def is_label(at: int) -> bool:
-        return (
-            plain_name(header[at]) in _LABEL_NAMES or (usual_meaning(header[at]) or "?")[0] == "id"
-        )
+        return plain_name(header[at]) in _LABEL_NAMES or _means(header[at], "id")
 
     numeric = [at for at in range(len(header)) if at not in dates and is_numeric(at)]
     if not numeric:
@@ -238,6 +232,11 @@ def _is_date(cell: Any) -> bool:
 def _is_plainly_date(cell: Any) -> bool:
     """2006 and 38733 may be dates, but also figures."""
     return not re.fullmatch(r"[\d.]{0,9}", str(cell)) and _is_date(cell)
+
+
+def _means(name: str, field: str) -> bool:
+    meaning = usual_meaning(name)
+    return meaning is not None and meaning[0] == field
 
 
 def _filled_width(row: Cells) -> int:

@@ -26,6 +26,8 @@ STREAM_ERRORS: tuple[type[Exception], ...] = (
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,
+    NotImplementedError,  # a zip method that Python lacks
+    UnicodeError,
 )
 
 STANDARD_INPUT = "standard input"
@@ -108,7 +110,7 @@ class Source(io.RawIOBase):
 
     def whole(self) -> IO[bytes]:
         """For formats that are read from their end."""
-        if isinstance(self._stream, io.BufferedReader) and self._stream.seekable():
+        if type(self._stream) is io.BufferedReader and self._stream.seekable():
             self._stream.seek(0)
             return self._stream
         copy = io.BytesIO()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import chain, islice
+from statistics import mode
 
 from kazoe_server.corpus.readers.fields import Fields
 from kazoe_server.corpus.readers.names import date_part_columns, plain_name
@@ -22,12 +23,10 @@ def read_table(source: Source, fields: Fields) -> Records:
     headless, any_read = [], False
     for sheet, rows in sheets(source, merit):
         top = list(islice(rows, TOP_ROWS))
-        merits = [_header_merit(row, fields) if isinstance(row, list) else 0 for _, row in top]
-        if any(merits):
-            at, any_read = merits.index(max(merits)), True
-            header = top[at][1]
-            assert isinstance(header, list)
-            yield from _records(header, chain(top[at + 1 :], rows), fields)
+        cells = [row if isinstance(row, list) else [] for _, row in top]
+        if (at := _header_row(cells, fields)) is not None:
+            any_read = True
+            yield from _records(cells[at], chain(top[at + 1 :], rows), fields)
         elif top:
             headless.append((sheet, _why_headless([row for _, row in top], fields)))
     for sheet, cause in headless:
@@ -63,7 +62,7 @@ def read_parquet(source: Source, fields: Fields) -> Records:
 
 
 def _records(header: Cells, rows: Rows, fields: Fields) -> Records:
-    names = _names(header)
+    names = _names(header, fields)
     columns = fields.columns(names)
     needed = 1 + max(names.index(each) for each in columns.get("body") or columns["title"])
     date_parts = date_part_columns(names)
@@ -96,16 +95,28 @@ def _record(names: list[str], row: Cells, date_parts: list[int]) -> Record:
     return record
 
 
-def _names(header: Cells) -> list[str]:
+def _names(header: Cells, fields: Fields) -> list[str]:
     names = [str(cell) for cell in header]
-    while not names[-1]:
+    while names and not names[-1]:
         names.pop()
+    if "body" in fields.options.names:
+        return names
     continued = [_CONTINUED.fullmatch(plain_name(name)) for name in names]
     return [found[1] if found else name for name, found in zip(names, continued, strict=True)]
 
 
+def _header_row(top: list[Cells], fields: Fields) -> int | None:
+    merits = [_header_merit(row, fields) for row in top]
+    if max(merits, default=0) != 1:
+        return merits.index(max(merits)) if any(merits) else None
+    # One known name may also be a title above the header, or a value below it.
+    widths = [sum(cell != "" for cell in row) for row in top]
+    first_full = next(at for at, width in enumerate(widths) if width >= mode(widths))
+    return first_full if merits[first_full] else None
+
+
 def _header_merit(row: Cells, fields: Fields) -> int:
-    names = _names(row)
+    names = _names(row, fields)
     return len(fields.columns(names)) if fields.has_text(names) else 0
 
 
@@ -118,4 +129,5 @@ def _why_headless(top: list[Cells | Unreadable], fields: Fields) -> str:
     rows = [row for row in top if isinstance(row, list)]
     if len(rows) * 2 <= len(top):
         return str(next(row for row in top if isinstance(row, Unreadable)))
-    return str(fields.no_text(_names(max(rows, key=lambda row: sum(map(bool, row))))))
+    fullest = max(rows, key=lambda row: sum(map(bool, row)))
+    return str(fields.no_text(_names(fullest, fields)))
