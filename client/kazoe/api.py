@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict
 
 from kazoe.connection import Connection
-from kazoe.launch import ensure_server
+from kazoe.launch import connect_to_server
 from kazoe.location import Folder, corpus_to_read, is_demo
 from kazoe.rows import Rows
 from kazoe_query.errors import KazoeError, QueryError
@@ -131,7 +131,11 @@ class Corpus:
             idle.append(connection)
 
     def _open(self) -> Connection:
-        endpoint = ensure_server(self.folder, self._on_wait) if self.folder else str(self.endpoint)
+        if self.folder:
+            return connect_to_server(self.folder, self._open_endpoint, self._on_wait)
+        return self._open_endpoint(str(self.endpoint))
+
+    def _open_endpoint(self, endpoint: str) -> Connection:
         connection = Connection(endpoint, self._key_file)
         self._all.add(connection)
         info = connection.call("initialize", {}, self.timeout)

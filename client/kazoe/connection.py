@@ -1,4 +1,4 @@
-"""One connection to a server: requests out, replies in by id, and never a wait for the dead.
+"""One connection to a server: a request, its reply, and never a wait for the dead.
 
 ZeroMQ would reconnect silently and leave a request unanswered for ever. Here a connection is used
 until its first break, which heartbeats reveal within seconds even if the server only froze.
@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 import msgpack
@@ -33,10 +34,9 @@ class Connection:
     def __init__(self, endpoint: str, key_file: Path | None = None) -> None:
         self.endpoint = endpoint
         self._lock = threading.RLock()
-        self.abandoned: deque[tuple[str | None, int | None]] = deque()
-        """Cursors and requests to cancel later. A finaliser must not touch the socket itself."""
+        self.abandoned: deque[str] = deque()
+        """Cursors to cancel later. A finaliser must not touch the socket itself."""
         self._ids = itertools.count(1)
-        self._awaited: dict[int, Message | None] = {}
         self._pid = os.getpid()
         self._why_closed: str | None = None
         self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
@@ -63,24 +63,15 @@ class Connection:
             return self._is_usable() and not self._monitor.poll(0)
 
     def call(self, method: str, params: Message, timeout: float | None) -> Message:
-        with self._lock:
-            return self.receive(self.send(method, params), timeout)
-
-    def send(self, method: str, params: Message) -> int:
+        """The result. A request that times out or is interrupted is cancelled on the server."""
         with self._lock:
             self.cancel_abandoned()
             request_id = self._send(method, params)
-            self._awaited[request_id] = None
-            return request_id
-
-    def receive(self, request_id: int, timeout: float | None) -> Message:
-        """The result. A request that times out or is interrupted is cancelled on the server."""
-        with self._lock:
             try:
                 reply = self._wait(request_id, timeout)
             except BaseException:
-                self.abandoned.append((None, request_id))
-                self.cancel_abandoned()
+                with suppress(ServerUnavailable):
+                    self._send("cancel", {"id": request_id})
                 raise
         if "error" not in reply:
             result: Message = reply["result"]
@@ -92,11 +83,10 @@ class Connection:
         raise Timeout(str(error)) if error.code == "timeout" else error
 
     def cancel_abandoned(self) -> None:
-        with self._lock:
-            while self.abandoned and self._is_usable():
-                cursor, request_id = self.abandoned.popleft()
-                self._awaited.pop(request_id or 0, None)
-                self._send("cancel", {"cursor": cursor, "id": request_id})
+        if self.abandoned:
+            with self._lock, suppress(ServerUnavailable):
+                while self.abandoned:
+                    self._send("cancel", {"cursor": self.abandoned.popleft()})
 
     def close(self, why: str = _LOST) -> None:
         """The server drops a connection's cursors and requests when it closes."""
@@ -163,25 +153,21 @@ class Connection:
 
     def _wait(self, request_id: int, timeout: float | None) -> Message:
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-        while (reply := self._awaited.get(request_id)) is None:
+        while True:
             self._require_usable()
             remaining = deadline - time.monotonic()
             # In slices, since a signal that another thread catches does not end the poll.
             ready = dict(self._poller.poll(int(max(0, min(remaining * 1000 + 1, 250)))))
             if self._socket in ready:
-                self._accept(msgpack.unpackb(self._socket.recv()))
+                reply: Message = msgpack.unpackb(self._socket.recv())
+                if reply["id"] == request_id:
+                    return reply
+                if cursor := reply.get("result", {}).get("cursor"):  # it crossed with its cancel
+                    self._send("cancel", {"cursor": cursor})
             elif ready:
                 self.close()
             elif remaining <= 0:
                 raise Timeout(f"The server did not answer within {timeout:g} seconds.")
-        del self._awaited[request_id]
-        return reply
-
-    def _accept(self, reply: Message) -> None:
-        if reply["id"] in self._awaited:
-            self._awaited[reply["id"]] = reply
-        elif cursor := reply.get("result", {}).get("cursor"):  # it crossed with its cancellation
-            self._send("cancel", {"cursor": cursor})
 
     def _is_usable(self) -> bool:
         return self._why_closed is None and self._pid == os.getpid()

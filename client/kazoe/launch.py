@@ -4,49 +4,63 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from kazoe.errors import ServerUnavailable, Timeout
-from kazoe.location import require_corpus
+from kazoe.location import holds_corpus, require_corpus
 from kazoe.post import POLL_SECONDS, Post, Record
 from kazoe_query.version import __version__
+
+T = TypeVar("T")
 
 STARTING = "Starting the server"
 _START_SECONDS = 300
 
 
-def ensure_server(corpus: Path, on_wait: Callable[[str], None]) -> str:
-    """The endpoint of a server that is ready. Of clients that come at once, one starts it."""
+def connect_to_server(
+    corpus: Path, connect: Callable[[str], T], on_wait: Callable[[str], None]
+) -> T:
+    """`connect(endpoint)`, once a server is ready. Of clients that come at once, one starts it."""
     require_corpus(corpus)
-    post, started, shown = Post.of(corpus), False, None
+    post = Post.of(corpus)
+    server = _ready_server(corpus, post, on_wait)
+    try:
+        return connect(post.endpoint)
+    except ServerUnavailable:
+        if _ready_server(corpus, post, on_wait) == server:
+            raise
+        return connect(post.endpoint)  # the first was on its way out
+
+
+def _ready_server(corpus: Path, post: Post, on_wait: Callable[[str], None]) -> Record:
+    log_start, shown = None, None
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
         if (lock := post.claim()) is not None:
-            if started:
+            if log_start is not None:
                 post.release(lock)
-                raise ServerUnavailable(_last_words(post))
-            _start(corpus, post, lock)
-            started = True
+                raise ServerUnavailable(_last_words(post, log_start))
+            log_start = _start(corpus, post, lock)
         record = post.record()
-        if record and _is_outdated(record):
+        if record and record.activity is None:
+            if not _is_outdated(record, corpus):
+                return record
             post.stop(record.pid)
-            continue
-        activity = record.activity if record else STARTING
-        if activity is None:
-            return post.endpoint
-        if activity != shown:
+        elif (activity := record.activity if record else STARTING) and activity != shown:
             on_wait(shown := activity)
         time.sleep(POLL_SECONDS)
     raise Timeout(f"The server did not start within {_START_SECONDS} seconds. See {post.log}.")
 
 
-def _start(corpus: Path, post: Post, lock: int) -> None:
-    """The server inherits the lock, so the post is never free in between."""
+def _start(corpus: Path, post: Post, lock: int) -> int:
+    """The server inherits the lock, so the post is never free. Returns where its log begins."""
     import subprocess
     import sys
 
     module = "kazoe.cli.manage.on_demand"
     try:
-        with post.log.open("wb") as log:
+        with post.log.open("ab") as log:
+            log_start = log.tell()
             subprocess.run(
                 [sys.executable, "-P", "-m", module, corpus.resolve(), str(lock)],
                 stdin=subprocess.DEVNULL,
@@ -58,17 +72,21 @@ def _start(corpus: Path, post: Post, lock: int) -> None:
             )
     finally:
         os.close(lock)
+    return log_start
 
 
-def _is_outdated(record: Record) -> bool:
+def _is_outdated(record: Record, corpus: Path) -> bool:
     """A server run by hand is its owner's to restart; a newer one serves this client as well."""
-    return record.on_demand and _release(record.version) < _release(__version__)
+    is_older = _release(record.version) < _release(__version__)
+    # A demo that was cleared from the cache is built again by the next server.
+    return record.on_demand and (is_older or not holds_corpus(corpus))
 
 
 def _release(version: str) -> list[int]:
     return [int(part) for part in version.split(".") if part.isdigit()]
 
 
-def _last_words(post: Post) -> str:
-    lines = post.log.read_text("utf-8", "replace").splitlines() if post.log.exists() else []
-    return f"The server could not start. {lines[-1] if lines else 'It was stopped.'}"
+def _last_words(post: Post, log_start: int) -> str:
+    log = post.log.read_bytes()[log_start:] if post.log.exists() else b""
+    lines = log.decode(errors="replace").splitlines() or ["It was stopped."]
+    return f"The server could not start. {lines[-1]}"

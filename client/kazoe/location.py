@@ -40,16 +40,18 @@ def is_demo(folder: Path) -> bool:
     return folder.resolve() == demo_corpus().resolve()
 
 
-def require_corpus(folder: Path) -> None:
-    """Raise unless a server could be started on the folder."""
+def holds_corpus(folder: Path) -> bool:
     try:
-        (folder / DATA_FOLDER / DATABASE).stat()
-    except (FileNotFoundError, NotADirectoryError):
-        if not is_demo(folder):
-            advice = f"Create it with: kazoe index FILE --corpus {folder}"
-            raise KazoeError(f"There is no corpus in {folder}. {advice}") from None
+        return (folder / DATA_FOLDER / DATABASE).exists()
     except OSError as error:
         raise KazoeError(f"The corpus in {folder} cannot be read: {error.strerror}.") from error
+
+
+def require_corpus(folder: Path) -> None:
+    """Raise unless a server could be started on the folder."""
+    if not (holds_corpus(folder) or is_demo(folder)):
+        advice = f"Create it with: kazoe index FILE --corpus {folder}"
+        raise KazoeError(f"There is no corpus in {folder}. {advice}")
 
 
 def _named(folder: Folder | None) -> Path | None:

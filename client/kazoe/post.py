@@ -22,6 +22,7 @@ from kazoe_query.version import __version__
 
 POLL_SECONDS = 0.01
 _STOP_SECONDS = 5
+_RENEW_SECONDS = 3600
 
 
 class Record(NamedTuple):
@@ -36,7 +37,8 @@ class Record(NamedTuple):
 
 class Post:
     def __init__(self, stem: Path) -> None:
-        self.endpoint = f"ipc://{stem}.socket"
+        self._socket = stem.with_suffix(".socket")
+        self.endpoint = f"ipc://{self._socket}"
         self.log = stem.with_suffix(".log")
         self._lock, self._record = stem.with_suffix(".lock"), stem.with_suffix(".record")
 
@@ -59,8 +61,20 @@ class Post:
     def release(self, descriptor: int) -> None:
         if os.fstat(descriptor).st_nlink:
             self._record.unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                if self.log.stat().st_size == 0:
+                    self.log.unlink()
             self._lock.unlink()
         os.close(descriptor)
+
+    def renew(self, descriptor: int) -> None:
+        """Keep the files from the cleaners of /tmp. Without them no client finds the server."""
+        files, status = (self._lock, self._record, self._socket), os.fstat(descriptor)
+        if not (status.st_nlink and all(map(Path.exists, files))):
+            raise KazoeError(f"The server's files in {self._lock.parent} were deleted.")
+        if time.time() - status.st_mtime > _RENEW_SECONDS:
+            for path in files:
+                os.utime(path)
 
     def announce(self, on_demand: bool, activity: str | None) -> None:
         draft = self._record.with_suffix(".draft")

@@ -24,7 +24,6 @@ class Rows:
         self._connection, self._page, self._timeout = connection, page, timeout
         self._rows: Iterator[Row] = iter(first["rows"])
         self._cursor: str | None = first["cursor"]
-        self._requested: int | None = None
         self._failure: KazoeError | None = None
 
     def __iter__(self) -> Self:
@@ -58,21 +57,16 @@ class Rows:
 
     def _turn_page(self) -> None:
         try:
-            self._requested = self._requested or self._request()
-            page = self._connection.receive(self._requested, self._timeout)
-            self._rows, self._cursor, self._requested = iter(page["rows"]), page["cursor"], None
-            if self._cursor is not None:  # the server makes the next page while this one is used
-                self._requested = self._request()
+            params = {"cursor": self._cursor, "page": self._page}
+            page = self._connection.call("next", params, self._timeout)
+            self._rows, self._cursor = iter(page["rows"]), page["cursor"]
         except BaseException as error:
             interrupted = KazoeError("The query was interrupted. Run it again.")
             self._failure = error if isinstance(error, KazoeError) else interrupted
             self.close()
             raise
 
-    def _request(self) -> int:
-        return self._connection.send("next", {"cursor": self._cursor, "page": self._page})
-
     def _abandon(self) -> None:
         if self._cursor is not None:
-            self._connection.abandoned.append((self._cursor, self._requested))
-        self._rows, self._cursor, self._requested = iter(()), None, None
+            self._connection.abandoned.append(self._cursor)
+        self._rows, self._cursor = iter(()), None

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import kazoe
-from kazoe.location import default_corpus
+from kazoe.location import default_corpus, demo_corpus
 from kazoe.post import Post
 from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.store import Store
@@ -28,6 +28,11 @@ def add(folder, articles):
 def server_of(folder):
     with kazoe.connect(folder) as corpus:
         return psutil.Process(corpus.info["server"]["pid"])
+
+
+def files_of_post(folder):
+    log = Post.of(folder).log
+    return list(log.parent.glob(f"{log.stem}.*"))
 
 
 def hits(corpus):
@@ -104,8 +109,15 @@ def test_a_server_exits_when_no_client_has_been_connected_for_long(folder, monke
         with pytest.raises(psutil.TimeoutExpired):
             server.wait(3)
     eventually(lambda: has_ended(server))
-    post = Post.of(folder)
-    assert list(post.log.parent.glob(f"{post.log.stem}.*")) == []
+    assert files_of_post(folder) == []
+
+
+@pytest.mark.parametrize("suffix", [".socket", ".lock"])
+def test_a_server_whose_files_are_deleted_makes_way(folder, suffix):
+    server = server_of(folder)
+    Post.of(folder).log.with_suffix(suffix).unlink()
+    eventually(lambda: has_ended(server))
+    assert server_of(folder) != server
 
 
 def test_a_missing_corpus_is_named_and_not_created(tmp_path):
@@ -125,6 +137,8 @@ def test_the_demo_is_built_on_first_use_and_left_once_something_is_indexed(tmp_p
     for name in ("HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / name))
     told = []
+    kazoe.connect().close()
+    shutil.rmtree(demo_corpus())
     with kazoe.connect(on_wait=told.append) as corpus:
         assert any("demo" in activity for activity in told)
         with updating(default_corpus()):

@@ -2,6 +2,7 @@
 
 import random
 import resource
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import msgpack
@@ -168,7 +169,7 @@ VALUES = [
 def generated_request(chance):
     words = chance.choices(WORDS, k=chance.randint(0, 4))
     text = f"{chance.choice(list(COMMANDS))} {chance.choice(['', ' ', ' ']).join(words)}"
-    method = chance.choice(["query"] * 6 + ["complete", "next", "cancel", "initialize", "x"])
+    method = chance.choice(["query"] * 6 + ["complete", "analyze", "next", "cancel", "initialize", "x"])
     params = {"text": text, "page": 3}
     request = {"id": 1, "method": method, "params": params}
     if chance.random() < 0.4:
@@ -191,3 +192,13 @@ def test_generated_requests_each_get_a_reply_that_is_no_crash(capped):
         assert set(reply) in ({"id", "result"}, {"id", "error"})
         assert reply.get("error", {}).get("code") not in ("internal", "crashed"), (data, reply)
     assert wire.call("query", **IN_WORKER)["rows"]
+
+
+def test_bytes_of_another_protocol_harm_nobody(capped):
+    host, port = capped.endpoint.removeprefix("tcp://").split(":")
+    chance = random.Random(2)
+    for data in [b"GET / HTTP/1.1\r\n\r\n" * 50, b"\1\0\2\0a", *map(chance.randbytes, [999] * 30)]:
+        with socket.create_connection((host, int(port))) as stray:
+            stray.sendall(data)
+            stray.recv(1)
+            assert capped.wire().rows("count 歳")

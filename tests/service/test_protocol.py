@@ -156,6 +156,14 @@ def test_a_client_that_leaves_takes_its_cursors_along(server):
     eventually(lambda: (load := server.load())["cursors"] == load["requests"] == 0)
 
 
+def test_a_client_that_comes_back_under_its_name_starts_afresh(server):
+    first = server.wire(routing_id=b"me")
+    cursor = first.call("query", text="search 歳")["cursor"]
+    first.socket.close()
+    eventually(lambda: server.load()["cursors"] == 0)
+    assert server.wire(routing_id=b"me").error("next", cursor=cursor) == "cursor"
+
+
 def test_complete(wire):
     candidates = wire.call("complete", text="sea 歳", offset=3)["candidates"]
     assert (candidates[0]["text"].strip(), candidates[0]["start"]) == ("search", 0)

@@ -27,6 +27,8 @@ class Cursor:
     seconds_spent: float = 0.0
     """What it would cost another worker to get as far."""
     job: Job | None = None
+    """Making the page that the client waits for."""
+    read_ahead: Job | None = None
     last_used: float = field(default_factory=time.monotonic)
 
     def fetch(self, size: int) -> Fetch:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import zmq
@@ -32,7 +33,7 @@ def checked(endpoint: str, encrypted: bool) -> str:
 def bind(router: Socket, endpoint: str) -> str:
     """Returns the endpoint with the port that `*` stood for."""
     try:
-        if path := socket_path(endpoint):
+        if path := _socket_path(endpoint):
             _require_vacant(path)
         router.ipv6 = "[" in endpoint
         router.bind(endpoint)
@@ -43,7 +44,15 @@ def bind(router: Socket, endpoint: str) -> str:
     return router.getsockopt_string(zmq.LAST_ENDPOINT, "utf-8")
 
 
-def socket_path(endpoint: str) -> Path | None:
+def clear(endpoint: str) -> None:
+    """Delete the file that a closed socket leaves, unless another server has taken the name."""
+    if path := _socket_path(endpoint):
+        with suppress(OSError):
+            _require_vacant(path)
+            path.unlink()
+
+
+def _socket_path(endpoint: str) -> Path | None:
     return Path(endpoint.removeprefix("ipc://")) if endpoint.startswith("ipc://") else None
 
 

@@ -28,8 +28,8 @@ class Peer:
 
     listener: "Listener"
     identity: bytes
-    descriptor: int
-    key: str | None
+    key: str | None = None
+    connected: bool = True
     unread: deque[tuple[list[bytes], bytes]] = field(default_factory=deque)
     unread_bytes: int = 0
     last_read: float = 0.0
@@ -125,8 +125,7 @@ class Listener:
         while self.monitor.poll(0):
             event = recv_monitor_message(self.monitor)
             for peer in self.connections.pop(int(event["value"]), ()):
-                self._peers.pop(peer.identity, None)
-                self._gone.append(peer)
+                self._part(peer)
             if event["event"] == zmq.EVENT_ACCEPTED:
                 self.connections[int(event["value"])] = []
 
@@ -138,22 +137,31 @@ class Listener:
         self.socket.disable_monitor()
         self.monitor.close(0)
         self.socket.close(linger=200)
-        for path in filter(None, map(endpoints.socket_path, self.endpoints)):
-            path.unlink(missing_ok=True)
 
     def _meet(self, identity: bytes, frame: zmq.Frame) -> Peer:
         self.watch()  # the descriptor may have been another client's a moment ago
-        key = cast(str, frame.get("User-Id")) if self._access else None
-        peer = Peer(self, identity, frame.get(zmq.SRCFD), key)
-        if peer.descriptor in self.connections:
-            self.connections[peer.descriptor].append(peer)
-            self._peers[identity] = peer
+        peer = Peer(self, identity)
+        try:
+            if self._access:
+                peer.key = cast(str, frame.get("User-Id"))
+            self.connections[frame.get(zmq.SRCFD)].append(peer)
+        except (KeyError, zmq.ZMQError):  # it has left, or its stray bytes passed for ZMTP 1.0
+            self._part(peer)
         else:
-            self._gone.append(peer)
+            self._peers[identity] = peer
         return peer
+
+    def _part(self, peer: Peer) -> None:
+        """Send it nothing more: a client that chose its identity may be back under the same one."""
+        if peer.connected:
+            peer.connected = False
+            self._peers.pop(peer.identity, None)
+            self._gone.append(peer)
 
     def _try_send(self, peer: Peer, envelope: list[bytes], body: bytes) -> bool:
         """False if the client's queue is full."""
+        if not peer.connected:
+            return True
         try:
             self.socket.send(peer.identity, _MORE)
         except zmq.Again:
@@ -161,7 +169,7 @@ class Listener:
         except zmq.ZMQError as error:
             if error.errno != zmq.EHOSTUNREACH:
                 raise
-            self._gone.append(peer)
+            self._part(peer)
             return True
         for frame in envelope:
             self.socket.send(frame, _MORE)

@@ -4,6 +4,7 @@ import gc
 import signal
 import time
 from contextlib import suppress
+from itertools import islice
 
 import zmq
 
@@ -15,9 +16,11 @@ from kazoe_server.service.processes import Nursery
 from kazoe_server.service.reader import Head, Reader
 from kazoe_server.service.settings import Settings
 
-_OPEN_RESULTS = 256
+_OPEN_RESULTS = 64
+_REQUESTS_A_TURN = 8
 _TEND_SECONDS = 0.02
 _REVIEW_SECONDS = 0.5
+_ORPHAN_SECONDS = 5
 
 
 class Loop:
@@ -31,8 +34,8 @@ class Loop:
         self._last_connected = time.monotonic()
         for listener in listeners:
             listener.on_gone = self._methods.forget
+            self._poller.register(listener.monitor, zmq.POLLIN)  # departures before arrivals
             self._poller.register(listener.socket, zmq.POLLIN)
-            self._poller.register(listener.monitor, zmq.POLLIN)
         self._pool.tend()
         self._follow_corpus()
         gc.freeze()  # or a full collection, over all of numba, stalls the loop now and then
@@ -46,7 +49,7 @@ class Loop:
         while not self._methods.stop_requested:
             for source, _ in self._poller.poll(self._patience_ms()):
                 if listener := sockets.get(source):
-                    if incoming := listener.receive():
+                    for incoming in islice(iter(listener.receive, None), _REQUESTS_A_TURN):
                         self._methods.handle(incoming)
                 elif listener := monitors.get(source):
                     listener.watch()
@@ -73,6 +76,7 @@ class Loop:
         return int(1000 * (_TEND_SECONDS if self._pool.busy else _REVIEW_SECONDS / 2))
 
     def _review(self, now: float) -> None:
+        self._settings.on_review()
         self._follow_corpus()
         self._methods.cursors.expire()
         for listener in self._listeners:
@@ -80,8 +84,11 @@ class Loop:
             if listener.connections:
                 self._last_connected = now
         idle_exit = self._settings.idle_exit
-        if idle_exit is not None and now - self._last_connected > idle_exit:
-            self._stop()
+        if idle_exit is not None:
+            if not self._reader.store.database.exists():  # its files are still mapped: free them
+                idle_exit = min(idle_exit, _ORPHAN_SECONDS)
+            if now - self._last_connected > idle_exit:
+                self._stop()
 
     def _follow_corpus(self) -> None:
         """Load a new generation before it is asked for, and let go of the old one."""

@@ -179,6 +179,7 @@ class Methods:
     def _fetch_in_worker(self, request: Request, cursor: Cursor, size: int) -> None:
         job = Job("fetch", cursor.fetch(size), interactive=cursor.interactive, worker=cursor.worker)
         job.patience = max(_LEAST_PATIENCE_SECONDS, cursor.seconds_spent)
+        job.after = cursor.read_ahead
         self._submit(request, job, cursor)
         cursor.job = job
 
@@ -214,6 +215,19 @@ class Methods:
         else:
             reply = requests.error_reply(request.id, error or {})
         peer.listener.send(peer, request.envelope, reply)
+        if cursor and page and page.more and cursor.position > page.rows > _ROWS_IN_LOOP:
+            self._read_ahead(cursor, page.rows)
+
+    def _read_ahead(self, cursor: Cursor, size: int) -> None:
+        """A client that takes large pages gets the next one made while it unpacks this one."""
+
+        def done(job: Job, *_: object) -> None:
+            cursor.read_ahead = None
+            cursor.seconds_spent += time.monotonic() - job.started
+
+        job = Job("read ahead", (cursor.name, size), done, cursor.peer)
+        if cursor.worker and self._pool.offer(cursor.worker, job):
+            cursor.read_ahead = job
 
     def _advance(self, cursor: Cursor, page: Page) -> bytes:
         if page.more:
@@ -226,6 +240,9 @@ class Methods:
     def _release(self, cursor: Cursor) -> None:
         """Free the open result, wherever it is."""
         self._reader.close(cursor.name)
+        if cursor.read_ahead:
+            self._pool.cancel(cursor.read_ahead)
+            cursor.read_ahead = None
         if cursor.worker:
             cursor.worker.closed_cursors.append(cursor.name)
 

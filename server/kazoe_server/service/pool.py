@@ -24,6 +24,7 @@ _SURPLUS_SECONDS = 60
 _GRACE_SECONDS = 0.1
 """A cancelled job may run this long: most end by themselves, and their worker keeps its caches."""
 _STREAMING_SECONDS = 1.0
+_LULL_SECONDS = 0.5
 
 Lane = tuple[object, bool]
 """A connection, and whether the jobs are interactive."""
@@ -57,6 +58,8 @@ class Job:
     """Before it runs, the worker that holds its cursor open."""
     patience: float = 0.0
     """How long waiting for that worker beats starting over on another."""
+    after: "Job | None" = None
+    """The job that is making its rows already."""
     submitted: float = field(default_factory=time.monotonic)
     started: float = 0.0
     deadline: float = 0.0
@@ -81,6 +84,14 @@ class Pool:
         job.deadline = job.submitted + self._time_limit
         self._queues.setdefault(job.lane, deque()).append(job)
         self._dispatch()
+
+    def offer(self, worker: Worker, job: Job) -> bool:
+        """Run a job that nobody waits for on this worker, if it has nothing better to do."""
+        if worker.job or self._queues:
+            return False
+        job.deadline = job.submitted + self._time_limit
+        self._run(worker, job)
+        return True
 
     def cancel(self, job: Job) -> None:
         job.done = None
@@ -123,10 +134,10 @@ class Pool:
         for rank, worker in enumerate(idle):
             if rank >= _WARM_WORKERS and now - worker.last_used > _SURPLUS_SECONDS:
                 self._remove(worker, _CRASHED)
-            elif worker.stale or worker.closed_cursors:
-                chore = Job("warm" if worker.stale else "close", deadline=now + self._time_limit)
-                worker.stale = False
-                self._run(worker, chore)
+            elif worker.stale and self._is_quiet(now):
+                worker.stale = not self.offer(worker, Job("rehearse"))
+            elif worker.closed_cursors:
+                self.offer(worker, Job("close"))
         self._grow(_WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values()))
 
     def _dispatch(self) -> None:
@@ -135,7 +146,7 @@ class Pool:
         now, idle, unplaced = time.monotonic(), self._idle(), 0
         for job in self._admitted():
             home = job.worker
-            if home and home.job and now < job.submitted + job.patience:
+            if home and home.job and (home.job is job.after or now < job.submitted + job.patience):
                 continue
             if not idle:
                 unplaced += 1
@@ -177,6 +188,11 @@ class Pool:
         worker.process.send((worker.closed_cursors, job.method, job.arguments))
         worker.closed_cursors.clear()
 
+    def _is_quiet(self, now: float) -> bool:
+        """Rehearsals take turns and wait for a lull, so as not to slow a first answer."""
+        workers = self.workers.values()
+        return all(not each.job and now - each.last_used > _LULL_SECONDS for each in workers)
+
     def _idle(self) -> list[Worker]:
         return [each for each in self.workers.values() if each.process.pid and not each.job]
 
@@ -212,6 +228,6 @@ def _is_working(worker: Worker) -> bool:
     return worker.job is not None and worker.job.owner is not None
 
 
-def _fitness(worker: Worker, now: float) -> tuple[bool, float]:
+def _fitness(worker: Worker, now: float) -> tuple[bool, bool, float]:
     """Keep out of the way of a result that is being streamed; else take the warmest caches."""
-    return now - worker.last_streamed > _STREAMING_SECONDS, worker.last_used
+    return now - worker.last_streamed > _STREAMING_SECONDS, not worker.stale, worker.last_used

@@ -79,6 +79,6 @@ class Nursery:
                 [sys.executable, "-P", "-m", module, str(theirs.fileno()), self._folder],
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=os.environ | _SINGLE_THREADED,
+                env=os.environ | _SINGLE_THREADED | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 start_new_session=True,
             )

@@ -4,8 +4,10 @@ A reader keeps its latest results open, but only as a cache: the same query on t
 gives the same rows, so any reader can make any page by running the query again and skipping rows.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import chain, islice
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,13 +43,33 @@ class Page(NamedTuple):
     more: bool = False
 
 
-class _Open(NamedTuple):
+@dataclass(slots=True)
+class _Open:
     kind: str
     rows: Iterator[Row]
-    ahead: list[Row]
-    """The row that showed that there is another page."""
     position: int
     snapshot: Snapshot
+    """Held for its pin."""
+    packed: list[bytes] = field(default_factory=list)
+    """The rows from `position` on that have been made already."""
+
+    def fill(self, count: int, packer: msgpack.Packer) -> None:
+        """Make rows until there is one more than a page can take, or none are left."""
+        packed = self.packed
+        size = sum(map(len, packed))
+        for row in map(packer.pack, islice(self.rows, max(0, count + 1 - len(packed)))):
+            packed.append(row)
+            if size >= MAX_PAGE_BYTES:
+                break
+            size += len(row)
+
+    def take(self, count: int) -> list[bytes]:
+        rows = self.packed[:count]
+        if sum(map(len, rows)) > MAX_PAGE_BYTES:
+            del rows[bisect_left(list(accumulate(map(len, rows))), MAX_PAGE_BYTES) + 1 :]
+        del self.packed[: len(rows)]
+        self.position += len(rows)
+        return rows
 
 
 class Reader:
@@ -90,24 +112,26 @@ class Reader:
             next(islice(rows, fetch.position, fetch.position), None)
         else:
             fields = {"notes": list(result.notes), "meta": dict(result.meta)}
-        return self._page(fetch, _Open(result.kind, rows, [], fetch.position, snapshot), fields)
+        return self._page(fetch, _Open(result.kind, rows, fetch.position, snapshot), fields)
+
+    def read_ahead(self, cursor: str, size: int) -> None:
+        """Make the next page now. If that fails, so will the fetch, which starts over."""
+        if result := self._open.pop(cursor, None):
+            result.fill(size, msgpack.Packer())
+            self._open[cursor] = result
 
     def _page(self, fetch: Fetch, result: _Open, fields: dict[str, object]) -> Page:
         packer = msgpack.Packer(buf_size=4096)
-        rows, room = [], MAX_PAGE_BYTES
-        for packed in map(packer.pack, islice(chain(result.ahead, result.rows), fetch.size)):
-            rows.append(packed)
-            if (room := room - len(packed)) <= 0:
-                break
-        if ahead := list(islice(result.rows, 1)):
-            position = fetch.position + len(rows)
-            self._open[fetch.cursor] = result._replace(ahead=ahead, position=position)
+        result.fill(fetch.size, packer)
+        rows = result.take(fetch.size)
+        if more := bool(result.packed):
+            self._open[fetch.cursor] = result
             if len(self._open) > self._capacity:
                 del self._open[next(iter(self._open))]
-        fields.update(kind=result.kind, cursor=fetch.cursor if ahead else None)
+        fields.update(kind=result.kind, cursor=fetch.cursor if more else None)
         parts = [
             packer.pack_map_header(len(fields) + 1),
             *map(packer.pack, chain(*fields.items(), ["rows"])),
             packer.pack_array_header(len(rows)),
         ]
-        return Page(b"".join(parts + rows), len(rows), bool(ahead))
+        return Page(b"".join(parts + rows), len(rows), more)

@@ -21,6 +21,8 @@ def serve(settings: Settings, on_ready: Callable[[list[str]], None]) -> None:
     os.umask(0o077)  # a socket file takes its permissions from it
     _allow_many_connections()
     with ExitStack() as stack:
+        for endpoint in wanted:
+            stack.callback(endpoints.clear, endpoint)
         context = zmq.Context()
         stack.callback(context.term)
         listeners = []

@@ -1,6 +1,6 @@
 """How a server is to run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,3 +17,5 @@ class Settings(NamedTuple):
     idle_exit: float | None = None
     """Seconds without a connected client after which the server exits."""
     read_only: bool = False
+    on_review: Callable[[], None] = lambda: None
+    """Called twice a second. An exception ends the server."""

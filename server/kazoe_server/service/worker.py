@@ -8,6 +8,7 @@ When the server goes, however it goes, the nursery kills its whole process group
 import gc
 import importlib
 import os
+import pkgutil
 import signal
 import socket
 import sys
@@ -17,20 +18,25 @@ from typing import Any
 
 import msgpack
 
+from kazoe_query.parser import parse
 from kazoe_server import commands
 from kazoe_server.commands.analyze import analyze
+from kazoe_server.commands.complete import complete
+from kazoe_server.commands.result import Context
 from kazoe_server.service.reader import Fetch, Page, Reader
 from kazoe_server.service.requests import explain
 
 _OPEN_RESULTS = 8
+_REHEARSAL = ("usage 発表", "numbers [..]歳", "synonyms 発表", "topic list", "graph")
 
 
 def run_nursery(control: socket.socket, folder: Path) -> None:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # leave no zombies
-        _warm(Reader(folder, 0))
+        _preload(folder)
         gc.collect()  # an SQLite connection must not cross a fork
         gc.freeze()
+        gc.set_threshold(50_000)  # rows come by the thousand and hold no cycles
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
             with socket.socket(fileno=descriptors[0]) as channel:
                 if os.fork() == 0:
@@ -69,18 +75,30 @@ def _perform(reader: Reader, method: str, arguments: tuple[Any, ...]) -> Page:
     if method == "fetch":
         return reader.fetch(Fetch(*arguments))
     if method == "complete":
-        complete = importlib.import_module("kazoe_server.commands.complete").complete
-        return Page(msgpack.packb({"candidates": complete(*arguments, reader.latest()[1])}))
+        text, offset = arguments
+        return Page(msgpack.packb({"candidates": complete(text, offset, reader.latest()[1])}))
     if method == "analyze":
         return Page(msgpack.packb({"words": analyze(arguments[0], reader.latest()[1])}))
-    if method == "warm":
-        _warm(reader)
+    if method == "read ahead":
+        reader.read_ahead(*arguments)
+    elif method == "rehearse":
+        _rehearse(reader)
     return Page(b"")
 
 
-def _warm(reader: Reader) -> None:
-    with suppress(Exception):  # the query that meets the fault reports it
-        commands.warm(reader.latest()[1])
+def _preload(folder: Path) -> None:
+    """What every worker needs. A fault is left for the query that meets it to report."""
+    with suppress(Exception):
+        commands.warm(Reader(folder, 0).latest()[1])
+        for module in pkgutil.iter_modules(commands.__path__):
+            importlib.import_module(f"{commands.__name__}.{module.name}")
+
+
+def _rehearse(reader: Reader) -> None:
+    """Load the newest generation's caches, and the kernels that the first answer did not need."""
+    for text in _REHEARSAL:
+        with suppress(Exception):
+            list(commands.execute(parse(text), Context(reader.latest()[1])).rows)
 
 
 if __name__ == "__main__":

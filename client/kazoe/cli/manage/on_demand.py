@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from pathlib import Path
 
 from kazoe.cli.manage.serve import serve_at_post
@@ -17,11 +18,16 @@ def main(folder: Path, lock: int) -> None:
         os._exit(0)
     os.set_inheritable(lock, False)
     post = Post.of(folder)
+    os.chdir("/")  # keep no drive busy
     try:
         idle_exit = float(os.environ.get("KAZOE_IDLE_SECONDS", IDLE_SECONDS))
         serve_at_post(Settings(folder, [], idle_exit=idle_exit), post, lock, lambda bound: None)
     except KazoeError as error:
-        sys.exit(str(error))
+        print(error, file=sys.stderr)
+    except Exception:
+        traceback.print_exc()
+    finally:  # only now, since a waiting client reads the log as soon as the post is free
+        post.release(lock)
 
 
 if __name__ == "__main__":

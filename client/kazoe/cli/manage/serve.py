@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    folder = corpus_to_read(arguments.corpus)
+    folder = corpus_to_read(arguments.corpus).resolve()
     require_corpus(folder)
     access = _access(folder)
     wanted = [endpoints.checked(endpoint, access is not None) for endpoint in arguments.bind]
@@ -59,7 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
 
     if not arguments.read_only:
         post = Post.of(folder)
-        serve_at_post(settings, post, _take_over(post, folder), report)
+        lock = _take_over(post, folder)
+        try:
+            serve_at_post(settings, post, lock, report)
+        finally:
+            post.release(lock)
     elif wanted:
         _prepare(folder, lambda activity: None)
         serve(settings, report)
@@ -78,13 +82,11 @@ def serve_at_post(
         post.announce(on_demand, None)
         on_ready(bound)
 
-    try:
-        post.announce(on_demand, STARTING)
-        _prepare(settings.folder, lambda activity: post.announce(on_demand, activity))
-        post.announce(on_demand, "Loading the indexes")
-        serve(settings._replace(endpoints=[post.endpoint, *settings.endpoints]), ready)
-    finally:
-        post.release(lock)
+    post.announce(on_demand, STARTING)
+    _prepare(settings.folder, lambda activity: post.announce(on_demand, activity))
+    post.announce(on_demand, "Loading the indexes")
+    wanted = [post.endpoint, *settings.endpoints]
+    serve(settings._replace(endpoints=wanted, on_review=lambda: post.renew(lock)), ready)
 
 
 def _prepare(folder: Path, tell: Callable[[str], None]) -> None:
