@@ -103,6 +103,11 @@ def test_shift_jis_is_cp932(tmp_path, encoding):
     assert read(path, encoding=encoding)[0][0].body == "①髙橋さんが㈱を設立した。"
 
 
+@pytest.mark.parametrize("body", ["üééü", "é😀é", "１２３４５６７８９", "ｱｲｳ", "髙①"])
+def test_little_text_in_utf8_is_taken_for_nothing_else(tmp_path, body):
+    assert read(write(tmp_path / "a.txt", body))[0][0].body == body
+
+
 def test_encoding_overrides(tmp_path):
     path = write(tmp_path / "a.csv", "body\ncafé\n", "latin-1")
     assert read(path, encoding="latin-1")[0][0].body == "café"

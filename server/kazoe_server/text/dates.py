@@ -1,13 +1,13 @@
 """Dates as people and programs write them in a field of a file."""
 
-import calendar
 import re
 import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kazoe_query.numerals import KANJI_DIGITS, read_number
+from kazoe_server.text.period import Period, months
 
 JST = timezone(timedelta(hours=9))
 
@@ -24,12 +24,6 @@ class DateError(ValueError):
 
 class AmbiguousDate(DateError):
     """An `Order` would settle it."""
-
-
-class Period(NamedTuple):
-    start: date
-    end: date
-    """Inclusive."""
 
 
 _ERA_SPELLINGS = {
@@ -75,13 +69,6 @@ _EXAMPLES = "Write it as 2006-01-16, 2006/1/16 or 平成18年1月16日"
 def era_year(era: str, year: int) -> int:
     """The Western year of a year of an era in `ERAS`."""
     return ERAS[era] + year - 1
-
-
-def months_period(year: int, month: int, count: int = 1) -> Period:
-    """`count` whole months, from the given one."""
-    last_year, last_month = divmod(year * 12 + month + count - 2, 12)
-    last_day = calendar.monthrange(last_year, last_month + 1)[1]
-    return Period(date(year, month, 1), date(last_year, last_month + 1, last_day))
 
 
 def read_day(value: object, order: Order | None = None) -> date:
@@ -176,23 +163,28 @@ def _arranged(first: str, second: str, third: str, order: Order | None) -> date 
 def _read_longer_period(text: str) -> Period | None:
     if year := _YEAR.fullmatch(text):
         fiscal = year["fy"] or year["kind"] == "年度"
-        return months_period(int(year[2]), 4 if fiscal else 1, 12)
+        return _months(int(year[2]), 4 if fiscal else 1, 12)
     if quarter := _QUARTER.fullmatch(text.replace("4半期", "四半期")):
         number = int(quarter[3] or quarter[4] or quarter[5]) - (quarter[2] != "年度")
-        return months_period(int(quarter[1]) + number // 4, number % 4 * 3 + 1, 3)
-    if months := _MONTH_RANGE.fullmatch(text):
-        first, last = int(months[2]), int(months[3])
-        return months_period(int(months[1]), first, (last - first) % 12 + 1)
+        return _months(int(quarter[1]) + number // 4, number % 4 * 3 + 1, 3)
+    if span := _MONTH_RANGE.fullmatch(text):
+        first, last = int(span[2]), int(span[3])
+        return _months(int(span[1]), first, (last - first) % 12 + 1)
     if month := _MONTH.fullmatch(text):
-        return months_period(int(month[1]), int(month[2]))
+        return _months(int(month[1]), int(month[2]))
     if month := _MONTH_FIRST.fullmatch(text):
-        return months_period(int(month[2]), int(month[1]))
+        return _months(int(month[2]), int(month[1]))
     if (named := _NAMED_MONTH.fullmatch(text)) and (number_of_month := _month_number(named[2])):
         # Jan-06 is how Excel saves a month; 16-Jan is a day without its year.
         written_year = named[3] or (named[1] if len(named[1] or "") == 4 else "")
         if len(written_year) == 4 or re.fullmatch(r"[a-z]{3}-\d\d", text):
-            return months_period(_full_year(written_year), number_of_month)
+            return _months(_full_year(written_year), number_of_month)
     return None
+
+
+def _months(year: int, month: int, count: int = 1) -> Period:
+    first = date(year, month, 1)  # refuses a thirteenth month
+    return months(first.year, first.month, count)
 
 
 def _at_time(day: date, clock: re.Match[str]) -> date:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from kazoe_server.corpus.readers.fields import Fields
 from kazoe_server.corpus.readers.json_values import read_json
-from kazoe_server.corpus.readers.plain import read_plain
+from kazoe_server.corpus.readers.plain import LIVEDOOR, read_plain
 from kazoe_server.corpus.readers.records import Records, Unreadable
 from kazoe_server.corpus.readers.rows import is_workbook
 from kazoe_server.corpus.readers.source import Source
@@ -45,4 +45,5 @@ def _reader(source: Source, fields: Fields) -> Reader:
         return _BY_EXTENSION[source.suffix]
     if re.match(r"<\?xml|<([^\s<>]+)[\s>](?s:.*)</", source.opening):
         return read_xml
-    return read_table if looks_like_table(source, fields) else read_plain
+    is_table = not LIVEDOOR.match(source.opening) and looks_like_table(source, fields)
+    return read_table if is_table else read_plain

@@ -10,7 +10,7 @@ from kazoe_server.corpus.readers.records import TOO_LARGE, Record, Records, Unre
 from kazoe_server.corpus.readers.source import STANDARD_INPUT, Source
 from kazoe_server.text.dates import DateError, read_day
 
-_LIVEDOOR = re.compile(
+LIVEDOOR = re.compile(
     r"\s*(?P<url>https?://\S+) *\n+(?P<date>\d{4}-\d\d-\d\dT\S+) *\n+"
     r"(?P<title>.*)\n?(?P<body>(?s:.*))"
 )
@@ -26,7 +26,7 @@ def read_plain(source: Source, fields: Fields) -> Records:
         yield "", Unreadable(TOO_LARGE)
     elif fault := source.undecodable(text):
         yield text.count("\n", 0, text.index("\udcff")) + 1, fault
-    elif livedoor := _LIVEDOOR.fullmatch(text):
+    elif livedoor := LIVEDOOR.fullmatch(text):
         outlet = re.fullmatch(r"(.+)-\d+", stem)
         folder = Path(source.name).absolute().parent.name if stem else ""
         record = {name: value.rstrip(" \t\n") for name, value in livedoor.groupdict().items()}

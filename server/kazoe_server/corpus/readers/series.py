@@ -15,7 +15,8 @@ from kazoe_server.corpus.readers.names import date_part_columns, plain_name, usu
 from kazoe_server.corpus.readers.records import Place, Problem, Unreadable
 from kazoe_server.corpus.readers.rows import TOP_ROWS, Cells, Rows, sheets
 from kazoe_server.corpus.readers.source import STREAM_ERRORS
-from kazoe_server.text.dates import AmbiguousDate, DateError, Order, Period, read_period
+from kazoe_server.text.dates import AmbiguousDate, DateError, Order, read_period
+from kazoe_server.text.period import Period
 
 MAX_ROWS = 200_000
 

@@ -3,6 +3,7 @@
 import codecs
 import io
 import lzma
+import math
 import re
 import tarfile
 import unicodedata
@@ -83,9 +84,13 @@ class Source(io.RawIOBase):
             return codec_name(self._encoding)
         cut = _WHOLE_CHARACTERS.match(self.head) if len(self.head) == _HEAD else None
         sample = cut[0] if cut else self.head
-        best = from_bytes(
-            sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-        ).best()
+        fitting = from_bytes(
+            sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        # Best first, but by looks: café in UTF-8 would go for half-width kana in CP932.
+        best = min(
+            fitting, key=lambda fit: sample.isascii() or fit.encoding != "utf_8", default=None
+        )
         return codec_name(best.encoding if best else "utf_8")
 
     @cached_property
@@ -146,7 +151,9 @@ class Source(io.RawIOBase):
         """The fault, if text from this file stands for bytes that are not in its encoding."""
         if not _SURROGATE.search(text):
             return None
-        return Unreadable(f"it is not {self.encoding} text. Name the encoding with --encoding")
+        return Unreadable(
+            f"it is not {self.encoding} text. Name its encoding, as in --encoding cp932"
+        )
 
 
 def codec_name(encoding: str) -> str:
