@@ -57,6 +57,10 @@ class Figure:
     """The last figure before it in the same unit."""
     label: Phrase | None = None
     """What its own clause says it is of: the 軽油 of 軽油は118円."""
+    rivals: list[Phrase] = field(default_factory=list)
+    """The other items of a list that its label is in."""
+    antecedent: "Figure | None" = None
+    """An earlier figure of the very same statistic."""
     head: Phrase | None = None
     head_probability: float = 0.0
     terms: dict[str, float] = field(default_factory=dict)

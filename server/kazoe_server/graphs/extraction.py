@@ -1,13 +1,14 @@
 """An article's figures, stage by stage. Training runs the same stages, one at a time."""
 
+from dataclasses import replace
 from datetime import date
 
-from kazoe_server.graphs import levels, links, times
+from kazoe_server.graphs import antecedents, levels, links, times
 from kazoe_server.graphs.document import Document, Figure, Sentence
 from kazoe_server.graphs.model import Scorer, shipped
 from kazoe_server.graphs.names import tag_names
 from kazoe_server.graphs.phrases import attach_labels, find_phrases
-from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY, find_quantities
+from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY, find_quantities, restates
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.periods import find_periods
 from kazoe_server.text.sentences import sentence_spans
@@ -16,6 +17,7 @@ _WORTH_A_LOOK = 0.08
 _WORTH_LINKING = 0.2
 _WORTH_ANALYSIS = 0.4
 _LONGEST_SENTENCE = 600  # anything longer is a table or a list that has lost its lines
+_SURE_ANTECEDENT = 0.6
 _FAINTEST_TERM = 0.02
 
 
@@ -104,9 +106,21 @@ def link_heads(document: Document, scorer: Scorer) -> None:
             figure.head = found[shares.index(figure.head_probability)].phrase
 
 
+def link_antecedents(document: Document, scorer: Scorer) -> None:
+    for figure in document.figures:
+        if found := antecedents.antecedent_candidates(figure):
+            none, *shares = scorer.shares(antecedents.antecedent_features(document, figure, found))
+            if none < 1 - _SURE_ANTECEDENT:
+                best = found[shares.index(max(shares))]
+                figure.antecedent = best.antecedent or best
+                figure.head = best.head
+
+
 def link_terms(document: Document, scorer: Scorer) -> None:
     for figure in document.figures:
-        if figure.head:
+        if figure.antecedent:
+            figure.terms = figure.antecedent.terms
+        elif figure.head:
             rows = links.term_features(document, figure, links.candidates(document, figure))
             odds = {term: scorer.probability(features) for term, features in rows.items()}
             figure.terms = {term: one for term, one in odds.items() if one >= _FAINTEST_TERM}
@@ -132,10 +146,22 @@ def extract(document: Document, morphology: Morphology) -> list[Figure]:
     find_names(document, shipped("name"))
     keep_levels(document, shipped("level"))
     link_heads(document, shipped("head"))
+    link_antecedents(document, shipped("antecedent"))
     link_terms(document, shipped("term"))
     link_times(document, shipped("time"))
     return complete_figures(document)
 
 
 def complete_figures(document: Document) -> list[Figure]:
-    return [figure for figure in document.figures if figure.head and figure.period]
+    """Those with a name and a period, each followed by any restatement in another unit."""
+    complete: list[Figure] = []
+    for figure in document.figures:
+        if figure.head and figure.period:
+            if not complete or complete[-1].quantity != figure.quantity:
+                complete.append(figure)
+            complete += [
+                replace(figure, quantity=other)
+                for other in figure.sentence.quantities
+                if restates(figure.quantity, other, document.text)
+            ]
+    return complete

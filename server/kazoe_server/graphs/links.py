@@ -67,6 +67,7 @@ def candidates(document: Document, figure: Figure) -> list[Candidate]:
     return [
         Candidate(phrase, steps, _place(figure, phrase, steps), _claim(figure, phrase))
         for steps, phrase in kept
+        if phrase not in figure.rivals
     ]
 
 
@@ -117,9 +118,10 @@ def _pair_features(figure: Figure, candidate: Candidate) -> list[str]:
     ]
 
 
-def _likeness(figure: Figure, other: Figure | None) -> int | None:
+def likeness(figure: Figure, other: Figure | None) -> int:
+    """A band for the ratio of two values; -1 without another."""
     if other is None:
-        return None
+        return -1
     low, high = sorted((abs(figure.quantity.value), abs(other.quantity.value)))
     return band(low / high if high else 1, (0.2, 0.5, 0.8, 0.93))
 
@@ -131,7 +133,7 @@ def head_candidates(found: list[Candidate]) -> list[Candidate]:
 
 def head_features(document: Document, figure: Figure, found: list[Candidate]) -> list[list[str]]:
     previous, quantity = figure.previous, figure.quantity
-    kind, likeness = unit_kind(quantity.unit), _likeness(figure, previous)
+    kind, closeness = unit_kind(quantity.unit), likeness(figure, previous)
     own = figure.label and (figure.label.kind, bool(figure.label.name))
     names = dict.fromkeys(one.phrase.name for one in found if one.phrase.name and one.steps > 0)
     order = {name: min(at, 3) for at, name in enumerate(names)}
@@ -150,10 +152,10 @@ def head_features(document: Document, figure: Figure, found: list[Candidate]) ->
         if phrase.name:
             features.append(f"order {order.get(phrase.name)} {phrase.end == phrase.name[1]}")
         if user := users.get(phrase):
-            alike = _likeness(figure, user) if user.quantity.unit == quantity.unit else "other unit"
+            alike = likeness(figure, user) if user.quantity.unit == quantity.unit else "other unit"
             features += [f"used {alike} {own is None}", f"used {user is previous} {own}"]
         elif previous and own is None:
-            features.append(f"unused {likeness}")
+            features.append(f"unused {closeness}")
         if abs(steps) == 1:
             gap = max(quantity.lead - phrase.end, phrase.start - quantity.end)
             link = phrase.after if steps > 0 else phrase.before
@@ -176,7 +178,7 @@ def term_features(
     """For each term but the head's own: what its nearest phrase says, and where else it stands."""
     head, own, previous = figure.head, figure.label, figure.previous
     assert head
-    likeness = _likeness(figure, previous)
+    closeness = likeness(figure, previous)
     shares_head = bool(previous and previous.head is head)
     head_steps = next(one.steps for one in found if one.phrase is head)
     own_kind = "head" if own is head else own and own.kind if own and own.content else None
@@ -218,7 +220,7 @@ def term_features(
                     f"term {entity} {kinship} {claim[:5]} {own_kind is None}",
                     f"count {band(document.counts[term], (2, 3, 5))} {entity}",
                     f"inherited {inherited} {shares_head} {own_kind}",
-                    f"inherited {inherited} {likeness} {own_kind is None}",
+                    f"inherited {inherited} {closeness} {own_kind is None}",
                     f"inherited {inherited} {claim}",
                 ]
             if (key := f"{term} {place} {kinship}") not in seen or len(marks) > 3:

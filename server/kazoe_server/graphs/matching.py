@@ -19,7 +19,7 @@ from kazoe_server.text.morphology import Morphology
 # How well each kind of unit suits the ending of a name. Any other suits it badly.
 _SUITS = {
     "money": {"money": 2},
-    "ratio": {"ratio": 2, "bare": 1},
+    "ratio": {"ratio": 2, "bare": 2},
     "people": {"people": 2, "amount": 1},
     "count": {"people": 2, "amount": 2},
     "size": {"people": 2, "amount": 2, "money": 2, "bare": 1},
@@ -71,10 +71,10 @@ class Evidence(NamedTuple):
     head_asked: int
     head_ends_asked: int
     abbreviates: float
-    likelihood: float
     linked: float
-    timed: float
+    label_asked: float
     absent: int
+    label_strange: float
     head_strange: int
     extra_contrast: float
     extra_shade: float
@@ -112,6 +112,8 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
     hints = [1.0 if odds[term] >= FIRM else _hint(term, report) for term in odds]
     head = [term for term in report.head.terms if term not in LIGHT]
     asked = sum(term in odds for term in head)
+    labels = [one for one in (report.head, *report.qualifiers) if one.is_label]
+    label = [term for one in labels for term in one.terms if term not in LIGHT]
     head_measure = measure_of(report.head.terms)
     extra = {term: one for term, one in report.terms.items() if term not in odds}
     return Evidence(
@@ -125,10 +127,10 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
         asked,
         1 if not head else 2 * (head[-1] in odds),
         len(report.head.text) / len(wanted.name) if report.head.text in wanted.name else 0,
-        report.likelihood,
         report.linked,
-        report.timed,
+        sum(term in odds for term in label) / len(odds),
         hints.count(0),
+        sum(term not in odds for term in label) / len(label) if label else 0,
         len(head) - asked,
         max((extra[term] for term in CLASSES["contrast"].intersection(extra)), default=0),
         max((extra[term] for term in CLASSES["shade"].intersection(extra)), default=0),

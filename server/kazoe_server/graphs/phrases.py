@@ -55,6 +55,8 @@ def _kind(words: Sequence[Word]) -> str:
     last = words[-1]
     if last.pos1 == "動詞":
         return "verb"
+    if last.surface in CLASSES["outlet"]:
+        return "outlet"
     if (
         "place" in entities_of(words[-2:]).values()
         or "".join(word.surface for word in words) in _LOCAL
@@ -78,6 +80,9 @@ def attach_labels(sentence: Sentence, text: str) -> None:
         label = next((p for p in reversed(clause) if _is_label(p, figure)), None)
         if label is None and text.startswith("の", end):
             label = next((p for p in sentence.phrases if p.start == end + 1), None)
+        if label and not label.content:
+            # In 軽油の全国平均は it is 軽油 that tells the figure from its neighbours.
+            label = next((p for p in clause if p.modifies is label and p.content), label)
         _attach(figure, label)
         if figure.likelihood >= _SURE:
             opening = end
@@ -113,3 +118,4 @@ def _attach_respectively(sentence: Sentence, text: str) -> None:
     if items := next((one for one in reversed(lists) if len(one) >= len(figures)), None):
         for figure, item in zip(figures, items[-len(figures) :], strict=True):
             _attach(figure, item)
+            figure.rivals = [other for other in items if other is not item]

@@ -63,6 +63,16 @@ def find_quantities(sentence: str, morphology: Morphology) -> list[Quantity]:
     return quantities
 
 
+def restates(first: Quantity, second: Quantity, text: str) -> bool:
+    """35ノット(毎秒18m) is one figure in two units."""
+    return (
+        text[first.end : second.lead] in ("(", "(毎秒", "毎時(", "毎時(毎秒")
+        and text.startswith(")", second.end)
+        and second.unit not in (first.unit, "%", "ポイント", "")
+        and first.unit not in ("%", "")
+    )
+
+
 def _unit_at(sentence: str, at: int) -> tuple[str, int]:
     found = UNIT.match(sentence, at)
     assert found  # the pattern matches the empty string too

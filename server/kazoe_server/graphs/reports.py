@@ -67,7 +67,8 @@ class Report(NamedTuple):
     @property
     def keys(self) -> set[str]:
         """The terms that it is filed under."""
-        return {term for term, probability in self.terms.items() if probability >= _KEY}
+        labels = {term for one in self.qualifiers if one.is_label for term in one.terms}
+        return labels | {term for term, probability in self.terms.items() if probability >= _KEY}
 
 
 class Origin(NamedTuple):
@@ -80,7 +81,8 @@ class Origin(NamedTuple):
 def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     assert figure.head and figure.period
     offset, value = origin.unfolded(figure.quantity.start), _signed_value(document, figure)
-    head, qualifiers = _qualifier(figure.head, figure), _qualifiers(document, figure, figure.head)
+    named = figure.antecedent or figure
+    head, qualifiers = _qualifier(figure.head, named), _qualifiers(document, named, figure.head)
     name = _name(document, figure.head, qualifiers)
     terms = {term: round(probability, 2) for term, probability in figure.terms.items()}
     unit = _unit(document, figure)
@@ -113,7 +115,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
         list(dict.fromkeys(term for phrase in opening for term in phrase.content)),
         _occasion(document, figure, origin.source),
         round(figure.likelihood, 2),
-        1.0 if per else round(figure.head_probability, 2),
+        1.0 if per else round(named.head_probability, 2),
         round(figure.time_probability, 2),
     )
 
@@ -131,10 +133,15 @@ def _signed_value(document: Document, figure: Figure) -> float:
     return -abs(value) if negative else value
 
 
+def _may_be_rate(figure: Figure) -> bool:
+    head = figure.head
+    return not head or not head.name or not figure.label or not CURRENCIES.isdisjoint(head.terms)
+
+
 def _unit(document: Document, figure: Figure) -> str:
     """After 1ドル=132円, or under ドル/円, a plain 133円 is an exchange rate too."""
     unit, value = figure.quantity.unit, figure.quantity.value
-    if unit not in CURRENCIES or not figure.head or not CURRENCIES.intersection(figure.head.terms):
+    if unit not in CURRENCIES or not _may_be_rate(figure):
         return unit
     if pair := _PAIR.search(document.text, figure.sentence.start, figure.quantity.start):
         return f"{unit}/{pair[1]}"
@@ -143,7 +150,7 @@ def _unit(document: Document, figure: Figure) -> str:
         for other in document.figures[max(figure.rank - 10, 0) : figure.rank + 10]
         if other.quantity.unit.startswith(f"{unit}/")
     ]
-    return min(rates)[1] if rates and min(rates)[0] < value / 2 else unit
+    return min(rates)[1] if rates and min(rates)[0] < value / 5 else unit
 
 
 def _qualifier(phrase: Phrase, figure: Figure) -> Qualifier:
@@ -158,7 +165,11 @@ def _qualifiers(document: Document, figure: Figure, head: Phrase) -> list[Qualif
     found.sort(key=lambda one: (-one.probability, -len(one.terms)))
     said, kept = {*LIGHT, *head.terms}, []
     for one in found:
-        if one.probability >= _KEY and one.kind != "verb" and not said.issuperset(one.terms):
+        if (
+            (one.is_label or one.probability >= _KEY)
+            and one.kind != "verb"
+            and not said.issuperset(one.terms)
+        ):
             said.update(one.terms)
             kept.append(one)
     return kept
@@ -167,7 +178,7 @@ def _qualifiers(document: Document, figure: Figure, head: Phrase) -> list[Qualif
 def _name(document: Document, head: Phrase, qualifiers: list[Qualifier]) -> str:
     start, end = head.name or (head.start, head.end)
     name = document.text[start:end].translate(_NAME_MARKS)
-    if head.terms[0] == "不" and "不" not in name:
+    if head.terms[-1].startswith("不") and "不" not in name:
         name = name.replace(head.text, f"不{head.text}")
     for one in qualifiers[:2]:
         if one.probability >= _NAMING and one.text not in name:

@@ -65,6 +65,8 @@ def terms_of(words: Sequence[Word]) -> tuple[str, ...]:
         else:
             terms.append(_HIRAGANA.sub("", wording) if _KANJI.search(wording) else wording)
         at = end
+        if len(terms) > 1 and terms[-2] in CLASSES["negation"]:
+            terms[-2:] = [terms[-2] + terms[-1]]
     return tuple(terms)
 
 
@@ -106,7 +108,7 @@ def content_runs(words: Sequence[Word], skipped: Container[int]) -> Iterator[sli
 def run_terms(text: str, words: Sequence[Word]) -> tuple[str, ...]:
     """支持しない has the terms of 不支持."""
     terms = terms_of(words)
-    return ("不", *terms) if _NEGATION.match(text, words[-1].end) else terms
+    return (*terms[:-1], f"不{terms[-1]}") if _NEGATION.match(text, words[-1].end) else terms
 
 
 def measure_of(terms: Sequence[str]) -> str:

@@ -107,7 +107,7 @@ def find_periods(sentence: str, today: date) -> list[Mention]:
                 mention = joined
                 runs.pop(0)
         if isinstance(mention.meaning, Period) and mention.kind.startswith(("year", "month")):
-            stated = mention.meaning
+            stated = None if sentence.startswith("以", mention.end) else mention.meaning
         mentions.append(mention)
     return mentions
 

@@ -7,8 +7,9 @@ from kazoe_server.graphs.choosing import choose
 from kazoe_server.graphs.matching import Wanted
 from kazoe_server.graphs.training.examples import Lesson
 from kazoe_server.graphs.training.fitting import Fitted
-from kazoe_server.graphs.training.queries import Pool, is_on_time, relation
+from kazoe_server.graphs.training.queries import Pool, relation
 from kazoe_server.text.morphology import morphology
+from kazoe_server.text.period import Period
 
 
 def cross_validated(fitted: Fitted) -> dict[str, float]:
@@ -29,6 +30,12 @@ def _names(lessons: Sequence[Lesson]) -> dict[str, float]:
         right += [any(span == hit for hit, _ in hits) for span in tagged]
         found += [any(name == hit for _, hit in hits) for name in labelled.names]
     return {"name precision": mean(right), "name recall": mean(found)}
+
+
+def is_on_time(period: Period | None, wanted: Period | None) -> bool:
+    if not period or not wanted:
+        return period is wanted
+    return wanted.start <= period.start + (period.end - period.start) / 2 <= wanted.end
 
 
 def _levels(lessons: Sequence[Lesson]) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kazoe_server.graphs import levels, links, names, times
+from kazoe_server.graphs import antecedents, levels, links, names, times
 from kazoe_server.graphs.document import Document, Figure, Phrase
 from kazoe_server.graphs.quantities import Quantity
 from kazoe_server.graphs.terms import LIGHT, name_terms
@@ -55,7 +55,9 @@ def name_examples(lesson: Lesson) -> Iterator[Example]:
 
 
 def _is_in(term: str, statistic: str) -> bool:
-    return term in name_terms(statistic, morphology()) or (len(term) > 1 and term in statistic)
+    return term in name_terms(statistic, morphology()) or (
+        len(term) > 1 and term in statistic and f"不{term}" not in statistic
+    )
 
 
 def _grade_as_head(phrase: Phrase, lesson: Lesson, statistic: str) -> int:
@@ -79,9 +81,18 @@ def head_examples(lesson: Lesson) -> Iterator[Example]:
         yield from _group(rows, [0 < grade == max(grades) for grade in grades])
 
 
+def antecedent_examples(lesson: Lesson) -> Iterator[Example]:
+    for figure, level in lesson.levels():
+        if found := antecedents.antecedent_candidates(figure):
+            labels = [lesson.level(other.quantity) for other in found]
+            same = [bool(label and label.statistic == level.statistic) for label in labels]
+            rows = antecedents.antecedent_features(lesson.document, figure, found)
+            yield from _group(rows, [not any(same), *same])
+
+
 def term_examples(lesson: Lesson) -> Iterator[Example]:
     for figure, level in lesson.levels():
-        if figure.head:
+        if figure.head and not figure.antecedent:
             found = links.candidates(lesson.document, figure)
             for term, features in links.term_features(lesson.document, figure, found).items():
                 yield Example(features, _is_in(term, level.statistic))

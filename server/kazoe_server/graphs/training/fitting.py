@@ -70,6 +70,7 @@ def fit(articles: Sequence[Labelled]) -> Fitted:
     # These look at the answers for earlier figures, which a first round has to supply.
     for _ in range(2):
         stage("head", examples.head_examples, ranker, 0.5, extraction.link_heads)
+    stage("antecedent", examples.antecedent_examples, ranker, 0.5, extraction.link_antecedents)
     for _ in range(2):
         stage("term", examples.term_examples, logistic, 0.1, extraction.link_terms)
         stage("time", examples.time_examples, ranker, 0.6, extraction.link_times)

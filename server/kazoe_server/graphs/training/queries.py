@@ -12,11 +12,10 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.graphs.extraction import complete_figures
 from kazoe_server.graphs.matching import DIRECTIONS, Wanted, match_table
 from kazoe_server.graphs.reports import Origin, Report, report_of
-from kazoe_server.graphs.terms import CONTRASTS, LIGHT, name_terms
+from kazoe_server.graphs.terms import CLASSES, LIGHT, name_terms
 from kazoe_server.graphs.training.examples import Lesson
 from kazoe_server.graphs.training.labelled import Label
 from kazoe_server.text.morphology import morphology
-from kazoe_server.text.period import Period
 
 _MOST_STRANGERS = 6  # other articles, for each query
 
@@ -35,17 +34,13 @@ def relation(query: str, statistic: str) -> Literal["same", "part", "unclear", "
         return "other"
     if missing and not extra and all(wanted.kinds[term] in ("common", "shade") for term in missing):
         return "unclear"  # its label may just be shorter
-    if missing or extra & CONTRASTS:
+    if missing or extra & CLASSES["contrast"]:
         return "other"
+    if extra & CLASSES["shade"]:
+        return "unclear"
     if not extra:
         return "same"
     return "part" if statistic.partition("(")[0].endswith(query) else "unclear"
-
-
-def is_on_time(period: Period | None, wanted: Period | None) -> bool:
-    if not period or not wanted:
-        return period is wanted
-    return wanted.start <= period.start + (period.end - period.start) / 2 <= wanted.end
 
 
 def _ways_to_ask(statistic: str) -> set[str]:
@@ -95,7 +90,9 @@ class Pool:
     def _verdict(self, query: str, report: Report, is_exact: bool) -> bool | None:
         """`is_exact` where the query is a label of the report's own article."""
         level = self.truth[report.id]
-        kinship = relation(query, level.statistic) if level else "other"
+        if level is None:
+            return None
+        kinship = relation(query, level.statistic)
         if kinship == "unclear":
             return False if is_exact else None
-        return bool(level and kinship != "other" and is_on_time(report.period, level.period))
+        return kinship != "other"
