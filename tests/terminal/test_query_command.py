@@ -92,6 +92,15 @@ def test_a_bad_line_leaves_the_out_file_as_it_was():
     assert Path("a.csv").read_text() == "old"
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.svg"])
+def test_a_full_disk_is_a_message_and_leaves_the_file(demo, name):
+    Path(name).write_text("old")
+    command = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", *KAZOE, "query", "count 円 by:day"]
+    done = subprocess.run([*command, "--out", name], capture_output=True, text=True, check=False)
+    assert (done.returncode, Path(name).read_text()) == (1, "old")
+    assert "Cannot write" in done.stderr and "Traceback" not in done.stderr
+
+
 def test_each_line_is_answered_before_the_next_is_read():
     command = [*KAZOE, "query", "-", "--format", "jsonl"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

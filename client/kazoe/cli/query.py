@@ -56,7 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
                 sys.stdout.flush()
             except KazoeError as error:
                 status = max(status, _report(error, number, text))
-                if isinstance(error, ServerUnavailable) or asker.has_failed_to_connect:
+                is_serving = asker.corpus is not None and not isinstance(error, ServerUnavailable)
+                if not (is_serving or isinstance(error, QueryError)):
                     break
         return status
 
@@ -67,18 +68,15 @@ class _Asker:
     def __init__(self, arguments: argparse.Namespace, stack: ExitStack) -> None:
         self._arguments, self._stack = arguments, stack
         self._waiting = Waiting(sys.stderr)
-        self._corpus: Corpus | None = None
-        self.has_failed_to_connect = False
+        self.corpus: Corpus | None = None
 
     def ask(self, text: str) -> Answer:
         query, notes = parse(text), []
         with self._waiting:
-            if self._corpus is None:
-                self.has_failed_to_connect = True
-                self._corpus = self._stack.enter_context(self._connect())
-                self.has_failed_to_connect = False
-                notes = [DEMO_NOTE] if self._corpus.info["corpus"].get("demo") else []
-            rows = self._corpus.query(text)
+            if self.corpus is None:
+                self.corpus = self._stack.enter_context(self._connect())
+                notes = [DEMO_NOTE] if self.corpus.info["corpus"].get("demo") else []
+            rows = self.corpus.query(text)
         return Answer.of(query, rows)._replace(notes=[*rows.notes, *notes])
 
     def _connect(self) -> Corpus:

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 from rich.cells import cell_len
+from xlsxwriter.exceptions import FileCreateError
 
 from kazoe.export.records import cell, fields_and_rows
 from kazoe.render.answer import Answer
@@ -25,8 +26,11 @@ _WIDEST_COLUMN = 80
 def write_workbook(answers: Iterable[Answer], file: BinaryIO) -> int:
     with TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd"}
-        with xlsxwriter.Workbook(file, options) as workbook:
-            return sum(_write_sheet(workbook, answer) for answer in answers)
+        try:
+            with xlsxwriter.Workbook(file, options) as workbook:
+                return sum(_write_sheet(workbook, answer) for answer in answers)
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
 
 
 def _write_sheet(workbook: Any, answer: Answer) -> int:

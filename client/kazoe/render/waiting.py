@@ -16,6 +16,7 @@ class Waiting:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream, self._lock = stream, threading.Lock()
+        self._activity = ""
         self._status: Status | None = None
         self._timer: threading.Timer | None = None
 

@@ -42,25 +42,34 @@ def offer_for(text: str, last_query: str | None) -> Offer:
             if name.startswith(word)
         ]
         if commands:
-            return Offer(commands + (_of_query(text, last_query).candidates if last_query else []))
+            return Offer(commands + _refining(text, last_query).candidates)
     first = tokens[0]
     if first.text in REPL_COMMANDS:
         start = len(text) - len(text[first.span[1] :].lstrip())
         return Offer(list(_own_arguments(first.text, text[start:], start)))
     if first.text in VERBS:
         return _of_query(text, "")
-    if last_query and first.text.isascii():
-        refining = _of_query(text, last_query)
-        if first.kind == "option" or (len(tokens) == 1 and refining.candidates):
-            return refining
-    return _of_query(text, "search")
+    refining = _refining(text, last_query)
+    if first.kind == "option" or (len(tokens) == 1 and refining.candidates):
+        return refining
+    return _of_query(text, "search ")
 
 
-def _of_query(text: str, implied: str) -> Offer:
+def _refining(text: str, last_query: str | None) -> Offer:
+    """Options for the last query, in which one that it has already may be given anew."""
+    command = command_name(tokenize(last_query or ""))
+    if command is None:
+        return Offer([])
+    if command == "search" and text.rpartition(" ")[2].startswith("b"):
+        command = "count"  # by: turns a search into its count
+    offer = _of_query(text, f'{command} "" ')
+    return offer._replace(
+        candidates=[each for each in offer.candidates if each.kind in ("option", "value")]
+    )
+
+
+def _of_query(text: str, prefix: str) -> Offer:
     """As if `text` were typed after the words that it implies."""
-    if (command := command_name(tokenize(implied))) and implied != command:
-        implied = f'{"count" if command == "search" and text.startswith("b") else command} ""'
-    prefix = f"{implied} " if implied else ""
     fit = what_fits(prefix + text, len(prefix + text))
     candidates = _shifted(fit.candidates, -len(prefix))
     if fit.lookup == "series":

@@ -210,7 +210,7 @@ class Session:
 
     def _export(self, name: str) -> None:
         path = Path(os.path.expanduser(unquote(name)))  # noqa: PTH111 - Path's raises for ~nobody
-        format_of(path)
+        format_of(path)  # refuses an unknown extension before the query runs
         query, verb = self._last_query(), "Replaced" if path.exists() else "Wrote"
         answer = self._ask(query)
         if self._figures["demo"]:
