@@ -19,11 +19,13 @@ _FEW_PERIODS = 12
 def total(screen: Screen, answer: Answer) -> Iterator[Block]:
     for row in answer.rows:
         articles = row.get("articles")
+        # The number goes last, where it cannot be read as a part of the total.
+        number = screen.number("count", row).plain.strip() if row["hits"] else ""
         yield [
             line(
-                screen.number("count", row) if row["hits"] else "",
                 (counted(row["hits"], "hit"), styles.STRONG),
                 "" if articles is None else f" in {counted(articles, 'article')}",
+                (f" · type {number} to see the hits" if number else "", styles.FAINT),
             )
         ]
 

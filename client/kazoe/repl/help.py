@@ -92,7 +92,7 @@ def examples(screen: Screen, explained: Mapping[str, str]) -> Iterator[Block]:
     width = max(map(cell_len, explained), default=0) + 2
     for query, remark in explained.items():
         number = screen.number("query", {"query": query})
-        lead = line(number, padded(line((query, styles.STRONG)), width))
+        lead = line(number, padded(line(query), width))
         yield hanging(lead, line((remark, styles.FAINT)), screen.width)
 
 
