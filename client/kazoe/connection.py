@@ -32,17 +32,17 @@ _REFUSALS = (
 
 class Connection:
     def __init__(self, endpoint: str, key_file: Path | None = None) -> None:
-        self.endpoint = endpoint
         self._lock = threading.RLock()
         self.abandoned: deque[str] = deque()
         """Cursors to cancel later. A finaliser must not touch the socket itself."""
         self._ids = itertools.count(1)
         self._pid = os.getpid()
         self._why_closed: str | None = None
-        self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
+        context: zmq.Context[zmq.Socket[bytes]] = zmq.Context.instance()
+        self._socket = context.socket(zmq.DEALER)
         self._socket.linger = self._socket.sndhwm = self._socket.rcvhwm = 0
         self._socket.heartbeat_ivl, self._socket.heartbeat_timeout = _HEARTBEAT_MS, _SILENCE_MS
-        self._monitor = self._socket.get_monitor_socket(
+        self._monitor: zmq.Socket[bytes] = self._socket.get_monitor_socket(
             zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED | _REFUSALS,
             f"inproc://kazoe-{os.urandom(8).hex()}",
         )
@@ -50,7 +50,7 @@ class Connection:
         self._poller.register(self._socket, zmq.POLLIN)
         self._poller.register(self._monitor, zmq.POLLIN)
         try:
-            self._connect(key_file)
+            self._connect(endpoint, key_file)
         except BaseException:
             self.close()
             raise
@@ -102,13 +102,12 @@ class Connection:
         if hasattr(self, "_monitor"):
             self.close()
 
-    def _connect(self, key_file: Path | None) -> None:
-        address = self.endpoint
+    def _connect(self, address: str, key_file: Path | None) -> None:
         if address.startswith("tcp://") and "@" in address:
             from kazoe import keys
 
             server_key, _, host = address.removeprefix("tcp://").partition("@")
-            address = self.endpoint = f"tcp://{host}"
+            address = f"tcp://{host}"
             secret = keys.read_secret(key_file or keys.own_key_file())
             self._socket.curve_serverkey = keys.parse_key(server_key)
             self._socket.curve_secretkey = secret

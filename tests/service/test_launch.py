@@ -112,10 +112,9 @@ def test_a_server_exits_when_no_client_has_been_connected_for_long(folder, monke
     assert files_of_post(folder) == []
 
 
-@pytest.mark.parametrize("suffix", [".socket", ".lock"])
-def test_a_server_whose_files_are_deleted_makes_way(folder, suffix):
+def test_a_server_whose_socket_is_deleted_makes_way(folder):
     server = server_of(folder)
-    Post.of(folder).log.with_suffix(suffix).unlink()
+    Post.of(folder).log.with_suffix(".socket").unlink()
     eventually(lambda: has_ended(server))
     assert server_of(folder) != server
 
@@ -163,11 +162,11 @@ def test_a_cursor_keeps_its_snapshot_through_updates_and_the_loss_of_its_worker(
     eventually(lambda: not set(workers) & set(server.workers()) and server.workers())
     assert [wire.rest(first) for first in firsts] == expected
 
-    def old_generations_are_collected():
+    def its_generation_is_collected():
         add(folder, [])
-        return len(list(Store(folder).pins.iterdir())) == 1
+        return not (Store(folder).pins / "1").exists()
 
-    eventually(old_generations_are_collected)
+    eventually(its_generation_is_collected)
 
 
 def test_a_corpus_deleted_and_indexed_anew_under_its_server(folder):

@@ -169,7 +169,9 @@ VALUES = [
 def generated_request(chance):
     words = chance.choices(WORDS, k=chance.randint(0, 4))
     text = f"{chance.choice(list(COMMANDS))} {chance.choice(['', ' ', ' ']).join(words)}"
-    method = chance.choice(["query"] * 6 + ["complete", "analyze", "next", "cancel", "initialize", "x"])
+    method = chance.choice(
+        ["query"] * 6 + ["complete", "analyze", "next", "cancel", "initialize", "x"]
+    )
     params = {"text": text, "page": 3}
     request = {"id": 1, "method": method, "params": params}
     if chance.random() < 0.4:

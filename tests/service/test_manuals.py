@@ -75,7 +75,11 @@ def test_rows_have_the_fields_of_their_kind(demo):
         assert all(set(fields.get(rows.kind, "").split()) <= set(row) for row in rows)
 
 
-@pytest.mark.parametrize("code", blocks((ROOT / "docs/python.md").read_text("utf-8"), "python"), ids=lambda code: f'{len(code)} characters')
+@pytest.mark.parametrize(
+    "code",
+    blocks((ROOT / "docs/python.md").read_text("utf-8"), "python"),
+    ids=lambda code: f"{len(code)} characters",
+)
 def test_the_python_examples(code, demo_folder):
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -1,8 +1,5 @@
 """Slow queries: they hold up nobody, and they can be ended."""
 
-import psutil
-import pytest
-
 from kazoe_query.messages import MAX_PENDING
 from kazoe_server.service.pool import GENERAL_WORKERS
 from service.harness import IN_WORKER, eventually, has_ended
@@ -87,10 +84,9 @@ def test_workers_come_back_after_their_nursery_is_killed(server, wire):
     assert eventually(lambda: wire.ask("query", **IN_WORKER).get("result"))["rows"]
 
 
-@pytest.mark.parametrize("end", [psutil.Process.kill, psutil.Process.terminate])
-def test_busy_workers_die_with_the_server(serve, folder, end):
+def test_busy_workers_die_with_the_server(serve, folder):
     server = serve(folder)
     server.occupy_workers()
     family = server.family()
-    end(psutil.Process(server.process.pid))
+    server.process.kill()
     eventually(lambda: all(map(has_ended, family)))

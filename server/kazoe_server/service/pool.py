@@ -42,8 +42,9 @@ class Worker:
     last_used: float = field(default_factory=time.monotonic)
     last_streamed: float = 0.0
     closed_cursors: list[str] = field(default_factory=list)
-    stale: bool = True
-    """It has yet to load the newest generation."""
+    outdated: bool = False
+    """It may still pin an old generation."""
+    rehearsed: bool = False
 
 
 @dataclass(eq=False)
@@ -102,7 +103,7 @@ class Pool:
     def refresh(self) -> None:
         """There is a new generation, which workers should load before it is asked for."""
         for worker in self.workers.values():
-            worker.stale = True
+            worker.outdated, worker.rehearsed = True, False
 
     def read(self, descriptor: int) -> None:
         worker = self.workers[descriptor]
@@ -134,10 +135,11 @@ class Pool:
         for rank, worker in enumerate(idle):
             if rank >= _WARM_WORKERS and now - worker.last_used > _SURPLUS_SECONDS:
                 self._remove(worker, _CRASHED)
-            elif worker.stale and self._is_quiet(now):
-                worker.stale = not self.offer(worker, Job("rehearse"))
-            elif worker.closed_cursors:
-                self.offer(worker, Job("close"))
+            elif worker.outdated or worker.closed_cursors:
+                if self.offer(worker, Job("tidy")):
+                    worker.outdated = False
+            elif not worker.rehearsed and self._is_quiet(now):
+                worker.rehearsed = self.offer(worker, Job("rehearse"))
         self._grow(_WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values()))
 
     def _dispatch(self) -> None:
@@ -230,4 +232,4 @@ def _is_working(worker: Worker) -> bool:
 
 def _fitness(worker: Worker, now: float) -> tuple[bool, bool, float]:
     """Keep out of the way of a result that is being streamed; else take the warmest caches."""
-    return now - worker.last_streamed > _STREAMING_SECONDS, not worker.stale, worker.last_used
+    return now - worker.last_streamed > _STREAMING_SECONDS, worker.rehearsed, worker.last_used

@@ -83,6 +83,8 @@ def _perform(reader: Reader, method: str, arguments: tuple[Any, ...]) -> Page:
         reader.read_ahead(*arguments)
     elif method == "rehearse":
         _rehearse(reader)
+    else:
+        reader.latest()  # "tidy": let go of an old generation
     return Page(b"")
 
 
