@@ -274,6 +274,13 @@ def test_bad_json_records_are_named_and_the_good_go_in(tmp_path):
         assert cause in problem
 
 
+def test_a_broken_element_of_an_array_costs_only_itself(tmp_path):
+    text = '[{"body": "一"},\n{"body": "a "b" c"},\n{"body": "二",},\n{"body": "三"}]'
+    articles, problems = read(write(tmp_path / "a.json", text))
+    assert [article.body for article in articles] == ["一", "三"]
+    assert [problem.split(":")[1] for problem in problems] == ["2", "3"]
+
+
 def test_bad_rows_cost_only_themselves(tmp_path):
     text = 'date,title,body\n2006/1/1,a,"閉じない\n2006/1/2,b,良い\n'
     text += '2006/1/3,c,1,200円\n2006/1/4,d,"良\nい"\n'

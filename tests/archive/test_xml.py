@@ -2,6 +2,7 @@ import pytest
 
 from archive.tools import read, write
 from kazoe_server.corpus.readers.markup import html_to_text
+from kazoe_server.corpus.readers.xml_repair import repaired
 
 BODY = "港で祭りがあった。\n人出は1200人。"
 HTML = "<p>港で<b>祭り</b>があった。</p><p>人出は1200人。</p>"
@@ -116,8 +117,19 @@ def test_entities_that_multiply_are_refused(tmp_path):
     assert "malformed" in problem
 
 
+def test_the_usual_slips_cost_nothing(tmp_path):
+    text = (
+        "<doc><title>M&A\x0b&hellip;</title><!-- & --><body><![CDATA[Q&A]]>&amp;&#65;</body></doc>"
+    )
+    assert read(write(tmp_path / "a.xml", text))[0][0][2:4] == ("M&A…", "Q&A&A")
+    whole = b"".join(repaired([text.encode()]))
+    for size in range(1, 30):
+        blocks = [text[at : at + size].encode() for at in range(0, len(text), size)]
+        assert b"".join(repaired(blocks)) == whole
+
+
 def test_articles_before_a_fault_go_in(tmp_path):
-    text = f"<all>\n{ELEMENTS[3]}\n{ELEMENTS[3]}\n<row body='A&B'/></all>"
+    text = f"<all>\n{ELEMENTS[3]}\n{ELEMENTS[3]}\n<row body=x/></all>"
     articles, [problem] = read(write(tmp_path / "a.xml", text))
     assert len(articles) == 2
     assert "a.xml:4: the XML is malformed" in problem

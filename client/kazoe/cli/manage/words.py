@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kazoe.cli import ANSWERED
 from kazoe.cli.manage.console import progress_bars, say_waiting
-from kazoe.location import corpus_to_write
+from kazoe.location import corpus_to_write, require_corpus
 from kazoe.render.text import printable
 from kazoe_query.errors import QueryError
 from kazoe_server.corpus.readers.word_lists import read_word_list
@@ -35,6 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
         for word in Snapshot.open(Store(folder)).words:
             print(printable(word))
         return ANSWERED
+    if arguments.action == "remove":
+        require_corpus(folder)
     add, remove = (words, ()) if arguments.action == "add" else ((), words)
     with (
         progress_bars() as progress,

@@ -23,6 +23,7 @@ from kazoe_server.corpus.readers.source import Source, without_surrogates
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
 _ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*[\r\n]+\s*\{", re.MULTILINE)
+_FIRST_KEY = re.compile(r'\{\s*"[^"]*"')
 _BLOCK = 1 << 20
 
 
@@ -93,14 +94,19 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
         try:
             value, end = _LENIENT.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
+            position = getattr(error, "pos", at)
+            ran_out = "Unterminated" in str(error) or len(text) - position < len("-Infinity")
+            resume = _next_of_its_kind(text, at, position) if open_arrays and not ran_out else None
+            if resume is not None:
+                yield line + text.count("\n", at, position), _invalid(error)
+                line, at = line + text.count("\n", at, resume), resume
+                continue
             held = len(text) - at
             if held <= MAX_RECORD_SIZE and (more := stream.read(max(held, _BLOCK))):
                 text, at = text[at:] + more, 0
                 continue
             if not held:
                 break
-            position = getattr(error, "pos", at)
-            ran_out = "Unterminated" in str(error) or len(text) - position < len("\\u0000")
             if ran_out and held > MAX_RECORD_SIZE:
                 raise Unreadable(f"{TOO_LARGE}. Put many articles in an array", line) from None
             line += text.count("\n", at, position)
@@ -111,6 +117,14 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
         line, at = line + written.count("\n"), end
     if open_arrays > 0:
         raise Unreadable("it is cut short: the array never ends", line)
+
+
+def _next_of_its_kind(text: str, broken: int, fault: int) -> int | None:
+    """Where the next element starts that opens as the broken one does, as with `{"id"`."""
+    if not (opening := _FIRST_KEY.match(text, broken)):
+        return None
+    following = re.compile(rf",\s*({re.escape(opening[0])})").search(text, max(fault - 1, broken))
+    return following.start(1) if following else None
 
 
 def _wrapped_articles(record: Record, fields: Fields, depth: int = 0) -> list[Any] | None:
@@ -137,7 +151,8 @@ def _mended(value: Any) -> Any:
 def _invalid(error: Exception) -> Unreadable:
     if isinstance(error, json.JSONDecodeError):
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        return Unreadable(f"it is not valid JSON: {cause} at column {error.colno}")
+        near = error.doc[max(error.pos - 10, 0) : error.pos + 10].strip()
+        return Unreadable(f"it is not valid JSON: {cause}, near {near}")
     return Unreadable("its JSON is nested too deeply, or has a number that is too long")
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from lxml import etree
 
@@ -18,6 +19,7 @@ from kazoe_server.corpus.readers.records import (
     Unreadable,
 )
 from kazoe_server.corpus.readers.source import Source
+from kazoe_server.corpus.readers.xml_repair import repaired
 
 _PARSING = {
     "encoding": "utf-8",  # what Source gives, whatever the file declares
@@ -28,8 +30,6 @@ _PARSING = {
     "remove_comments": True,
     "remove_pis": True,
 }
-# XML forbids them, and old archives are full of them.
-_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 # Their titles, ids and URLs are not the article's.
 _ASIDES = re.compile(
     "author|image|img|photo|figure|media|enclosure|related|comment|写真|画像|関連|著者"
@@ -89,8 +89,9 @@ def _elements(source: Source, name: str) -> Iterator[Element]:
 
 def _blocks(source: Source) -> Iterator[bytes | None]:
     """None marks the end."""
-    for number, block in enumerate(source.utf8_blocks()):
-        yield (block if number else block.lstrip(b"\xef\xbb\xbf \t\r\n")).translate(None, _CONTROLS)
+    blocks = source.utf8_blocks()
+    opening = next(blocks).lstrip(b"\xef\xbb\xbf \t\r\n")
+    yield from repaired(chain([opening], blocks))
     yield None
 
 
@@ -105,7 +106,7 @@ def _malformed(error: etree.XMLSyntaxError, source: Source) -> Unreadable:
 
 def _sample(source: Source) -> Element:
     """The tree of the file's opening, as far as it goes."""
-    opening = source.opening.encode().translate(None, _CONTROLS)
+    opening = b"".join(repaired([source.opening.encode()]))
     with suppress(etree.XMLSyntaxError):
         if (
             root := etree.fromstring(opening, etree.XMLParser(recover=True, **_PARSING))
