@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from kazoe_server.corpus.arrays import Array, Arrays
@@ -103,5 +105,19 @@ def _widen(_: Any, value: Any) -> Any:
     return numba.int64(numba.int64), lambda context, builder, signature, arguments: arguments[0]
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+        for_reading, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
+        builder.call(function, [pointer, for_reading, keep_near, is_data])
+
+    return numba.void(numba.int64), generate
+
+
+prefetch = cast(Callable[[int], None], _prefetch)
+"""Start loading the memory at an address, without waiting for it."""
 word = cast(Callable[[Any], int], _widen)
 """An integer as a plain int64. A subroutine is compiled anew for each constant or narrower type."""

@@ -8,6 +8,7 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.search import compiled as c
 from kazoe_server.search.compiled import f64, i32, u16
 from kazoe_server.search.index import Index
+from kazoe_server.search.layout import NUMBER_BLOCK
 from kazoe_server.search.scan import number_at
 from kazoe_server.text.sentences import SENTENCE_ENDS
 
@@ -15,6 +16,8 @@ END, NUMBER = 0, 1
 """Tokens that no symbol can be, since a control character ends a context."""
 RIGHT, LEFT = 1, -1
 
+_READ_AHEAD = 8
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _IS_STOP = np.arange(1 << 16) < ord(" ")
 _IS_STOP[list(map(ord, SENTENCE_ENDS))] = True
 
@@ -44,12 +47,25 @@ def read_contexts(index: Index, edges: Array, side: int, width: int) -> Contexts
     return contexts
 
 
-def row_hashes(tokens: Array) -> Array:
-    """A number for each row, the same for equal rows whatever `END`s they are padded with."""
-    return np.asarray(tokens @ _MULTIPLIERS[: tokens.shape[1]])
+def prefix_hashes(tokens: Array, side: int) -> Array:
+    """A hash of each row's first 1, 2, 3... tokens: of their text, whichever way it was read."""
+    columns = tokens.T.astype(np.uint64, order="C")
+    if side == LEFT:
+        columns *= np.cumprod(np.full((len(columns), 1), _MULTIPLIER), axis=0)
+    for depth, column in enumerate(columns):
+        if depth:
+            column += columns[depth - 1]
+        if side == RIGHT:
+            column *= _MULTIPLIER
+    return columns.T
 
 
-_MULTIPLIERS = np.cumprod(np.full(64, 0x9E3779B97F4A7C15, np.uint64))
+@c.subroutine
+def _row_at(table: Array, position: int) -> c.Row:
+    segment = -1
+    for candidate in range(len(table)):
+        segment += table[candidate, c.FIRST_POSITION] <= position
+    return c.row_of(table, segment)
 
 
 @c.kernel
@@ -64,10 +80,13 @@ def _read(
 ) -> None:
     behind = 0 if side == RIGHT else 1
     for hit in range(len(edges)):
-        segment = len(table) - 1
-        while table[segment, c.FIRST_POSITION] > edges[hit]:
-            segment -= 1
-        row = c.row_of(table, segment)
+        coming = edges[min(hit + _READ_AHEAD, len(edges) - 1)]
+        row = _row_at(table, coming)
+        coming -= row[c.FIRST_POSITION]
+        c.prefetch(row[c.TEXT] + 2 * coming)
+        c.prefetch(row[c.NUMBER_BLOCKS] + 4 * (coming // NUMBER_BLOCK))
+
+        row = _row_at(table, edges[hit])
         text, starts, ends = u16(row[c.TEXT]), i32(row[c.NUMBER_STARTS]), i32(row[c.NUMBER_ENDS])
         near, far = (starts, ends) if side == RIGHT else (ends, starts)
         origin = edge = edges[hit] - row[c.FIRST_POSITION]

@@ -161,7 +161,12 @@ class Index:
     def find(self, phrase: Phrase, scope: Scope, every: int = 1, room: int = 1024) -> Hits:
         """The hits in result order; with `every`, an even sample of about one in so many."""
         program = compile_phrase(phrase)
-        spans, values = self._collect(program, scope, every, room)
+        spans = np.empty(room, np.int64)
+        values = np.empty((room if program.ranges else 0, len(program.pieces)))
+        hits, _ = self._scan(program, scope, kernel.COLLECT, every, spans, values)
+        if hits > room:
+            return self.find(phrase, scope, every, hits)
+        spans = spans[:hits]
         if not program.ranges:
             return Hits(np.sort(spans), np.empty((len(spans), 0)))
         order = spans.argsort()
@@ -179,7 +184,9 @@ class Index:
     def values(self, phrase: Phrase, scope: Scope, column: int) -> Array:
         """What one of the ranges matches, in no order."""
         program, room = compile_phrase(phrase), self.estimate(phrase, scope)[0] + 1
-        return self._collect(program, scope, 1, room)[1][:, program.ranges[column]]
+        spans, values = np.empty(room, np.int64), np.empty((room, len(program.pieces)))
+        hits, _ = self._scan(program, scope, kernel.VALUES, 1, spans, values)
+        return values[:hits, program.ranges[column]]
 
     def symbols_between(self, start: int, end: int) -> Array:
         """The folded symbols of a stretch of one field."""
@@ -222,17 +229,6 @@ class Index:
                 ranks.append(segment[column].searchsorted(local, "right") + base)
             base += len(segment[column]) - extra
         return np.concatenate(ranks)
-
-    def _collect(
-        self, program: Program, scope: Scope, every: int, room: int
-    ) -> tuple[Array, Array]:
-        """Unordered spans and the values of their pieces. Too little room costs a second scan."""
-        spans = np.empty(room, np.int64)
-        values = np.empty((room if program.ranges else 0, len(program.pieces)))
-        hits, _ = self._scan(program, scope, kernel.COLLECT, every, spans, values)
-        if hits > room:
-            return self._collect(program, scope, every, hits)
-        return spans[:hits], values[:hits]
 
     def _scan(
         self,

@@ -6,7 +6,8 @@ exactly and always the same. A logarithm alone lumps too much together, so:
 
 - negative values, zero and positive values never share a range;
 - years lie on a linear stretch of the scale;
-- `histogram` looks again, more closely, at a range that holds most of the values.
+- `histogram` looks again, more closely, at a range that holds much of the data, and widens the
+  components where values are scattered over more ranges than fit on a screen.
 """
 
 import math
@@ -18,7 +19,7 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.search.compiled import kernel
 
 CONCENTRATION = 1.0
-FINE, COARSE = 0.1, 0.17
+FINE, COARSE, COARSEST = 0.1, 0.17, 0.3
 """Spreads in powers of ten. A range spans up to about five of them."""
 PRIOR_SPREAD = 30.0
 """How far the components' means scatter, in spreads."""
@@ -28,7 +29,9 @@ CELL = 0.2
 
 YEARS, YEAR_UNIT = (1850, 2100), "年"
 YEARS_A_SPREAD = 5.0
-CROWDED_SHARE, CROWDED_VALUES = 0.6, 8
+SCREENFUL = 30
+CROWDED_SHARES, CROWDED_VALUES = (0.3, 0.6), 8
+"""A range is crowded with thrice an even share of the values, kept within these bounds."""
 SPREADS_A_DEVIATION = 4.0
 
 
@@ -44,14 +47,12 @@ def histogram(values: Array, years: bool = False) -> list[ValueRange]:
     distinct, counts = np.unique(values, return_counts=True)
     if not len(distinct):
         return []
-    starts = _partition(_scale(distinct, counts, FINE, years), counts)
-    while True:
-        crowded = np.add.reduceat(counts, starts).argmax()
-        first, last = np.append(starts, len(distinct))[crowded : crowded + 2]
-        inside = _look_closer(distinct[first:last], counts[first:last], len(values))
-        if not len(inside):
+    for spread in (FINE, COARSE, COARSEST):
+        starts = _partition(_scale(distinct, counts, spread, years), counts)
+        if len(starts) <= SCREENFUL:
             break
-        starts = np.union1d(starts, first + inside)
+    while len(cuts := _look_closer(distinct, counts, starts)):
+        starts = np.union1d(starts, cuts)
     return [
         ValueRange(float(part[0]), float(part[-1]), int(sizes.sum()), float(part[sizes.argmax()]))
         for part, sizes in zip(
@@ -89,13 +90,17 @@ def _look_like_years(values: Array, counts: Array) -> bool:
     return bool(2 * sizes[likely].sum() > sizes.sum())
 
 
-def _look_closer(values: Array, counts: Array, total: int) -> Array:
-    """Where to cut a range again, on a linear scale of its own, if it is crowded."""
-    if counts.sum() <= CROWDED_SHARE * total or len(values) < CROWDED_VALUES:
-        return np.empty(0, np.int64)
+def _look_closer(values: Array, counts: Array, starts: Array) -> Array:
+    """Where to cut the largest range again, on a linear scale of its own, if it is crowded."""
+    sizes = np.add.reduceat(counts, starts)
+    first, last = np.append(starts, len(values))[sizes.argmax() :][:2]
+    crowded = sizes.max() / sizes.sum() > np.clip(3 / len(starts), *CROWDED_SHARES)
+    if not crowded or last - first < CROWDED_VALUES:
+        return starts[:0]
+    values, counts = values[first:last], counts[first:last]
     places = (values - values[0]) / (values[-1] - values[0])
-    deviation = math.sqrt(np.cov(places, fweights=counts))
-    return _partition(places / deviation * SPREADS_A_DEVIATION, counts)[1:]
+    places *= SPREADS_A_DEVIATION / math.sqrt(np.cov(places, fweights=counts))
+    return np.asarray(first + _partition(places, counts)[1:])
 
 
 def _partition(places: Array, counts: Array) -> Array:

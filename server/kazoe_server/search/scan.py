@@ -24,78 +24,18 @@ from kazoe_server.search.compiled import (
     f64,
     i32,
     i64,
-    lower_bound,
     subroutine,
     u16,
-    u64,
     word,
 )
-from kazoe_server.search.layout import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP
+from kazoe_server.search.layout import KEY_SYMBOLS, NUMBER_BLOCK
 
 GUARD_START, GUARD_END = 1, 2
 """Flags: this end of a hit must not cut a number."""
-ESTIMATE, COUNT_HITS, COUNT_ARTICLES, MARK, TALLY, COLLECT = range(6)
+ESTIMATE, COUNT_HITS, COUNT_ARTICLES, MARK, TALLY, COLLECT, VALUES = range(7)
 ANY_FIELD = -1
 LENGTH_BITS = 24
 """A span is one integer, its position above its length, so that spans sort in result order."""
-
-
-@subroutine
-def _key_range(
-    keys: Pointer, length: int, symbols: Pointer, at: int, count: int, step: int
-) -> tuple[int, int]:
-    """The keys that begin with `count` symbols, read from `at` in steps of `step`."""
-    least = most = np.uint64(0)
-    for index in range(KEY_SYMBOLS):
-        known = index < count
-        symbol = np.uint64(symbols[at + step * index] if known else 0)
-        least = least << np.uint64(16) | symbol
-        most = most << np.uint64(16) | (symbol if known else np.uint64(0xFFFF))
-    low = lower_bound(keys, length, least)
-    if most == np.uint64(0xFFFFFFFFFFFFFFFF):
-        return low, length
-    return low, lower_bound(keys, length, most + np.uint64(1))
-
-
-@subroutine
-def _compare(text: Pointer, position: int, symbols: Pointer, first: int, last: int) -> int:
-    """No symbol of a pattern is a field's end, so this never runs off the text."""
-    for index in range(first, last):
-        difference = np.int64(text[position + index - first]) - np.int64(symbols[index])
-        if difference:
-            return int(difference)
-    return 0
-
-
-@subroutine
-def suffix_range(row: Row, symbols: Pointer, first: int, last: int) -> tuple[int, int]:
-    """The suffixes that begin with `symbols[first:last]`."""
-    text, suffixes = u16(row[c.TEXT]), i32(row[c.SUFFIXES])
-    posts = row[c.LENGTH + c.SIGNPOSTS]
-    first_post, last_post = _key_range(
-        u64(row[c.SIGNPOSTS]), posts, symbols, first, last - first, 1
-    )
-    low = max(first_post - 1, 0) * SIGNPOST_STEP
-    stop = min(last_post * SIGNPOST_STEP, row[c.LENGTH + c.SUFFIXES])
-    # Where the signposts hold the whole pattern, each end lies within one step of them.
-    decided = last - first <= KEY_SYMBOLS
-    high = min(first_post * SIGNPOST_STEP, stop) if decided else stop
-    while low < high:
-        middle = (low + high) >> 1
-        order = _compare(text, suffixes[middle], symbols, first, last)
-        if order < 0:
-            low = middle + 1
-        else:
-            high = middle
-            stop = middle if order > 0 else stop
-    start, low = low, max(low, (last_post - 1) * SIGNPOST_STEP) if decided else low
-    while low < stop:
-        middle = (low + stop) >> 1
-        if _compare(text, suffixes[middle], symbols, first, last) > 0:
-            stop = middle
-        else:
-            low = middle + 1
-    return start, low
 
 
 @subroutine
@@ -182,7 +122,7 @@ def scan(
     ESTIMATE gives upper bounds of the hits, and of the candidates that need more than counting.
     MARK sets a byte of `found` for each article with a hit, and TALLY adds its hits to an element.
     COLLECT writes the spans there, unordered, and a value a piece to `found_values` unless that is
-    empty. `every` looks at each nth candidate only.
+    empty. VALUES may leave the spans out. `every` looks at each nth candidate only.
     """
     symbols, pieces = u16(phrase_symbols.ctypes.data), f64(phrase_pieces.ctypes.data)
     count, first_segment, segments, largest = len(phrase_pieces), word(0), word(0), 0
@@ -259,7 +199,9 @@ def scan(
                 c.u8(found.ctypes.data)[article] = 1
             elif mode == TALLY:
                 found[article] += 1
-            elif mode == COLLECT and hits < len(found):
+            elif mode == VALUES and not span:
+                found_values[hits, anchor] = side_values[index - high + side_low]
+            elif mode >= COLLECT and hits < len(found):
                 found[hits] = span
                 for piece in range(count if len(found_values) else 0):
                     found_values[hits, piece] = values[piece]

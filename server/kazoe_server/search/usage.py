@@ -6,7 +6,6 @@ the phrases that come of it are then counted in the whole index. Kiwi cuts by br
 cuts must also fall between words, and a phrase that many outlets use outranks one outlet's habit.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,21 +19,24 @@ from kazoe_server.search.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
 from kazoe_server.search.usage_sample import Sample, sample_beside, sample_between
 from kazoe_server.search.usage_spelling import Choice, Usage, spell_out
-from kazoe_server.search.usage_trie import LONGEST, Node, Trie, kiwi_score
+from kazoe_server.search.usage_trie import LONGEST, REPEATED, Node, Trie, kiwi_score
 from kazoe_server.text.morphology import Morphology
-from kazoe_server.text.symbols import from_symbols
 
 USUAL_ROWS, MOST_ROWS = 20, 2000
 HITS_A_ROW = 120
 SPARE_ROWS = 1.3
 """Exact counts reorder what a sample ranked, so some more phrases are counted than are shown."""
 OUTLET_EXPONENT = 0.8
-OPEN_COMPOUND = 0.35
-"""A compound is cut only where no next character has more than this share."""
+LIKELIEST_NEXT = {Strength.IN_COMPOUND: 0.35, Strength.MID_CLAUSE: 0.7, Strength.CLEAN: 1.0}
+"""The weaker a boundary, the more must the text branch there: the share of one next character."""
+CHANCE = 0.7
+"""Taken off every frequency, so that a phrase seen once trails one seen twice by far."""
 ONLY_PARTICLES, SAME_WORDS, LONGER, OTHER_NUMBERS = 0.15, 0.2, 0.6, 0.6
 """What is left of the score of a phrase that says little, or little more than a better one."""
 COVERED = 0.6
-_TAGGED_PATTERN = 8  # symbols
+"""A phrase gives way to a better, longer one that has this share of its hits."""
+OVERLAP, TRIED_NODES = 1.5, 5
+"""For each phrase wanted: how many to find, since some overlap, and how many nodes to try."""
 
 
 class _Phrase(NamedTuple):
@@ -78,24 +80,26 @@ class _Kiwi:
 
     def best(self, count: int) -> list[_Phrase]:
         phrases: dict[Node, _Phrase] = {}
-        for tried, (_, share, node) in enumerate(self.trie.branching_nodes()):
-            if len(phrases) >= 2 * count or tried >= 6 * count:
+        for tried, (share, node) in enumerate(self.trie.branching_nodes()):
+            if len(phrases) >= OVERLAP * count or tried >= TRIED_NODES * count:
                 break
             row = self.trie.typical_row(node)
             for depth, cut in reversed(self._cuts_of(row).items()):
-                branches = depth == node.depth and share <= OPEN_COMPOUND
+                branches = depth == node.depth and share <= LIKELIEST_NEXT[cut.strength]
                 if depth <= node.depth and (branches or cut.strength == Strength.CLEAN):
                     self._add(phrases, row, depth, cut)
                     break
-        if len(phrases) < 2 * count:
+        if len(phrases) < OVERLAP * count:
             self._add_rare(phrases, count)
         return self._varied(list(phrases.values()))[:count]
 
     def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Cut) -> None:
         node = self.trie.node_at(row, depth)
-        if node not in phrases:
+        # 男 ends a word in 男が, but most of its hits are 男性.
+        if node not in phrases and depth in self._cuts_of(self.trie.typical_row(node)):
             frequency = _frequency(self.sample, node)
-            score = kiwi_score(frequency, cut.content) or frequency * ONLY_PARTICLES
+            length = cut.content if frequency + CHANCE >= REPEATED else min(cut.content, 1)
+            score = kiwi_score(frequency, length) or frequency * ONLY_PARTICLES
             phrases[node] = _Phrase(float(score), node, cut.content)
 
     def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
@@ -131,31 +135,12 @@ class _Kiwi:
     def _cuts_of(self, row: int) -> dict[int, Cut]:
         """By depth, ascending."""
         if row not in self._cuts:
-            self._cuts[row] = self._find_cuts(row)
+            sample = self.sample
+            hit = int(sample.starts[row]), int(sample.ends[row])
+            reach = sample.contexts.reach[row].tolist()
+            cuts = cuts_beside(self.index, self.morphology, hit, sample.side, reach)
+            self._cuts[row] = {depth: cut for depth, cut in cuts.items() if depth <= LONGEST}
         return self._cuts[row]
-
-    def _find_cuts(self, row: int) -> dict[int, Cut]:
-        sample = self.sample
-        start, end, reach = (
-            int(sample.starts[row]),
-            int(sample.ends[row]),
-            sample.contexts.reach[row].tolist(),
-        )
-        if sample.side == RIGHT:
-            start = max(start, end - _TAGGED_PATTERN)
-            first, last = start, end + reach[-1]
-        else:
-            end = min(end, start + _TAGGED_PATTERN)
-            first, last = start - reach[-1], end
-        text = from_symbols(self.index.symbols_between(first, last))
-        cuts = cuts_beside(
-            text, self.morphology.words(text), start - first, end - first, sample.side
-        )
-        return {
-            depth: Cut(cuts[added].strength, bisect_left(reach, cuts[added].content))
-            for depth, added in enumerate(reach[: min(self.trie.lengths[row], LONGEST) + 1])
-            if added in cuts
-        }
 
 
 def _fillings(sample: Sample, count: int) -> list[_Phrase]:
@@ -174,7 +159,7 @@ def _frequency(sample: Sample, node: Node) -> float:
     """The weight of a node's hits, and somewhat more where several outlets share them."""
     rows = slice(node.first, node.last)
     by_outlet = np.bincount(sample.sources[rows], sample.weights[rows])
-    return float((by_outlet**OUTLET_EXPONENT).sum() ** (1 / OUTLET_EXPONENT))
+    return float((by_outlet**OUTLET_EXPONENT).sum() ** (1 / OUTLET_EXPONENT)) - CHANCE
 
 
 def _by_ranges(sample: Sample, phrase: _Phrase) -> Iterator[Choice]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kazoe_query.syntax import Phrase
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.search.contexts import END, LEFT, RIGHT, Contexts, read_contexts, row_hashes
+from kazoe_server.search.contexts import END, LEFT, RIGHT, Contexts, prefix_hashes, read_contexts
 from kazoe_server.search.index import Hits, Index, Scope
 from kazoe_server.search.usage_trie import LONGEST, sorted_order
 
@@ -73,9 +73,9 @@ def _weighed(
     added = contexts.tokens[:, :COPIED]
     behind = read_contexts(index, ends if side == LEFT else starts, -side, COPIED).tokens
     surroundings = np.where(added == END, behind[:, ::-1], added)
-    texts = row_hashes(surroundings) + sources.astype(np.uint64)
+    texts = prefix_hashes(surroundings, RIGHT)[:, -1] + sources.astype(np.uint64)
     _, text_of, copies = np.unique(texts, return_inverse=True, return_counts=True)
-    weights = ((1 + np.log(copies)) / copies)[text_of]
+    weights = ((1 + np.log(copies) / 2) / copies)[text_of]
     order = sorted_order(contexts.tokens)
     return Sample(
         side,

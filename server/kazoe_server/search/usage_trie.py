@@ -16,6 +16,8 @@ from kazoe_server.search.contexts import END
 
 LONGEST = 14
 PREDICTABLE = 0.8
+REPEATED = 1.9
+"""The least weight of a usual phrase: two hits, unless one is a copy of the other."""
 
 
 class Node(NamedTuple):
@@ -45,8 +47,8 @@ class Trie:
         self._sizes = np.diff(self._keys, append=rows * (LONGEST + 1))
         self._rows, self._running = rows, np.append(0, weights.cumsum())
 
-    def branching_nodes(self) -> Iterator[tuple[float, float, Node]]:
-        """Repeated phrases, best first: the score, and the share of the likeliest next token."""
+    def branching_nodes(self) -> Iterator[tuple[float, Node]]:
+        """Repeated phrases, best first, each with the share of its likeliest next token."""
         repeated = np.flatnonzero(self._sizes > 1)
         keys, sizes = self._keys[repeated], self._sizes[repeated]
         depths, firsts = np.divmod(keys, self._rows)
@@ -57,11 +59,11 @@ class Trie:
         shares = np.maximum(heaviest / weights, 1 / sizes)
         shares[depths == LONGEST - 1] = PREDICTABLE  # cut for its length alone
         scores = kiwi_score(weights, depths + 1)
-        cuts = np.flatnonzero(shares <= PREDICTABLE)
+        cuts = np.flatnonzero((shares <= PREDICTABLE) & (weights >= REPEATED))
         for cut in cuts[np.argsort(-scores[cuts], kind="stable")].tolist():
             first = int(firsts[cut])
             node = Node(first, first + int(sizes[cut]), int(depths[cut]) + 1)
-            yield float(scores[cut]), float(shares[cut]), node
+            yield float(shares[cut]), node
 
     def node_at(self, row: int, depth: int) -> Node:
         base = (depth - 1) * self._rows

@@ -1,0 +1,237 @@
+"""A term's contexts: the one to three words on either side of it, with ranges for numbers."""
+
+from collections import Counter
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.fold import fold
+from kazoe_query.syntax import Phrase, Piece, Range, Text
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.search.boundaries import NOMINAL, cuts_beside
+from kazoe_server.search.contexts import (
+    END,
+    LEFT,
+    NUMBER,
+    RIGHT,
+    Contexts,
+    prefix_hashes,
+    read_contexts,
+)
+from kazoe_server.search.excerpts import spellings
+from kazoe_server.search.index import Index, Scope
+from kazoe_server.search.ranges import range_numbers
+from kazoe_server.search.synonyms_words import HIRAGANA, NOUN_FOLLOWER, SCRIPTS, joined
+from kazoe_server.search.usage_spelling import spell_pattern
+from kazoe_server.text.morphology import Morphology, read_token
+from kazoe_server.text.symbols import from_symbols, to_symbols
+
+SIDES = (LEFT, RIGHT)
+TERM_HITS, SHOWN_CONTEXTS = 300, 4
+CONTEXT_WORDS, LONGEST_CONTEXT = 3, 7
+WIDTH = LONGEST_CONTEXT + 2
+SLACK = 1.25
+"""Another term's number is in one of this term's ranges if it misses by less than this factor."""
+FIRST_RANGE, MOST_RANGES = NUMBER + 1, 30
+"""A range's token is a control character too."""
+_BUCKET_BITS = 16
+_NONE, _ONLY_PARTICLES, _BROKEN = range(3)
+
+Beside = dict[int, Contexts]
+"""What stands on each side of some hits."""
+
+
+class Matches(NamedTuple):
+    """Which hits stand in which of the term's contexts."""
+
+    rows: Array
+    contexts: Array
+
+    def among(self, wanted: Array) -> "Matches":
+        kept = wanted[self.rows]
+        return Matches(self.rows[kept], self.contexts[kept])
+
+
+def read_beside(index: Index, starts: Array, ends: Array, width: int) -> Beside:
+    return {
+        LEFT: read_contexts(index, starts, LEFT, width),
+        RIGHT: read_contexts(index, ends, RIGHT, width),
+    }
+
+
+def stands_alone(texts: list[str], owners: Array, beside: Beside) -> Array:
+    """Whether each hit, of the text that `owners` gives, is not plainly inside a longer word."""
+    firsts, lasts = (np.array([to_symbols(text)[at] for text in texts], int) for at in (0, -1))
+    left, right = (beside[side].tokens[:, 0] for side in SIDES)
+    return np.asarray(~(joined(firsts[owners], left) | joined(lasts[owners], right)))
+
+
+class TermContexts:
+    """Of a sample of the term's hits. `sides`, `lengths` and `counts` have an entry a context."""
+
+    def __init__(self, index: Index, morphology: Morphology, phrase: Phrase, scope: Scope) -> None:
+        hits, self.every = index.sample(phrase, scope, TERM_HITS)
+        wordings = list(map(fold, spellings(index, hits.starts[:9], hits.ends[:9])))
+        self.wording = wording = max(wordings, key=wordings.count)
+        """Folded, and with a usual number for each range of the term."""
+        beside = read_beside(index, hits.starts, hits.ends, WIDTH)
+        if (alone := stands_alone([wording], np.zeros(len(hits.spans), int), beside)).any():
+            hits, beside = hits.take(alone), {side: beside[side].take(alone) for side in SIDES}
+        self.starts, self.hits = hits.starts, len(hits.spans)
+        self._index, self._morphology, self._beside = index, morphology, beside
+        self._flaws: dict[int, int] = {}
+        self._edges = {LEFT: hits.starts, RIGHT: hits.ends}
+        self._lows, self._highs = _ranges(beside)
+        self._tokens = {side: self._with_ranges(beside[side]) for side in SIDES}
+        word_ends, self.follower = _word_ends(beside, wording, morphology)
+
+        columns = []
+        for side in SIDES:
+            ends = word_ends[side] & (beside[side].tokens[:, :LONGEST_CONTEXT] != END)
+            rows, depths = np.nonzero(ends & (ends.cumsum(axis=1) <= CONTEXT_WORDS))
+            hashes = self._hashes(self._tokens[side], side)[rows, depths]
+            hashes, firsts = np.unique(hashes, return_index=True)
+            columns.append((hashes, np.full(len(hashes), side), rows[firsts], depths[firsts] + 1))
+        hashes, sides, rows, lengths = map(np.concatenate, zip(*columns, strict=True))
+        order = hashes.argsort()
+        self._sorted_hashes, self.sides = hashes[order], sides[order]
+        self._examples, self.lengths = rows[order], lengths[order]
+        self._occupied = np.zeros(1 << _BUCKET_BITS, bool)
+        self._occupied[_buckets(hashes)] = True
+        self._own = self.matches(beside)
+        self.counts = np.bincount(self._own.contexts, minlength=len(hashes))
+
+    def matches(self, beside: Beside) -> Matches:
+        rows, contexts = [], []
+        for side in SIDES:
+            hashes = self._hashes(self._with_ranges(beside[side]), side).T.ravel()
+            likely = np.flatnonzero(self._occupied[_buckets(hashes)])
+            nearest = self._sorted_hashes[:-1].searchsorted(hashes[likely])
+            equal = self._sorted_hashes[nearest] == hashes[likely]
+            rows.append(likely[equal] % max(len(beside[side].tokens), 1))
+            contexts.append(nearest[equal])
+        return Matches(np.concatenate(rows), np.concatenate(contexts))
+
+    def most_telling(self, shared: Array) -> list[int]:
+        """A few of the contexts that have a share: whole phrases, those with a word first."""
+        telling = shared * self.counts**0.25
+        best = np.lexsort((-self.lengths, -telling))[: np.count_nonzero(shared)].tolist()
+        chosen: dict[tuple[int, int], int] = {}
+        for context in sorted(best[: 3 * SHOWN_CONTEXTS], key=self._flaw):
+            tokens = self._tokens_of(context).tolist()
+            # One for each neighbouring word: 安倍*, but not also 、安倍*.
+            nearest = next((token for token in tokens if SCRIPTS[token] > HIRAGANA), tokens[0])
+            if not chosen or self._flaw(context) < _BROKEN:
+                chosen.setdefault((self.sides[context], nearest), context)
+        return list(chosen.values())[:SHOWN_CONTEXTS]
+
+    def _flaw(self, context: int) -> int:
+        if context not in self._flaws:
+            self._flaws[context] = self._find_flaw(context)
+        return self._flaws[context]
+
+    def _find_flaw(self, context: int) -> int:
+        side, row = int(self.sides[context]), self._examples[context]
+        hit = int(self._edges[LEFT][row]), int(self._edges[RIGHT][row])
+        reach = self._beside[side].reach[row].tolist()
+        cut = cuts_beside(self._index, self._morphology, hit, side, reach).get(
+            self.lengths[context]
+        )
+        return _BROKEN if cut is None else _NONE if cut.content else _ONLY_PARTICLES
+
+    def spell(self, context: int, other_values: Array) -> str:
+        """A pattern with a * in the term's place, its ranges shrunk to the values of both terms."""
+        side, row, length = int(self.sides[context]), self._examples[context], self.lengths[context]
+        own = self._beside[side]
+        cuts, ranges = [0], []
+        for column in np.flatnonzero(own.tokens[row, :length] == NUMBER).tolist():
+            rows = self._own.rows[self._own.contexts == context]
+            values = np.append(own.values[rows, column], other_values[:, column])
+            if values.min() < values.max():
+                cuts += [column, column + 1]
+                ranges.append(Range(float(values.min()), float(values.max())))
+        edges = self._edges[side][row] + side * own.reach[row, [*cuts, length]][::side]
+        literals = spellings(self._index, edges[::2], edges[1::2])
+        text, _ = spell_pattern(literals, ranges[::side], quoted=False)
+        return f"*{text}" if side == RIGHT else f"{text}*"
+
+    def phrase(self, context: int) -> Phrase:
+        tokens = self._tokens_of(context)[:: self.sides[context]]
+        pieces: list[Piece] = []
+        text = tokens.tobytes().decode("utf-16-le", "replace")
+        for is_range, run in groupby(text, lambda token: token < " "):
+            if is_range:
+                places = (ord(token) - FIRST_RANGE for token in run)
+                pieces += [Range(self._lows[place], self._highs[place]) for place in places]
+            else:
+                pieces.append(Text("".join(run), quoted=True))
+        return tuple(pieces)
+
+    def _tokens_of(self, context: int) -> Array:
+        return self._tokens[self.sides[context]][self._examples[context], : self.lengths[context]]
+
+    def _with_ranges(self, contexts: Contexts) -> Array:
+        tokens = contexts.tokens.copy()
+        if len(self._lows):
+            numbers = np.flatnonzero(tokens == NUMBER)
+            values = contexts.values.ravel()[numbers]
+            places = self._highs[:-1].searchsorted(values)
+            inside = (self._lows[places] <= values) & (values <= self._highs[places])
+            tokens.ravel()[numbers[inside]] = FIRST_RANGE + places[inside]
+        return tokens
+
+    @staticmethod
+    def _hashes(tokens: Array, side: int) -> Array:
+        hashes = prefix_hashes(tokens[:, :LONGEST_CONTEXT], RIGHT)
+        return hashes if side == RIGHT else ~hashes
+
+
+def _buckets(hashes: Array) -> Array:
+    return (hashes >> np.uint64(64 - _BUCKET_BITS)).view(np.int64)
+
+
+def _ranges(beside: Beside) -> tuple[Array, Array]:
+    """The ends of the ranges of the numbers near a term, widened up to halfway to the next."""
+    values = np.sort(
+        np.concatenate([near.values[near.tokens == NUMBER] for near in beside.values()])
+    )
+    if not len(values):
+        return values, values
+    numbers = range_numbers(values).clip(max=MOST_RANGES - 1)
+    firsts = np.flatnonzero(np.diff(numbers, prepend=-1))
+    lows, highs = values[firsts], values[np.append(firsts[1:], len(values)) - 1]
+    halfway = highs[:-1] / 2 + lows[1:] / 2
+    return (
+        np.maximum(np.minimum(lows / SLACK, lows * SLACK), np.append(-np.inf, halfway)),
+        np.minimum(np.maximum(highs / SLACK, highs * SLACK), np.append(halfway, np.inf)),
+    )
+
+
+def _word_ends(
+    beside: Beside, wording: str, morphology: Morphology
+) -> tuple[dict[int, Array], str]:
+    """On each side, the tokens that complete a word; and a word to show the term's usual role."""
+    middle = np.tile(to_symbols(wording), (len(beside[RIGHT].tokens), 1))
+    lines = np.hstack([beside[LEFT].tokens[:, ::-1], middle, beside[RIGHT].tokens, middle[:, :1]])
+    lines[:, -1] = END
+    lines[lines == NUMBER] = ord("0")
+    kept = np.flatnonzero((lines != END) | (np.arange(lines.shape[1]) == lines.shape[1] - 1))
+    words = morphology.tokens(from_symbols(lines.ravel()[kept]).replace(chr(END), "。"))
+    ends = np.fromiter(accumulate(word.index("\t") for word in words), np.int64)
+    starts_word = np.zeros(lines.size, bool)
+    starts_word[kept[ends[:-1]]] = starts_word[kept[0]] = True
+    starts_word = starts_word.reshape(lines.shape) | (lines == END)
+    starts_word[:, 1:] &= lines[:, :-1] & 0xFC00 != 0xD800
+    after = WIDTH + middle.shape[1]
+
+    last_words = np.flatnonzero(kept[ends[:-1] - 1] % lines.shape[1] == after - 1).tolist()
+    roles = Counter(
+        NOUN_FOLLOWER if read_token(words[at])[1] in NOMINAL else read_token(words[at + 1])[0]
+        for at in last_words
+    )
+    nominal = 2 * roles[NOUN_FOLLOWER] >= roles.total()
+    return {
+        LEFT: starts_word[:, WIDTH - 1 :: -1][:, :LONGEST_CONTEXT],
+        RIGHT: starts_word[:, after + 1 : after + 1 + LONGEST_CONTEXT],
+    }, NOUN_FOLLOWER if nominal else roles.most_common(1)[0][0]
