@@ -59,6 +59,7 @@ def antecedent_features(document: Document, figure: Figure, found: list[Figure])
                 f"alike {alike[steps]} {not label}",
                 f"alike {alike[steps]} {timed} {alike[steps] == max(alike)}",
                 f"shared {shared} {not label}",
+                f"shared {shared} {label and (label.kind, label.after[:1])}",
                 f"shared {shared} {len(theirs - ours) > 0} {other.label is other.head}",
                 f"head {figure.head is other.head} {not label} {other.label in (None, other.head)}",
                 f"first {other.previous is None} {gap > 0} {not label}",

@@ -18,8 +18,10 @@ from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.units import base_unit
 
 _ACCEPTED = 0.4
-_ARGUABLE = 0.15
-_LEAST_LIKELIHOOD = 0.35
+_ARGUABLE = 0.2
+_FAINT = 0.05
+_OUTCLASSED = 0.1
+_LEAST_LIKELIHOOD = 0.4
 _LEAST_TIMED = 0.3
 _MOSTLY = 0.6
 _NEIGHBOURS = 3  # on each side in time
@@ -32,6 +34,11 @@ class Match(NamedTuple):
     probability: float
     qualifiers: tuple[Qualifier, ...]
     """What the report says that the query does not: a place, a company, a group."""
+
+    @property
+    def score(self) -> float:
+        """The probability that it is a level, and of this statistic."""
+        return self.probability * self.report.likelihood
 
 
 class Choice(NamedTuple):
@@ -49,10 +56,15 @@ def choose(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> Choice:
         for report, probability in zip(reports, probabilities, strict=True)
     ]
     sound, unsound = _split(matches, lambda match: _is_sound(wanted, match.report))
-    accepted, doubtful = _split(sound, lambda match: match.probability >= _ACCEPTED)
+    accepted, doubtful = _split(sound, lambda match: _is_accepted(wanted, match))
     shortened, near = _split(doubtful, lambda match: _may_be_shortened(wanted, match))
     if not accepted:
-        accepted, shortened = _split(shortened, lambda match: match.probability >= _ARGUABLE)
+        accepted, shortened = _split(
+            shortened,
+            lambda match: (
+                match.score >= _ARGUABLE and _names_all(wanted, match.report, ("proper",))
+            ),
+        )
     unit = _main_unit(accepted)
     accepted, other_units = _split(accepted, lambda match: base_unit(match.report.unit)[0] == unit)
     accepted, breakdowns = _without_breakdowns(wanted, accepted)
@@ -62,9 +74,9 @@ def choose(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> Choice:
         shortened,
         lambda match: base_unit(match.report.unit)[0] == unit and trend.is_continued(match.report),
     )
-    return Choice(
-        accepted + continuing, breakdowns, other_units, unsound + near + shortened + outliers
-    )
+    accepted, outclassed = _without_outclassed(accepted + continuing)
+    near += unsound + shortened + outliers + outclassed
+    return Choice(accepted, breakdowns, other_units, near)
 
 
 def _split(matches: list[Match], keep: Callable[[Match], bool]) -> tuple[list[Match], list[Match]]:
@@ -81,6 +93,21 @@ def _is_sound(wanted: Wanted, report: Report) -> bool:
         report.likelihood >= _LEAST_LIKELIHOOD
         and report.timed >= _LEAST_TIMED
         and CLASSES["contrast"].intersection(report.head.terms) <= set(wanted.terms)
+    )
+
+
+def _is_accepted(wanted: Wanted, match: Match) -> bool:
+    return match.score >= _ACCEPTED and _names_all(
+        wanted, match.report, ("place", "proper", "contrast")
+    )
+
+
+def _names_all(wanted: Wanted, report: Report, kinds: tuple[str, ...]) -> bool:
+    """Whether the text around the figure has each of the name's terms of these kinds."""
+    return all(
+        term in report.setting or term in report.keys or report.terms.get(term, 0) >= _FAINT
+        for term, kind in wanted.kinds.items()
+        if kind in kinds
     )
 
 
@@ -101,11 +128,8 @@ def _may_be_shortened(wanted: Wanted, match: Match) -> bool:
         any(term in wanted.content for term in report.head.terms)
         and (not match.qualifiers or (is_long and not any(map(_is_pointed, match.qualifiers))))
         and not any(term in report.keys for term in CLASSES["shade"].difference(wanted.terms))
-        and all(
-            term in report.keys or term in report.setting
-            for term, kind in wanted.kinds.items()
-            if kind in ("place", "contrast")
-        )
+        and _names_all(wanted, report, ("place", "contrast"))
+        and (is_long or match.probability >= _FAINT)
     )
 
 
@@ -136,6 +160,19 @@ def _without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Matc
     articles = {match.report.key for match in matches}
     plain = {match.report.key for match in matches if is_plain(match)}
     return _split(matches, is_whole) if len(plain) >= _MOSTLY * len(articles) else (matches, [])
+
+
+def _without_outclassed(matches: list[Match]) -> tuple[list[Match], list[Match]]:
+    """An article gives one value for one thing and time. If it seems to give two, one is amiss."""
+
+    def slot(match: Match) -> tuple[object, ...]:
+        report, pointed = match.report, filter(_is_pointed, match.qualifiers)
+        return report.key, report.period, report.occasion, *(one.text for one in pointed)
+
+    best: dict[tuple[object, ...], float] = defaultdict(float)
+    for match in matches:
+        best[slot(match)] = max(best[slot(match)], match.score)
+    return _split(matches, lambda match: match.score >= best[slot(match)] - _OUTCLASSED)
 
 
 class _Trend:

@@ -6,6 +6,7 @@ Title and body are one folded text, and every offset counts into it.
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from kazoe_server.graphs.quantities import Quantity
 from kazoe_server.text.morphology import Word
@@ -43,6 +44,14 @@ class Phrase:
     traits: list[str] = field(default_factory=list)
 
 
+class Candidate(NamedTuple):
+    phrase: Phrase
+    steps: int
+    """The distance from the figure in phrases; negative after it."""
+    place: str
+    claim: str
+
+
 @dataclass(slots=True, eq=False)
 class Figure:
     """A quantity that may be the level of a statistic."""
@@ -59,6 +68,10 @@ class Figure:
     """What its own clause says it is of: the 軽油 of 軽油は118円."""
     rivals: list[Phrase] = field(default_factory=list)
     """The other items of a list that its label is in."""
+    candidates: list[Candidate] = field(default_factory=list)
+    """The phrases that its name may come from."""
+    is_headline: bool = False
+    """Whether the title gives about the same number."""
     antecedent: "Figure | None" = None
     """An earlier figure of the very same statistic."""
     head: Phrase | None = None

@@ -1,8 +1,10 @@
 """An article's figures, stage by stage. Training runs the same stages, one at a time."""
 
+import math
 from dataclasses import replace
 from datetime import date
 
+from kazoe_query.numerals import scan_numbers
 from kazoe_server.graphs import antecedents, levels, links, times
 from kazoe_server.graphs.document import Document, Figure, Sentence
 from kazoe_server.graphs.model import Scorer, shipped
@@ -13,9 +15,9 @@ from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.periods import find_periods
 from kazoe_server.text.sentences import sentence_spans
 
-_WORTH_A_LOOK = 0.08
-_WORTH_LINKING = 0.2
-_WORTH_ANALYSIS = 0.4
+_WORTH_A_LOOK = 0.12
+_WORTH_LINKING = 0.3
+_WORTH_ANALYSIS = 0.5
 _LONGEST_SENTENCE = 600  # anything longer is a table or a list that has lost its lines
 _SURE_ANTECEDENT = 0.6
 _FAINTEST_TERM = 0.02
@@ -66,7 +68,10 @@ def _keep_figures(document: Document, least: float) -> None:
 def analyse(document: Document, morphology: Morphology) -> None:
     """Find the words, times and phrases of the sentences that bear on a figure."""
     wanted = {0, 1, 2}
+    headlines = [abs(one.value) for one in scan_numbers(document.text[: document.sentences[0].end])]
     for figure in document.figures:
+        size = abs(figure.quantity.value)
+        figure.is_headline = any(math.isclose(size, one, rel_tol=0.015) for one in headlines)
         wanted.update(range(figure.sentence.index - 2, figure.sentence.index + 1))
     for sentence in document.sentences:
         if sentence.index not in wanted:
@@ -81,6 +86,7 @@ def analyse(document: Document, morphology: Morphology) -> None:
             )
         ]
         sentence.phrases = find_phrases(sentence, text)
+    times.date_previous_surveys(document)
 
 
 def find_names(document: Document, scorer: Scorer) -> None:
@@ -96,14 +102,18 @@ def keep_levels(document: Document, scorer: Scorer) -> None:
         for sentence in document.sentences:
             attach_labels(sentence, document.text)
         links.describe_phrases(document)
+    for figure in document.figures:
+        figure.candidates = links.candidates(document, figure)
 
 
 def link_heads(document: Document, scorer: Scorer) -> None:
     for figure in document.figures:
-        if found := links.head_candidates(links.candidates(document, figure)):
+        if found := links.head_candidates(figure.candidates):
             shares = scorer.shares(links.head_features(document, figure, found))
-            figure.head_probability = max(shares)
-            figure.head = found[shares.index(figure.head_probability)].phrase
+            best = found[shares.index(max(shares))].phrase
+            alike = [at for at, one in enumerate(found) if one.phrase.terms == best.terms]
+            figure.head = found[alike[0]].phrase  # the nearest mention has the right neighbours
+            figure.head_probability = sum(shares[at] for at in alike)
 
 
 def link_antecedents(document: Document, scorer: Scorer) -> None:
@@ -121,7 +131,7 @@ def link_terms(document: Document, scorer: Scorer) -> None:
         if figure.antecedent:
             figure.terms = figure.antecedent.terms
         elif figure.head:
-            rows = links.term_features(document, figure, links.candidates(document, figure))
+            rows = links.term_features(document, figure)
             odds = {term: scorer.probability(features) for term, features in rows.items()}
             figure.terms = {term: one for term, one in odds.items() if one >= _FAINTEST_TERM}
             figure.terms |= dict.fromkeys(figure.head.terms, 1.0)

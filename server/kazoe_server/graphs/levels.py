@@ -15,11 +15,13 @@ from kazoe_server.text.period import Period
 
 _FIGURES = re.compile("[0-9〇一二三四五六七八九十百千][0-9〇一二三四五六七八九十百千万億兆.,・]*")
 _ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|ちょうど|強|弱)?")
+_CLOSES = re.compile("で(?:した|、|す)|だった|と(?:、|なり|なっ)|[。、]")
 _CUES = {
     "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]|改善|悪化|拡大|縮小"
     "|アップ|ダウン|プラス|マイナス|引き[上下]|落ち|上積|円[高安]",
     "bar": "超え|超す|突破|割り込|割れ|割っ|割る|切[っる]|回復|届|迫",
     "future": "見込|見通|予想|予測|予定|目標|目指|計画|想定|方針|試算|恐れ|おそれ|可能性|だろう|そうだ|みられ|と[み見]て",
+    "norm": "目安|基準|上限|平年|枠|見積|必要",
     "record": "最[高多低少安悪大]|記録|更新|達し|上[っりる]|とどま|連続|ぶり",
     "source": "発表|調査|まとめ|統計|集計|によ[るり]|分か[っり]|わか[っり]",
     "compared": "前[年月週日期回]|[去昨]年|先[月週]|比べ|より",
@@ -70,6 +72,8 @@ def glance_features(
         f"ending {ending}",
         f"position {min(sentence.index, 3)}",
         f"quoted {text.rfind('「', sentence.start, start) > text.rfind('」', sentence.start, start)}",
+        f"verdict {ahead[-1][1] if ahead else ''} {digits > 2}",
+        f"doomed {any(cue == 'future' for _, cue in ahead)} {_CLOSES.match(right) is not None}",
         *(f"left {left[-size:]}" for size in (1, 2, 3, 4)),
         *(f"right {right[:size]}" for size in (1, 2, 3, 4, 5)),
         *{f"near left {character}" for character in left[-8:]},
@@ -104,6 +108,7 @@ def level_features(document: Document, figure: Figure) -> list[str]:
     )
     features = [
         *figure.glance,
+        f"headline {figure.is_headline}",
         f"verb {verbs[0].terms[-1:] if verbs else ''}",
         f"last verb {verbs[-1].terms[-1:] if verbs else ''}",
         f"figures {band(len(document.figures) / len(document.sentences), (0.2, 0.5, 1))}",

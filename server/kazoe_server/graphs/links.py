@@ -6,10 +6,10 @@ scorer gives each term of those a probability of being in the full name (内閣,
 """
 
 from collections import Counter
-from typing import NamedTuple
 
-from kazoe_server.graphs.document import Document, Figure, Phrase
+from kazoe_server.graphs.document import Candidate, Document, Figure, Phrase
 from kazoe_server.graphs.model import band
+from kazoe_server.graphs.phrases import modifiers
 from kazoe_server.graphs.terms import CONTRASTS, MEASURES, entities_of
 from kazoe_server.graphs.units import unit_kind
 
@@ -22,14 +22,6 @@ _AHEAD = 4
 _MOST = 30
 _NAME_LIKE = -0.7
 _ENTITIES = ("place", "proper", "foreign")
-
-
-class Candidate(NamedTuple):
-    phrase: Phrase
-    steps: int
-    """The distance from the figure in phrases; negative after it."""
-    place: str
-    claim: str
 
 
 def describe_phrases(document: Document) -> None:
@@ -63,11 +55,13 @@ def candidates(document: Document, figure: Figure) -> list[Candidate]:
     ordered = [one for one in before if one[1].sentence is figure.sentence]
     ordered += after + before[len(ordered) :]
     kept = [one for one in ordered if one[0] <= _CLOSE or _stands_out(document, one[1])]
+    said = figure.label.content if figure.label else ()
+    opposites = {term[1:] if term[0] == "不" else f"不{term}" for term in said}.difference(said)
     kept[_MOST - 10 : -10] = []  # the last ten are the title and the start of the lead
     return [
         Candidate(phrase, steps, _place(figure, phrase, steps), _claim(figure, phrase))
         for steps, phrase in kept
-        if phrase not in figure.rivals
+        if phrase not in figure.rivals and opposites.isdisjoint(phrase.terms)
     ]
 
 
@@ -151,6 +145,8 @@ def head_features(document: Document, figure: Figure, found: list[Candidate]) ->
         ]
         if phrase.name:
             features.append(f"order {order.get(phrase.name)} {phrase.end == phrase.name[1]}")
+        if (label := figure.label) and label is not phrase:
+            features.append(f"own {label.terms[-1] == phrase.terms[-1]} {_kinship(phrase, label)}")
         if user := users.get(phrase):
             alike = likeness(figure, user) if user.quantity.unit == quantity.unit else "other unit"
             features += [f"used {alike} {own is None}", f"used {user is previous} {own}"]
@@ -172,12 +168,14 @@ def _kinship(phrase: Phrase, head: Phrase) -> str:
     return "fuller" if own <= other else "sibling"
 
 
-def term_features(
-    document: Document, figure: Figure, found: list[Candidate]
-) -> dict[str, list[str]]:
+def term_features(document: Document, figure: Figure) -> dict[str, list[str]]:
     """For each term but the head's own: what its nearest phrase says, and where else it stands."""
     head, own, previous = figure.head, figure.label, figure.previous
     assert head
+    found = figure.candidates
+    chain = {*modifiers(head), *(modifiers(own) if own else ())}
+    # 民主党の支持率 has its own qualifier, so it needs none from another mention of 支持率.
+    qualified = own is head and any(phrase.content for phrase in chain)
     closeness = likeness(figure, previous)
     shares_head = bool(previous and previous.head is head)
     head_steps = next(one.steps for one in found if one.phrase is head)
@@ -202,6 +200,15 @@ def term_features(
         if phrase.modifies and phrase.modifies.content:
             target = "own" if phrase.modifies is own else _kinship(phrase.modifies, head)
             marks.append(f"of {target} {phrase.modifies.terms == head.terms} {own_kind is None}")
+        if phrase in chain:
+            marks += [
+                f"chain {phrase.after} {phrase.kind}",
+                f"chain {phrase.labels in (None, figure)}",
+            ]
+        elif phrase is not own:
+            marks.append(f"outside {qualified} {kinship} {place == 'title'}")
+        if place == "title":
+            marks.append(f"headline {figure.is_headline} {kinship}")
         shared: list[str] = []
         for term in terms:
             if term not in rows:
@@ -222,8 +229,10 @@ def term_features(
                     f"inherited {inherited} {shares_head} {own_kind}",
                     f"inherited {inherited} {closeness} {own_kind is None}",
                     f"inherited {inherited} {claim}",
+                    f"inherited {inherited} {qualified} {phrase in chain}",
+                    f"opening {figure.rank == 0} {entity} {place}",
                 ]
-            if (key := f"{term} {place} {kinship}") not in seen or len(marks) > 3:
+            if (key := f"{term} {place} {kinship}") not in seen or phrase.sentence is head.sentence:
                 seen.add(key)
                 rows[term] += marks
     return rows

@@ -8,16 +8,22 @@ import re
 from collections.abc import Sequence
 
 from kazoe_server.graphs.document import Figure, Phrase, Sentence
-from kazoe_server.graphs.terms import CLASSES, LIGHT, content_runs, entities_of, run_terms
+from kazoe_server.graphs.terms import CLASSES, LIGHT, content_runs, is_place, run_terms
 from kazoe_server.text.morphology import Word
 
 _PARTICLES = re.compile(
-    r"[」』)]?(?:について|に対して|として|では|には|でも|から|より|[はがものでをにとへや])?[、(:=・]?"
+    r"(?:(?:する|しない)(?=」))?[」』)]?(?:について|に対して|として|では|には|でも|から|より|[はがものでをにとへや])?[、(:=・]?"
 )
-_MARKED = re.compile("[」』)]?(?:について|に対して|では|には|でも|[はがもで:(]|、$|の$)")
+_MARKED = re.compile(
+    "(?:する|しない)?[」』)]?(?:について|に対して|では|には|でも|[はがもで:(]|、$|の$)"
+)
 _LISTED = re.compile("[」』)]?(?:[とや]、?|[、・])")
 _COMPARING = re.compile("[比差増減高安]$|ポイント|^(?:過去|最[多少高低]|前|初)")
-_LINK = re.compile("[」』)]?(?:の|での|からの|への|における|する|した|た|を|で|が|に|・)?[「『(]?")
+_LINK = re.compile(
+    "(?:する|しない)?[」』)]?(?:と(?:答え|し|回答し)た|の|[でへ]の|からの|における|[をでがに・な]"
+    "|[ぁ-ん]{0,3}(?:た|だ|る|ない))?[「『(]?"
+)
+_CITING = re.compile("[はがの]?(?:発表|公表|まとめ|調べ)|の影響")
 _LOCAL = ("県内", "府内", "道内", "市内")
 _SURE = 0.5
 
@@ -57,10 +63,7 @@ def _kind(words: Sequence[Word]) -> str:
         return "verb"
     if last.surface in CLASSES["outlet"]:
         return "outlet"
-    if (
-        "place" in entities_of(words[-2:]).values()
-        or "".join(word.surface for word in words) in _LOCAL
-    ):
+    if any(map(is_place, words[-2:])) or "".join(word.surface for word in words) in _LOCAL:
         return "place"
     if last.surface in CLASSES["whole"]:
         return "whole"
@@ -71,18 +74,27 @@ def _kind(words: Sequence[Word]) -> str:
     return {"サ変可能": "action", "副詞可能": "adverb"}.get(last.pos3, "noun")
 
 
+def modifiers(phrase: Phrase) -> list[Phrase]:
+    """The phrases that lead up to it in one noun phrase, nearest first."""
+    chain = [phrase]
+    for other in reversed(phrase.sentence.phrases):
+        if other.modifies is chain[-1]:
+            chain.append(other)
+    return chain[1:]
+
+
 def attach_labels(sentence: Sentence, text: str) -> None:
     """`text` is the document's."""
     opening = sentence.start
     for figure in sentence.figures:
         start, end = figure.quantity.start, figure.quantity.end
         clause = [p for p in sentence.phrases if opening <= p.start < start and not p.labels]
-        label = next((p for p in reversed(clause) if _is_label(p, figure)), None)
+        label = next((p for p in reversed(clause) if _is_label(p, figure, text)), None)
         if label is None and text.startswith("の", end):
             label = next((p for p in sentence.phrases if p.start == end + 1), None)
-        if label and not label.content:
-            # In 軽油の全国平均は it is 軽油 that tells the figure from its neighbours.
-            label = next((p for p in clause if p.modifies is label and p.content), label)
+        # In 軽油の全国平均は it is 軽油 that tells the figure from its neighbours.
+        chain = modifiers(label) if label and not label.content else []
+        label = next((p for p in chain if p.content and p in clause), label)
         _attach(figure, label)
         if figure.likelihood >= _SURE:
             opening = end
@@ -95,8 +107,12 @@ def _attach(figure: Figure, phrase: Phrase | None) -> None:
         phrase.labels = figure
 
 
-def _is_label(phrase: Phrase, figure: Figure) -> bool:
-    if phrase.kind in ("verb", "adverb") or (_COMPARING.search(phrase.text) and not phrase.name):
+def _is_label(phrase: Phrase, figure: Figure, text: str) -> bool:
+    if (
+        phrase.kind in ("verb", "adverb")
+        or _CITING.match(text, phrase.end)
+        or (_COMPARING.search(phrase.text) and not phrase.name)
+    ):
         return False
     return phrase.end == figure.quantity.lead or bool(_MARKED.match(phrase.after))
 

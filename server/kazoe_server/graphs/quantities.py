@@ -25,7 +25,7 @@ _NO_MEASURE = frozenset("年 月 日 時 号 位 条 割 代 期 週 部目 番 
 _NOT_A_UNIT = frozenset("台前後程余超近以未強弱増減高安上下")
 _NO_LEVEL_AFTER = re.compile(
     r"[かカヵケヶ]月|(?<=両)日|(?<=[かカヵケヶ])月|目|ぶり|連続|の大台|台|割れ|以上|以下|未満|以内|超|分の[0-9一二三四五六七八九]|:[0-9]"
-    r"|あたり|当たり|につき"
+    r"|あたり|当たり|につき|に[1一]人"
 )
 _NO_LEVEL_BEFORE = re.compile(
     r"(?:第|[0-9:/]|分の|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z]-|utc[+-]|[北南]緯|[東西]経)\Z"
@@ -132,6 +132,8 @@ def _may_be_level(quantity: Quantity, sentence: str) -> bool:
             return False
     if unit in ("分", "秒") and sentence.endswith(("時", "分", "度"), 0, start):
         return False
+    if value == 100 and not unit:
+        return False  # the base of an index
     return not (
         _NO_LEVEL_AFTER.match(sentence, end)
         or _NO_LEVEL_BEFORE.search(sentence, max(start - 4, 0), start)

@@ -7,7 +7,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from kazoe_server.graphs.document import Document, Figure, Phrase
-from kazoe_server.graphs.links import candidates
 from kazoe_server.graphs.terms import LIGHT
 from kazoe_server.graphs.units import CURRENCIES
 from kazoe_server.text.period import Period
@@ -82,7 +81,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     assert figure.head and figure.period
     offset, value = origin.unfolded(figure.quantity.start), _signed_value(document, figure)
     named = figure.antecedent or figure
-    head, qualifiers = _qualifier(figure.head, named), _qualifiers(document, named, figure.head)
+    head, qualifiers = _qualifier(figure.head, named), _qualifiers(named, figure.head)
     name = _name(document, figure.head, qualifiers)
     terms = {term: round(probability, 2) for term, probability in figure.terms.items()}
     unit = _unit(document, figure)
@@ -159,9 +158,9 @@ def _qualifier(phrase: Phrase, figure: Figure) -> Qualifier:
     return Qualifier(phrase.text, phrase.terms, phrase.kind, round(probability, 2), is_label)
 
 
-def _qualifiers(document: Document, figure: Figure, head: Phrase) -> list[Qualifier]:
+def _qualifiers(figure: Figure, head: Phrase) -> list[Qualifier]:
     """The likeliest phrases, each with a term that those before it lack."""
-    found = [_qualifier(one.phrase, figure) for one in candidates(document, figure)]
+    found = [_qualifier(one.phrase, figure) for one in figure.candidates]
     found.sort(key=lambda one: (-one.probability, -len(one.terms)))
     said, kept = {*LIGHT, *head.terms}, []
     for one in found:

@@ -15,13 +15,13 @@ _KANJI = re.compile("[一-龥]")
 _HIRAGANA = re.compile("[ぁ-ん]")
 _NOMINAL = frozenset(["名詞", "接頭辞", "接尾辞", "形状詞", "記号"])
 _FUNCTION_VERBS = frozenset(
-    "為る 成る 有る 居る 言う 因る 比べる 対する 付く 於く 出来る 行う 来る 行く 見る".split()
+    "為る 成る 有る 居る 言う 因る 比べる 対する 付く 於く 出来る 行う 来る 行く 見る 答える".split()
 )
 _EMPTY_NOUNS = frozenset(
     "こと もの ため うち ほか よう ぶり ごろ 頃 それぞれ いずれ とも 現在 時点 約 同 午前 午後 一方 一時 "
     "以来 以降 以上 以下 連続 当たり あたり utc".split()
 )
-_PLACE_WORDS = frozenset(["米", "全米", "都内", "世界", "ny"])
+_PLACE_WORDS = frozenset(["米", "全米", "都内", "世界", "ny", "首都", "eu"])
 _NAMING = re.compile("[号種部区歳]|年[物債]|代")
 _NEGATION = re.compile("(?:し|でき)(?:ない|ません)|せず")
 _LONGEST_WORDING = 4  # words
@@ -54,7 +54,11 @@ LIGHT = MEASURES | CLASSES["whole"] | CLASSES["filler"]
 
 def terms_of(words: Sequence[Word]) -> tuple[str, ...]:
     """The terms of a run of content words."""
-    forms = [word.lemma if word.pos1 in ("動詞", "形容詞") else word.surface for word in words]
+    return _terms(tuple(w.lemma if w.pos1 in ("動詞", "形容詞") else w.surface for w in words))
+
+
+@lru_cache(maxsize=1 << 15)
+def _terms(forms: tuple[str, ...]) -> tuple[str, ...]:
     terms: list[str] = []
     at = 0
     while at < len(forms):
@@ -117,12 +121,16 @@ def measure_of(terms: Sequence[str]) -> str:
     return "people" if kinds == ["people", "count"] else kinds[-1]
 
 
+def is_place(word: Word) -> bool:
+    return word.pos3 == "地名" or word.surface in _PLACE_WORDS
+
+
 def entities_of(words: Iterable[Word]) -> dict[str, str]:
-    """The terms that name a "place" or another "proper" thing."""
+    """The terms that name a "place" or another "proper" thing, such as the 19 of 台風19号."""
     return {
-        term: "place" if word.pos3 == "地名" or term in CLASSES["abroad"] else "proper"
+        term: "place" if is_place(word) else "proper"
         for word in words
-        if word.pos2 == "固有名詞" or word.surface in _PLACE_WORDS
+        if word.pos2 in ("固有名詞", "数詞") or word.surface in _PLACE_WORDS
         for term in terms_of([word])
     }
 

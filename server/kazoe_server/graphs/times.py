@@ -25,17 +25,50 @@ _ROLES = {
 }
 _ROLE = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
 _ROLE_NAMES = [None, *_ROLES]
+_BASELINE = re.compile("(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来)")
+_ASIDE = re.compile(r"(?:調査)?(?:\(|・|の)")
 _DIGITS = re.compile("[0-9.,]+")
 
 
 def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
     sentences = document.context(figure.sentence, REACH)
     sentences += document.sentences[figure.sentence.index + 1 : figure.sentence.index + 2]
-    found = [(s, time) for s in sentences for time in s.times if time.kind != "length"]
+    found = [(s, time) for s in sentences for time in s.times if _may_date(document, figure, time)]
     if len(found) > _MOST:
         nearest = sorted(found[4:], key=lambda one: abs(one[1].start - figure.quantity.start))
         found = found[:4] + sorted(nearest[:_MOST], key=lambda one: one[1].start)
     return [None, *found]
+
+
+def _may_date(document: Document, figure: Figure, time: Mention) -> bool:
+    """前年より and 1990年以来 date no figure, but for one right before them: 5%だった前年より."""
+    is_owned = 0 <= time.start - figure.quantity.end <= 4
+    return time.kind != "length" and (is_owned or not _BASELINE.match(document.text, time.end))
+
+
+def date_previous_surveys(document: Document) -> None:
+    """After 前回(3月) or 3月の前回調査, every 前回 is March; and (同20%) repeats (前回31%)."""
+    text = document.text
+    previous = bracketed = None
+    for sentence in document.sentences:
+        for at, time in enumerate(sentence.times):
+            word = text[time.start : time.end]
+            if word == "前回":
+                around = sentence.times[max(at - 1, 0) : at + 2]
+                dated = (one.meaning for one in around if _dates(one, time, text))
+                previous = next(dated, previous)
+            if word in ("前回", "同"):
+                time = time._replace(meaning=previous if word == "前回" else bracketed)
+                sentence.times[at] = time
+            if text[time.start - 1] == "(":
+                bracketed = time.meaning
+
+
+def _dates(other: Mention, previous: Mention, text: str) -> bool:
+    return other.meaning is not None and (
+        text[other.end : previous.start] == "の"
+        or bool(_ASIDE.fullmatch(text, previous.end, other.start))
+    )
 
 
 def time_features(document: Document, figure: Figure, found: list[Candidate]) -> list[list[str]]:
@@ -46,7 +79,11 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
     before = sum(time.start < quantity.start for _, time in mentions)
     earlier = document.figures[max(figure.rank - 6, 0) : figure.rank]
     twins = [other for other in earlier if other.head is figure.head and figure.label is None]
+    fresh = [other.time for other in earlier if not other.antecedent]
+    latest, main = (fresh[-1], fresh[0]) if fresh else (None, None)
+    has_own = any(0 <= quantity.lead - time.end <= 4 for _, time in mentions)
     rows = [["today", *(f"today {one}" for one in topic), f"today {min(len(mentions), 4)}"]]
+    rows[0].append(f"today {bool(fresh) and latest is None} {figure.antecedent is None}")
     for index, (sentence, time) in enumerate(mentions):
         order = max(min(before - index, 4), -2)
         role = _ROLE.match(text, time.end, sentence.end)
@@ -75,6 +112,9 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
             f"bound {bound} {owner is figure} {grain == 'shift'}",
             f"used {min(len(users), 2)} {place} {bound}",
             f"first {not earlier} {age} {grain == 'shift'}",
+            f"same {figure.antecedent is not None and figure.antecedent.time is time}",
+            f"latest {time is latest} {figure.antecedent is None} {place == 'clause'}",
+            f"main {time is main} {figure.antecedent is None} {has_own}",
             f"twin {any(other.time is time for other in twins)}",
             *(f"{one} {grain}" for one in topic),
         ]

@@ -75,7 +75,7 @@ def _grade_as_head(phrase: Phrase, lesson: Lesson, statistic: str) -> int:
 
 def head_examples(lesson: Lesson) -> Iterator[Example]:
     for figure, level in lesson.levels():
-        found = links.head_candidates(links.candidates(lesson.document, figure))
+        found = links.head_candidates(figure.candidates)
         grades = [_grade_as_head(one.phrase, lesson, level.statistic) for one in found]
         rows = links.head_features(lesson.document, figure, found)
         yield from _group(rows, [0 < grade == max(grades) for grade in grades])
@@ -93,8 +93,7 @@ def antecedent_examples(lesson: Lesson) -> Iterator[Example]:
 def term_examples(lesson: Lesson) -> Iterator[Example]:
     for figure, level in lesson.levels():
         if figure.head and not figure.antecedent:
-            found = links.candidates(lesson.document, figure)
-            for term, features in links.term_features(lesson.document, figure, found).items():
+            for term, features in links.term_features(lesson.document, figure).items():
                 yield Example(features, _is_in(term, level.statistic))
 
 
