@@ -1,9 +1,11 @@
 """`topic list`, `track`, `show` and `articles`."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
+from kazoe_query.fold import fold
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.topic_scope import TopicScope
@@ -12,9 +14,6 @@ from kazoe_server.topics.catalog import date_of, day_of
 from kazoe_server.topics.ranking import about, rise
 
 OTHER_TOPICS = 5
-PASSING = 0.03
-"""A topic that matches a term less than this, against the best, only mentions it in passing."""
-_READ_AT_ONCE = 2000
 
 
 def list_topics(query: Query, context: Context) -> Result:
@@ -67,9 +66,7 @@ def articles(query: Query, context: Context) -> Result:
 def _matching(scope: TopicScope, term: str) -> Array:
     """The topics about a term, best first."""
     rows, prominences = scope.mentions(term)
-    topics, merit = about(scope.catalog.topic[rows], prominences, scope.catalog.size)
-    kept = merit >= PASSING * merit.max(initial=0)
-    return np.asarray(topics[kept][np.argsort(-merit[kept], kind="stable")])
+    return about(scope.catalog, fold(term), rows, prominences)
 
 
 def _nothing_found(query: Query) -> str:
@@ -93,13 +90,12 @@ def _summary(scope: TopicScope, topic: int) -> Row:
 
 def _phases(scope: TopicScope, topic: int) -> Iterator[Row]:
     catalog, rows = scope.catalog, scope.rows_of_topic(topic)
-    phases: dict[int, list[Row]] = {}
-    for cluster, (article, date, title) in zip(
-        catalog.cluster[rows].tolist(), _headings(scope, rows), strict=True
-    ):
-        phases.setdefault(cluster, []).append({"id": article, "date": date, "title": title})
-    topic_id = catalog.topic_id(topic)
-    for cluster, members in phases.items():
+    # A filter may have cut off a cluster's beginning.
+    _, first, phase = np.unique(catalog.cluster[rows], return_index=True, return_inverse=True)
+    rows = rows[np.argsort(first[phase], kind="stable")]
+    topic_id, headings = catalog.topic_id(topic), scope.headings(rows)
+    for cluster, run in groupby(catalog.cluster[rows].tolist()):
+        members = [dict(zip(("id", "date", "title"), next(headings), strict=True)) for _ in run]
         yield {
             "topic": topic_id,
             "cluster": catalog.cluster_id(cluster),
@@ -112,16 +108,9 @@ def _phases(scope: TopicScope, topic: int) -> Iterator[Row]:
 
 def _assignments(scope: TopicScope) -> Iterator[Row]:
     catalog, rows = scope.catalog, scope.rows()
-    for row, (article, _, _) in zip(rows, _headings(scope, rows), strict=True):
+    for row, (article, _, _) in zip(rows, scope.headings(rows), strict=True):
         yield {
             "article": article,
             "cluster": catalog.cluster_id(catalog.cluster[row]),
             "topic": catalog.topic_id(catalog.topic[row]),
         }
-
-
-def _headings(scope: TopicScope, rows: Array) -> Iterator[tuple[str, str | None, str]]:
-    for start in range(0, len(rows), _READ_AT_ONCE):
-        keys = scope.catalog.key[rows[start : start + _READ_AT_ONCE]].tolist()
-        for article in scope.snapshot.articles(keys):
-            yield article.id, article.date, article.title

@@ -1,5 +1,6 @@
 """Topics joined with the search index, which knows the articles' outlets and words."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from kazoe_server.search.index import FIELDS, Index, Scope
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics.catalog import Catalog
 from kazoe_server.topics.ranking import joint_prominence, prominence, words_of
+
+_READ_AT_ONCE = 250
 
 
 class _Join(NamedTuple):
@@ -64,6 +67,12 @@ class TopicScope:
 
     def rows_of_topic(self, topic: int) -> Array:
         return self.within(self.catalog.rows_of_topic(topic))
+
+    def headings(self, rows: Array) -> Iterator[tuple[str, str | None, str]]:
+        """Each article's id, date and title, read as they are asked for."""
+        for start in range(0, len(rows), _READ_AT_ONCE):
+            keys = self.catalog.key[rows[start : start + _READ_AT_ONCE]].tolist()
+            yield from (article[:3] for article in self.snapshot.articles(keys))
 
     def mentions(self, term: str) -> tuple[Array, Array]:
         """The articles that hold a term, whole or word by word, and its prominence in each."""

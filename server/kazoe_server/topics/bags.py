@@ -14,10 +14,12 @@ from kazoe_server.topics.nouns import noun_runs, nouns_of
 
 READ_CHARACTERS = 1500
 """News says first what it is about. The rest of a long body adds cost and digressions."""
-LEAD_RUNS = 20
+LEAD_RUNS = (8, 20, 45)
+"""A word's lead is 3, 2 or 1 if it stands within so many runs of nouns from the body's start."""
 
-# An entry is one byte: how often the body holds the word, and these flags.
-COUNT, IN_TITLE, IN_LEAD, NAME, WHOLE = 15, 16, 32, 64, 128
+# An entry is one byte: how often the body holds the word, its lead, and three flags.
+COUNT, LEAD, IN_TITLE, NAME, WHOLE = 0b111, 0b11000, 32, 64, 128
+LEAD_STEP = 8
 
 
 class Bags(NamedTuple):
@@ -35,15 +37,14 @@ def read_bags(texts: Sequence[tuple[str, str]], user_words: tuple[str, ...]) -> 
     """The bags of some titles and bodies."""
     tagger = morphology(user_words)
     run_ids: dict[str, int] = defaultdict(count().__next__)
-    fields = [
-        list(map(run_ids.__getitem__, noun_runs(field[:READ_CHARACTERS], tagger)))
-        for text in texts
-        for field in text
-    ]
+    runs_of = {
+        field: list(map(run_ids.__getitem__, noun_runs(field[:READ_CHARACTERS], tagger)))
+        for field in dict.fromkeys(chain(*texts))
+    }
+    fields = list(map(runs_of.__getitem__, chain(*texts)))
     nouns = list(map(nouns_of, run_ids))
-    spellings, names, wholes = np.array(list(chain(*nouns)), object).reshape(-1, 3).T
-    words, word_of = _vocabulary(spellings.tolist())
-    flags_of = (names * NAME + wholes * WHOLE).astype(np.uint8)
+    words, word_of = _vocabulary([noun.text for noun in chain(*nouns)])
+    flags_of = np.array([name * NAME + whole * WHOLE for _, name, whole in chain(*nouns)], np.uint8)
 
     # Each occurrence of a run unfolds into the nouns of that run.
     run = np.fromiter(chain(*fields), np.int64)
@@ -52,11 +53,13 @@ def read_bags(texts: Sequence[tuple[str, str]], user_words: tuple[str, ...]) -> 
     occurrence, within = _unfold(sizes[run])
     noun = (np.cumsum(sizes) - sizes)[run[occurrence]] + within
     article, in_body = np.divmod(field[occurrence], 2)
-    position = np.where(in_body, IN_LEAD * (place[occurrence] < LEAD_RUNS), IN_TITLE)
+    lead = in_body * (len(LEAD_RUNS) - np.searchsorted(LEAD_RUNS, place, "right"))[occurrence]
 
     cells, cell = np.unique(article * len(words) + word_of[noun], return_inverse=True)
-    entries = np.minimum(np.bincount(cell, in_body), COUNT).astype(np.uint8)
-    np.bitwise_or.at(entries, cell, flags_of[noun] | position.astype(np.uint8))
+    entries = np.zeros(len(cells), np.uint8)
+    np.maximum.at(entries, cell, (lead * LEAD_STEP).astype(np.uint8))
+    np.bitwise_or.at(entries, cell, flags_of[noun] | np.uint8(IN_TITLE) * (in_body == 0))
+    entries |= np.minimum(np.bincount(cell, in_body), COUNT).astype(np.uint8)
     rows, columns = np.divmod(cells, max(len(words), 1))
     coordinates = rows.astype(np.int32), columns.astype(np.int32)
     return Bags(words, csr_array((entries, coordinates), (len(texts), len(words))))

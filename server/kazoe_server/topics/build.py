@@ -26,7 +26,8 @@ from kazoe_server.topics.eras import (
 from kazoe_server.topics.stories import cluster_era, link_eras, senior_topic
 from kazoe_server.topics.vectors import distinct
 
-BATCH_ARTICLES = 1000
+BATCH_ARTICLES = 1000, 5000
+"""The least and the most. Between them, there are enough batches for all cores."""
 LONGEST_PAUSE_DAYS = 365
 ERAS_BACK = 3
 """A story may resume this many eras later, within the longest pause."""
@@ -73,7 +74,8 @@ def _read_added(update: Update, keys: list[int], jobs: Jobs) -> list[Arrays]:
         (json.dumps(keys),),
     )
     ordered = np.fromiter((key for (key,) in dated), int)
-    starts = range(0, len(ordered), BATCH_ARTICLES)
+    size = int(np.clip(len(ordered) // 64, *BATCH_ARTICLES))
+    starts = range(0, len(ordered), size)
 
     def batch(keys: Array) -> tuple[Array, list[tuple[str, ...]], tuple[str, ...]]:
         articles = [
@@ -82,7 +84,7 @@ def _read_added(update: Update, keys: list[int], jobs: Jobs) -> list[Arrays]:
         ]
         return keys, list(articles), update.words
 
-    work = (batch(ordered[start : start + BATCH_ARTICLES]) for start in starts)
+    work = (batch(ordered[start : start + size]) for start in starts)
     return list(jobs.map("Reading nouns", _read, work, len(starts)))
 
 

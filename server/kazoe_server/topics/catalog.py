@@ -1,7 +1,7 @@
 """All eras as one table of articles, clusters and topics, for answering queries."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.topics.eras import PREFIX, read_digest, spell_digest
 from kazoe_server.topics.labels import shown_labels
 
-LABELLED_CLUSTERS = 50
+LABELLED_CLUSTERS = 30
 """A topic is labelled from its largest clusters."""
 COMPLETED_TOPICS = 2000
 
@@ -78,12 +78,20 @@ class Catalog:
     def cluster_words(self, cluster: int) -> list[str]:
         era = int(self._era_clusters.searchsorted(cluster, "right")) - 1
         words = self.eras[era]["labels"][cluster - self._era_clusters[era]]
-        return self.spell(era, words.tolist())
+        known = len(self._word_ends[era]) - 1
+        return [self._spell(era, word) for word in words.tolist() if word < known]
 
-    def spell(self, era: int, words: Iterable[int]) -> list[str]:
-        text, ends = self.eras[era]["words"].data, self._word_ends[era]
-        known = (word for word in words if word + 1 < len(ends))
-        return [str(text[ends[word] + 1 : ends[word + 1]], "utf-8") for word in known]
+    def holds(self, row: int, word: str) -> bool:
+        """Whether an article has a folded word as a noun, or as a piece of one."""
+        era = int(self.era_starts.searchsorted(row, "right")) - 1
+        arrays, at = self.eras[era], row - self.era_starts[era]
+        words = arrays["columns"][arrays["starts"][at] : arrays["starts"][at + 1]]
+        place = bisect_left(words, word, key=lambda each: self._spell(era, int(each)).lower())
+        return place < len(words) and self._spell(era, int(words[place])).lower() == word
+
+    def _spell(self, era: int, word: int) -> str:
+        before, end = self._word_ends[era][word : word + 2].tolist()
+        return str(self.eras[era]["words"].data[before + 1 : end], "utf-8")
 
     @cached_property
     def _word_ends(self) -> list[Array]:

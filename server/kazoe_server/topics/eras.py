@@ -74,7 +74,7 @@ def era_name(arrays: Arrays) -> str:
 
 def era_arrays(era: Era, labels: Array = _NO_LABELS) -> Arrays:
     """`labels` has a row of words for each cluster, in the order of their first articles."""
-    words, entries = era.bags
+    words, entries = era.bags.words, era.bags.entries.sorted_indices()
     encoded = np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8)
     by_digest = np.argsort(era.digest)
     return {

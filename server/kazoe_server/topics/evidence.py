@@ -1,38 +1,146 @@
-"""What speaks for two groups of articles being one story."""
+"""What speaks for two groups of articles being one story: the measures that linking weighs.
+
+The paper has one, the cosine times λ^|t1-t2|. In logarithms that is a weighted sum of a cosine and
+a distance in time, and the other measures are further terms of that sum.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.topics.bags import IN_TITLE, Bags
+from kazoe_server.topics.bags import IN_TITLE, LEAD, LEAD_STEP, NAME, Bags
+from kazoe_server.topics.neighbours import neighbours
+from kazoe_server.topics.nouns import SERIAL
 from kazoe_server.topics.vectors import (
     dots,
     lengths,
     membership,
     only,
     ranks,
-    weigh,
+    unit_rows,
+    with_values,
 )
+from kazoe_server.topics.weights import rarity, weigh
 
 BODY_KEYWORDS = 20
-DECAY = 0.99
+BORROWING = 1.5
+BORROWING_DAYS = 20
+LEAST_BORROWED = 0.01
+FAINT = 0.05
+"""A weight in a unit vector, or a cosine, that is as good as none."""
+
+MEASURES = (
+    "context",  # cosine, with each article enriched by its neighbours' words
+    "wording",  # cosine, with weights flattened so that many shared words beat one
+    "names",  # cosine of the names in titles and leads
+    "same_serial",  # both are about 14号
+    "other_serial",  # one is about 14号, the other about 20号
+    "days",  # between the mean dates; its weight is log λ
+    "log_days",
+    "log_articles",  # in between: the more there are, the likelier a match by coincidence
+    "larger_alone",  # 1 / √size: an article on its own rarely has a follow-up
+    "smaller_alone",
+)
 
 
-class Evidence:
-    """Of articles in time order."""
+class Evidence(NamedTuple):
+    """Unit vectors, with a row for each article in time order."""
 
-    def __init__(self, bags: Bags, day: Array) -> None:
-        self.day, flags = day, bags.entries.data
-        self.words = weigh(bags)
+    day: Array
+    keywords: csr_array
+    """The paper's W: the nouns of the title, and the weightiest of the body."""
+    pairs: tuple[Array, Array]
+    context: csr_array
+    wording: csr_array
+    names: csr_array
+    serials: csr_array
+
+    @staticmethod
+    def gather(bags: Bags, day: Array) -> "Evidence":
+        flags, word = bags.entries.data, bags.entries.indices
+        serial = np.array([spelled[-1] in "号回" for spelled in bags.words], bool)
+        serial[serial] = [bool(SERIAL.fullmatch(bags.words[at])) for at in np.flatnonzero(serial)]
+        words = weigh(bags, serial)
         in_title = flags & IN_TITLE > 0
-        self.keywords = only(self.words, in_title | (ranks(self.words) < BODY_KEYWORDS))
-        """The paper's W: the nouns of the title, and the weightiest of the body."""
+        keywords = only(words, in_title | (ranks(words) < BODY_KEYWORDS))
+        pairs = neighbours(keywords, np.arange(len(day)))
+        leading = in_title | (flags & LEAD >= 2 * LEAD_STEP)
+        # Cubed, the number that an article is about outweighs one that it mentions.
+        serials = only(with_values(words, words.data**3), leading & serial[word])
+        return Evidence(
+            day,
+            keywords,
+            pairs,
+            _in_context(words, unit_rows(keywords), pairs, day),
+            unit_rows(with_values(words, np.sqrt(words.data))),
+            unit_rows(only(words, leading & (flags & NAME > 0))),
+            unit_rows(serials),
+        )
 
-    def log_odds(self, group: Array, left: Array, right: Array) -> Array:
+    def regrouped(self, group: Array) -> "Evidence":
+        """With each group counted as one document, in finding pairs and in a word's rarity.
+
+        In a big story, an article's neighbours all tell the same event, and its names seem common.
+        """
+        members, size = membership(group, len(group)), np.bincount(group)
+        centres = unit_rows(members @ self.keywords)
+        pairs = neighbours(only(centres, centres.data > FAINT), np.flatnonzero(size > 1))
+        boost = rarity(members[np.flatnonzero(size)] @ self.wording) / rarity(self.wording)
+
+        def boosted(matrix: csr_array, factor: Array) -> csr_array:
+            return unit_rows(with_values(matrix, matrix.data * factor[matrix.indices]))
+
+        return self._replace(
+            pairs=pairs,
+            context=boosted(self.context, boost),
+            wording=boosted(self.wording, np.sqrt(boost)),
+            names=boosted(self.names, boost),
+        )
+
+    def measure(self, group: Array, larger: Array, smaller: Array) -> Array:
+        """A row for each pair of groups, and a column for each of `MEASURES`."""
         total = len(group)
-        members = membership(group, total, np.isin(group, np.r_[left, right], kind="table"))
-        size = np.bincount(group, minlength=total)
-        sums = members @ self.words
-        length = lengths(sums)
-        cosine = dots(sums, left, sums, right) / length[left] / length[right]
-        time = np.bincount(group, self.day, total) / np.maximum(size, 1)
-        return cosine * DECAY ** np.abs(time[left] - time[right]) - 0.2
+        members = membership(group, total, np.isin(group, np.r_[larger, smaller], kind="table"))
+        size = np.bincount(group, minlength=total).clip(1)
+
+        def cosine(matrix: csr_array) -> Array:
+            sums = members @ matrix
+            length = lengths(sums)
+            return np.asarray(dots(sums, larger, sums, smaller) / length[larger] / length[smaller])
+
+        def means(values: Array) -> tuple[Array, Array]:
+            mean = np.bincount(group, values, total) / size
+            return mean[larger], mean[smaller]
+
+        serial = cosine(self.serials)
+        days = np.abs(np.subtract(*means(self.day)))
+        return np.column_stack(
+            [
+                *(
+                    np.log(cosine(view) + FAINT)
+                    for view in (self.context, self.wording, self.names)
+                ),
+                serial,
+                (1 - serial) * np.multiply(*means(np.diff(self.serials.indptr) > 0)),
+                days / 100,
+                np.log(days + 3),
+                np.log(np.abs(np.subtract(*means(np.arange(total)))) + 10),
+                size[larger] ** -0.5,
+                size[smaller] ** -0.5,
+            ]
+        )
+
+
+def _in_context(
+    words: csr_array, keywords: csr_array, pairs: tuple[Array, Array], day: Array
+) -> csr_array:
+    """Each article's key words and those of its neighbours, so that two reports of one story
+    match even where they share few words of their own."""
+    one, other = pairs
+    share = dots(words, one, words, other) ** 1.5
+    share *= BORROWING * np.exp(-np.abs(day[one] - day[other]) / BORROWING_DAYS)
+    lenders = csr_array((share.astype(np.float32), pairs), (len(day), len(day)))
+    enriched = keywords + with_values(lenders, lenders.data) @ keywords
+    return unit_rows(only(enriched, enriched.data > LEAST_BORROWED))

@@ -12,21 +12,23 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.topics.bags import COUNT, IN_TITLE, WHOLE, Bags
+from kazoe_server.topics.bags import COUNT, IN_TITLE, NAME, WHOLE, Bags
 from kazoe_server.topics.vectors import (
     document_counts,
     membership,
     only,
     ranks,
-    rarity,
     row_of_entries,
     with_values,
 )
+from kazoe_server.topics.weights import burstiness, rarity
 
 STORED = 8
 SHOWN = 6
 COMMON_SHARE = 0.05
 """The paper's α: a word in more of the articles than this is marked down."""
+GAIN_SCALE = 2
+"""The ΔL that doubles a word's weight."""
 TITLE_COUNT = 3
 """How many mentions in the body one in the title is worth."""
 
@@ -37,14 +39,13 @@ def choose_labels(bags: Bags, classes: Array, word_gains: csr_array) -> Array:
     article = row_of_entries(entries)
     tf = (entries.data & COUNT) + TITLE_COUNT * (entries.data & IN_TITLE > 0)
     tfp = with_values(entries, tf / np.bincount(article, tf, total)[article])
-    length = np.fromiter(map(len, bags.words), int)
-    readable = (entries.data & WHOLE > 0) & (length[entries.indices] > 1)
-    gfp = membership(classes, total, np.ones(total, bool)) @ only(tfp, readable)
+    gfp = membership(classes, total) @ only(tfp, entries.data & WHOLE > 0)
 
     share = document_counts(entries) / (total + 1)
-    damping = np.where(share > COMMON_SHARE, 1 - share, 1) * rarity(entries)
+    damping = np.where(share > COMMON_SHARE, 1 - share, 1) * _aptness(bags)
     keyword = with_values(gfp, gfp.data * damping[gfp.indices])
-    weight = keyword + keyword.multiply(word_gains)
+    weight = keyword + keyword.multiply(word_gains) / GAIN_SCALE
+    weight.eliminate_zeros()
     weight.sort_indices()
 
     place = ranks(weight)
@@ -52,6 +53,21 @@ def choose_labels(bags: Bags, classes: Array, word_gains: csr_array) -> Array:
     labels = np.full((total, STORED), len(bags.words))
     labels[row_of_entries(weight)[top], place[top]] = weight.indices[top]
     return np.asarray(labels[classes == np.arange(total)])
+
+
+def _aptness(bags: Bags) -> Array:
+    """How well each word reads as a label: names and compounds do, stock words do not."""
+    entries, counts = bags.entries, document_counts(bags.entries)
+
+    def share(flag: int) -> Array:
+        flagged = np.bincount(entries.indices, entries.data & flag > 0, len(counts))
+        return np.asarray((flagged + 0.3) / (counts + 1))
+
+    length = np.fromiter(map(len, bags.words), int)
+    verbal = np.array(["ぁ" <= word[-1] <= "ん" for word in bags.words], bool)
+    form = np.clip(length - 1, 0, 4) ** 0.5 * 0.5**verbal * (1 + share(NAME) / 2)
+    usage = rarity(entries) * burstiness(entries) * share(IN_TITLE) * share(WHOLE) ** 2
+    return np.asarray(form * np.sqrt(usage))
 
 
 def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
@@ -62,7 +78,7 @@ def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
     weights: Counter[str] = Counter()
     for words, size in clusters:
         for place, word in enumerate(words):
-            weights[word] += size * 840 // (place + 2)
+            weights[word] += size * 1000 // (place + 4)
     shown: dict[str, str] = {}
     for word, _ in weights.most_common():
         plain = word.lower()

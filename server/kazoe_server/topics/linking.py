@@ -16,7 +16,7 @@ Judge = Callable[[Array, Array, Array], Array]
 """From each article's group and pairs of groups, the log-odds that a pair is one story."""
 
 ROUNDS = 50
-HOPELESS = -4.0
+HOPELESS = -3.0
 """Log-odds at which a pair is never looked at again."""
 DWARFED = 4
 """A group this many times smaller than another hardly changes it, so several may join at once."""

@@ -2,8 +2,8 @@
 
 UniDic cuts ライブドア and 粉飾決算 into pieces. A run of nouns is therefore kept whole, which is
 what a label shows, and also as its pieces and their neighbouring pairs, so that 耐震強度偽装 still
-matches 耐震偽装. Dates and quantities are left out. Serial numbers (14号, 第87回) stay, since they
-tell two typhoons or two tournaments apart.
+matches 耐震偽装. Dates are left out, and a quantity is never a label. Serial numbers (14号,
+第87回) get one spelling, since they tell two typhoons or two tournaments apart.
 """
 
 import re
@@ -20,7 +20,8 @@ LONGEST_COMPOUND = 24
 SERIAL = re.compile(r"第?[0-9]+([号回])")
 """How a serial number is spelled as a noun."""
 
-# In a run, a word is written as ‣, the letter of its kind, and its surface.
+# In a run, a word is written as ‣, the letter of its kind, and its surface. Besides these kinds,
+# J is the dot that joins words in katakana, and Q a quantity.
 _KINDS = {
     ("名詞", "固有名詞"): "N",  # name
     ("名詞", "数詞"): "D",  # digits
@@ -29,17 +30,18 @@ _KINDS = {
     ("名詞", "普通名詞"): "C",  # common noun
     ("記号", "文字"): "C",
     ("接頭辞",): "P",
+    ("形状詞", "一般"): "P",  # 高等 of 高等学校
     ("接尾辞", "名詞的", "助数詞"): "U",
-    ("接尾辞", "名詞的", "一般"): "S",
-    ("接尾辞", "名詞的", "サ変可能"): "S",
+    ("接尾辞", "名詞的"): "S",
 }
-_NO_NOUN = re.compile(r"[ぁ-ゖー]{1,2}|ちゃん|[氏様]|[\W_]+")
+_NO_NOUN = re.compile(r"[ぁ-ゖー]{1,2}|ちゃん|[氏様等達]|[\W_]+")
 _ADDRESS = re.compile(r"https?://[!-~]+|‣")
 _FOREIGN = re.compile("[ァ-ヺー]{2,}|[A-Za-z][A-Za-z0-9]+")
 
-_ALPHANUMERIC = re.compile(r"‣.[A-Za-z][A-Za-z0-9]*(?:‣.[A-Za-z0-9]+(?=‣|$))+")
+_ALPHANUMERIC = re.compile(r"(?<![0-9])‣.[A-Za-z][A-Za-z0-9]*(?:‣.[A-Za-z0-9]+(?=‣|$))+")
 _NUMBER = re.compile(r"(‣P[^‣]+)?((?:‣D[^‣]+)+)((?:‣[USA][^‣]+|‣.[^‣](?=‣|$))*)")
-_LOOSE_ENDS = re.compile(r"^(?:‣S[^‣]+|‣A[^‣]{2,})+|(?:‣[PA][^‣]+)+$")
+_LOOSE_ENDS = re.compile(r"^(?:‣S[^‣]+|‣A[^‣]{2,})+|(?:‣[PA][^‣]+|‣S[後中])+$")
+_LOOSE_DOT = re.compile("(?<![ァ-ヺー])‣J・|‣J・(?!‣.[ァ-ヺ])")
 _MARK = re.compile("‣.")
 
 
@@ -59,40 +61,48 @@ def noun_runs(text: str, tagger: Morphology) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 17)
 def nouns_of(run: str) -> tuple[Noun, ...]:
+    run = _LOOSE_DOT.sub(" ", run)
     run = _ALPHANUMERIC.sub(lambda letters: "‣N" + _MARK.sub("", letters[0]), run)
-    compounds = _NUMBER.sub(_serial_or_break, run).split(" ")
+    compounds = _NUMBER.sub(_set_apart, run).split(" ")
     return tuple(noun for compound in compounds for noun in _compound(compound))
 
 
 @lru_cache(maxsize=1 << 17)
 def _marked(token: str) -> str:
     surface, *pos = read_token(token)
+    if surface == "・":
+        return "‣J・"
     kinds = (_KINDS.get(tuple(pos[:depth])) for depth in (3, 2, 1))
     kind = next(filter(None, kinds), None)
     return f"‣{kind}{surface}" if kind and not _NO_NOUN.fullmatch(surface) else " "
 
 
-def _serial_or_break(number: re.Match[str]) -> str:
+def _set_apart(number: re.Match[str]) -> str:
     prefix, digits, unit = (_MARK.sub("", part or "") for part in number.groups())
     value = read_number(digits)
     if value is not None and unit.startswith("号"):
         return f"‣N{plain_number(value)}号 "
     if value is not None and prefix == "第" and unit.startswith("回"):
         return f" ‣N第{plain_number(value)}回 "
-    return " "
+    is_time = unit.startswith(tuple("年月日時分秒"))
+    return f" ‣Q{digits}{unit} " if not is_time and (unit or len(digits) > 2) else " "
 
 
 def _compound(run: str) -> Iterator[Noun]:
     words = [(word[0], word[1:]) for word in _LOOSE_ENDS.sub("", run).split("‣")[1:]]
     pieces = [
-        Noun(surface, kind == "N" or bool(_FOREIGN.fullmatch(surface)), len(words) == 1)
+        Noun(
+            surface,
+            kind == "N" or bool(_FOREIGN.fullmatch(surface)),
+            len(words) == 1 and kind != "Q",
+        )
         for kind, surface in words
     ]
     for (kind, surface), piece in zip(words, pieces, strict=True):
-        if kind == "N" or (kind == "C" and (len(surface) > 1 or surface >= "一")):
+        if kind in "NQ" or (kind == "C" and (len(surface) > 1 or surface >= "一")):
             yield piece
     if len(pieces) > 2:
-        for left, right in pairwise(pieces):
+        for left, right in pairwise(piece for piece in pieces if piece.text != "・"):
             yield Noun(left.text + right.text, left.name or right.name, False)
     whole = "".join(piece.text for piece in pieces)
     if len(pieces) > 1 and len(whole) <= LONGEST_COMPOUND:

@@ -7,6 +7,7 @@ import numpy as np
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.text.morphology import Morphology
+from kazoe_server.topics.catalog import Catalog
 from kazoe_server.topics.vectors import distinct
 
 MAX_TERM_WORDS = 8
@@ -15,6 +16,12 @@ SCATTERED = 0.7
 MISSING = 0.01
 """The prominence of a word that an article lacks, which may have another word for it."""
 LEAST_COVERAGE = 0.55
+FOCUS = 0.35
+"""How much it counts that a term fills a topic, beside how much the topic says of it."""
+LEADERS = 10
+AS_A_WORD = 3
+PASSING = 0.015
+"""A topic that matches a term less than this, against the best, only mentions it in passing."""
 RISING_DAYS = 7
 
 _CONTENT = ("名詞", "動詞", "形容詞", "形状詞")
@@ -39,7 +46,7 @@ def words_of(term: str, tagger: Morphology) -> list[str]:
 
 def prominence(title_hits: Array, body_hits: Array) -> Array:
     """How far an article is about a word, from 0 to 1. One mention in the body says little."""
-    return np.where(title_hits > 0, 1, 0.7 * body_hits / (body_hits + 3))
+    return np.where(title_hits > 0, 1, 0.7 * body_hits**2 / (body_hits**2 + 6))
 
 
 def joint_prominence(words: Sequence[str], rarities: Array, prominences: Array) -> Array:
@@ -50,11 +57,20 @@ def joint_prominence(words: Sequence[str], rarities: Array, prominences: Array) 
     return np.asarray(SCATTERED * mean * (weights @ (prominences > 0) >= LEAST_COVERAGE))
 
 
-def about(topic: Array, prominences: Array, sizes: Array) -> tuple[Array, Array]:
-    """The topics of some articles, each with how much of it, and what share, is about a term."""
+def about(catalog: Catalog, term: str, rows: Array, prominences: Array) -> Array:
+    """The topics that are about a term, best first, from its prominence in some articles."""
+    topic = catalog.topic[rows]
     topics = distinct(topic[prominences > 0])
-    amount = np.bincount(topic, prominences, 0)[topics] if len(topics) else np.empty(0)
-    return topics, amount * np.sqrt(amount / sizes[topics])
+    amount = np.bincount(topic, prominences)[topics]
+    merit = amount * (amount / catalog.size[topics]) ** FOCUS
+    # The search finds 京都 in 東京都 too. Among the leaders, that must not decide.
+    for leader in np.argsort(-merit, kind="stable")[:LEADERS]:
+        own = np.flatnonzero(topic == topics[leader])
+        clearest = rows[own[np.argsort(-prominences[own], kind="stable")[:3]]]
+        if any(catalog.holds(row, term) for row in clearest):
+            merit[leader] *= AS_A_WORD
+    kept = merit >= PASSING * merit.max(initial=0)
+    return np.asarray(topics[kept][np.argsort(-merit[kept], kind="stable")])
 
 
 def rise(topic: Array, day: Array, first: int, last: int, topics: int) -> Array:

@@ -3,23 +3,48 @@
 Articles that were clustered before keep their clusters, so an update works around its own days.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.classes import ClassModel, exchange
 from kazoe_server.topics.eras import Era, join_eras
-from kazoe_server.topics.evidence import Evidence
+from kazoe_server.topics.evidence import MEASURES, Evidence
 from kazoe_server.topics.labels import choose_labels
 from kazoe_server.topics.linking import link
-from kazoe_server.topics.neighbours import neighbours
 from kazoe_server.topics.vectors import best_of
 
 EVENT_COST = 1.0
 """The ΔL a word that an article must gain by joining others, while nothing else ties them."""
 PHASE_COST = 0.0
 """The same, between articles that are known to be of one topic."""
+SEAM_ARTICLES = 2500
+"""Of each era, linking across eras sees so many of the nearest, and of the largest topics'."""
+
+# Fitted by `python -m benchmarks.topics`.
+WEIGHTS = {
+    "context": 2.1,
+    "wording": 1.66,
+    "names": 0.24,
+    "same_serial": 0.96,
+    "other_serial": -3.03,
+    "days": -0.77,
+    "log_days": 0.63,
+    "log_articles": -0.51,
+    "larger_alone": 1.23,
+    "smaller_alone": -2.86,
+}
+BIAS = 6.1
+
+Judge = Callable[[Evidence, Array, Array, Array], Array]
+
+
+def log_odds(evidence: Evidence, group: Array, larger: Array, smaller: Array) -> Array:
+    """That each pair of groups is one story."""
+    terms = evidence.measure(group, larger, smaller) * [WEIGHTS[name] for name in MEASURES]
+    return np.asarray(terms.sum(axis=1) + BIAS)
 
 
 def cluster_era(era: Era, settled: Array) -> tuple[Era, Array]:
@@ -27,13 +52,13 @@ def cluster_era(era: Era, settled: Array) -> tuple[Era, Array]:
 
     `settled` are the topics that had several articles before this update. They keep their ids.
     """
-    evidence = Evidence(era.bags, era.day)
-    model = ClassModel(evidence.keywords)
-    pairs = neighbours(evidence.keywords, np.flatnonzero(era.fresh))
+    evidence = Evidence.gather(era.bags, era.day)
+    model, (one, other) = ClassModel(evidence.keywords), evidence.pairs
+    pairs = one[era.fresh[one]], other[era.fresh[one]]
     events = exchange(model, era.day, era.cluster, pairs, EVENT_COST)
 
     fixed = np.isin(era.topic, settled)
-    stories = link(evidence.log_odds, senior_topic(events, era.topic, era.fresh), pairs, fixed)
+    stories = link_stories(evidence, senior_topic(events, era.topic, era.fresh), era.fresh, fixed)
     phases = exchange(model, era.day, events, _within(stories, pairs, era.fresh), PHASE_COST)
 
     topic = senior_topic(stories, era.topic, era.fresh, fixed)
@@ -41,15 +66,29 @@ def cluster_era(era: Era, settled: Array) -> tuple[Era, Array]:
     return era._replace(cluster=era.digest[phases], topic=topic), labels
 
 
+def link_stories(
+    evidence: Evidence, group: Array, fresh: Array, fixed: Array, judge: Judge = log_odds
+) -> Array:
+    """Link the groups with fresh articles, first by their articles' neighbours, then their own."""
+    group = link(partial(judge, evidence), group, _touching(evidence.pairs, fresh), fixed)
+    evidence = evidence.regrouped(group)
+    pairs = _touching(evidence.pairs, np.bincount(group, fresh) > 0)
+    return link(partial(judge, evidence), group, pairs, fixed)
+
+
 def link_eras(eras: Sequence[Era], settled: Array) -> Array:
     """Pairs of topics that are one: of the last era, and of those before it."""
-    both = join_eras(eras)
-    evidence = Evidence(both.bags, both.day)
-    one, other = neighbours(evidence.keywords, np.flatnonzero(both.fresh))
+    before = join_eras(eras[:-1])
+    both = join_eras([_seam(before, nearest_last=True), _seam(eras[-1], nearest_last=False)])
+    evidence = Evidence.gather(both.bags, both.day)
+    _, first, topic = np.unique(both.topic, return_index=True, return_inverse=True)
     late = both.day >= eras[-1].day[0]
+
+    regrouped = evidence.regrouped(first[topic])
+    one, other = np.hstack([evidence.pairs, regrouped.pairs])
     across = late[one] != late[other]
-    pairs = one[across], other[across]
-    stories = link(evidence.log_odds, both.topic, pairs, np.isin(both.topic, settled))
+    pairs = _touching((one[across], other[across]), (np.bincount(topic, both.fresh) > 0)[topic])
+    stories = link(partial(log_odds, regrouped), topic, pairs, np.isin(both.topic, settled))
     links = np.column_stack([both.topic, both.topic[stories]])
     return np.unique(links[links[:, 0] != links[:, 1]], axis=0)
 
@@ -58,6 +97,22 @@ def senior_topic(group: Array, topic: Array, fresh: Array, settled: Array | int 
     """For each article, the id that its group goes by: a settled one, an old one, the earliest."""
     senior = best_of(group, 2 * settled + ~fresh)
     return np.asarray(topic[senior][np.searchsorted(group[senior], group)])
+
+
+def _seam(era: Era, nearest_last: bool) -> Era:
+    """The topics that may go on across a border: the nearest, the largest, and a day's news."""
+    _, topic, size = np.unique(era.topic, return_inverse=True, return_counts=True)
+    nearest = np.arange(len(topic))[:: -1 if nearest_last else 1]
+    by_size = nearest[np.argsort(-size[topic[nearest]], kind="stable")]
+    rows = np.r_[nearest[:SEAM_ARTICLES], by_size[:SEAM_ARTICLES]]
+    if not era.fresh.all():
+        rows = np.r_[rows, nearest[np.isin(topic, topic[era.fresh])[nearest]][:SEAM_ARTICLES]]
+    return era.take(np.unique(rows))
+
+
+def _touching(pairs: tuple[Array, Array], wanted: Array) -> tuple[Array, Array]:
+    kept = wanted[pairs[0]] | wanted[pairs[1]]
+    return pairs[0][kept], pairs[1][kept]
 
 
 def _within(stories: Array, pairs: tuple[Array, Array], fresh: Array) -> tuple[Array, Array]:

@@ -1,33 +1,10 @@
-"""TF-IDF vectors of articles, and the sparse algebra that the other stages share."""
+"""The sparse algebra and the grouping that all stages share."""
 
 import numba
 import numpy as np
 from scipy.sparse import csr_array
 
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.topics.bags import COUNT, IN_LEAD, IN_TITLE, NAME, Bags
-
-TITLE_WEIGHT = 1.5
-LEAD_WEIGHT = 0.5
-NAME_WEIGHT = 1.0
-UNSEEN_ARTICLES = 30
-"""Counted as holding no known word, or a handful of articles on one story would share nothing."""
-
-
-def weigh(bags: Bags) -> csr_array:
-    """Rows of length one, with the entries of `bags` in their order."""
-    entries = bags.entries
-    flags = np.arange(256)
-    frequency = np.log1p(flags & COUNT)
-    frequency += TITLE_WEIGHT * (flags & IN_TITLE > 0) + LEAD_WEIGHT * (flags & IN_LEAD > 0)
-    frequency *= np.where(flags & NAME, NAME_WEIGHT, 1)
-    weights = frequency[entries.data] * rarity(entries)[entries.indices]
-    return unit_rows(with_values(entries, weights))
-
-
-def rarity(matrix: csr_array) -> Array:
-    """Each word's inverse document frequency."""
-    return np.asarray(np.log((matrix.shape[0] + UNSEEN_ARTICLES) / (document_counts(matrix) + 0.5)))
 
 
 def document_counts(matrix: csr_array) -> Array:
@@ -63,15 +40,15 @@ def ranks(matrix: csr_array) -> Array:
     """Each entry's place in its row, from 0 for the greatest. Entries must be positive."""
     rows = row_of_entries(matrix)
     # The bits of positive floats sort as the floats do, so one integer sort does all rows.
-    order = np.argsort((rows << 32) - matrix.data.view(np.int32), kind="stable")
+    order = np.argsort((rows << 32) - matrix.data.astype(np.float32).view(np.int32), kind="stable")
     places = np.empty(len(rows), np.int64)
     places[order] = np.arange(len(rows)) - matrix.indptr[rows]
     return places
 
 
-def membership(group: Array, groups: int, counted: Array) -> csr_array:
+def membership(group: Array, groups: int, counted: Array | bool = True) -> csr_array:
     """Times a matrix, it sums by group that matrix's `counted` rows."""
-    members = np.flatnonzero(counted).astype(np.int32)
+    members = np.flatnonzero(np.broadcast_to(counted, len(group))).astype(np.int32)
     ones = np.ones(len(members), np.float32)
     return csr_array((ones, (group[members].astype(np.int32), members)), (groups, len(group)))
 

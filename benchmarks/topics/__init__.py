@@ -1,0 +1,1 @@
+"""Scores topics on labelled stories beside baselines, and fits the weights of linking."""

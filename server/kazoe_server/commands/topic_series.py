@@ -1,0 +1,212 @@
+"""`topic relate` and `topic predict`: topics against a series file or a corpus's statistic."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kazoe_query.errors import QueryError
+from kazoe_query.fold import fold
+from kazoe_query.syntax import Query
+from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.commands.topic_scope import TopicScope
+from kazoe_server.corpus.arrays import Array
+from kazoe_server.corpus.readers.series import read_series
+from kazoe_server.graphs.lookup import find_graph
+from kazoe_server.topics import predicting, relating
+from kazoe_server.topics.bags import Bags
+from kazoe_server.topics.catalog import date_of
+from kazoe_server.topics.themes import LEAST_ARTICLES, Themes, find_themes, leading_words
+from kazoe_server.topics.vectors import distinct, with_values
+
+THEMES_FROM_DAYS = 730
+MOST_TOPICS = 2000
+SIGNIFICANT = 0.05
+LATEST_ARTICLES = 100
+SHOWN_THEMES = 5
+SHOWN_WORDS = 10
+
+_VOLUME = re.compile("vol|turnover|出来高|売買高|取引高|売買代金")
+_LONGEST_NAME = 100
+
+
+class _Series(NamedTuple):
+    """Columns with a row a figure, in time order."""
+
+    name: str
+    start: Array
+    end: Array
+    value: Array
+
+
+def relate(query: Query, context: Context) -> Result:
+    scope, series = TopicScope(context.snapshot, query.options), _series(query, context)
+    catalog, rows = scope.catalog, scope.rows()
+    if not len(rows):
+        return _too_short("relations", scope, series, relating.LEAST_PERIODS)
+    middle = (series.start + series.end) // 2
+    order = np.argsort(middle, kind="stable")
+    periods = relating.common_periods(middle[order], series.value[order], catalog.day[rows])
+    dated = periods.of_article >= 0
+    rows, periods = rows[dated], periods._replace(of_article=periods.of_article[dated])
+    if len(periods.values) < relating.LEAST_PERIODS or not len(rows):
+        return _too_short("relations", scope, series, relating.LEAST_PERIODS)
+
+    broad = catalog.day[rows[-1]] - catalog.day[rows[0]] >= THEMES_FROM_DAYS
+    themes = find_themes(_words(scope, rows), catalog.topic[rows]) if broad else None
+    tried, group = _largest(themes.of_article if themes else catalog.topic[rows])
+    found = relating.relate(periods, group, len(tried))
+
+    def ranked() -> Iterator[Row]:
+        for number in np.argsort(-np.abs(found.correlation), kind="stable").tolist():
+            members = rows[group == number]
+            yield {
+                "topic": _largest_topic(scope, members),
+                "labels": themes.labels[tried[number]] if themes else catalog.labels(members),
+                "lag": int(found.lag[number]),
+                "correlation": round(float(found.correlation[number]), 4),
+                "p": float(found.p[number]),
+                "size": len(members),
+            }
+
+    noun, unit = "theme" if broad else "topic", periods.unit
+    notes = [
+        f"{series.name} against {len(tried):,} {noun}s over {len(periods.values):,} {unit}s. "
+        f"A positive lag is the {unit}s by which coverage comes first."
+    ]
+    if broad:
+        notes.append("A theme is topics that read alike; its id is that of the largest.")
+    if not (found.p < SIGNIFICANT).any():
+        notes.append(f"No {noun} moves with the series more than chance would have it.")
+    return Result("relations", ranked(), scope.notes + notes, {"lag_unit": unit})
+
+
+def predict(query: Query, context: Context) -> Result:
+    scope, series = TopicScope(context.snapshot, query.options), _series(query, context)
+    catalog, rows = scope.catalog, scope.rows()
+    start, firsts, figure = np.unique(series.start, return_index=True, return_inverse=True)
+    value = np.bincount(figure, series.value) / np.bincount(figure)
+    known = np.maximum.accumulate(np.maximum.reduceat(series.end, firsts))
+
+    day = catalog.day[rows]
+    today = day[-min(LATEST_ARTICLES, len(day) // 5 + 1)] if len(day) else 0
+    step = predicting.following_figures(day, start)
+    past = (step >= 0) & (known[step] < today)
+    if len(distinct(step[past])) < predicting.LEAST_STEPS:
+        return _too_short("predictions", scope, series, predicting.LEAST_STEPS)
+    used = past | (day >= today)
+    rows, day, step = rows[used], day[used], step[used]
+    bags = _words(scope, rows)
+    themes = find_themes(bags, catalog.topic[rows])
+    words = with_values(bags.entries, np.ones(bags.entries.nnz))
+    rose = np.diff(value, prepend=value[0]) > 0
+    history = predicting.History(day, words, themes.of_article, step, rose, known)
+
+    model, test = predicting.learn(history, today), predicting.backtest(history, today)
+    latest = np.flatnonzero(day >= today)
+    scores = predicting.score(model, history, latest)
+    order = np.argsort(-scores, kind="stable")
+    probability = np.clip(model.base_rate + test.trust * scores[order], 0.01, 0.99)
+
+    verdict = "better than chance" if test.p < SIGNIFICANT else "no better than chance"
+    note = (
+        f"Back-test: {series.name} rose after {test.precision:.1%} of the top ten articles, "
+        f"against a base rate of {test.base_rate:.1%}: {verdict} (p = {test.p:.3f})."
+    )
+    figures = {name: round(getattr(test, name), 4) for name in ("precision", "base_rate", "p")}
+    meta: dict[str, Any] = {
+        "backtest": figures | {"folds": test.folds, "learned_until": date_of(today - 1)},
+        "themes": list(_rising_themes(scope, rows, themes, model)),
+    }
+    if not _VOLUME.search(fold(series.name)):
+        meta["polarity"] = _polarity(bags.words, model)
+    predictions = _predictions(scope, rows[latest[order]], probability)
+    return Result("predictions", predictions, [*scope.notes, note], meta)
+
+
+def _series(query: Query, context: Context) -> _Series:
+    name, column = query.argument, query.options.column
+    if name in context.files:
+        name, values = read_series(name, context.files[name], column)
+        # In a column of volumes, 0 is a day without trading.
+        is_volume = _VOLUME.search(fold(name))
+        figures = [tuple(figure) for figure in values if figure.value or not is_volume]
+        problem = f"The column {name} has no figures."
+    elif re.fullmatch(r"\.[A-Za-z]{2,7}", PurePath(name).suffix) or len(name) > _LONGEST_NAME:
+        figures, problem = [], f"There is no file {name}."
+    elif column:
+        figures, problem = [], f"There is no file {name}, and column: is for files only."
+    else:
+        points = find_graph(context.snapshot, name).points
+        figures = sorted((*point.period, point.value) for point in points)
+        problem = f"{name} is neither a file nor a statistic of this corpus. `graph` lists those."
+    if not figures:
+        raise QueryError(problem, query.argument_span, code="series")
+    starts, ends, numbers = zip(*figures, strict=True)
+    start, end = np.array([starts, ends], "datetime64[D]").astype(int)
+    return _Series(name, start, end, np.array(numbers, float))
+
+
+def _too_short(kind: str, scope: TopicScope, series: _Series, needed: int) -> Result:
+    days = scope.catalog.day[scope.rows()]
+    note = (
+        f"This takes at least {needed} figures in the time of the articles. {series.name} has "
+        f"{len(series.value):,} from {date_of(series.start[0])} to {date_of(series.end.max())}"
+    )
+    note += (
+        f"; the articles run from {date_of(days[0])} to {date_of(days[-1])}." if len(days) else "."
+    )
+    return Result(kind, [], [*scope.notes, note])
+
+
+def _words(scope: TopicScope, rows: Array) -> Bags:
+    return scope.snapshot.cached(leading_words).take(rows)
+
+
+def _largest(group: Array) -> tuple[Array, Array]:
+    """The groups that are worth trying, and each article's place among them, or -1."""
+    sizes = np.bincount(group[group >= 0])
+    tried = np.argsort(-sizes, kind="stable")[:MOST_TOPICS]
+    tried = tried[sizes[tried] >= LEAST_ARTICLES]
+    place = np.full(len(sizes) + 1, -1)
+    place[tried] = np.arange(len(tried))
+    return tried, place[group]
+
+
+def _largest_topic(scope: TopicScope, rows: Array) -> str:
+    topics, sizes = np.unique(scope.catalog.topic[rows], return_counts=True)
+    return scope.catalog.topic_id(topics[sizes.argmax()])
+
+
+def _rising_themes(
+    scope: TopicScope, rows: Array, themes: Themes, model: predicting.Model
+) -> Iterator[Row]:
+    for theme in np.argsort(-model.themes.effect, kind="stable")[:SHOWN_THEMES].tolist():
+        if (effect := float(model.themes.effect[theme])) > 0:
+            yield {
+                "topic": _largest_topic(scope, rows[themes.of_article == theme]),
+                "labels": themes.labels[theme],
+                "effect": round(effect, 3),
+            }
+
+
+def _polarity(words: list[str], model: predicting.Model) -> dict[str, float]:
+    """The words that lean most toward a rise, and toward a fall."""
+    effect = model.words.effect
+    order = np.argsort(-effect, kind="stable")
+    ends = np.r_[order[:SHOWN_WORDS], order[-SHOWN_WORDS:]].tolist()
+    return {words[word]: round(float(effect[word]), 3) for word in ends if effect[word]}
+
+
+def _predictions(scope: TopicScope, rows: Array, probability: Array) -> Iterator[Row]:
+    columns = zip(rows.tolist(), scope.headings(rows), probability.tolist(), strict=True)
+    for row, (article, date, title), chance in columns:
+        yield {
+            "article": article,
+            "date": date,
+            "title": title,
+            "topic": scope.catalog.topic_id(scope.catalog.topic[row]),
+            "probability": round(chance, 4),
+        }
