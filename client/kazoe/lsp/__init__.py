@@ -1,0 +1,1 @@
+"""The language server. Only `server`, `features` and `documents` know LSP."""

@@ -1,0 +1,29 @@
+"""`kazoe lsp`."""
+
+import argparse
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kazoe.lsp.features import create_server
+from kazoe.lsp.link import Link
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--stdio", action="store_true", help="the only transport; some editors say so anyway"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # pygls warns whenever a cancellation crosses its reply, which is routine while typing.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    link = Link(arguments.connect or arguments.corpus, arguments.key)
+    # pygls closes the stream that it is given, so it gets one of its own.
+    with (
+        TemporaryDirectory(prefix="kazoe-answers-") as answers,
+        open(1, "wb", closefd=False) as output,
+    ):
+        server = create_server(link, Path(answers))
+        server.start_io(stdout=output)
+    return 0 if server.was_shut_down else 1

@@ -1,0 +1,106 @@
+"""The hover on a number of prose: the ranges that the corpus reports in that place."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from kazoe import Corpus, Row
+from kazoe.lsp import prose
+from kazoe.lsp.card import Card, Section, columns
+from kazoe.lsp.prose import Word
+from kazoe.render.counts import range_name
+from kazoe.render.plot import bar
+from kazoe.render.wording import counted
+from kazoe_query.lexer import quote
+
+_LEAST_HITS = 3
+_RANGES = 6
+_BAR_WIDTH = 12
+_WORDS_BEFORE, _WORDS_AFTER = 5, 2
+_SUBJECTS = 2
+
+
+def quantity_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
+    """`words[at]` is the number. The place is the most particular that has enough values."""
+    end = at + 1 + (at + 1 < len(words) and words[at + 1].kind == "unit")
+    quantity = words[at:end]
+    places = list(dict.fromkeys(_places(words, at, end)))
+    if not places:
+        return None
+    enough = (place for place in places if prose.hits_of(corpus, place) >= _LEAST_HITS)
+    place = next(enough, places[-1])
+    ranges = list(corpus.query(f"numbers {place}"))
+    card = Card(quantity[0].start, quantity[-1].end, prose.text_of(quantity), "")
+    if not ranges:
+        return card._replace(summary="has nothing like it in the corpus")
+    value, total = words[at].value, sum(row["count"] for row in ranges)
+    lines = [prose.readable(place), *_histogram(ranges, value, total)]
+    return card._replace(
+        summary=f"{_standing(ranges, value)} the {counted(total, 'value')} reported in this place",
+        sections=[Section("Usual ranges", lines), prose.examples_section(corpus, place)],
+    )
+
+
+def _places(words: list[Word], at: int, end: int) -> Iterator[str]:
+    """As in 負債は約[..]円, [..]歳の男, 投票率*[..]%, [..]%減 and [..]円, in this order."""
+    before = _plain(words[:at][::-1][:_WORDS_BEFORE])[::-1]
+    after = _plain(words[end:][:_WORDS_AFTER])
+    quantity = words[at:end]
+
+    def place(left: list[Word], right: list[Word]) -> str:
+        return prose.pattern_of([*left, *quantity, *right], prose.any_number)
+
+    for first, word in enumerate(before):
+        if word.kind == "noun":
+            yield place(before[first:], [])
+    if len(quantity) > 1:
+        if len(after) > 1 and (after[0].text, after[1].kind) == ("の", "noun"):
+            yield place([], after)
+        for subject in list(_subjects(words[:at]))[:_SUBJECTS]:
+            yield f"{quote(subject)}*{place([], [])}"
+        if after and after[0].kind == "noun":
+            yield place([], after[:1])
+        yield place([], [])
+
+
+def _plain(words: list[Word]) -> list[Word]:
+    return list(takewhile(lambda word: word.kind not in ("symbol", "number", "unit"), words))
+
+
+def _subjects(words: list[Word]) -> Iterator[str]:
+    """The compounds that は or が marks in the sentence so far, nearest first."""
+    backwards = list(takewhile(lambda word: word.text not in "。！？!?", reversed(words)))
+    for at, word in enumerate(backwards, 1):
+        if word.kind == "particle" and word.text in "はが":
+            compound = takewhile(lambda word: word.kind in ("noun", "affix"), backwards[at:])
+            if subject := prose.text_of(list(compound)[::-1]):
+                yield subject
+
+
+def _holds(row: Row, value: float) -> bool:
+    return bool(row["low"] <= value <= row["high"])
+
+
+def _standing(ranges: list[Row], value: float) -> str:
+    if value < ranges[0]["low"]:
+        return "is below"
+    if value > ranges[-1]["high"]:
+        return "is above"
+    is_held = any(_holds(row, value) for row in ranges)
+    return "lies in a range of" if is_held else "lies between the ranges of"
+
+
+def _histogram(ranges: list[Row], value: float, total: int) -> list[str]:
+    """The fullest ranges and the value's own, in order."""
+    fullest = sorted(ranges, key=lambda row: -row["count"])[:_RANGES]
+    rows = [
+        (
+            "▶" if _holds(row, value) else " ",
+            range_name(row),
+            f"{row['count']:,}",
+            f"{row['count'] / total:.0%}",
+            bar(row["count"] / fullest[0]["count"], _BAR_WIDTH),
+        )
+        for row in ranges
+        if row in fullest or _holds(row, value)
+    ]
+    return columns(rows, right=(1, 2, 3))

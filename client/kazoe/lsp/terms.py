@@ -1,0 +1,69 @@
+"""The hover on a word of prose: its counts, usual phrases, examples and similar terms."""
+
+from collections.abc import Iterator
+from itertools import takewhile, zip_longest
+
+from kazoe import Corpus
+from kazoe.lsp import prose
+from kazoe.lsp.card import Card, Section, columns
+from kazoe.lsp.prose import Word
+from kazoe.render.wording import counted
+
+_PHRASES = 5
+_SIMILAR = 6
+_NEIGHBOURS = 3
+_COMPOUND_KINDS = ("noun", "affix")
+
+
+def term_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
+    """On the longest term around `words[at]` that the corpus has."""
+    terms = list(_terms_around(words, at))
+    if not terms:
+        return None
+    whole = terms[0]
+    term = next((each for each in terms if prose.hits_of(corpus, prose.pattern_of(each))), None)
+    if term is None:
+        return Card(whole[0].start, whole[-1].end, prose.text_of(whole), "is not in the corpus")
+    pattern = prose.pattern_of(term)
+    total = next(corpus.query(f"count {pattern}"))
+    similar = [row["term"] for row in corpus.query(f"synonyms {pattern} limit:{_SIMILAR}")]
+    sections = [
+        Section("Not in the corpus", [] if term is whole else [prose.text_of(whole)]),
+        Section("Usage", _usage(corpus, pattern)),
+        Section("Similar terms", ["、".join(similar)] if similar else []),
+        prose.examples_section(corpus, pattern),
+    ]
+    summary = f"{counted(total['hits'], 'hit')} in {counted(total['articles'], 'article')}"
+    return Card(term[0].start, term[-1].end, prose.text_of(term), summary, sections)
+
+
+def _terms_around(words: list[Word], at: int) -> Iterator[list[Word]]:
+    """Longest first: the parts of a compound that hold the word, or a verb with its endings."""
+    while at and words[at].kind == "ending":
+        at -= 1
+    if words[at].kind in _COMPOUND_KINDS:
+        before = _run(words[:at][::-1], _COMPOUND_KINDS)
+        after = _run(words[at + 1 :], _COMPOUND_KINDS)
+    elif words[at].kind in ("verb", "other"):
+        before, after = 0, _run(words[at + 1 :], ("ending",))
+    else:
+        return
+    spans = [words[at - b : at + a + 1] for b in range(before + 1) for a in range(after + 1)]
+    yield from sorted(spans, key=lambda span: span[0].start - span[-1].end)
+
+
+def _run(words: list[Word], kinds: tuple[str, ...]) -> int:
+    return len(list(takewhile(lambda word: word.kind in kinds, words[:_NEIGHBOURS])))
+
+
+def _usage(corpus: Corpus, pattern: str) -> list[str]:
+    """What follows the term, beside what precedes it."""
+    sides = (
+        [
+            (f"{row['count']:,}", prose.readable(row["text"]))
+            for row in corpus.query(f"usage {side} limit:{_PHRASES}")
+        ]
+        for side in (pattern, f"*{pattern}")
+    )
+    rows = [(*after, *before) for after, before in zip_longest(*sides, fillvalue=("", ""))]
+    return columns(rows, right=(0, 2))

@@ -1,0 +1,99 @@
+"""The language server outlives whatever happens to the corpus's server."""
+
+import os
+import signal
+import time
+from contextlib import contextmanager
+
+import kazoe
+from editors.editor import Editor
+from kazoe.post import Post
+
+ARTICLES = [{"body": f"{who}は景気の回復を待つ。"} for who in ("政府", "日銀", "県")]
+CANCELLED = -32800
+
+
+def server_pid(folder):
+    with kazoe.connect(folder) as corpus:
+        return corpus.info["server"]["pid"]
+
+
+@contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def test_exit_status_tells_whether_shutdown_came_first(news):
+    with Editor("--corpus", news, "--stdio") as editor:
+        assert editor.quit() == 0
+    with Editor("--corpus", news) as editor:
+        pass
+    assert editor.process.returncode == 1
+
+
+def test_only_the_newest_of_the_waiting_requests_is_worked_on(editor, news):
+    with frozen(server_pid(news)):
+        asked = [editor.send("textDocument/completion", **editor.type("景気の")) for _ in range(20)]
+        assert editor.hover("‸status", "meanwhile.kazoe")
+    replies = [editor.reply(each) for each in asked]
+    assert sum(reply.get("error", {}).get("code") == CANCELLED for reply in replies) >= 18
+    assert replies[-1]["result"]["items"]
+
+
+def test_a_request_can_be_cancelled(editor, news):
+    with frozen(server_pid(news)):
+        asked = editor.send("textDocument/hover", **editor.type("‸景気が"))
+        editor.notify("$/cancelRequest", id=asked)
+        assert editor.reply(asked)["error"]["code"] == CANCELLED
+
+
+def test_a_killed_server_is_started_again(make_corpus):
+    folder = make_corpus(ARTICLES, only_search=True)
+    with Editor("--corpus", folder) as editor:
+        editor.until_it_completes("景気の")
+        os.kill(first := server_pid(folder), signal.SIGKILL)
+        assert editor.until_it_completes("景気の")[0]["label"].startswith("回復")
+        assert server_pid(folder) != first
+
+
+def test_a_missing_corpus_is_reported_once_and_query_help_still_works(tmp_path):
+    with Editor("--corpus", tmp_path / "typo") as editor:
+        assert [editor.complete("景気の") for _ in range(3)] == [[], [], []]
+        assert editor.complete("sea", "q.kazoe")[0]["label"] == "search"
+        assert "There is no corpus in" in editor.take("window/showMessage")["message"]
+        assert "window/showMessage" not in [each["method"] for each in editor.received]
+
+
+def test_an_endpoint_is_used_again_when_its_server_is_back(make_corpus):
+    folder = make_corpus(ARTICLES, only_search=True)
+    server_pid(folder)
+    with Editor("--connect", Post.of(folder).endpoint) as editor:
+        editor.until_it_completes("景気の")
+        Post.of(folder).stop()
+        assert editor.complete("景気の") == []
+        assert "No kazoe server answers" in editor.take("window/showMessage")["message"]
+        server_pid(folder)
+        assert editor.until_it_completes("景気の")
+
+
+def test_the_editor_is_answered_while_the_demo_is_built(tmp_path):
+    with Editor(env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)}) as editor:
+        assert editor.complete("ライブドアの") == []
+        assert editor.take("$/progress")["value"]["title"] == "Opening the corpus"
+        while (text := editor.hover("‸逮捕した")["contents"]["value"]).startswith("kazoe: "):
+            time.sleep(0.1)
+        assert "demo corpus" in text
+    Post.of(next((tmp_path / "kazoe").glob("demo-*"))).stop()
+
+
+def test_english_notes_start_no_server(make_corpus):
+    folder = make_corpus(ARTICLES, only_search=True)
+    with Editor("--corpus", folder) as editor:
+        assert editor.complete("Shopping list") == []
+        assert editor.hover("Shopping ‸list") is None
+        editor.quit()
+    assert Post.of(folder).record() is None
