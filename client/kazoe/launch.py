@@ -26,9 +26,10 @@ def connect_to_server(
     server = _ready_server(corpus, post, on_wait)
     try:
         return connect(post.endpoint)
-    except ServerUnavailable:
+    except ServerUnavailable as error:
         if _ready_server(corpus, post, on_wait) == server:
-            raise
+            advice = f"End it with: kazoe stop --corpus {corpus}"
+            raise ServerUnavailable(f"Server {server.pid} does not answer. {advice}") from error
         return connect(post.endpoint)  # the first was on its way out
 
 

@@ -21,6 +21,7 @@ def server(shared_server):
     """Over 12,000 hits of 歳. Whatever a test does, its clients must leave nothing behind."""
     yield shared_server
     shared_server.disconnect()
+    shared_server.thaw_workers()
     eventually(lambda: (load := shared_server.load())["cursors"] == load["requests"] == 0)
 
 

@@ -139,6 +139,11 @@ class Server:
             worker.suspend()
         return workers
 
+    def thaw_workers(self):
+        for worker in self.workers():
+            with suppress(psutil.NoSuchProcess):
+                worker.resume()
+
     def occupy_workers(self):
         """Start a query that never ends on each worker. Gives the workers, clients and ids."""
         workers = self.freeze_workers()

@@ -86,8 +86,7 @@ def test_a_time_out_and_ctrl_c_cancel_on_the_server(server, corpus):
     with pytest.raises(kazoe.Timeout):
         corpus.query(**IN_WORKER)
     eventually(lambda: any(map(has_ended, workers)))
-    for worker in server.workers():
-        worker.resume()
+    server.thaw_workers()
     corpus.timeout = None
     assert hits(corpus) == 12_000
 

@@ -169,10 +169,8 @@ class Methods:
     def _require_room(self, peer: Peer, files: dict[str, bytes]) -> None:
         waiting = (pending.cursor for pending in self._pending.get(peer, {}).values())
         held = [cursor.files for cursor in {*waiting, *self.cursors.of(peer).values()} if cursor]
-        if (
-            sum(len(data) for each in (files, *held) for data in each.values())
-            > MAX_FILE_BYTES_HELD
-        ):
+        size = sum(len(data) for each in (files, *held) for data in each.values())
+        if size > MAX_FILE_BYTES_HELD:
             limit = f"{MAX_FILE_BYTES_HELD >> 20} MiB"
             raise RequestError("limit", f"A connection's open queries may hold {limit} of files.")
 

@@ -172,9 +172,8 @@ class Pool:
         for lane in sorted(self._queues, key=running.__getitem__):
             room = GENERAL_WORKERS // 2 - running[lane]
             _, interactive = lane
-            jobs = list(
-                islice(self._queues[lane], max(0, room if interactive else min(room, places)))
-            )
+            room = room if interactive else min(room, places)
+            jobs = list(islice(self._queues[lane], max(0, room)))
             places -= 0 if interactive else len(jobs)
             admitted += jobs
         return admitted
@@ -200,7 +199,10 @@ class Pool:
 
     def _grow(self, count: int) -> None:
         for _ in range(min(count, GENERAL_WORKERS + RESERVED_WORKERS - len(self.workers))):
-            process = self._nursery.fork()
+            try:
+                process = self._nursery.fork()
+            except OSError:  # out of descriptors or memory for now: do with the present workers
+                return
             self.workers[process.channel.fileno()] = Worker(process)
             self._poller.register(process.channel.fileno(), zmq.POLLIN)
 

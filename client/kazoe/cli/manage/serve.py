@@ -97,6 +97,8 @@ def _prepare(folder: Path, tell: Callable[[str], None]) -> None:
     if is_demo(folder) and not (store.database.exists() and store.head()[1]):
         activity = "Indexing the demo corpus, once"
         tell(activity)
+        if sys.stderr.isatty():
+            print(f"{activity}.", file=sys.stderr)
         from kazoe_server.indexing.demo import build_demo
 
         build_demo(folder, lambda label, done, total: tell(f"{activity}: {label}"))
