@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from pygls.uris import to_fs_path
 
+from editors.editor import Editor
 from kazoe_query.commands import COMMANDS
 
 FILE = "questions.kazoe"
@@ -108,3 +109,12 @@ def test_an_answer_holds_no_control_characters(editor):
 
 def test_the_servers_refusal_is_the_answer(editor):
     assert "needs a number range" in answer(editor, "numbers 円")
+
+
+def test_answers_are_deleted_at_exit(news):
+    with Editor("--corpus", news) as editor:
+        editor.request("workspace/executeCommand", **actions(editor, "status")[0]["command"])
+        path = Path(to_fs_path(editor.take("window/showDocument")["uri"]))
+        assert path.exists()
+        editor.quit()
+    assert not path.parent.exists()

@@ -2,8 +2,6 @@
 
 import argparse
 import logging
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from kazoe.lsp.features import create_server
 from kazoe.lsp.link import Link
@@ -18,12 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # pygls warns whenever a cancellation crosses its reply, which is routine while typing.
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    link = Link(arguments.connect or arguments.corpus, arguments.key)
+    server = create_server(Link(arguments.connect or arguments.corpus, arguments.key))
     # pygls closes the stream that it is given, so it gets one of its own.
-    with (
-        TemporaryDirectory(prefix="kazoe-answers-") as answers,
-        open(1, "wb", closefd=False) as output,
-    ):
-        server = create_server(link, Path(answers))
+    with open(1, "wb", closefd=False) as output:
         server.start_io(stdout=output)
     return 0 if server.was_shut_down else 1

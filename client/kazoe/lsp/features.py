@@ -36,8 +36,8 @@ _ITEM_KINDS = {
 }
 
 
-def create_server(link: Link, answers: Path) -> KazoeServer:
-    server = KazoeServer(link, answers)
+def create_server(link: Link) -> KazoeServer:
+    server = KazoeServer(link)
     completing = types.CompletionOptions(trigger_characters=[":"], resolve_provider=True)
     legend = types.SemanticTokensLegend(list(_TOKEN_TYPES.values()), [])
     for method, handler, options in (
@@ -195,7 +195,7 @@ async def _show_answer(ls: KazoeServer, query: str) -> None:
     answer = await ls.wait_for("run", lambda corpus: queries.answer_text(corpus, query), "Running")
     if answer is None:
         return
-    path = ls.answers / f"answer-{uuid.uuid4().hex[:6]}.txt"
+    path = Path(ls.answers.name, f"answer-{uuid.uuid4().hex[:6]}.txt")
     path.write_text(answer, "utf-8")
     if ls.client_can("window.show_document.support"):
         ls.window_show_document(types.ShowDocumentParams(path.as_uri(), take_focus=True))

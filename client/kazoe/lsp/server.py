@@ -5,7 +5,8 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from pathlib import Path
+from functools import cached_property
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -27,16 +28,19 @@ _GLANCE_SECONDS = 0.2
 
 
 class KazoeServer(LanguageServer):
-    def __init__(self, link: Link, answers: Path) -> None:
+    def __init__(self, link: Link) -> None:
         super().__init__("kazoe", __version__, types.TextDocumentSyncKind.Full)
         self.link = link
-        self.answers = answers
-        """The folder for the answers of queries that are run."""
         self.client_name = ""
         self.was_shut_down = False
         self._lanes: defaultdict[str, Lane] = defaultdict(Lane, run=Lane(newest_only=False))
         self._tasks: set[asyncio.Task[object]] = set()
         self._complaint: str | None = None
+
+    @cached_property
+    def answers(self) -> TemporaryDirectory[str]:
+        """Made for the first answer, since some editors kill their servers and it would stay."""
+        return TemporaryDirectory(prefix="kazoe-answers-")
 
     def document(self, uri: str) -> TextDocument:
         """Empty unless the editor has opened it; pygls would read the file."""
