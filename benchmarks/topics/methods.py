@@ -13,10 +13,12 @@ from benchmarks.topics.trials import Trial
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.bags import COUNT, IN_TITLE
 from kazoe_server.topics.classes import ClassModel, exchange
-from kazoe_server.topics.evidence import Evidence
+from kazoe_server.topics.evidence import MEASURES, Evidence
 from kazoe_server.topics.stories import EVENT_COST, Judge, link_stories, log_odds
 from kazoe_server.topics.vectors import dots, membership, unit_rows, with_values
 
+LEANING = 0.2
+"""Added to the fitted bias: a missed link costs a story more than a wrong one."""
 TFIDF_THRESHOLD = 0.133
 LINK_THRESHOLD = 0.25
 DECAY = 0.995
@@ -57,12 +59,12 @@ def weighing(weights: Array) -> Judge:
 
 def fit(lessons: Sequence[tuple[Trial, Evidence]]) -> Array:
     """Logistic regression on the pairs of groups that linking meets, at first by a plain cosine."""
-    weights = np.r_[4, np.zeros(9), 3.5]
+    weights = np.r_[4, np.zeros(len(MEASURES) - 1), 3.5]
     for _ in range(3):
         rows = np.vstack([_examples(*lesson, weighing(weights)) for lesson in lessons])
         model = LogisticRegression(solver="newton-cholesky")
         model.fit(rows[:, :-2], rows[:, -2] > 0.4, rows[:, -1])
-        weights = np.r_[model.coef_[0], model.intercept_]
+        weights = np.r_[model.coef_[0], model.intercept_ + LEANING]
     return weights
 
 

@@ -28,6 +28,9 @@ BODY_KEYWORDS = 20
 BORROWING = 1.5
 BORROWING_DAYS = 20
 LEAST_BORROWED = 0.01
+UNSEEN_ROUTINE = 500
+TIGHT = 0.5
+"""A mean cosine within a group beyond which its articles are mere copies, and prove no more."""
 FAINT = 0.05
 """A weight in a unit vector, or a cosine, that is as good as none."""
 
@@ -42,6 +45,9 @@ MEASURES = (
     "log_articles",  # in between: the more there are, the likelier a match by coincidence
     "larger_alone",  # 1 / √size: an article on its own rarely has a follow-up
     "smaller_alone",
+    "larger_tightness",  # a loose group is a genre, and its centre is like any other of that genre
+    "smaller_tightness",
+    "routine",  # like the whole corpus, as an outlet's standing forms and subjects are
 )
 
 
@@ -56,6 +62,7 @@ class Evidence(NamedTuple):
     wording: csr_array
     names: csr_array
     serials: csr_array
+    routine: Array
 
     @staticmethod
     def gather(bags: Bags, day: Array) -> "Evidence":
@@ -77,6 +84,7 @@ class Evidence(NamedTuple):
             unit_rows(with_values(words, np.sqrt(words.data))),
             unit_rows(only(words, leading & (flags & NAME > 0))),
             unit_rows(serials),
+            _routine(words),
         )
 
     def regrouped(self, group: Array) -> "Evidence":
@@ -105,23 +113,25 @@ class Evidence(NamedTuple):
         members = membership(group, total, np.isin(group, np.r_[larger, smaller], kind="table"))
         size = np.bincount(group, minlength=total).clip(1)
 
-        def cosine(matrix: csr_array) -> Array:
+        def compare(matrix: csr_array) -> tuple[Array, Array]:
+            """The cosines, and the length of each group's mean vector."""
             sums = members @ matrix
             length = lengths(sums)
-            return np.asarray(dots(sums, larger, sums, smaller) / length[larger] / length[smaller])
+            products = dots(sums, larger, sums, smaller)
+            return products / length[larger] / length[smaller], length / size
 
         def means(values: Array) -> tuple[Array, Array]:
             mean = np.bincount(group, values, total) / size
             return mean[larger], mean[smaller]
 
-        serial = cosine(self.serials)
+        (wording, tightness), (serial, _) = compare(self.wording), compare(self.serials)
+        tightness = np.minimum(tightness, np.sqrt(TIGHT + (1 - TIGHT) / size))
         days = np.abs(np.subtract(*means(self.day)))
         return np.column_stack(
             [
-                *(
-                    np.log(cosine(view) + FAINT)
-                    for view in (self.context, self.wording, self.names)
-                ),
+                np.log(compare(self.context)[0] + FAINT),
+                np.log(wording + FAINT),
+                np.log(compare(self.names)[0] + FAINT),
                 serial,
                 (1 - serial) * np.multiply(*means(np.diff(self.serials.indptr) > 0)),
                 days / 100,
@@ -129,8 +139,16 @@ class Evidence(NamedTuple):
                 np.log(np.abs(np.subtract(*means(np.arange(total)))) + 10),
                 size[larger] ** -0.5,
                 size[smaller] ** -0.5,
+                np.log(tightness[larger]),
+                np.log(tightness[smaller]),
+                np.log(np.multiply(*means(self.routine))),
             ]
         )
+
+
+def _routine(words: csr_array) -> Array:
+    """Each article's mean cosine with all articles. In a small corpus, the unseen ones prevail."""
+    return np.asarray(words @ words.sum(axis=0) / (words.shape[0] + UNSEEN_ROUTINE) + 0.002)
 
 
 def _in_context(

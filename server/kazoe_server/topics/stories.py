@@ -26,17 +26,20 @@ SEAM_ARTICLES = 2500
 # Fitted by `python -m benchmarks.topics`.
 WEIGHTS = {
     "context": 2.1,
-    "wording": 1.66,
-    "names": 0.24,
-    "same_serial": 0.96,
-    "other_serial": -3.03,
-    "days": -0.77,
-    "log_days": 0.63,
-    "log_articles": -0.51,
-    "larger_alone": 1.23,
-    "smaller_alone": -2.86,
+    "wording": 1.61,
+    "names": 0.25,
+    "same_serial": 0.76,
+    "other_serial": -2.9,
+    "days": -0.7,
+    "log_days": 0.64,
+    "log_articles": -0.55,
+    "larger_alone": 0.53,
+    "smaller_alone": -7.34,
+    "larger_tightness": 0.92,
+    "smaller_tightness": 8.44,
+    "routine": -0.59,
 }
-BIAS = 6.1
+BIAS = 5.73
 
 Judge = Callable[[Evidence, Array, Array, Array], Array]
 
