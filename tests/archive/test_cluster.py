@@ -54,12 +54,16 @@ def kill_a_busy_worker(client, workers, indexed):
 def test_a_worker_dies_midway_and_the_answers_are_the_same(
     cli, cluster, folder, tmp_path, monkeypatch
 ):
-    articles = demo_articles()
+    # Enough for every part to have several jobs, as a lone job is not sent to the cluster.
+    articles = [
+        each._replace(
+            id=f"{each.id}-{copy}", date=f"{int(each.date[:4]) + 4 * copy}{each.date[4:]}"
+        )
+        for copy in range(6)
+        for each in demo_articles()
+    ]
     index_articles(tmp_path / "local", articles)
-    # Small jobs, so that a small corpus makes many.
-    monkeypatch.setattr("kazoe_server.search.build.segment_size", lambda characters: 2000)
-    monkeypatch.setattr("kazoe_server.topics.build.BATCH_ARTICLES", 50)
-    monkeypatch.setattr("kazoe_server.graphs.build._BATCH", 50)
+    monkeypatch.setattr("kazoe_server.search.build.segment_size", lambda characters: 12_000)
     news = write(tmp_path / "news.jsonl", json_lines(articles))
     client, workers = cluster
     indexed = []

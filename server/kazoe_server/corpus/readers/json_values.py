@@ -151,7 +151,7 @@ def _mended(value: Any) -> Any:
 def _invalid(error: Exception) -> Unreadable:
     if isinstance(error, json.JSONDecodeError):
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        near = error.doc[max(error.pos - 10, 0) : error.pos + 10].strip()
+        near = " ".join(error.doc[max(error.pos - 10, 0) : error.pos + 10].split())
         return Unreadable(f"it is not valid JSON: {cause}, near {near}")
     return Unreadable("its JSON is nested too deeply, or has a number that is too long")
 

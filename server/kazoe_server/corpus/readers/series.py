@@ -113,15 +113,16 @@ def _series(table: Table, column: str | None) -> Series:
         if (value := read_figure(cell, decimal_commas)) is None:
             raise Unreadable(f'"{str(cell)[:40]}" in {header[chosen]} is not a number', place)
         values.append(DatedValue(*_span(start, end, order, place), value))
+    if not values:
+        raise Unreadable(f"no figure in {header[chosen]} has a date")
     return Series(header[chosen], sorted(values))
 
 
 def _split(table: Table) -> tuple[list[str], Table]:
     """The names of the columns, and the rows from the first with figures."""
     top = [row for _, row in table[: 2 * TOP_ROWS]]
-    dated = [_date_position(row) for row in top]
-    usual = mode(at for at, row in zip(dated, top, strict=True) if _is_data(row))
-    in_line = [at == usual for at in dated] + [True]
+    usual = mode(at for row in top if _is_data(row) for at in _date_positions(row))
+    in_line = [usual in _date_positions(row) for row in top] + [True]
     # A title row may have a date and a number too, but the header comes between it and the rest.
     starts = (at for at in range(len(top)) if in_line[at] and in_line[at + 1])
     first = next(starts, in_line.index(True))
@@ -217,9 +218,9 @@ def _is_data(row: Cells) -> bool:
     return any(at != other for at in dates for other in figures[:2])
 
 
-def _date_position(row: Cells) -> int | None:
-    tests = (_is_plainly_date, _is_date)
-    return next((at for test in tests for at, cell in enumerate(row[:20]) if test(cell)), None)
+def _date_positions(row: Cells) -> list[int]:
+    plain = [at for at, cell in enumerate(row[:20]) if _is_plainly_date(cell)]
+    return plain or [at for at, cell in enumerate(row[:20]) if _is_date(cell)][:1]
 
 
 def _is_date(cell: Any) -> bool:
