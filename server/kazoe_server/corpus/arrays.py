@@ -7,14 +7,13 @@ shape and offset), and the arrays, each aligned to 64 bytes.
 import json
 import math
 import mmap
-import os
-import zlib
 from collections.abc import Iterable, Mapping
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -24,7 +23,7 @@ _ALIGNMENT = 64
 
 
 def write_arrays(path: Path, arrays: Arrays) -> int:
-    """Write durably, and return the file's CRC-32."""
+    """Returns the file's CRC-32."""
     offsets = accumulate((_aligned(array.nbytes) for array in arrays.values()), initial=0)
     layout = {
         name: (array.dtype.str, array.shape, offset)
@@ -38,9 +37,7 @@ def write_arrays(path: Path, arrays: Arrays) -> int:
         for part in parts:
             for data in (part.data, bytes(_aligned(len(part)) - len(part))):
                 file.write(data)
-                checksum = zlib.crc32(data, checksum)
-        file.flush()
-        os.fsync(file.fileno())
+                checksum = isal_zlib.crc32(data, checksum)
     return checksum
 
 

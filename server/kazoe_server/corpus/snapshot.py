@@ -6,18 +6,29 @@ import sqlite3
 import weakref
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar, cast
 
-from kazoe_server.corpus.arrays import Arrays, map_arrays
+import numpy as np
+
+from kazoe_server.corpus.arrays import Array, Arrays, map_arrays
 from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.store import CorpusError, Store
+from kazoe_server.text.symbols import PACKED_END
 
 T = TypeVar("T")
 
-RawArticle = tuple[str, str | None, str, bytes, bytes]
-"""Id, date and source, then title and body in UTF-8."""
-
 ARTICLE_COLUMNS = ", ".join(Article._fields)
+
+
+class PackedArticles(NamedTuple):
+    """Columns in UTF-8. A value ends with `PACKED_END`, which UTF-8 never holds."""
+
+    keys: Array
+    ids: bytes
+    dates: bytes
+    sources: bytes
+    titles_and_bodies: bytes
 
 
 class Snapshot:
@@ -66,13 +77,23 @@ class Snapshot:
         """In the order of `keys`. A key names one version of an article, and is never reused."""
         return list(map(Article._make, self._select(ARTICLE_COLUMNS, keys)))
 
-    def raw_articles(self, keys: Iterable[int]) -> list[RawArticle]:
-        """As `articles`, at a third of the cost where they go on to another process."""
-        return self._select("id, date, source, CAST(title AS BLOB), CAST(body AS BLOB)", keys)
+    def packed_articles(self, keys: Array) -> PackedArticles:
+        """As `articles`, with no object for each, where they go on to another process."""
+        end = f"x'{PACKED_END.hex()}'"
+        values = ("id", "coalesce(date, '')", "source", f"title || {end} || body")
+        packed = (f"CAST(group_concat({value} || {end}, '') AS BLOB)" for value in values)
+        [(order, *columns)] = self._select(
+            f"json_group_array(key), {', '.join(packed)}", keys.tolist()
+        )
+        assert json.loads(order) == keys.tolist(), "SQLite aggregates in the order of a cross join"
+        return PackedArticles(keys, *columns)
 
-    def in_result_order(self, keys: Iterable[int]) -> list[int]:
-        """Newest day first, then by id, the undated last."""
-        return [key for (key,) in self._select("key", keys, "ORDER BY date DESC, id")]
+    def in_result_order(self, keys: Iterable[int]) -> tuple[Array, Array]:
+        """The keys by newest day, then id, the undated last; and about how long each article is."""
+        length = "length(CAST(title AS BLOB)) / 3 + length(CAST(body AS BLOB)) / 3 + 2"
+        rows = self._select(f"key, {length}", keys, "ORDER BY date DESC, id")
+        table = np.fromiter(chain.from_iterable(rows), np.int64)
+        return table[::2], table[1::2]
 
     def key_of(self, article_id: str) -> int | None:
         sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -60,10 +61,18 @@ class Update(Snapshot):
 
     def put_arrays(self, name: str, arrays: Arrays) -> None:
         """Store an array file, in place of any of that name."""
+        self.adopt_arrays(name, write_arrays(self.new_file(name), arrays))
+
+    def new_file(self, name: str) -> Path:
+        """Where to write an array file, for `adopt_arrays`."""
         self.drop_arrays(name)
         path = self.store.array_path(name, self.generation)
         path.unlink(missing_ok=True)  # an earlier version from this update may still be mapped
-        checksum = write_arrays(path, arrays)
+        return path
+
+    def adopt_arrays(self, name: str, checksum: int) -> None:
+        path = self.store.array_path(name, self.generation)
+        _sync(path)
         row = (name, path.stat().st_size, checksum, self.generation)
         self.db.execute("INSERT INTO array_files VALUES (?, ?, ?, ?, NULL)", row)
 
@@ -73,12 +82,10 @@ class Update(Snapshot):
     def changes(self, part: str) -> Changes:
         sql = f"SELECT last_key, born FROM parts WHERE name = ? AND {self.live}"
         last_key, seen = self.db.execute(sql, (part,)).fetchone() or (0, 0)
-        added = "SELECT key FROM articles WHERE key > ? AND died IS NULL"
-        removed = "SELECT key FROM articles WHERE died > ? AND +key <= ?"
-        return Changes(
-            [key for (key,) in self.db.execute(added, (last_key,))],
-            [key for (key,) in self.db.execute(removed, (seen, last_key))],
-        )
+        keys = "SELECT json_group_array(key) FROM articles WHERE"
+        [(added,)] = self.db.execute(f"{keys} key > ? AND died IS NULL", (last_key,))
+        [(removed,)] = self.db.execute(f"{keys} died > ? AND +key <= ?", (seen, last_key))
+        return Changes(json.loads(added), json.loads(removed))
 
     def mark_built(self, part: str) -> None:
         self._retire("parts", "name = ?", part)
@@ -164,9 +171,7 @@ def _commit(store: Store, db: sqlite3.Connection, generation: int) -> None:
         db.execute(f"CREATE INDEX IF NOT EXISTS {table}_died ON {table} (died) WHERE died NOT NULL")
     (store.pins / str(generation)).touch()
     for folder in (store.arrays, store.pins, store.data):
-        descriptor = os.open(folder, os.O_RDONLY)
-        os.fsync(descriptor)
-        os.close(descriptor)
+        _sync(folder)
     db.execute("UPDATE state SET generation = ?", (generation,))
     db.commit()
 
@@ -203,6 +208,14 @@ def _versioned_tables(db: sqlite3.Connection) -> list[str]:
         "WHERE t.type = 'table' AND c.name = 'died'"
     )
     return [name for (name,) in db.execute(sql).fetchall()]
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _try_lock(descriptor: int) -> bool:

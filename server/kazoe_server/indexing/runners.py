@@ -5,12 +5,16 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from itertools import starmap
 from multiprocessing.connection import wait
+from pathlib import Path
 
 from kazoe_query.errors import KazoeError
+from kazoe_server.corpus.arrays import Arrays, write_arrays
 from kazoe_server.corpus.jobs import Done, Jobs, Work
 
 Progress = Callable[[str, int, int], None]
@@ -20,8 +24,10 @@ MAX_LOCAL_WORKERS = 16  # one process feeds them, and each may take a gigabyte
 
 
 class _Runner:
-    def __init__(self, executor: Executor, workers: int, progress: Progress | None) -> None:
-        self.executor, self.workers = executor, workers
+    def __init__(
+        self, executor: Executor, workers: int, local: bool, progress: Progress | None
+    ) -> None:
+        self.executor, self.workers, self.local = executor, workers, local
         self.progress = progress or (lambda label, done, total: None)
 
     def map(
@@ -33,6 +39,15 @@ class _Runner:
         for done, result in enumerate(results, 1):
             self.progress(label, done, total)
             yield result
+
+    def write(
+        self, label: str, job: Callable[[Work], Arrays], work: Iterable[Work], paths: Sequence[Path]
+    ) -> Iterator[int]:
+        if not self.local:
+            results = self.map(label, job, work, len(paths))
+            return starmap(write_arrays, zip(paths, results, strict=True))
+        # Sending a segment back through a pipe would take a fifth as long as building it.
+        return self.map(label, partial(_write, job), zip(work, paths, strict=True), len(paths))
 
     def _in_parallel(self, job: Callable[[Work], Done], work: Iterable[Work]) -> Iterator[Done]:
         running: deque[Future[Done]] = deque()
@@ -50,10 +65,15 @@ class _Runner:
             raise KazoeError(message) from error
 
 
+def _write(job: Callable[[Work], Arrays], order: tuple[Work, Path]) -> int:
+    work, path = order
+    return write_arrays(path, job(work))
+
+
 @contextmanager
 def jobs_for(progress: Progress | None = None, scheduler: str | None = None) -> Iterator[Jobs]:
     with _cluster(scheduler) if scheduler else _local_pool() as (executor, workers):
-        yield _Runner(executor, workers, progress)
+        yield _Runner(executor, workers, not scheduler, progress)
 
 
 @contextmanager
@@ -64,8 +84,13 @@ def _local_pool() -> Iterator[tuple[Executor, int]]:
     workers = min(len(usable), MAX_LOCAL_WORKERS)
     # A forked worker would inherit the write lock and the open database.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    others = set(multiprocessing.active_children())
     try:
         yield pool, workers
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()  # or Ctrl-C would wait for the running jobs
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -6,10 +6,8 @@ new day, starts a segment in front, which absorbs its neighbours while they are 
 """
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
-from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +15,7 @@ import numpy as np
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.corpus.jobs import Jobs
 from kazoe_server.corpus.update import Changes, Update
-from kazoe_server.search.layout import UNDATED, first_place, ordered_segments
+from kazoe_server.search.layout import first_place, ordered_segments, ordinal
 from kazoe_server.search.segment import SegmentWork, build_segment
 
 MIN_SEGMENT = 500_000
@@ -37,15 +35,17 @@ class Stretch(NamedTuple):
 def update(update: Update, changes: Changes, jobs: Jobs) -> None:
     stretches = _apply(update, changes)
     target = segment_size(sum(int(stretch.sizes.sum()) for stretch in stretches))
-    cuts: list[list[int]] = []
+    cuts: list[Array] = []
     for stretch in _merge_small(stretches, target):
         if stretch.changed:
             for name in stretch.segments:
                 update.drop_arrays(name)
             cuts += _cut(update, stretch, target)
-    work = (SegmentWork(keys, update.raw_articles(keys), update.words) for keys in cuts)
-    for number, segment in enumerate(jobs.map("Search index", build_segment, work, len(cuts))):
-        update.put_arrays(f"search-{update.generation}-{number}", segment)
+    work = (SegmentWork(update.packed_articles(keys), update.words) for keys in cuts)
+    names = [f"search-{update.generation}-{number}" for number in range(len(cuts))]
+    checksums = jobs.write("Search index", build_segment, work, list(map(update.new_file, names)))
+    for name, checksum in zip(names, checksums, strict=True):
+        update.adopt_arrays(name, checksum)
 
 
 def segment_size(characters: int) -> int:
@@ -56,22 +56,16 @@ def segment_size(characters: int) -> int:
 def _apply(update: Update, changes: Changes) -> list[Stretch]:
     """A stretch for what is newer than every segment, then one a segment, with the changes made."""
     segments = ordered_segments(update)
-    places = [first_place(segment) for segment in segments.values()]
-    added: list[list[tuple[int, int]]] = [[] for _ in range(len(segments) + 1)]
-    sql = (
-        "SELECT key, date, id, length(title) + length(body) + 2 FROM articles "
-        "WHERE key >= ? AND died IS NULL"
-    )
-    for key, day, article_id, size in update.db.execute(
-        sql, (min(changes.added, default=math.inf),)
-    ):
-        added[bisect_right(places, (-_ordinal(day), article_id)) if places else 0].append(
-            (key, size)
-        )
+    added, added_sizes = update.in_result_order(changes.added)
 
-    new = [np.array(rows, np.int64).reshape(-1, 2).T for rows in added]
-    stretches = [Stretch(new[0][0], new[0][1], [], bool(added[0]))]
-    for (name, segment), (keys, sizes) in zip(segments.items(), new[1:], strict=True):
+    def place(key: int) -> tuple[int, str]:
+        [article] = update.articles([key])
+        return -ordinal(article.date), article.id
+
+    cuts = [bisect_left(added, first_place(segment), key=place) for segment in segments.values()]
+    newest, *inserted = zip(np.split(added, cuts), np.split(added_sizes, cuts), strict=True)
+    stretches = [Stretch(*newest, [], len(newest[0]) > 0)]
+    for (name, segment), (keys, sizes) in zip(segments.items(), inserted, strict=True):
         kept = ~np.isin(segment["keys"], changes.removed)
         old_sizes = np.diff(segment["field_starts"][::2])
         stretches.append(
@@ -99,18 +93,12 @@ def _merge_small(stretches: list[Stretch], target: int) -> Iterator[Stretch]:
     yield current
 
 
-def _cut(update: Update, stretch: Stretch, target: int) -> list[list[int]]:
+def _cut(update: Update, stretch: Stretch, target: int) -> list[Array]:
     """The keys of a stretch in result order, as segments of about equal size."""
-    if not len(stretch.keys):
-        return []
-    keys = np.array(update.in_result_order(stretch.keys.tolist()))
-    by_key = stretch.keys.argsort()
-    ends = stretch.sizes[by_key[stretch.keys.searchsorted(keys, sorter=by_key)]].cumsum()
-    count = max(round(int(ends[-1]) / target), 1)
-    cuts = ends.searchsorted(np.arange(1, count) * ends[-1] / count)
-    return [part.tolist() for part in np.split(keys, cuts) if len(part)]
-
-
-@lru_cache(maxsize=1 << 16)
-def _ordinal(day: str | None) -> int:
-    return date.fromisoformat(day).toordinal() if day else UNDATED
+    keys, sizes = stretch.keys, stretch.sizes
+    if stretch.segments:
+        keys, sizes = update.in_result_order(keys.tolist())
+    total = int(sizes.sum())
+    count = max(round(total / target), 1)
+    cuts = sizes.cumsum().searchsorted(np.arange(1, count) * total / count)
+    return [part for part in np.split(keys, cuts) if len(part)]

@@ -1,5 +1,7 @@
 """What the builder and the readers of segments agree on."""
 
+from datetime import date
+
 from kazoe_server.corpus.arrays import Arrays
 from kazoe_server.corpus.snapshot import Snapshot
 
@@ -8,6 +10,10 @@ KEY_SYMBOLS = 4
 SIGNPOST_STEP = 32
 NUMBER_BLOCK = 64
 UNDATED = 0
+
+
+def ordinal(day: str | None) -> int:
+    return date.fromisoformat(day).toordinal() if day else UNDATED
 
 
 def ordered_segments(snapshot: Snapshot) -> dict[str, Arrays]:

@@ -6,53 +6,56 @@ to a literal is one binary search and a scan of adjacent values. The paper's rev
 suffix array is then not needed, which halves the build and saves a quarter of the space.
 """
 
-from collections.abc import Sequence
-from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_server.corpus.arrays import Array, Arrays, pack_strings
-from kazoe_server.corpus.snapshot import RawArticle
-from kazoe_server.search.layout import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP, UNDATED
+from kazoe_server.corpus.snapshot import PackedArticles
+from kazoe_server.search.layout import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP, ordinal
 from kazoe_server.search.suffixes import sort_suffixes
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.numbers import find_numbers
 from kazoe_server.text.sentences import SENTENCE_ENDS
-from kazoe_server.text.symbols import FIELD_END, fold_fields, from_symbols, symbol_count, to_symbols
+from kazoe_server.text.symbols import (
+    FIELD_END,
+    PACKED_END,
+    fold_fields,
+    from_symbols,
+    unpack_symbols,
+)
 
 
 class SegmentWork(NamedTuple):
-    keys: list[int]
-    articles: list[RawArticle]
+    articles: PackedArticles
     user_words: tuple[str, ...]
 
 
 def build_segment(work: SegmentWork) -> Arrays:
-    ids, dates, sources, titles, bodies = zip(*work.articles, strict=True)
+    articles = work.articles
     # Field 2n is the title of article n and field 2n + 1 its body.
-    symbols = fold_fields(chain.from_iterable(zip(titles, bodies, strict=True)))
+    symbols = fold_fields(articles.titles_and_bodies)
     text = symbols.text
     field_sizes = np.diff(symbols.field_starts[1:], prepend=0)
-    field_at = np.repeat(np.arange(2 * len(ids), dtype=np.int32), field_sizes)
+    field_at = np.repeat(np.arange(len(field_sizes), dtype=np.int32), field_sizes)
     suffixes = sort_suffixes(text)
     is_stop = np.zeros(1 << 16, bool)
     is_stop[[FIELD_END, *map(ord, SENTENCE_ENDS)]] = True
-    id_sizes = [symbol_count(article_id) for article_id in ids]
+    ids, id_ends = unpack_symbols(articles.ids)
     return {
         **symbols._asdict(),
         # Ids follow the indexed text, so that rows get all their strings in one way.
-        "text": np.concatenate([text, to_symbols("".join(ids))]),
-        "id_starts": np.cumsum([len(text), *id_sizes]).astype(np.int32),
+        "text": np.concatenate([text, np.delete(ids, id_ends)]),
+        "id_starts": (len(text) + np.append(0, id_ends - np.arange(len(id_ends)))).astype(np.int32),
         "suffixes": suffixes,
         "suffix_fields": field_at.take(suffixes),
         # The key of every 32nd suffix: most steps of a search stay in this small array.
         "signposts": pack_keys(text, suffixes[::SIGNPOST_STEP], 1),
         "stops": np.flatnonzero(is_stop.take(text)).astype(np.int32),
-        "keys": np.array(work.keys, np.int64),
+        "keys": articles.keys,
         **_number_columns(text, field_at, work.user_words),
-        **_article_columns(dates, sources),
+        **_article_columns(articles),
     }
 
 
@@ -89,10 +92,13 @@ def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -
     return columns
 
 
-def _article_columns(dates: Sequence[str | None], sources: Sequence[str]) -> Arrays:
-    day_of = {day: date.fromisoformat(day).toordinal() if day else UNDATED for day in set(dates)}
+def _article_columns(articles: PackedArticles) -> Arrays:
+    dates, sources = (
+        column.split(PACKED_END)[:-1] for column in (articles.dates, articles.sources)
+    )
+    day_of = {day: ordinal(day.decode()) for day in set(dates)}
     number_of = {name: number for number, name in enumerate(sorted(set(sources)))}
-    source_names, source_name_starts = pack_strings(number_of)
+    source_names, source_name_starts = pack_strings(map(bytes.decode, number_of))
     return {
         "days": np.array([day_of[day] for day in dates], np.int32),
         "sources": np.array([number_of[source] for source in sources], np.int32),

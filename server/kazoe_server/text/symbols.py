@@ -1,7 +1,7 @@
 """Bulk folding: many fields at once to the 16-bit symbols that the index is made of."""
 
+import re
 from codecs import utf_16_le_encode
-from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from kazoe_query.fold import VOICING_MARKS, compose, fold_table
 
 FIELD_END = 0
+PACKED_END = b"\xff"
 
 
 class Symbols(NamedTuple):
@@ -45,12 +46,18 @@ def from_symbols(symbols: NDArray[Any]) -> str:
     )
 
 
-def fold_fields(fields: Iterable[bytes]) -> Symbols:
-    """The fields come as UTF-8."""
-    encoded = [utf_16_le_encode(field.decode())[0] for field in fields]
-    original = np.frombuffer(b"\0\0".join([b"", *encoded, b""]), np.uint16)
-    starts = np.cumsum([1, *(len(field) // 2 + 1 for field in encoded)])
-    text = _fold_table().take(original)
+def unpack_symbols(packed: bytes) -> tuple[NDArray[np.uint16], NDArray[np.intp]]:
+    """UTF-8 values that each end with `PACKED_END` as symbols, and where each ends with a 0."""
+    symbols = to_symbols(packed.replace(PACKED_END, b"\0").decode())
+    ends = np.flatnonzero(symbols == 0)
+    if b"\0" in packed:
+        ends = ends[[mark == PACKED_END for mark in re.findall(b"\0|" + PACKED_END, packed)]]
+    return symbols, ends
+
+
+def fold_fields(packed: bytes) -> Symbols:
+    original, ends = unpack_symbols(PACKED_END + packed)
+    text, starts = _fold_table().take(original), ends + 1
     text[starts - 1] = FIELD_END
 
     marks = np.flatnonzero((text == ord(VOICING_MARKS[0])) | (text == ord(VOICING_MARKS[1])))
