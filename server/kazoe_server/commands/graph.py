@@ -113,7 +113,7 @@ def reject(query: Query, context: Context) -> Result:
     if report is None:
         message = f"There is no point {point}. Its id is the `point` of a row of `graph NAME`."
         raise QueryError(message, query.argument_span)
-    figure = f"{report.name} {plain_number(report.value)}{report.unit} ({report.article})"
+    figure = f"{report.head.text} {plain_number(report.value)}{report.unit} ({report.article})"
     Corrections(snapshot.store).put("reject", point, figure)
     note = f"Rejected. To undo: graph restore {point}"
     return Result("corrections", [_correction("reject", point, figure)], [note])

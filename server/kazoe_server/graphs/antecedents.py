@@ -15,10 +15,21 @@ def antecedent_candidates(figure: Figure) -> list[Figure]:
     """The latest figures in its unit, nearest first."""
     found: list[Figure] = []
     other = figure.previous
-    while other and len(found) < _MOST:
-        found.append(other)
+    while other and figure.rank - other.rank <= 2 * _MOST and len(found) < _MOST:
+        if not _is_named_otherwise(figure, other):
+            found.append(other)
         other = other.previous
     return found
+
+
+def _is_named_otherwise(figure: Figure, other: Figure) -> bool:
+    """Its own clause gives it a name or a subject with a term that the other's words lack."""
+    label = figure.label
+    if not label or not (label.name or label.after == "" or label.kind in ("place", "foreign")):
+        return False
+    theirs = [one.phrase for one in other.candidates if one.place in ("clause", "title")]
+    theirs += filter(None, [other.head, other.label])
+    return not set(label.content) <= {term for phrase in theirs for term in phrase.content}
 
 
 def antecedent_features(document: Document, figure: Figure, found: list[Figure]) -> list[list[str]]:

@@ -2,14 +2,15 @@
 
 from datetime import date
 
-from kazoe_query.fold import fold_with_offsets
+from kazoe_query.fold import fold, fold_with_offsets
 from kazoe_server.corpus.article import Article
 from kazoe_server.corpus.jobs import Jobs
 from kazoe_server.corpus.update import Changes, Update
 from kazoe_server.graphs import tables
 from kazoe_server.graphs.extraction import extract, read_document
 from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY
-from kazoe_server.graphs.reports import Origin, Report, report_of
+from kazoe_server.graphs.reporting import Origin, report_of
+from kazoe_server.graphs.reports import Report
 from kazoe_server.text.morphology import Morphology, morphology
 
 _BATCH = 1000  # articles
@@ -35,9 +36,9 @@ def read_batch(batch: _Batch) -> list[Report]:
 def read_article(key: int, article: Article, tagger: Morphology) -> list[Report]:
     if not article.date or not MAY_HOLD_QUANTITY.search(article.body or article.title):
         return []
-    title = fold_with_offsets(article.title).text
-    folded = fold_with_offsets(f"{article.title}\n{article.body}")
+    title, text = fold(article.title), f"{article.title}\n{article.body}"
+    folded = fold_with_offsets(text)
     body = folded.text[len(title) + 1 :]
     document = read_document(title, body, date.fromisoformat(article.date), tagger)
-    origin = Origin(key, article.id, article.source, folded.origin)
+    origin = Origin(key, article.id, article.source, text, folded)
     return [report_of(document, figure, origin) for figure in extract(document, tagger)]

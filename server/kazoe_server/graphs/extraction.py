@@ -15,9 +15,9 @@ from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.periods import find_periods
 from kazoe_server.text.sentences import sentence_spans
 
-_WORTH_A_LOOK = 0.12
+_WORTH_A_LOOK = 0.1
 _WORTH_LINKING = 0.3
-_WORTH_ANALYSIS = 0.5
+_WORTH_ANALYSIS = 0.4
 _LONGEST_SENTENCE = 600  # anything longer is a table or a list that has lost its lines
 _SURE_ANTECEDENT = 0.6
 _FAINTEST_TERM = 0.02
@@ -163,10 +163,10 @@ def extract(document: Document, morphology: Morphology) -> list[Figure]:
 
 
 def complete_figures(document: Document) -> list[Figure]:
-    """Those with a name and a period, each followed by any restatement in another unit."""
+    """Those with a name and a past period, each followed by any restatement in another unit."""
     complete: list[Figure] = []
     for figure in document.figures:
-        if figure.head and figure.period:
+        if figure.head and figure.period and (figure.period.start - document.day).days <= 1:
             if not complete or complete[-1].quantity != figure.quantity:
                 complete.append(figure)
             complete += [

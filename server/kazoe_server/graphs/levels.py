@@ -15,7 +15,9 @@ from kazoe_server.text.period import Period
 
 _FIGURES = re.compile("[0-9〇一二三四五六七八九十百千][0-9〇一二三四五六七八九十百千万億兆.,・]*")
 _ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|ちょうど|強|弱)?")
-_CLOSES = re.compile("で(?:した|、|す)|だった|と(?:、|なり|なっ)|[。、]")
+_CLOSES = re.compile(
+    "で(?:した|、|す|あ)|だった|と(?:、|なり|なっ|推定)|に(?:上っ|上り|達し|及)|を(?:記録|観測)|[。、]"
+)
 _CUES = {
     "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]|改善|悪化|拡大|縮小"
     "|アップ|ダウン|プラス|マイナス|引き[上下]|落ち|上積|円[高安]",
@@ -26,7 +28,7 @@ _CUES = {
     "source": "発表|調査|まとめ|統計|集計|によ[るり]|分か[っり]|わか[っり]",
     "compared": "前[年月週日期回]|[去昨]年|先[月週]|比べ|より",
     "offer": "発売|税[込別抜]|搭載|対応|無料|プレゼント|円から|キャンペーン|ください|サイズ",
-    "measure": "[率数額量高価][はがも、]",
+    "measure": "[率数額量高価格速圧度温者][はがも、]",
 }
 _CUE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _CUES.items()))
 _MARGINS = (-1, -0.5, 0, 0.5, 1)
@@ -126,6 +128,15 @@ def level_features(document: Document, figure: Figure) -> list[str]:
                 f"{side} word {one.terms[-1]}",
                 f"{side} measure {one.terms[-1] in MEASURES} {link} {kind}",
             ]
+    closes = _CLOSES.match(document.text, quantity.end) is not None
+    subject = next(
+        (p for p in reversed(before[-3:]) if p.after[:1] in ("は", "が", "も", "")), None
+    )
+    if subject and not any(
+        subject.end <= one.start < quantity.start for one in sentence.quantities
+    ):
+        is_name = subject.margin > -0.3 or subject.terms[-1] in MEASURES
+        features.append(f"subject {is_name} {closes} {band(quantity.lead - subject.end, (3, 10))}")
     if times := [time for time in sentence.times if time.start < quantity.start]:
         when = times[-1].meaning
         future = isinstance(when, Period) and when.start > document.day

@@ -147,6 +147,10 @@ def head_features(document: Document, figure: Figure, found: list[Candidate]) ->
             features.append(f"order {order.get(phrase.name)} {phrase.end == phrase.name[1]}")
         if (label := figure.label) and label is not phrase:
             features.append(f"own {label.terms[-1] == phrase.terms[-1]} {_kinship(phrase, label)}")
+        if phrase is label:
+            features.append(
+                f"label {phrase.terms[-1] in MEASURES} {bool(phrase.content)} {phrase.after}"
+            )
         if user := users.get(phrase):
             alike = likeness(figure, user) if user.quantity.unit == quantity.unit else "other unit"
             features += [f"used {alike} {own is None}", f"used {user is previous} {own}"]
@@ -155,6 +159,7 @@ def head_features(document: Document, figure: Figure, found: list[Candidate]) ->
         if abs(steps) == 1:
             gap = max(quantity.lead - phrase.end, phrase.start - quantity.end)
             link = phrase.after if steps > 0 else phrase.before
+            features.append(f"touches {steps} {gap == 0} {quantity.unit == ''} {phrase.kind}")
             features.append(f"touches {steps} {min(gap, 4)} {link} {phrase.margin > _NAME_LIKE}")
         rows.append(features)
     return rows

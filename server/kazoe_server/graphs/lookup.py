@@ -97,5 +97,6 @@ def best_graphs(snapshot: Snapshot, options: Options) -> Iterator[Graph]:
 def nearest_names(graph: Graph, count: int) -> list[str]:
     closeness: Counter[str] = Counter()
     for match in graph.choice.near:
-        closeness[match.report.name] += match.probability * match.report.likelihood
+        for name in match.report.names[-1:]:
+            closeness[name] += match.score
     return [name for name, _ in closeness.most_common(count)]

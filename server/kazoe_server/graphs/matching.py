@@ -5,13 +5,14 @@ trees weigh which terms of the query a report lacks, what it has in their place,
 figure of its article fits better. They see no words, so they treat every field alike.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.graphs.reports import FIRM, Report
+from kazoe_server.graphs.model import Forest
+from kazoe_server.graphs.reports import FIRM, Qualifier, Report
 from kazoe_server.graphs.terms import CLASSES, LIGHT, entities_of, measure_of, name_terms
 from kazoe_server.graphs.units import unit_kind
 from kazoe_server.text.morphology import Morphology
@@ -20,6 +21,7 @@ from kazoe_server.text.morphology import Morphology
 _SUITS = {
     "money": {"money": 2},
     "ratio": {"ratio": 2, "bare": 2},
+    "change": {"ratio": 2},
     "people": {"people": 2, "amount": 1},
     "count": {"people": 2, "amount": 2},
     "size": {"people": 2, "amount": 2, "money": 2, "bare": 1},
@@ -49,6 +51,13 @@ class Wanted(NamedTuple):
             for term in content
         }
         return Wanted(name, terms, content, measure_of(terms), kinds)
+
+    def of_kind(self, *kinds: str) -> list[str]:
+        return [term for term, kind in self.kinds.items() if kind in kinds]
+
+    def share(self, phrase: Qualifier) -> float:
+        """How much of the name the phrase spells out: 0.6 of 完全失業率 for 失業率."""
+        return len(phrase.text) / len(self.name) if phrase.text.lower() in self.name else 0.0
 
     def lacks(self, terms: Sequence[str]) -> bool:
         return any(term not in LIGHT and term not in self.terms for term in terms)
@@ -112,7 +121,7 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
     hints = [1.0 if odds[term] >= FIRM else _hint(term, report) for term in odds]
     head = [term for term in report.head.terms if term not in LIGHT]
     asked = sum(term in odds for term in head)
-    labels = [one for one in (report.head, *report.qualifiers) if one.is_label]
+    labels = [one for one in report.phrases if one.is_label]
     label = [term for one in labels for term in one.terms if term not in LIGHT]
     head_measure = measure_of(report.head.terms)
     extra = {term: one for term, one in report.terms.items() if term not in odds}
@@ -126,7 +135,7 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
         _agreement(wanted.measure, head_measure),
         asked,
         1 if not head else 2 * (head[-1] in odds),
-        len(report.head.text) / len(wanted.name) if report.head.text in wanted.name else 0,
+        wanted.share(report.head),
         report.linked,
         sum(term in odds for term in label) / len(odds),
         hints.count(0),
@@ -165,7 +174,7 @@ def _rivalry(
 ) -> tuple[float, float, float, float]:
     """How far a phrase that the query lacks is ahead of a term that it has."""
     leads = [0.0] * 4
-    for other in (report.head, *report.qualifiers):
+    for other in report.phrases:
         if not wanted.lacks(other.terms):
             continue
         for at, (term, probability) in enumerate(odds.items()):
@@ -175,3 +184,36 @@ def _rivalry(
                 ways = (True, other.is_label, other.kind == wanted.kinds[term], displaces)
                 leads = [max(most, lead * way) for most, way in zip(leads, ways, strict=True)]
     return leads[0], leads[1], leads[2], leads[3]
+
+
+class Match(NamedTuple):
+    report: Report
+    probability: float
+    qualifiers: tuple[Qualifier, ...]
+    """What the report says that the query does not: a place, a company, a group."""
+
+    @property
+    def score(self) -> float:
+        """The probability that it is a level, and of this statistic."""
+        return self.probability * self.report.likelihood
+
+
+def match_reports(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> list[Match]:
+    probabilities = forest.probabilities(match_table(wanted, reports)).tolist()
+    return [
+        Match(report, probability, _qualifiers(wanted, report))
+        for report, probability in zip(reports, probabilities, strict=True)
+    ]
+
+
+def _qualifiers(wanted: Wanted, report: Report) -> tuple[Qualifier, ...]:
+    firm = (one for one in report.qualifiers if one.probability >= (0.2 if one.is_label else FIRM))
+    return tuple(one for one in (*firm, report.head) if wanted.lacks(one.terms))
+
+
+def split(matches: list[Match], keep: Callable[[Match], bool]) -> tuple[list[Match], list[Match]]:
+    kept: list[Match] = []
+    rest: list[Match] = []
+    for match in matches:
+        (kept if keep(match) else rest).append(match)
+    return kept, rest

@@ -24,16 +24,22 @@ class Quantity(NamedTuple):
 _NO_MEASURE = frozenset("年 月 日 時 号 位 条 割 代 期 週 部目 番 次 丁 面 階 選 世 つ".split())
 _NOT_A_UNIT = frozenset("台前後程余超近以未強弱増減高安上下")
 _NO_LEVEL_AFTER = re.compile(
-    r"[かカヵケヶ]月|(?<=両)日|(?<=[かカヵケヶ])月|目|ぶり|連続|の大台|台|割れ|以上|以下|未満|以内|超|分の[0-9一二三四五六七八九]|:[0-9]"
+    r"[かカヵケヶ]月|(?<=両)日|(?<=[かカヵケヶ])月|目|つ|ぶり|連続|の大台|台|割れ|以上|以下|未満|以内|超|分の[0-9一二三四五六七八九]|:[0-9]"
     r"|あたり|当たり|につき|に[1一]人"
 )
 _NO_LEVEL_BEFORE = re.compile(
-    r"(?:第|[0-9:/]|分の|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z]-|utc[+-]|[北南]緯|[東西]経)\Z"
+    r"(?:第|[0-9:/]|分の|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z0-9]-|utc[+-]|[北南]緯|[東西]経)\Z"
 )
 _PER = re.compile(r"(?:=|あたり|当たり|につき)?(?:の|で)?、?(?:約|およそ)?")
 _ABOUT = re.compile(r"(?:約|およそ|計|毎秒|毎時|氷点下|零下)\Z")
 _FRACTION = re.compile(r"(?<=[0-9])・([0-9]{1,4})(?![0-9・.,年月日位号回十百千万億兆])")
-_OPENS_RANGE = re.compile("[~\\-—]|の両日|[、・][0-9一二三四五六七八九十]{1,3}の?両?[日月]")
+# 81円安い2万円 and 5ポイント減の45%: the change stands right before its level.
+_CHANGE_TO_LEVEL = re.compile(
+    r"(?:余り|ほど)?(?:\([^()]*\))?、?(?:円[高安]・?(?:ドル|ユーロ)[高安]|値?[上下][がげ昇落回]|[増減][加少]?|低下"
+    r"|悪化|改善|拡大|縮小|伸び|[高安低多]|少な|アップ|ダウン)(?:の|い|く|[っえりし]?て|[っえし]?た|となる)、?"
+    r"(?:約|およそ|計|プラス|マイナス)?[0-9〇一二三四五六七八九十百千]++(?![年月日かカヵケヶ週期])"
+)
+_OPENS_RANGE = re.compile("[~\\-—]|の両日|[、・][0-9一二三四五六七八九十]{1,3}の?両?[日月号]")
 _RANGE = re.compile("[~\\-—]|から")
 _DIGITS = "0-9０-９"
 _KANJI = "〇○一二三四五六七八九十百千"
@@ -136,6 +142,7 @@ def _may_be_level(quantity: Quantity, sentence: str) -> bool:
         return False  # the base of an index
     return not (
         _NO_LEVEL_AFTER.match(sentence, end)
+        or _CHANGE_TO_LEVEL.match(sentence, end)
         or _NO_LEVEL_BEFORE.search(sentence, max(start - 4, 0), start)
         or (not unit and value.is_integer() and _OPENS_RANGE.match(sentence, end))
     )

@@ -5,19 +5,23 @@ two values for one time. The paper merges clusters bottom-up; one pass in time o
 follows a series that drifts. Repeats of a figure are first made one point.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from kazoe_server.graphs.choosing import Match
-from kazoe_server.graphs.reports import Report
+from kazoe_server.graphs.matching import Match
+from kazoe_server.graphs.reports import FIRM, Report
+from kazoe_server.graphs.trend import grain
 from kazoe_server.graphs.units import base_unit
 from kazoe_server.text.period import Period
 
 _RETOLD_WITHIN = timedelta(days=45)
-_LEAST_SIMILARITY = 0.05
+_TOTAL = "累計"
+_LEAST_SIMILARITY = 0.02
+_LEAST_ACROSS_GRAINS = 0.4  # a year's sum is no next step after a month's
 
 
 class Point(NamedTuple):
@@ -39,7 +43,7 @@ def points_of(name: str, matches: Sequence[Match]) -> list[Point]:
         report = first.report
         others = sorted((match.report for match in rest), key=lambda one: (one.day, one.id))
         value = float(_amount(report) / base_unit(unit)[1])
-        label = _label(first) or name
+        label = _label(first, name)
         groups[label].append(Point(label, report.period, value, unit, [report, *others]))
     points = [point for group in groups.values() for point in _cluster(group)]
     return sorted(points, key=lambda point: (point.period, point.series))
@@ -53,12 +57,14 @@ def _digits(report: Report) -> int:
     return len(_amount(report).as_tuple().digits)
 
 
-def _label(match: Match) -> str:
-    head = match.report.head
-    words = [part.text for part in match.qualifiers if part is not head or part.is_label]
-    if match.report.occasion and match.report.unit == "%":
-        words = [part.text for part in match.qualifiers if part is not head]
-    return " ".join(filter(None, [*words[:2], match.report.occasion]))
+def _label(match: Match, name: str) -> str:
+    """Whose figure it is and on what occasion; else the name itself."""
+    report = match.report
+    whose = [one.text for one in match.qualifiers[:1]]
+    is_total = report.terms.get(_TOTAL, 0) >= FIRM and _TOTAL not in "".join([name, *whose])
+    if report.occasion and report.unit == "%":
+        return " ".join([*whose, report.occasion])
+    return " ".join(filter(None, [*(whose or [name]), report.occasion, is_total * _TOTAL]))
 
 
 def _repeats(matches: Sequence[Match]) -> list[list[Match]]:
@@ -75,16 +81,18 @@ def _repeats(matches: Sequence[Match]) -> list[list[Match]]:
         )
 
     groups: list[list[Match]] = []
-    by_rounding: dict[Decimal, list[list[Match]]] = defaultdict(list)
+    by_rounding: dict[tuple[Decimal, int], list[list[Match]]] = defaultdict(list)
     for match in sorted(matches, key=exactness):
-        amount = _amount(match.report)
-        group = next((g for g in by_rounding[amount] if _is_repeat(match, g[0])), None)
-        if group:
+        amount, year = _amount(match.report), match.report.period.end.year
+        alike = (
+            group for near in (year, year - 1, year + 1) for group in by_rounding[amount, near]
+        )
+        if group := next((one for one in alike if _is_repeat(match, one[0])), None):
             group.append(match)
             continue
         groups.append([match])
         for rounded in _roundings(amount):
-            by_rounding[rounded].append(groups[-1])
+            by_rounding[rounded, year].append(groups[-1])
     return groups
 
 
@@ -95,29 +103,32 @@ def _roundings(amount: Decimal) -> set[Decimal]:
 
 
 def _is_repeat(match: Match, first: Match) -> bool:
+    """Whether a report whose value is the first's, or that rounded, is of the same figure."""
     report, original = match.report, first.report
-    exact = _amount(report) == _amount(original)
-    own, other = ({tuple(part.terms) for part in one.qualifiers} for one in (match, first))
-    if _digits(report) < 3 or not exact:
-        rivals = report.occasion and original.occasion and report.occasion != original.occasion
-        if rivals or (own and other and own.isdisjoint(other)):
-            return False
-    elif report.key == original.key and own and other and own.isdisjoint(other):
+    overlap = report.period.overlap(original.period)
+    is_same_article = report.key == original.key
+    is_telling = _digits(report) >= 3 and _amount(report) == _amount(original)
+    if is_telling and not is_same_article:
+        is_undated = not (report.is_dated and original.is_dated)
+        return overlap > 0 or (is_undated and abs(report.day - original.day) <= _RETOLD_WITHIN)
+    own, other = ({one.text for one in some.qualifiers} for some in (match, first))
+    if own and other and own.isdisjoint(other):
         return False
-    if report.period.overlap(original.period) > (0 if exact else 0.5):
-        return True
-    is_vague = not (report.is_dated and original.is_dated) or report.key == original.key
-    return (
-        exact
-        and is_vague
-        and _digits(report) >= 3
-        and abs(report.day - original.day) <= _RETOLD_WITHIN
-    )
+    if report.occasion and original.occasion and report.occasion != original.occasion:
+        return False
+    if is_telling:
+        return overlap > 0 or abs(report.period.end - original.period.end).days <= 3
+    return overlap > (0 if _amount(report) == _amount(original) else 0.5)
 
 
-def similarity(one: float, other: float) -> float:
-    low, high = sorted((abs(one), abs(other)))
-    return low / high if high else 1.0
+def _similarity(one: Point, other: Point) -> float:
+    """The paper's ratio of the smaller value to the larger; 0 where they cannot be one series."""
+    if one.unit == "%":
+        return 1 / (1 + abs(one.value - other.value))  # a rate may pass through zero
+    low, high = sorted((abs(one.value), abs(other.value)))
+    is_alike = grain(one.reports[0]) == grain(other.reports[0])
+    ratio = low / high if high else 1.0
+    return ratio if ratio >= (_LEAST_SIMILARITY if is_alike else _LEAST_ACROSS_GRAINS) else 0.0
 
 
 def _cluster(points: list[Point]) -> list[Point]:
@@ -127,19 +138,23 @@ def _cluster(points: list[Point]) -> list[Point]:
         by_period[point.period].append(point)
     clusters: list[list[Point]] = []
     for period in sorted(by_period):
-        waiting = dict(enumerate(by_period[period]))
-        pairs = [
-            (similarity(point.value, cluster[-1].value), index, cluster)
-            for index, point in waiting.items()
-            for cluster in clusters
-        ]
-        for score, index, cluster in sorted(pairs, key=lambda pair: -pair[0]):
-            if index in waiting and cluster[-1].period != period and score >= _LEAST_SIMILARITY:
-                cluster.append(waiting.pop(index))
-        clusters += [[point] for point in waiting.values()]
+        free = sorted(clusters, key=lambda cluster: cluster[-1].value)
+        for point in sorted(by_period[period], key=lambda one: -_nearest(one, free)[0]):
+            score, at = _nearest(point, free)
+            if score:
+                free.pop(at).append(point)
+            else:
+                clusters.append([point])
     clusters.sort(key=len, reverse=True)
     return [
         point._replace(series=f"{point.series} ({number})") if number > 1 else point
         for number, cluster in enumerate(clusters, 1)
         for point in cluster
     ]
+
+
+def _nearest(point: Point, free: list[list[Point]]) -> tuple[float, int]:
+    """The similarity and index of the series that a point would continue best."""
+    after = bisect_left(free, point.value, key=lambda cluster: cluster[-1].value)
+    around = range(max(after - 1, 0), min(after + 1, len(free)))
+    return max(((_similarity(point, free[at][-1]), at) for at in around), default=(0.0, 0))

@@ -25,9 +25,8 @@ CREATE TABLE IF NOT EXISTS graphs_terms (
 );
 CREATE INDEX IF NOT EXISTS graphs_terms_term ON graphs_terms (term, number, born, died);
 CREATE TABLE IF NOT EXISTS graphs_names (
-    name TEXT NOT NULL, unit TEXT NOT NULL, key INTEGER NOT NULL, day TEXT NOT NULL,
-    source TEXT NOT NULL, period TEXT NOT NULL, value REAL NOT NULL, quality REAL NOT NULL,
-    born INTEGER NOT NULL, died INTEGER
+    name TEXT NOT NULL, unit TEXT NOT NULL, key INTEGER NOT NULL, period TEXT NOT NULL,
+    value REAL NOT NULL, quality REAL NOT NULL, born INTEGER NOT NULL, died INTEGER
 )
 """
 _NAMEWORTHY = 0.6
@@ -45,10 +44,10 @@ def add_reports(update: Update, reports: Iterable[Report]) -> None:
             [(term, number, report.key, born) for term in sorted(report.keys)],
         )
         if (quality := report.likelihood * report.linked) >= _NAMEWORTHY:
-            when = (str(report.day), report.source, str(report.period.end))
-            db.execute(
-                "INSERT INTO graphs_names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-                (report.name, report.unit, report.key, *when, report.value, quality, born),
+            figure = (report.unit, report.key, str(report.period.end), report.value, quality, born)
+            db.executemany(
+                "INSERT INTO graphs_names VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+                [(name, *figure) for name in report.names],
             )
 
 

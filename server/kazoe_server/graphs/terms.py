@@ -42,7 +42,7 @@ def _read_wordings() -> tuple[dict[str, tuple[str, ...]], dict[str, frozenset[st
 _WORDINGS, CLASSES = _read_wordings()
 _MEASURES = {
     term: kind
-    for kind in ("money", "ratio", "people", "count", "size", "index")
+    for kind in ("money", "ratio", "change", "people", "count", "size", "index")
     for term in CLASSES[kind]
 }
 MEASURES = frozenset(_MEASURES)
@@ -118,6 +118,8 @@ def run_terms(text: str, words: Sequence[Word]) -> tuple[str, ...]:
 def measure_of(terms: Sequence[str]) -> str:
     """The kind of figure that the ending of a name implies: "people" for 入場者数."""
     kinds = [_MEASURES.get(term, "") for term in ("", "", *terms)[-2:]]
+    if kinds == ["change", "ratio"]:
+        return "change"
     return "people" if kinds == ["people", "count"] else kinds[-1]
 
 

@@ -7,25 +7,30 @@ for each figure, since the nearest is often a baseline or the day of the announc
 import re
 
 from kazoe_server.graphs.document import Document, Figure, Sentence
-from kazoe_server.graphs.links import REACH
+from kazoe_server.graphs.links import REACH, likeness
 from kazoe_server.graphs.model import band
 from kazoe_server.text.period import Period, Shift, days, months
 from kazoe_server.text.periods import Mention
 
 Candidate = tuple[Sentence, Mention] | None
-"""None stands for the article's own day."""
+"""None stands for the article's own day. The last candidate is always that the text does not say."""
 
 _MOST = 24
 _ROLES = {
     "baseline": "[^、。0-9]{0,6}?(?:より|比|と比|に比|を[^、。]{0,12}[上下]回|から[^、。]{0,3}[0-9])",
-    "since": "以[来降]|から",
+    "since": "[^、。0-9]{0,8}以[来降後]|から",
+    "origin": "[にの][^、。0-9]{0,8}?(?:[さし]れ?た[^と。]|った[^と。]|設立|創業|開始|発足)",
     "as of": "[^、。]{0,8}?(?:時点|現在)|まで",
     "announced": "[^。0-9]{0,12}?(?:発表|公表|まとめ|分か|わか|明らか)",
     "survey": "[^。]{0,25}?(?:調査|行[わっ]|実施)",
 }
 _ROLE = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
 _ROLE_NAMES = [None, *_ROLES]
-_BASELINE = re.compile("(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来)")
+_BASELINE = re.compile(
+    "(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来"
+    "|(?:から|を)、?(?:約|およそ)?[0-9〇一二三四五六七八九十][^、。に]{0,12}?(?:[増減高安]|[上下][が昇落回]|低下|悪化|改善))"
+)
+_OWNS = re.compile("の?")
 _ASIDE = re.compile(r"(?:調査)?(?:\(|・|の)")
 _DIGITS = re.compile("[0-9.,]+")
 
@@ -34,10 +39,21 @@ def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
     sentences = document.context(figure.sentence, REACH)
     sentences += document.sentences[figure.sentence.index + 1 : figure.sentence.index + 2]
     found = [(s, time) for s in sentences for time in s.times if _may_date(document, figure, time)]
+    unsaid = (
+        figure.sentence,
+        Mention(figure.quantity.start, figure.quantity.start, "unsaid", None),
+    )
+    for sentence, time in found:
+        if (
+            time.meaning is not None
+            and _OWNS.fullmatch(document.text, time.end, figure.quantity.lead)
+            and time.end <= figure.quantity.lead
+        ):
+            return [None, (sentence, time), unsaid]
     if len(found) > _MOST:
         nearest = sorted(found[4:], key=lambda one: abs(one[1].start - figure.quantity.start))
         found = found[:4] + sorted(nearest[:_MOST], key=lambda one: one[1].start)
-    return [None, *found]
+    return [None, *found, unsaid]
 
 
 def _may_date(document: Document, figure: Figure, time: Mention) -> bool:
@@ -75,7 +91,7 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
     text, quantity = document.text, figure.quantity
     name = figure.head.text[-2:] if figure.head else ""
     topic = [f"name {name}", f"unit {quantity.unit}"]
-    mentions = [one for one in found if one]
+    mentions = [one for one in found[:-1] if one]
     before = sum(time.start < quantity.start for _, time in mentions)
     earlier = document.figures[max(figure.rank - 6, 0) : figure.rank]
     twins = [other for other in earlier if other.head is figure.head and figure.label is None]
@@ -115,6 +131,8 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
             f"same {figure.antecedent is not None and figure.antecedent.time is time}",
             f"latest {time is latest} {figure.antecedent is None} {place == 'clause'}",
             f"main {time is main} {figure.antecedent is None} {has_own}",
+            f"old {text.startswith('から', quantity.end)} {bound and owner is figure}",
+            f"rival {has_own} {bound and owner is figure}",
             f"twin {any(other.time is time for other in twins)}",
             *(f"{one} {grain}" for one in topic),
         ]
@@ -131,7 +149,8 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
                 f"to head {band(figure.head.start - time.end, (0, 2, 8, 20))} {right[:1]}"
             )
         rows.append(features)
-    return rows
+    is_old = text.startswith("から", quantity.end)
+    return [*rows, ["unsaid", f"unsaid {is_old} {has_own} {figure.antecedent is None}"]]
 
 
 def _place(figure: Figure, sentence: Sentence, time: Mention) -> str:
@@ -173,7 +192,7 @@ def resolve(time: Mention | None, base: Period, document: Document) -> Period | 
     except (ValueError, OverflowError):
         return None
     # 3年前 and 前月, counted from a day, are not that exact.
-    if base.length < 28 and shift.months and "同" not in document.text[time.start : time.end]:
+    if base.length < 28 and shift.months and (time.kind == "ago" or shift.months % 12):
         year, month = period.end.year, period.end.month
         return months(year, month) if shift.months % 12 else months(year, 1, 12)
     return period
@@ -187,6 +206,18 @@ def settle_periods(document: Document) -> None:
     for figure in document.figures:
         if figure.time and isinstance(figure.time.meaning, Shift):
             figure.period = resolve(figure.time, _base(figure, anchored, document), document)
+        elif figure.antecedent:
+            figure.period = _same_season(figure, figure.antecedent, document.text)
+
+
+def _same_season(figure: Figure, antecedent: Figure, text: str) -> Period | None:
+    """Beside a figure for 1 April, 去年の2万人 is for last year's 1 April."""
+    time, period, other = figure.time, figure.period, antecedent.period
+    if not (time and period and other) or other.length > 200 or likeness(figure, antecedent) < 2:
+        return period
+    if time.kind != "near_year" or text[time.end : figure.quantity.lead] != "の":
+        return period
+    return Shift(months=12 * (period.start.year - other.start.year)).apply(other)
 
 
 def _base(figure: Figure, anchored: list[Figure], document: Document) -> Period:

@@ -42,6 +42,7 @@ _YEARS_AGO = {
 }
 _MONTHS_AGO = {"来": -1, "今": 0, "先": 1, "先々": 2}
 _DAYS_AGO = {"あす": -1, "明日": -1, "きのう": 1, "昨日": 1, "昨夜": 1, "おととい": 2, "一昨日": 2}
+_WEEKDAYS = "月火水木金土日"
 _SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
 _SAME = "(?:の?(?:同じ|同)(?:月|期間?|時期|日|週|四半期|曜日|時刻))"
 _SHIFTS = {
@@ -52,7 +53,7 @@ _SHIFTS = {
     "翌年度?": Shift(months=12),
     "前の?月末?": Shift(months=-1),
     "翌月": Shift(months=1),
-    f"前の?週{_SAME}?(?!末)": Shift(days=-7),
+    f"前の?週(?:{_SAME}|の[{_WEEKDAYS}]曜日?)?(?!末)": Shift(days=-7),
     "前の?日|前営業日": Shift(days=-1),
     f"翌日(?!の?{_N}日)": Shift(days=1),
     "前の?(?:四半期|期)": Shift(lengths=-1),
@@ -63,7 +64,7 @@ _PARTS = {
     "unknown": "前々?回|平年|例年|当初|当時|従来|コロナ禍?前|感染拡大前|ピーク時?|(?<=\\()同(?=[0-9])",
     "ago": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年|{_MONTHS}|週間|日)前(?![期半])|半年前",
     "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{_MONTHS}間?|週間|日間|年(?=ぶり|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|債|足らず))|半年間?"
-    f"|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
+    f"|(?<=この){_N}年|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
     "year": f"(?:(?:{'|'.join(ERAS)})(?:元|{_N})|{_NEW}{_N})(?:\\([^()]{{1,6}}\\))?年度?(?![代生])",
     "near_year": "(?:再来|来|今|本|一昨|昨|去|同|前の?)年度?|ことし|おととし",
     "season": "[今昨][春夏秋冬]|この[春夏秋冬]|[今昨](?:シーズン|季)",
@@ -71,23 +72,25 @@ _PARTS = {
     "quarter": "第[1-4一二三四]・?四半期",
     "month": f"{_NEW}{_N}月(?:期|分|度)?|{_NEW}{_N}(?=[~\\-—ー・、]{_N}月)",
     "near_month": "(?:来|今|先々|先|同)月",
-    "day": f"{_NEW}{_N}日(?!あたり|当たり|平均|連続|ぶり|目|続け|後|分)|{_NEW}{_N}(?=[~\\-—ー・、]{_N}の?両?日)"
+    "day": f"{_NEW}{_N}日(?!本|あたり|当たり|平均|連続|ぶり|目|続け|後|分)|{_NEW}{_N}(?=[~\\-—ー・、]{_N}の?両?日)"
     f"|{_NEW}{_N}の?両日",
     "near_day": "一昨日|おととい|きのう|昨日|昨夜|きょう|今日|本日|けさ|今朝|あす|明日",
     "week": "[先前今]週末?|この(?:週末|土日)",
+    "weekday": f"(?<=週の)[{_WEEKDAYS}]曜日?",
     "year_edge": "大みそか|大晦日|元日|元旦",
     "end": "年度?末|(?<=[年度月し])末",
     "start": "(?<=[年度月し])の?(?:初め|はじめ)|年初(?!来)",
 }
-_FIRST = f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ大元半再来今本一お上下第先きけあ明年末の初は{''.join(ERAS)}])"
+_FIRST = f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ大元半再来今本一お上下第先きけあ明年末の初は{_WEEKDAYS}{''.join(ERAS)}])"
 _PART = re.compile(f"{_FIRST}(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PARTS.items())})")
 _DEPTH = {"year": 0, "near_year": 0, "half": 1, "quarter": 1, "month": 1, "near_month": 1}
-_DEPTH |= {"day": 2, "end": 2, "start": 2}
+_DEPTH |= {"day": 2, "end": 2, "start": 2, "week": 1, "weekday": 2}
 _GLUE = re.compile(r"の?|\([^()]{1,8}\)の?")
 _RANGE = re.compile(r"(?:\([月火水木金土日]\))?(?:[~\-—ー]|から、?)")
 _PAIR = re.compile("[、・と]")
 _UP_TO = re.compile("までの?|に終わった")
 _FISCAL = re.compile(f"年{_N}月期|決算|連結")
+_A_DAY = re.compile("[1一]日(?:の|で|に|と)")  # 1日の出来高 is a day's, unless the 1st was just now
 _NUMBER = re.compile(_N)
 _LONGEST_PAIR = timedelta(days=62)
 
@@ -106,6 +109,8 @@ def find_periods(sentence: str, today: date) -> list[Mention]:
             while runs and (joined := _join(mention, runs[0], sentence, today)):
                 mention = joined
                 runs.pop(0)
+        if today.day > 3 and _A_DAY.match(sentence, mention.start):
+            mention = mention._replace(kind="length", meaning=None)
         if isinstance(mention.meaning, Period) and mention.kind.startswith(("year", "month")):
             stated = None if sentence.startswith("以", mention.end) else mention.meaning
         mentions.append(mention)
@@ -181,7 +186,7 @@ def _read(
     kind, text = str(run[0].lastgroup), run[0][0]
     if kind.startswith("shift"):
         return list(_SHIFTS.values())[int(kind.removeprefix("shift"))]
-    if kind in ("unknown", "length"):
+    if kind in ("unknown", "length", "weekday"):
         return None
     try:
         if kind == "ago":
@@ -293,6 +298,8 @@ def _within(outer: Period, part: re.Match[str]) -> Period:
             return months(year + (number < month), number)
         case "day":
             return days(outer.start.replace(day=_count(text)))
+        case "weekday":
+            return days(outer.start + timedelta(days=_WEEKDAYS.index(text[0])))
         case "start":
             return days(outer.start, 10)
         case "end":

@@ -10,7 +10,7 @@ from kazoe_server.graphs.terms import LIGHT, name_terms
 from kazoe_server.graphs.training.labelled import Label, Labelled
 from kazoe_server.graphs.training.learners import Example
 from kazoe_server.text.morphology import morphology
-from kazoe_server.text.period import days
+from kazoe_server.text.period import Period, days
 
 
 class Lesson(NamedTuple):
@@ -97,6 +97,11 @@ def term_examples(lesson: Lesson) -> Iterator[Example]:
                 yield Example(features, _is_in(term, level.statistic))
 
 
+def _fit(period: Period | None, wanted: Period) -> float:
+    overlap = period.overlap(wanted) if period else 0
+    return overlap and 0.1 + overlap
+
+
 def time_examples(lesson: Lesson) -> Iterator[Example]:
     document = lesson.document
     for figure, level in lesson.levels():
@@ -109,14 +114,13 @@ def time_examples(lesson: Lesson) -> Iterator[Example]:
                 times.resolve(time, base, document) for base in bases or [days(document.day)]
             ]
             if level.period:
-                fits.append(
-                    max(period.overlap(level.period) if period else 0 for period in periods)
-                )
+                fits.append(max(_fit(period, level.period) for period in periods))
             else:
                 fits.append(periods[0] is None)
+        fits[-1] = 0.05  # saying nothing is right where nothing else is
         best = max(fits)
         rows = times.time_features(document, figure, found)
-        yield from _group(rows, [0.02 < fit >= 0.9 * best for fit in fits])
+        yield from _group(rows, [fit >= 0.9 * best for fit in fits])
 
 
 def level_examples(lesson: Lesson) -> Iterator[Example]:

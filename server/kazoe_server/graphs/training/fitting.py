@@ -62,18 +62,18 @@ def fit(articles: Sequence[Labelled]) -> Fitted:
             apply(lesson.document, held_out[fold])
         scorers[name] = learn(table, fold_of >= 0, cost)
 
-    stage("glance", examples.glance_examples, logistic, 0.5, extraction.pick_figures)
+    stage("glance", examples.glance_examples, logistic, 0.3, extraction.pick_figures)
     for lesson in lessons:
         extraction.analyse(lesson.document, morphology())
-    stage("name", examples.name_examples, svm, 0.03, extraction.find_names)
-    stage("level", examples.level_examples, logistic, 0.5, extraction.keep_levels)
+    stage("name", examples.name_examples, svm, 0.018, extraction.find_names)
+    stage("level", examples.level_examples, logistic, 0.3, extraction.keep_levels)
     # These look at the answers for earlier figures, which a first round has to supply.
     for _ in range(2):
-        stage("head", examples.head_examples, ranker, 0.5, extraction.link_heads)
-    stage("antecedent", examples.antecedent_examples, ranker, 0.5, extraction.link_antecedents)
+        stage("head", examples.head_examples, ranker, 0.3, extraction.link_heads)
+    stage("antecedent", examples.antecedent_examples, ranker, 0.3, extraction.link_antecedents)
     for _ in range(2):
-        stage("term", examples.term_examples, logistic, 0.1, extraction.link_terms)
-        stage("time", examples.time_examples, ranker, 0.6, extraction.link_times)
+        stage("term", examples.term_examples, logistic, 0.06, extraction.link_terms)
+        stage("time", examples.time_examples, ranker, 0.36, extraction.link_times)
     pool = Pool(lessons)
     tables, answers = zip(*map(pool.match_examples, range(len(lessons))), strict=True)
     table, right = np.vstack(tables), np.concatenate(answers)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import diags_array, vstack
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -14,6 +15,7 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.graphs.model import TREE_DEPTH, Forest, Scorer
 
 _SMALLEST_WEIGHT = 0.01
+_COMMON = 40  # examples
 
 
 class Example(NamedTuple):
@@ -30,8 +32,19 @@ class Table:
         vectorizer = CountVectorizer(analyzer=list, min_df=2, dtype=np.float64)
         self.matrix = vectorizer.fit_transform(example.features for example in examples)
         self.features = vectorizer.get_feature_names_out()
+        self._is_common = self.matrix.getnnz(axis=0) >= _COMMON
         self.right = np.array([example.is_right for example in examples])
         self.opens = np.array([example.opens_group for example in examples])
+
+    def part(self, rows: Array) -> tuple[Any, Array, Array]:
+        """The rows twice, once without rare features, so that common ones suffice in a new field."""
+        matrix = self.matrix[rows]
+        plain = matrix @ diags_array(self._is_common, dtype=float)
+        return (
+            vstack([matrix, plain], "csr"),
+            np.tile(self.right[rows], 2),
+            np.tile(self.opens[rows], 2),
+        )
 
     def scorer(self, weights: Array) -> Scorer:
         kept = np.abs(weights) >= _SMALLEST_WEIGHT
@@ -48,12 +61,12 @@ def logistic(table: Table, rows: Array, cost: float) -> Scorer:
 
 
 def _fit(learner: Any, table: Table, rows: Array) -> Scorer:
-    return table.scorer(learner.fit(table.matrix[rows], table.right[rows]).coef_[0])
+    return table.scorer(learner.fit(*table.part(rows)[:2]).coef_[0])
 
 
 def ranker(table: Table, rows: Array, cost: float) -> Scorer:
     """A conditional logit that moves each group's probability onto any of its right candidates."""
-    matrix, right, opens = table.matrix[rows], table.right[rows], table.opens[rows]
+    matrix, right, opens = table.part(rows)
     starts, group = np.flatnonzero(opens), np.cumsum(opens) - 1
 
     def loss(weights: Array) -> tuple[float, Array]:

@@ -8,10 +8,12 @@ from typing import Literal
 
 import numpy as np
 
+from kazoe_query.fold import Folded
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.graphs.extraction import complete_figures
 from kazoe_server.graphs.matching import DIRECTIONS, Wanted, match_table
-from kazoe_server.graphs.reports import Origin, Report, report_of
+from kazoe_server.graphs.reporting import Origin, report_of
+from kazoe_server.graphs.reports import Report
 from kazoe_server.graphs.terms import CLASSES, LIGHT, name_terms
 from kazoe_server.graphs.training.examples import Lesson
 from kazoe_server.graphs.training.labelled import Label
@@ -58,10 +60,10 @@ class Pool:
         self._lessons = lessons
         self._by_term: dict[str, list[Report]] = defaultdict(list)
         for key, lesson in enumerate(lessons):
+            text = lesson.document.text
+            origin = Origin(key, str(key), "", text, Folded(text, []))
             for figure in complete_figures(lesson.document):
-                report = report_of(
-                    lesson.document, figure, Origin(key, str(key), "", lambda at: at)
-                )
+                report = report_of(lesson.document, figure, origin)
                 self.truth[report.id] = lesson.level(figure.quantity)
                 for term in report.keys:
                     self._by_term[term].append(report)

@@ -1,0 +1,65 @@
+"""Whether the qualified figures of a statistic are its breakdowns, or all that there is to it.
+
+失業率 is mostly given as a whole, and the rates for men or for Okinawa would only blur its graph.
+積雪 is always some place's, and each place is a series.
+"""
+
+from collections import defaultdict
+
+from kazoe_server.graphs.matching import Match, Wanted, split
+from kazoe_server.graphs.reports import Qualifier
+from kazoe_server.graphs.trend import Trend
+
+_MOSTLY = 0.6
+_SURE_PLACE = 0.7
+_AS_GOOD = 0.2
+
+
+def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match], list[Match]]:
+    """The matches to draw, each with only the qualifiers that make it a series; and the rest."""
+    plain = {match.report.key for match in matches if _is_plain(wanted, match)}
+    if len(plain) < _MOSTLY * len({match.report.key for match in matches}):
+        return [_narrowed(wanted, match, ("place", "proper")) for match in matches], []
+    matches = [_narrowed(wanted, match, ("place",)) for match in matches]
+    wholes: dict[int, list[Match]] = defaultdict(list)
+    for match in matches:
+        if not match.qualifiers:
+            wholes[match.report.key].append(match)
+    trend = Trend([match.report for some in wholes.values() for match in some])
+
+    def stands_for_whole(match: Match) -> bool:
+        """As レギュラー does for ガソリン: no figure beside it is the whole, and its value fits."""
+        report = match.report
+        is_inside = any(
+            whole.report.period.overlap(report.period) and whole.score > match.score - _AS_GOOD
+            for whole in wholes[report.key]
+        )
+        is_elsewhere = any(
+            one.kind == "place" and (one.is_label or one.probability >= _SURE_PLACE)
+            for one in match.qualifiers
+        )
+        return not is_inside and not is_elsewhere and trend.is_continued(report)
+
+    kept, breakdowns = split(matches, lambda one: not one.qualifiers or stands_for_whole(one))
+    return [match._replace(qualifiers=()) for match in kept], breakdowns
+
+
+def _is_apart(wanted: Wanted, qualifier: Qualifier) -> bool:
+    """安倍内閣 only says which 内閣, and a pollster is no part of anything."""
+    return qualifier.kind != "outlet" and set(wanted.content[:-1]).isdisjoint(qualifier.terms)
+
+
+def _narrowed(wanted: Wanted, match: Match, kinds: tuple[str, ...]) -> Match:
+    telling = (one for one in match.qualifiers if one.is_label or one.kind in kinds)
+    return match._replace(qualifiers=tuple(one for one in telling if _is_apart(wanted, one)))
+
+
+def _is_plain(wanted: Wanted, match: Match) -> bool:
+    """No place, company or group is even possibly in its name."""
+    return not any(
+        (one.is_pointed or one.kind == "proper")
+        and wanted.lacks(one.terms)
+        and set(wanted.content).isdisjoint(one.terms)
+        and one.kind != "outlet"
+        for one in match.report.qualifiers
+    )

@@ -1,0 +1,188 @@
+"""A linked figure to its report: sign, unit, names to show, and occasion."""
+
+import re
+import unicodedata
+from hashlib import blake2b
+from typing import NamedTuple
+
+from kazoe_query.fold import Folded
+from kazoe_server.graphs.document import Document, Figure, Phrase
+from kazoe_server.graphs.phrases import modifiers
+from kazoe_server.graphs.reports import POSSIBLE, Qualifier, Report
+from kazoe_server.graphs.terms import CONTRASTS, LIGHT, MEASURES
+from kazoe_server.graphs.units import CURRENCIES
+from kazoe_server.text.period import Period
+
+_NAMING = 0.6
+_ENDINGS = {"人": "者数", "%": "率", "台": "台数", "件": "件数"}  # 感染, in 人, is 感染者数
+_PAIR = re.compile(f"({'|'.join(sorted(CURRENCIES))})/")
+_MINUS_BEFORE = re.compile(r"(?:氷点下|零下|マイナス)\Z")
+_MINUS_AFTER = re.compile(r"(?:\([^()]*\))?の?(?:減|下落|低下|下が|下回|マイナス|縮小|安|落ち込)")
+_LOSS_AFTER = re.compile(r"(?:\([^()]*\))?の(?:最終|営業|経常|純)?(?:赤字|損失)")
+_LOSS = re.compile("赤字|損失")
+_PASSING = re.compile("一時|場面")
+_POLLSTER = re.compile(
+    r"(本[社紙]|nhk|[a-z]nn|[一-龥ァ-ー]{1,8}?(?:新聞|通信|日報|放送|テレビ))社?[^。]{0,50}?調査"
+)
+_OWN_POLL = ("本社", "本紙")
+
+
+class Origin(NamedTuple):
+    key: int
+    article: str
+    source: str
+    text: str
+    """The title, a newline and the body, as written."""
+    folded: Folded
+
+    def spell(self, start: int, end: int) -> str:
+        """A span of the folded text with the article's own capitals."""
+        written = self.text[self.folded.origin(start) : self.folded.origin(end)]
+        return unicodedata.normalize("NFKC", written)
+
+
+def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
+    assert figure.head and figure.period
+    unfolded, named = origin.folded.origin, figure.antecedent or figure
+    offset, value = unfolded(figure.quantity.start), _signed_value(document, figure)
+    terms = {term: round(probability, 2) for term, probability in figure.terms.items()}
+    unit = _unit(document, figure)
+    currency, _, per = unit.partition("/")
+    if per:
+        # 1ドル=132円 names itself, from either side.
+        names, qualifiers = [f"{currency}相場(対{per})"], []
+        head = Qualifier(f"{currency}相場", (per, currency, "相場"), "noun", 1.0, True)
+        terms = {term: min(one, 0.4) for term, one in terms.items() if term not in CURRENCIES}
+        terms |= dict.fromkeys(head.terms, 1.0)
+    else:
+        head, *qualifiers = _phrases(named, figure.head, origin)
+        names = _names(document, figure.head, head.text, qualifiers, unit)
+    opening = (phrase for sentence in document.sentences[:2] for phrase in sentence.phrases)
+    return Report(
+        blake2b(f"{origin.article} {offset} {value}".encode(), digest_size=5).hexdigest(),
+        origin.key,
+        origin.article,
+        document.day,
+        origin.source,
+        offset,
+        (unfolded(figure.sentence.start), unfolded(figure.sentence.end)),
+        value,
+        unit,
+        _so_far(figure.period, document),
+        figure.time is not None,
+        names,
+        head,
+        qualifiers,
+        terms,
+        list(dict.fromkeys(term for phrase in opening for term in phrase.content)),
+        _occasion(document, figure, origin),
+        round(figure.likelihood, 2),
+        1.0 if per else round(named.head_probability, 2),
+        round(figure.time_probability, 2),
+    )
+
+
+def _so_far(period: Period, document: Document) -> Period:
+    """今月の調査 cannot be of days that have yet to come."""
+    is_running = period.start <= document.day < period.end and period.length <= 31
+    return Period(period.start, document.day) if is_running else period
+
+
+def _signed_value(document: Document, figure: Figure) -> float:
+    text, (start, end, value, unit, _) = document.text, figure.quantity
+    names_a_loss = (
+        figure.head and _LOSS.search(figure.head.text) and "利益" not in figure.head.terms
+    )
+    negative = (
+        _MINUS_BEFORE.search(text, max(start - 4, 0), start)
+        or (unit == "%" and _MINUS_AFTER.match(text, end))
+        or (_LOSS_AFTER.match(text, end) and not names_a_loss)
+    )
+    return -abs(value) if negative else value
+
+
+def _may_be_rate(figure: Figure) -> bool:
+    head = figure.head
+    return not head or not head.name or not figure.label or not CURRENCIES.isdisjoint(head.terms)
+
+
+def _unit(document: Document, figure: Figure) -> str:
+    """After 1ドル=132円, or under ドル/円, a plain 133円 is an exchange rate too."""
+    unit, value = figure.quantity.unit, figure.quantity.value
+    if unit not in CURRENCIES or not _may_be_rate(figure):
+        return unit
+    if pair := _PAIR.search(document.text, figure.sentence.start, figure.quantity.start):
+        return f"{unit}/{pair[1]}"
+    rates = [
+        (abs(other.quantity.value - value), other.quantity.unit)
+        for other in document.figures[max(figure.rank - 10, 0) : figure.rank + 10]
+        if other.quantity.unit.startswith(f"{unit}/")
+    ]
+    return min(rates)[1] if rates and min(rates)[0] < value / 5 else unit
+
+
+def _phrases(figure: Figure, head: Phrase, origin: Origin) -> list[Qualifier]:
+    """The head, and then the likeliest phrases, each with a term that those before it lack."""
+    labels = [figure.label]
+    if figure.label is head:
+        labels += [one for one in modifiers(head)[:1] if one.after == "の"]
+
+    def probability(phrase: Phrase) -> float:
+        return min((figure.terms.get(term, 0) for term in phrase.content), default=0)
+
+    found = [(probability(one.phrase), one.phrase) for one in figure.candidates]
+    found.sort(key=lambda one: (-one[0], -len(one[1].terms)))
+    said, kept = set(head.content), [(1.0, head)]
+    for odds, phrase in found:
+        is_likely = phrase.kind != "verb" and (odds >= POSSIBLE or phrase in labels)
+        if is_likely and not said.issuperset(phrase.content):
+            said.update(phrase.content)
+            kept.append((odds, phrase))
+    return [
+        Qualifier(
+            origin.spell(one.start, one.end), one.terms, one.kind, round(odds, 2), one in labels
+        )
+        for odds, one in kept
+    ]
+
+
+def _names(
+    document: Document, head: Phrase, name: str, qualifiers: list[Qualifier], unit: str
+) -> list[str]:
+    if head.kind in ("verb", "place") or not (head.name or head.terms[-1] in MEASURES):
+        return []
+    if head.terms[-1].startswith("不") and "不" not in name:
+        name = f"不{name}"
+    if head.kind == "action" and len(head.terms) == 1 and unit in _ENDINGS:
+        name += _ENDINGS[unit]
+    firm = [one for one in qualifiers if one.probability >= _NAMING and one.kind != "outlet"]
+    if fuller := [one for one in firm if head.content and set(head.content) <= set(one.terms)]:
+        name = max(fuller[0].text, name, key=len)
+        firm = [one for one in firm if one not in fuller]
+    names = [name] if set(head.content) - CONTRASTS else []
+    for one in firm[:1]:
+        # 鳩山内閣の支持率 is one stretch of 内閣の支持率.
+        common = "".join(term for term in one.terms if term not in document.entities)
+        if (
+            one.kind != "place"
+            and len(common) > 1
+            and common not in LIGHT
+            and one.text.endswith(common)
+        ):
+            names.append(f"{common}の{name}")
+        names.append(f"{one.text}の{name}")
+    return list(dict.fromkeys(names))
+
+
+def _occasion(document: Document, figure: Figure, origin: Origin) -> str:
+    text, sentence, quantity = document.text, figure.sentence, figure.quantity
+    start = max(sentence.start - 1000, 0)
+    if quantity.unit != "%" or text.find("世論調査", start, sentence.end) < 0:
+        start = max(sentence.start, figure.previous.quantity.end if figure.previous else 0)
+        return "一時" if _PASSING.search(text, start, quantity.end + 10) else ""
+    if figure.label and figure.label.kind == "outlet":
+        return origin.spell(figure.label.start, figure.label.end)
+    pollster = [None, *_POLLSTER.finditer(text, start, sentence.end)][-1]
+    if pollster and pollster[1] not in _OWN_POLL:
+        return origin.spell(*pollster.span(1))
+    return origin.source
