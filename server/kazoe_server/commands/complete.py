@@ -8,15 +8,16 @@ import numpy as np
 from kazoe_query.completion import Candidate, what_fits
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
-from kazoe_query.lexer import Token, quote_if_needed, tokenize
+from kazoe_query.lexer import Token, quote, quote_if_needed, tokenize
 from kazoe_query.options import read_options
 from kazoe_query.parser import MAX_QUERY_CHARACTERS
-from kazoe_query.syntax import Options
-from kazoe_query.terms import read_term
+from kazoe_query.syntax import Options, Term, ranges_of
+from kazoe_query.terms import read_term, spell_literal
 from kazoe_server.commands.result import Row
 from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.graphs.lookup import statistic_names
 from kazoe_server.search.index import Index
+from kazoe_server.search.matching import single_phrase
 from kazoe_server.search.usage import usual_phrases
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics.catalog import topic_labels
@@ -48,19 +49,32 @@ def complete(text: str, offset: int, snapshot: Snapshot) -> list[Row]:
 
 
 def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator[Candidate]:
+    """The word with each usual continuation of its last phrase; typed ranges and gaps stay."""
     word = text[start:offset]
     word += '"' * (fold(word).count('"') % 2)
-    try:
-        term = read_term(tokenize(word)[0], word)
-    except QueryError:
-        return
-    if len(term.phrases) > 2:
+    term = _read(word)
+    if term is None or not term.phrases[-1]:
         return
     index = snapshot.cached(Index.load)
-    scope = index.scope(_filters(text))
-    usages, _ = usual_phrases(index, morphology(snapshot.words), term, scope, MOST_PHRASES)
-    for usage in usages:
-        yield Candidate(usage.text, start, "phrase", _counted(usage.hits, "hit"))
+    last, scope = Term(term.phrases[-1:]), index.scope(_filters(text))
+    usages, _ = usual_phrases(index, morphology(snapshot.words), last, scope, MOST_PHRASES)
+    if len(term.phrases) == 1 and not ranges_of(term):
+        yield from (Candidate(u.text, start, "phrase", _counted(u.hits, "hit")) for u in usages)
+        return
+    for added in dict.fromkeys(usage.continuation for usage in usages):
+        quoted = fold(word).endswith('"')
+        longer = word[:-1] + quote(added)[1:] if quoted else word + spell_literal(added)
+        # Counting across a gap would take too long between two keys.
+        phrase = (read := _read(longer)) and single_phrase(read)
+        detail = _counted(index.count_hits(phrase, scope), "hit") if phrase else ""
+        yield Candidate(longer, start, "phrase", detail)
+
+
+def _read(word: str) -> Term | None:
+    try:
+        return read_term(tokenize(word)[0], word)
+    except QueryError:
+        return None
 
 
 def _filters(text: str) -> Options:

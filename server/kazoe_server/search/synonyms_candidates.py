@@ -128,7 +128,8 @@ def _spelled_alike(index: Index, scope: Scope, term: Entry) -> Iterator[str]:
     places, _ = locate(index, parts, scope, HITS_OF_PARTS // len(parts))
     before = read_contexts(index, places.starts, LEFT, 1 if term.kanji else LONGEST_TERM).tokens
     script = SCRIPTS[to_symbols(parts[0])[0]]
-    run = np.logical_and.accumulate(SCRIPTS[before] == script, axis=1).sum(axis=1)
+    alike = (SCRIPTS[before] == script) & (script != OTHER)
+    run = np.logical_and.accumulate(alike, axis=1).sum(axis=1)
     starts = np.append(places.starts - run, places.starts[run > 0] if term.kanji else run[:0])
     texts = read_contexts(index, starts, RIGHT, LONGEST_TERM + 1).tokens
     strings = _strings(texts, np.full(len(texts), RIGHT), term)

@@ -36,7 +36,6 @@ SLACK = 1.25
 FIRST_RANGE, MOST_RANGES = NUMBER + 1, 30
 """A range's token is a control character too."""
 _BUCKET_BITS = 16
-_NONE, _ONLY_PARTICLES, _BROKEN = range(3)
 
 Beside = dict[int, Contexts]
 """What stands on each side of some hits."""
@@ -80,23 +79,29 @@ class TermContexts:
             hits, beside = hits.take(alone), {side: beside[side].take(alone) for side in SIDES}
         self.starts, self.hits = hits.starts, len(hits.spans)
         self._index, self._morphology, self._beside = index, morphology, beside
-        self._flaws: dict[int, int] = {}
+        self._whole: dict[int, bool] = {}
         self._edges = {LEFT: hits.starts, RIGHT: hits.ends}
         self._lows, self._highs = _ranges(beside)
-        self._tokens = {side: self._with_ranges(beside[side]) for side in SIDES}
+        tokens = {side: self._with_ranges(beside[side]) for side in SIDES}
         word_ends, self.follower = _word_ends(beside, wording, morphology)
 
         columns = []
         for side in SIDES:
             ends = word_ends[side] & (beside[side].tokens[:, :LONGEST_CONTEXT] != END)
             rows, depths = np.nonzero(ends & (ends.cumsum(axis=1) <= CONTEXT_WORDS))
-            hashes = self._hashes(self._tokens[side], side)[rows, depths]
+            hashes = self._hashes(tokens[side], side)[rows, depths]
             hashes, firsts = np.unique(hashes, return_index=True)
             columns.append((hashes, np.full(len(hashes), side), rows[firsts], depths[firsts] + 1))
         hashes, sides, rows, lengths = map(np.concatenate, zip(*columns, strict=True))
         order = hashes.argsort()
         self._sorted_hashes, self.sides = hashes[order], sides[order]
         self._examples, self.lengths = rows[order], lengths[order]
+        self._tokens = np.where(
+            self.sides[:, None] == LEFT, tokens[LEFT][self._examples], tokens[RIGHT][self._examples]
+        )
+        letters = (SCRIPTS[self._tokens] > HIRAGANA) & (np.arange(WIDTH) < self.lengths[:, None])
+        self._has_letters = letters.any(axis=1)
+        self._nearest_letters = self._tokens[np.arange(len(order)), letters.argmax(axis=1)]
         self._occupied = np.zeros(1 << _BUCKET_BITS, bool)
         self._occupied[_buckets(hashes)] = True
         self._own = self.matches(beside)
@@ -114,31 +119,18 @@ class TermContexts:
         return Matches(np.concatenate(rows), np.concatenate(contexts))
 
     def most_telling(self, shared: Array) -> list[int]:
-        """A few of the contexts that have a share: whole phrases, those with a word first."""
-        telling = shared * self.counts**0.25
-        best = np.lexsort((-self.lengths, -telling))[: np.count_nonzero(shared)].tolist()
+        """A few of the contexts that have a share, those with more than hiragana first."""
+        contexts = np.flatnonzero(shared)
+        telling = shared[contexts] * self.counts[contexts] ** 0.25
+        keys = (-self.lengths[contexts], -telling, ~self._has_letters[contexts])
+        best = contexts[np.lexsort(keys)][: 4 * SHOWN_CONTEXTS].tolist()
         chosen: dict[tuple[int, int], int] = {}
-        for context in sorted(best[: 3 * SHOWN_CONTEXTS], key=self._flaw):
-            tokens = self._tokens_of(context).tolist()
+        for context in best:
             # One for each neighbouring word: 安倍*, but not also 、安倍*.
-            nearest = next((token for token in tokens if SCRIPTS[token] > HIRAGANA), tokens[0])
-            if not chosen or self._flaw(context) < _BROKEN:
-                chosen.setdefault((self.sides[context], nearest), context)
-        return list(chosen.values())[:SHOWN_CONTEXTS]
-
-    def _flaw(self, context: int) -> int:
-        if context not in self._flaws:
-            self._flaws[context] = self._find_flaw(context)
-        return self._flaws[context]
-
-    def _find_flaw(self, context: int) -> int:
-        side, row = int(self.sides[context]), self._examples[context]
-        hit = int(self._edges[LEFT][row]), int(self._edges[RIGHT][row])
-        reach = self._beside[side].reach[row].tolist()
-        cut = cuts_beside(self._index, self._morphology, hit, side, reach).get(
-            self.lengths[context]
-        )
-        return _BROKEN if cut is None else _NONE if cut.content else _ONLY_PARTICLES
+            neighbour = self.sides[context], self._nearest_letters[context]
+            if len(chosen) < SHOWN_CONTEXTS and neighbour not in chosen and self._is_whole(context):
+                chosen[neighbour] = context
+        return list(chosen.values()) or best[:1]
 
     def spell(self, context: int, other_values: Array) -> str:
         """A pattern with a * in the term's place, its ranges shrunk to the values of both terms."""
@@ -157,7 +149,7 @@ class TermContexts:
         return f"*{text}" if side == RIGHT else f"{text}*"
 
     def phrase(self, context: int) -> Phrase:
-        tokens = self._tokens_of(context)[:: self.sides[context]]
+        tokens = self._tokens[context, : self.lengths[context]][:: self.sides[context]]
         pieces: list[Piece] = []
         text = tokens.tobytes().decode("utf-16-le", "replace")
         for is_range, run in groupby(text, lambda token: token < " "):
@@ -168,8 +160,15 @@ class TermContexts:
                 pieces.append(Text("".join(run), quoted=True))
         return tuple(pieces)
 
-    def _tokens_of(self, context: int) -> Array:
-        return self._tokens[self.sides[context]][self._examples[context], : self.lengths[context]]
+    def _is_whole(self, context: int) -> bool:
+        """Whether a context reads as a phrase."""
+        if context not in self._whole:
+            side, row = int(self.sides[context]), self._examples[context]
+            hit = int(self._edges[LEFT][row]), int(self._edges[RIGHT][row])
+            reach = self._beside[side].reach[row].tolist()
+            cuts = cuts_beside(self._index, self._morphology, hit, side, reach)
+            self._whole[context] = self.lengths[context] in cuts
+        return self._whole[context]
 
     def _with_ranges(self, contexts: Contexts) -> Array:
         tokens = contexts.tokens.copy()

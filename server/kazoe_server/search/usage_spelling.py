@@ -77,7 +77,7 @@ def spell_out(
     for choice, between in zip(choices, ranges, strict=True):
         example, continuation, *literals = islice(strings, len(between) + 3)
         text, phrase = spell_pattern(literals, between, quoted)
-        if phrase not in usages and (hits := index.count_hits(phrase, scope)):
+        if phrase and phrase not in usages and (hits := index.count_hits(phrase, scope)):
             score = choice.score * min(hits / len(choice.rows), 2 * sample.every - 1)
             usages[phrase] = Usage(text, hits, score, example, continuation)
     return list(usages.values())
