@@ -29,6 +29,8 @@ BORROWING = 1.5
 BORROWING_DAYS = 20
 LEAST_BORROWED = 0.01
 UNSEEN_ROUTINE = 500
+MOST_ROUTINE = 0.05
+"""An article that is more like the corpus than this is of a story that fills the corpus."""
 TIGHT = 0.5
 """A mean cosine within a group beyond which its articles are mere copies, and prove no more."""
 FAINT = 0.05
@@ -148,7 +150,8 @@ class Evidence(NamedTuple):
 
 def _routine(words: csr_array) -> Array:
     """Each article's mean cosine with all articles. In a small corpus, the unseen ones prevail."""
-    return np.asarray(words @ words.sum(axis=0) / (words.shape[0] + UNSEEN_ROUTINE) + 0.002)
+    mean = words @ words.sum(axis=0) / (words.shape[0] + UNSEEN_ROUTINE)
+    return np.asarray(np.minimum(mean, MOST_ROUTINE) + 0.002)
 
 
 def _in_context(

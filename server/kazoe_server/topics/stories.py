@@ -12,9 +12,9 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.classes import ClassModel, exchange
 from kazoe_server.topics.eras import Era, join_eras
 from kazoe_server.topics.evidence import MEASURES, Evidence
+from kazoe_server.topics.ids import senior_topic
 from kazoe_server.topics.labels import choose_labels
 from kazoe_server.topics.linking import link
-from kazoe_server.topics.vectors import best_of
 
 EVENT_COST = 1.0
 """The ΔL a word that an article must gain by joining others, while nothing else ties them."""
@@ -58,7 +58,9 @@ def cluster_era(era: Era, settled: Array) -> tuple[Era, Array]:
     evidence = Evidence.gather(era.bags, era.day)
     model, (one, other) = ClassModel(evidence.keywords), evidence.pairs
     pairs = one[era.fresh[one]], other[era.fresh[one]]
-    events = exchange(model, era.day, era.cluster, pairs, EVENT_COST)
+    # A revised article has the digest that its former cluster still goes by.
+    start = np.where(era.fresh, ~era.digest, era.cluster)
+    events = exchange(model, era.day, start, pairs, EVENT_COST)
 
     fixed = np.isin(era.topic, settled)
     stories = link_stories(evidence, senior_topic(events, era.topic, era.fresh), era.fresh, fixed)
@@ -94,12 +96,6 @@ def link_eras(eras: Sequence[Era], settled: Array) -> Array:
     stories = link(partial(log_odds, regrouped), topic, pairs, np.isin(both.topic, settled))
     links = np.column_stack([both.topic, both.topic[stories]])
     return np.unique(links[links[:, 0] != links[:, 1]], axis=0)
-
-
-def senior_topic(group: Array, topic: Array, fresh: Array, settled: Array | int = 0) -> Array:
-    """For each article, the id that its group goes by: a settled one, an old one, the earliest."""
-    senior = best_of(group, 2 * settled + ~fresh)
-    return np.asarray(topic[senior][np.searchsorted(group[senior], group)])
 
 
 def _seam(era: Era, nearest_last: bool) -> Era:

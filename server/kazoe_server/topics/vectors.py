@@ -1,5 +1,7 @@
 """The sparse algebra and the grouping that all stages share."""
 
+from collections.abc import Iterable
+
 import numba
 import numpy as np
 from scipy.sparse import csr_array
@@ -63,6 +65,16 @@ def distinct(values: Array) -> Array:
     """As `np.unique`, which hashes and takes several times as long."""
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def is_in(values: Array, ordered: Array) -> Array:
+    """As `np.isin`, without sorting the second array at each call."""
+    return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
+
+
+def joined(parts: Iterable[Array]) -> Array:
+    """Integer arrays end to end, also if there are none."""
+    return np.concatenate([np.empty(0, int), *parts])
 
 
 def best_of(group: Array, merit: Array) -> Array:

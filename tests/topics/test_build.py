@@ -1,0 +1,123 @@
+import random
+
+import pytest
+
+from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.store import Store
+from kazoe_server.topics import build, eras
+from topics.wire import assignments, coin, day, partition, revise, story, true_stories, wire
+
+
+@pytest.fixture(params=[20_000, 120], ids=["one era", "several eras"])
+def era_size(request, monkeypatch):
+    monkeypatch.setattr(eras, "ERA_ARTICLES", request.param)
+
+
+def files(folder):
+    return {path.name for path in Store(folder).arrays.glob("topics*")}
+
+
+@pytest.mark.parametrize("days", [300, 5, 1])
+def test_stories_are_found_at_any_density(tmp_path, era_size, days):
+    articles = wire(days, stories=40, alone=280)
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+
+
+def test_a_big_story_neither_shatters_nor_takes_others_in(tmp_path, era_size):
+    dice, articles = random.Random(1), wire(30, stories=20, alone=600)
+    cast = [coin(dice) for _ in range(6)]
+    for today in range(30):
+        event = story("affair", [today] * 10, words=cast + [coin(dice) for _ in range(4)])
+        articles += [each._replace(id=f"{each.id}.{today}") for each in event]
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+
+
+def test_a_story_may_pause_for_months(tmp_path, era_size):
+    articles = [*wire(200, stories=10, alone=250), *story("affair", [3, 4, 6, 150, 151, 190])]
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+
+
+def test_two_typhoons_are_two_topics(tmp_path):
+    places = {14: "奄美大島 鹿児島 長崎", 20: "大東島 紀伊半島 八丈島"}
+    typhoons = [
+        Article(
+            f"{number}-{offset}",
+            day(first + offset),
+            f"台風{number}号、{place}に接近",
+            f"気象庁によると、強い台風{number}号は{place}の南の海上を北へ進んでいる。"
+            "中心の気圧は950ヘクトパスカルで、暴風と高波に警戒が必要だ。",
+            "",
+            "",
+        )
+        for number, first in ((14, 10), (20, 30))
+        for offset, place in enumerate(places[number].split())
+    ]
+    articles = typhoons + wire(60, stories=5, alone=150)
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+
+
+def test_neither_order_nor_workers_change_the_result(tmp_path, make_corpus, monkeypatch):
+    articles = wire(40, stories=60, alone=800)
+    in_workers = assignments(make_corpus(articles))
+    random.Random(0).shuffle(articles)
+    monkeypatch.setattr(build, "BATCH_ARTICLES", (70, 70))
+    assert revise(tmp_path, articles) == in_workers
+
+
+def test_adding_day_by_day_keeps_ids_and_finds_the_same_topics(tmp_path, era_size):
+    articles = wire(60, stories=40, alone=250)
+    known = revise(tmp_path / "daily", [each for each in articles if each.date < day(45)])
+    for number in range(45, 60):
+        now = revise(tmp_path / "daily", [each for each in articles if each.date == day(number)])
+        assert now.items() >= known.items()
+        known = now
+    assert known == revise(tmp_path / "at once", articles)
+
+
+def test_a_day_rewrites_only_its_era(tmp_path, monkeypatch):
+    monkeypatch.setattr(eras, "ERA_ARTICLES", 120)
+    affair = list(story("affair", [1, 2, 30, 60, 61]))
+    known = revise(tmp_path, wire(60, stories=30, alone=230) + affair[:-1])
+    before = files(tmp_path)
+    assert revise(tmp_path, affair[-1:])["affair-4"] == known["affair-0"]
+    assert len(before) > 2
+    assert len(files(tmp_path) - before) == 1
+
+
+def test_an_earlier_article_joins_a_topic_without_renaming_it(tmp_path, era_size):
+    first, *rest = story("affair", [1, 40, 41, 42])
+    known = revise(tmp_path, wire(60, stories=20, alone=200) + rest)
+    assert revise(tmp_path, [first]) == known | {"affair-0": known["affair-1"]}
+
+
+def test_removal_leaves_what_a_rebuild_would(tmp_path, era_size):
+    articles = wire(60, stories=30, alone=200)
+    revise(tmp_path / "removed", articles)
+    gone, kept = articles[::4], [each for at, each in enumerate(articles) if at % 4]
+    left = revise(tmp_path / "removed", removed=[each.id for each in gone])
+    assert left == revise(tmp_path / "rebuilt", kept)
+    assert revise(tmp_path / "removed", removed=list(left)) == {}
+    assert not files(tmp_path / "removed")
+
+
+def test_a_revised_founder_keeps_the_id_only_if_it_tells_the_same_story(tmp_path, era_size):
+    affair = list(story("affair", [1, 2, 3, 50]))
+    known = revise(tmp_path, wire(60, stories=20, alone=200) + affair)
+    assert revise(tmp_path, [affair[0]._replace(url="new")], ["affair-0"]) == known
+    now = revise(tmp_path, [affair[0]._replace(title="別件", body="無関係。")], ["affair-0"])
+    assert now["affair-0"] != now["affair-1"] == now["affair-3"]
+
+
+@pytest.mark.parametrize(
+    "texts", [[""], ["。", "！"], ["あ"] * 3, ["‣D1‣" * 500, "1号" * 5000, "ア・" * 5000, "\0𠮷"]]
+)
+def test_odd_texts_get_topics(tmp_path, texts):
+    articles = [Article(str(at), day(at), text, text, "", "") for at, text in enumerate(texts)]
+    undated = Article("undated", None, "地震", "地震", "", "")
+    assert revise(tmp_path, [*articles, undated]).keys() == {each.id for each in articles}
+
+
+def test_thousands_of_copies_on_one_day_are_one_topic(tmp_path):
+    [article] = story("affair", [0])
+    copies = [article._replace(id=str(number)) for number in range(2200)]
+    assert len(set(revise(tmp_path, copies).values())) == 1
