@@ -60,5 +60,5 @@ def test_no_prefix_of_a_query_makes_it_fail(snapshot):
         "topic track 景",
     ]
     offers = [texts(snapshot, query, end) for query in queries for end in range(-1, len(query) + 2)]
-    assert ['"iPhone 5を発売"'] in offers
+    assert ['"Daily News"'] in offers
     assert texts(snapshot, "search " + "あ" * 20_000) == []

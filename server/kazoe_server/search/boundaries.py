@@ -15,6 +15,7 @@ _MARKS = ("補助記号", "記号", "空白")
 FUNCTION_WORDS = ("助詞", "助動詞", *_MARKS)
 NOMINAL = ("名詞", "接尾辞", "形状詞", "接頭辞")
 _DANGLING = frozenset("はがをのとへもや")
+_FORMAL_NOUNS = ("こと", "もの", "ため", "とき", "ところ", "ほか", "はず", "わけ")
 _FINISHED_FORMS = ("終止形", "連体形", "命令形", "意志推量形")
 _ONE_WORD = re.compile("[ァ-ー]{2}|[0-9a-z]{2}|〓〓")
 """UniDic splits names that it does not know, and an emoji is two of 〓."""
@@ -139,6 +140,9 @@ def _beginning(words: list[Word], at: int, content: int) -> Strength:
         return Strength.NONE
     if word.pos1 == "動詞" and before.surface in ("と", "に") and _HIRAGANA.fullmatch(word.surface):
         return Strength.NONE  # the いう of という, the よる of による
+    if before.form and word.surface in _FORMAL_NOUNS:
+        return Strength.NONE
     if word.pos1 in NOMINAL and before.pos1 in NOMINAL:
-        return Strength.IN_COMPOUND
+        # The 率 of 支持率 is a noun to UniDic, but a suffix to a reader.
+        return Strength.IN_COMPOUND if len(word.surface) > 1 else Strength.NONE
     return Strength.CLEAN

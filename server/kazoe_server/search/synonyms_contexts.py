@@ -23,7 +23,7 @@ from kazoe_server.search.excerpts import spellings
 from kazoe_server.search.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
 from kazoe_server.search.synonyms_words import HIRAGANA, NOUN_FOLLOWER, SCRIPTS, joined
-from kazoe_server.search.usage_spelling import spell_pattern
+from kazoe_server.search.usage_spelling import range_of, spell_pattern
 from kazoe_server.text.morphology import Morphology, read_token
 from kazoe_server.text.symbols import from_symbols, to_symbols
 
@@ -140,9 +140,9 @@ class TermContexts:
         for column in np.flatnonzero(own.tokens[row, :length] == NUMBER).tolist():
             rows = self._own.rows[self._own.contexts == context]
             values = np.append(own.values[rows, column], other_values[:, column])
-            if values.min() < values.max():
+            if piece := range_of(values):
                 cuts += [column, column + 1]
-                ranges.append(Range(float(values.min()), float(values.max())))
+                ranges.append(piece)
         edges = self._edges[side][row] + side * own.reach[row, [*cuts, length]][::side]
         literals = spellings(self._index, edges[::2], edges[1::2])
         text, _ = spell_pattern(literals, ranges[::side], quoted=False)

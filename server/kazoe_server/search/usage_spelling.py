@@ -20,6 +20,7 @@ from kazoe_server.search.usage_sample import Sample
 from kazoe_server.text.symbols import to_symbols
 
 SPELLINGS_COMPARED = 7
+_LONGEST_RANGE = 44  # characters
 
 
 class Choice(NamedTuple):
@@ -61,12 +62,8 @@ def spell_out(
             reach = sample.contexts.reach[row, column : column + 2] * sample.side
             first, last = sorted((sample.edges[row] + reach).tolist())
             numbers.append((first, last))
-        bounds = (
-            zip(numbers, choice.values.min(0).tolist(), choice.values.max(0).tolist(), strict=True)
-            if numbers
-            else ()
-        )
-        varying = sorted((span, Range(low, high)) for span, low, high in bounds if low < high)
+        pieces = zip(numbers, map(range_of, choice.values.T), strict=True)
+        varying = sorted((span, piece) for span, piece in pieces if piece)
         cuts = [starts[at], *(edge for span, _ in varying for edge in span), ends[at]]
         spans += [starts[at], ends[at], added_starts[at], added_ends[at], *cuts]
         ranges.append([piece for _, piece in varying])
@@ -77,10 +74,18 @@ def spell_out(
     for choice, between in zip(choices, ranges, strict=True):
         example, continuation, *literals = islice(strings, len(between) + 3)
         text, phrase = spell_pattern(literals, between, quoted)
-        if phrase and phrase not in usages and (hits := index.count_hits(phrase, scope)):
+        if phrase not in usages and (hits := index.count_hits(phrase, scope)):
             score = choice.score * min(hits / len(choice.rows), 2 * sample.every - 1)
             usages[phrase] = Usage(text, hits, score, example, continuation)
     return list(usages.values())
+
+
+def range_of(values: Array) -> Range | None:
+    """None where a number is to stay as written: it is one value, or too long for a range."""
+    piece = Range(float(values.min()), float(values.max()))
+    return (
+        piece if piece.low < piece.high and len(spell_range(*piece[:2])) <= _LONGEST_RANGE else None
+    )
 
 
 def spell_pattern(literals: list[str], ranges: list[Range], quoted: bool) -> tuple[str, Phrase]:
