@@ -48,12 +48,13 @@ def unruly_folder(make_corpus):
     body = (
         "\x1b[31m赤\x1b]0;title\x07\x9b2J\u202e逆[bold]太[/写真][/]:smile:の目印です。\r\n"
         '<script>alert(1)</script>=1+1目印=HYPERLINK("x")\x00\n'
-        "<b>調査</b>で内閣支持率は45%だった$5と$10\x1b[2J。"
+        "本社が8日に実施した<b>世論調査</b>で、内閣支持率は45%だった\x1b[2J。"
     )
+    poll = "本社が10日に実施した世論調査で、内閣支持率は41%だった。"
     articles = [
         {"id": 'a "1" OR *', "title": "=SUM(A1)目印", "source": "@社 in:title", "body": body},
         {"id": "since:2006", "title": "<r>目印</r>", "source": "\x1b[1m", "body": "目印*[1..2]"},
-        {"id": "0012", "title": "世論調査", "body": "内閣支持率は41%だった。"},
+        {"id": "0012", "title": "世論調査", "body": poll},
     ]
     days = ("2006-01-10", "2006-01-11", "2006-03-12")
     return make_corpus([each | {"date": day} for each, day in zip(articles, days, strict=True)])
