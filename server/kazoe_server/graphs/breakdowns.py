@@ -6,7 +6,7 @@
 
 from collections import defaultdict
 
-from kazoe_server.graphs.matching import Match, Wanted, split
+from kazoe_server.graphs.matching import Match, Wanted
 from kazoe_server.graphs.reports import Qualifier
 from kazoe_server.graphs.trend import Trend
 
@@ -27,21 +27,33 @@ def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match
             wholes[match.report.key].append(match)
     trend = Trend([match.report for some in wholes.values() for match in some])
 
-    def stands_for_whole(match: Match) -> bool:
-        """As レギュラー does for ガソリン: no figure beside it is the whole, and its value fits."""
-        report = match.report
-        is_inside = any(
-            whole.report.period.overlap(report.period) and whole.score > match.score - _AS_GOOD
-            for whole in wholes[report.key]
-        )
-        is_elsewhere = any(
-            one.kind == "place" and (one.is_label or one.probability >= _SURE_PLACE)
-            for one in match.qualifiers
-        )
-        return not is_inside and not is_elsewhere and trend.is_continued(report)
+    kept: list[Match] = []
+    breakdowns: list[Match] = []
+    for match in matches:
+        if not match.qualifiers:
+            kept.append(match)
+        elif _is_elsewhere(match) or any(
+            _holds(whole, match) for whole in wholes[match.report.key]
+        ):
+            breakdowns.append(match)
+        elif trend.is_continued(match.report):
+            kept.append(match._replace(qualifiers=()))  # レギュラー stands for ガソリン
+        elif match.qualifiers == (match.report.head,):
+            kept.append(match)  # only a fuller name, as 完全失業率 is of 失業率
+        else:
+            breakdowns.append(match)
+    return kept, breakdowns
 
-    kept, breakdowns = split(matches, lambda one: not one.qualifiers or stands_for_whole(one))
-    return [match._replace(qualifiers=()) for match in kept], breakdowns
+
+def _holds(whole: Match, part: Match) -> bool:
+    return (
+        whole.report.period.overlap(part.report.period) > 0 and whole.score > part.score - _AS_GOOD
+    )
+
+
+def _is_elsewhere(match: Match) -> bool:
+    places = (one for one in match.qualifiers if one.kind == "place")
+    return any(one.is_label or one.probability >= _SURE_PLACE for one in places)
 
 
 def _is_apart(wanted: Wanted, qualifier: Qualifier) -> bool:

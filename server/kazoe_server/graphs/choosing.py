@@ -115,7 +115,7 @@ def _main_unit(wanted: Wanted, matches: list[Match]) -> str:
     for report, probability, _ in matches:
         articles = votes[base_unit(report.unit)[0]]
         articles[report.key] = max(articles.get(report.key, 0), probability) + 0.01
-    counter = wanted.terms[-2:] if wanted.measure == "count" else ()  # 台 in 加入台数
+    counter = wanted.terms[-2:-1] if wanted.measure == "count" else ()  # 台 in 加入台数
     return max(votes, key=lambda unit: (unit in counter, sum(votes[unit].values())), default="")
 
 

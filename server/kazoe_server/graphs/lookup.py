@@ -1,7 +1,9 @@
 """What other parts ask of graphs: the points of a name, and the names that there are."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from kazoe_query.errors import KazoeError
@@ -17,6 +19,7 @@ from kazoe_server.graphs.series import Point, points_of
 from kazoe_server.text.morphology import morphology
 
 _REMEMBERED = 256  # names
+_COMPARED = 30
 _EVERYTHING = Options()
 
 
@@ -85,13 +88,24 @@ def statistic_names(snapshot: Snapshot) -> list[str]:
 def best_graphs(snapshot: Snapshot, options: Options) -> Iterator[Graph]:
     """A graph for each name, but for those that mostly repeat an earlier one."""
     require_graphs(snapshot)
+    graphs = (find_graph(snapshot, name, options) for name in snapshot.cached(_ranked_names))
     shown: set[str] = set()
-    for name in snapshot.cached(_ranked_names):
-        graph = find_graph(snapshot, name, options)
-        ids = {point.reports[0].id for point in graph.points}
-        if 2 * len(ids - shown) > len(ids):
-            shown |= ids
-            yield graph
+    # Names are ranked before any graph is drawn up, so only roughly.
+    while batch := list(islice(graphs, _COMPARED)):
+        for graph in sorted(batch, key=_merit, reverse=True):
+            ids = {point.reports[0].id for point in graph.points}
+            if 2 * len(ids - shown) > len(ids):
+                shown |= ids
+                yield graph
+
+
+def _merit(graph: Graph) -> float:
+    """Many different values and times, in few series."""
+    periods, values, series = (
+        len({getattr(point, field) for point in graph.points})
+        for field in ("period", "value", "series")
+    )
+    return min(periods, values) / math.sqrt(series or 1)
 
 
 def nearest_names(graph: Graph, count: int) -> list[str]:

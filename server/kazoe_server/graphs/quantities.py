@@ -21,7 +21,7 @@ class Quantity(NamedTuple):
 
 
 # What ends in these is a date, a name or a rank, and what counts in 割 is a rough guess.
-_NO_MEASURE = frozenset("年 月 日 時 号 位 条 割 代 期 週 部目 番 次 丁 面 階 選 世 つ".split())
+_NO_MEASURE = frozenset("年 月 日 時 号 位 条 割 代 期 週 部目 番 次 丁 面 階 選 世 数 連".split())
 _NOT_A_UNIT = frozenset("台前後程余超近以未強弱増減高安上下")
 _NO_LEVEL_AFTER = re.compile(
     r"[かカヵケヶ]月|(?<=両)日|(?<=[かカヵケヶ])月|目|つ|ぶり|連続|の大台|台|割れ|以上|以下|未満|以内|超|分の[0-9一二三四五六七八九]|:[0-9]"
@@ -38,6 +38,10 @@ _CHANGE_TO_LEVEL = re.compile(
     r"(?:余り|ほど)?(?:\([^()]*\))?、?(?:円[高安]・?(?:ドル|ユーロ)[高安]|値?[上下][がげ昇落回]|[増減][加少]?|低下"
     r"|悪化|改善|拡大|縮小|伸び|[高安低多]|少な|アップ|ダウン)(?:の|い|く|[っえりし]?て|[っえし]?た|となる)、?"
     r"(?:約|およそ|計|プラス|マイナス)?[0-9〇一二三四五六七八九十百千]++(?![年月日かカヵケヶ週期])"
+)
+# 前年比105% is a change in the form of a ratio.
+_RELATIVE = re.compile(
+    r"(?:比(?:べて?|べると|では?|は|が|の|して|較して)?|[前昨例]年(?:度|同[月期]|実績)?の?|(?:予算|目標)の)、?(?:約|およそ)?\Z"
 )
 _OPENS_RANGE = re.compile("[~\\-—]|の両日|[、・][0-9一二三四五六七八九十]{1,3}の?両?[日月号]")
 _RANGE = re.compile("[~\\-—]|から")
@@ -138,6 +142,8 @@ def _may_be_level(quantity: Quantity, sentence: str) -> bool:
             return False
     if unit in ("分", "秒") and sentence.endswith(("時", "分", "度"), 0, start):
         return False
+    if unit == "%" and value >= 60 and _RELATIVE.search(sentence, max(start - 9, 0), start):
+        return sentence.startswith(("減", "増"), end)
     if value == 100 and not unit:
         return False  # the base of an index
     return not (

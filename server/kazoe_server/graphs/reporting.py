@@ -51,7 +51,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     if per:
         # 1ドル=132円 names itself, from either side.
         names, qualifiers = [f"{currency}相場(対{per})"], []
-        head = Qualifier(f"{currency}相場", (per, currency, "相場"), "noun", 1.0, True)
+        head = Qualifier(f"{currency}相場", (per, currency, "相場"), "noun", 1.0, False)
         terms = {term: min(one, 0.4) for term, one in terms.items() if term not in CURRENCIES}
         terms |= dict.fromkeys(head.terms, 1.0)
     else:

@@ -63,7 +63,7 @@ _PARTS = {
     **{f"shift{index}": pattern for index, pattern in enumerate(_SHIFTS)},
     "unknown": "前々?回|平年|例年|当初|当時|従来|コロナ禍?前|感染拡大前|ピーク時?|(?<=\\()同(?=[0-9])",
     "ago": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年|{_MONTHS}|週間|日)前(?![期半])|半年前",
-    "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{_MONTHS}間?|週間|日間|年(?=ぶり|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|債|足らず))|半年間?"
+    "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{_MONTHS}間?|週間|日間|年(?=ぶり|だ|です|経|たっ|ほど|程度|来|に[1一]度|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|債|足らず))|半年間?"
     f"|(?<=この){_N}年|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
     "year": f"(?:(?:{'|'.join(ERAS)})(?:元|{_N})|{_NEW}{_N})(?:\\([^()]{{1,6}}\\))?年度?(?![代生])",
     "near_year": "(?:再来|来|今|本|一昨|昨|去|同|前の?)年度?|ことし|おととし",
@@ -248,7 +248,10 @@ def _year_number(text: str, today: date) -> int:
     # Papers shorten both 1998年 and 平成10年 to two digits: take the reading closest to today.
     readings = [century + number for century in (1900, 2000) if len(text.rstrip("年度")) > 1]
     readings += [max(first for first in ERAS.values() if first <= today.year) + number - 1]
-    return min(readings, key=lambda year: today.year - year if year <= today.year + 1 else year)
+    year = min(readings, key=lambda one: today.year - one if one <= today.year + 1 else one)
+    if today.year - year > 60:
+        raise ValueError(text)
+    return year
 
 
 def _year(year: int, fiscal: bool) -> Period:
