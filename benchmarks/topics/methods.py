@@ -17,7 +17,7 @@ from kazoe_server.topics.evidence import MEASURES, Evidence
 from kazoe_server.topics.stories import EVENT_COST, Judge, link_stories, log_odds
 from kazoe_server.topics.vectors import dots, membership, unit_rows, with_values
 
-LEANING = 0.2
+LEANING = 0.15
 """Added to the fitted bias: a missed link costs a story more than a wrong one."""
 TFIDF_THRESHOLD = 0.133
 LINK_THRESHOLD = 0.25

@@ -20,6 +20,7 @@ def news(tmp_path_factory):
         *headed(story("premier", [5, 6, 7]), "福田首相が辞任", "福田氏の辞任に驚き", "後継選び"),
         *headed(story("tokyo", [5, 6]), "東京都が調査", "東京都の計画"),
         *headed(story("kyoto", [8]), "京都で祭り"),
+        *headed(story("games", [9, 10]), "トリノオリンピック開幕", "トリノオリンピックで金"),
         *story("rising", [57, 58, 58, 59, 59], source="local"),
         *story("steady", range(30, 60, 2)),
     ]
@@ -38,6 +39,10 @@ def test_track_has_follow_ups_and_no_passing_mentions(news):
 
 def test_track_finds_a_term_that_never_stands_whole(news):
     assert tracked(news, "福田辞任") == tracked(news, "福田 辞任") == ids("premier", 3)
+
+
+def test_track_knows_the_abbreviations_of_headlines(news):
+    assert tracked(news, "五輪") == ids("games", 2)
 
 
 def test_track_prefers_the_word_itself_and_names_other_topics(news):

@@ -14,8 +14,10 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.search.index import FIELDS, Index, Scope
 from kazoe_server.text.morphology import morphology
+from kazoe_server.topics.abbreviations import spellings
 from kazoe_server.topics.catalog import Catalog
 from kazoe_server.topics.ranking import joint_prominence, prominence, words_of
+from kazoe_server.topics.vectors import best_of
 
 _READ_AT_ONCE = 250
 
@@ -76,9 +78,13 @@ class TopicScope:
 
     def mentions(self, term: str) -> tuple[Array, Array]:
         """The articles that hold a term, whole or word by word, and its prominence in each."""
-        term = fold(term).strip()
-        if not term:
+        if not (term := fold(term).strip()):
             return np.empty(0, int), np.empty(0)
+        rows, prominences = map(np.concatenate, zip(*map(self._find, spellings(term)), strict=True))
+        best = best_of(rows, prominences) if len(spellings(term)) > 1 else slice(None)
+        return rows[best], prominences[best]
+
+    def _find(self, term: str) -> tuple[Array, Array]:
         words = words_of(term, morphology(self.snapshot.words))
         phrases = list(map(literal_pieces, words if len(words) > 1 else [term]))
         counts = np.array([self._index.estimate(phrase, self._scope)[0] for phrase in phrases])

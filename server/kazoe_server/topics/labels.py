@@ -73,7 +73,7 @@ def _aptness(bags: Bags) -> Array:
 def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
     """The labels of one or more clusters, from the words and the size of each.
 
-    Of ライブドア and ライブドア株, only the better one is shown.
+    Of ライブドア and ライブドア株, or of 堀江被告 and 堀江容疑者, only the better one is shown.
     """
     weights: Counter[str] = Counter()
     for words, size in clusters:
@@ -82,7 +82,8 @@ def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
     shown: dict[str, str] = {}
     for word, _ in weights.most_common():
         plain = word.lower()
-        if not any(plain in other or other in plain for other in shown):
+        same_stem = plain >= "一" and any(other[:2] == plain[:2] for other in shown)
+        if not same_stem and not any(plain in other or other in plain for other in shown):
             shown[plain] = word
             if len(shown) == SHOWN:
                 break

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from kazoe_query.numerals import plain_number, read_number
 from kazoe_server.text.morphology import Morphology, read_token
+from kazoe_server.topics.abbreviations import SPELLED_OUT
 
 LONGEST_COMPOUND = 24
 SERIAL = re.compile(r"第?[0-9]+([号回])")
@@ -64,7 +65,9 @@ def nouns_of(run: str) -> tuple[Noun, ...]:
     run = _LOOSE_DOT.sub(" ", run)
     run = _ALPHANUMERIC.sub(lambda letters: "‣N" + _MARK.sub("", letters[0]), run)
     compounds = _NUMBER.sub(_set_apart, run).split(" ")
-    return tuple(noun for compound in compounds for noun in _compound(compound))
+    nouns = [noun for compound in compounds for noun in _compound(compound)]
+    shortened = ((SPELLED_OUT.get(text.lower()), name) for text, name, _ in nouns)
+    return (*nouns, *(Noun(long, name, False) for long, name in shortened if long))
 
 
 @lru_cache(maxsize=1 << 17)

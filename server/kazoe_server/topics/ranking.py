@@ -8,7 +8,6 @@ import numpy as np
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.vectors import distinct
 
 MAX_TERM_WORDS = 8
 SCATTERED = 0.7
@@ -16,8 +15,8 @@ SCATTERED = 0.7
 MISSING = 0.01
 """The prominence of a word that an article lacks, which may have another word for it."""
 LEAST_COVERAGE = 0.55
-FOCUS = 0.35
-"""How much it counts that a term fills a topic, beside how much the topic says of it."""
+FOCUS = 0.25
+"""A topic in which a term's mean prominence is this low counts half of what it says of the term."""
 LEADERS = 10
 AS_A_WORD = 3
 PASSING = 0.015
@@ -60,9 +59,10 @@ def joint_prominence(words: Sequence[str], rarities: Array, prominences: Array) 
 def about(catalog: Catalog, term: str, rows: Array, prominences: Array) -> Array:
     """The topics that are about a term, best first, from its prominence in some articles."""
     topic = catalog.topic[rows]
-    topics = distinct(topic[prominences > 0])
-    amount = np.bincount(topic, prominences)[topics]
-    merit = amount * (amount / catalog.size[topics]) ** FOCUS
+    amount = np.bincount(topic, prominences)
+    topics = np.flatnonzero(amount > 0)
+    amount = amount[topics]
+    merit = amount**2 / (amount + FOCUS * catalog.size[topics])
     # The search finds 京都 in 東京都 too. Among the leaders, that must not decide.
     for leader in np.argsort(-merit, kind="stable")[:LEADERS]:
         own = np.flatnonzero(topic == topics[leader])

@@ -25,21 +25,21 @@ SEAM_ARTICLES = 2500
 
 # Fitted by `python -m benchmarks.topics`.
 WEIGHTS = {
-    "context": 2.1,
-    "wording": 1.61,
-    "names": 0.25,
-    "same_serial": 0.76,
-    "other_serial": -2.9,
-    "days": -0.7,
-    "log_days": 0.64,
-    "log_articles": -0.55,
-    "larger_alone": 0.53,
-    "smaller_alone": -7.34,
-    "larger_tightness": 0.92,
-    "smaller_tightness": 8.44,
-    "routine": -0.59,
+    "context": 2.18,
+    "wording": 1.57,
+    "names": 0.24,
+    "same_serial": 0.81,
+    "other_serial": -2.82,
+    "days": -0.74,
+    "log_days": 0.68,
+    "log_articles": -0.54,
+    "larger_alone": 0.9,
+    "smaller_alone": -7.21,
+    "larger_tightness": 0.34,
+    "smaller_tightness": 8.17,
+    "routine": -0.6,
 }
-BIAS = 5.73
+BIAS = 4.84
 
 Judge = Callable[[Evidence, Array, Array, Array], Array]
 
