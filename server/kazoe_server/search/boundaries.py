@@ -14,6 +14,7 @@ _OPENING, _CLOSING = "「『(【〈《[{“‘<〔", "」』)】〉》]}”’>�
 _MARKS = ("補助記号", "記号", "空白")
 FUNCTION_WORDS = ("助詞", "助動詞", *_MARKS)
 NOMINAL = ("名詞", "接尾辞", "形状詞", "接頭辞")
+_LEADING_ON = ("接頭辞", "連体詞", "副詞", "接続詞", "準体助詞", "助動詞語幹")
 _DANGLING = frozenset("はがをのとへもや")
 _FORMAL_NOUNS = ("こと", "もの", "ため", "とき", "ところ", "ほか", "はず", "わけ")
 _FINISHED_FORMS = ("終止形", "連体形", "命令形", "意志推量形")
@@ -101,10 +102,7 @@ def _ending(words: list[Word], at: int, content: int, moved_on: bool) -> Strengt
         return Strength.CLEAN if word.surface[-1] in f"{_CLOSING}%℃〓" else Strength.NONE
     if following is None:
         return Strength.CLEAN
-    if word.pos1 in ("接頭辞", "連体詞", "副詞", "接続詞") or word.pos2 in (
-        "準体助詞",
-        "助動詞語幹",
-    ):
+    if word.pos1 in _LEADING_ON or word.pos2 in _LEADING_ON:
         return Strength.NONE
     if content and word.pos2 in ("格助詞", "係助詞", "副助詞") and word.surface in _DANGLING:
         return Strength.NONE

@@ -19,6 +19,7 @@ from kazoe_server.search.index import Index, Scope
 from kazoe_server.search.synonyms_candidates import candidates
 from kazoe_server.search.synonyms_contexts import SIDES, TermContexts
 from kazoe_server.search.synonyms_hits import CandidateHits
+from kazoe_server.search.synonyms_reasons import Reasons
 from kazoe_server.search.synonyms_words import look_up
 from kazoe_server.text.morphology import Morphology
 
@@ -56,6 +57,7 @@ class Comparison:
         self.term = entry_of(self.contexts.wording)
         self.entries = candidates(index, scope, self.term, self.contexts, entry_of)
         self.hits = CandidateHits(index, scope, self.entries, self.contexts)
+        self.reasons = Reasons(index, morphology, self.contexts)
         self.sampled = self.contexts.every > 1 or bool((self.hits.every > 1).any())
         self.has_term = np.zeros(index.articles, bool)
         self.has_term[scope.first : scope.last] = index.mark(phrase, scope)
@@ -72,8 +74,8 @@ class Comparison:
             related = shared[number].any() or evidence["same word"][number]
             if related and (spelling := self.hits.spelling_as_word(number, self.morphology)):
                 reasons = [
-                    self.contexts.spell(context, self.hits.values_in(context, number))
-                    for context in self.contexts.most_telling(shared[number])
+                    self.reasons.spell(context, self.hits.values_in(context, number))
+                    for context in self.reasons.most_telling(shared[number])
                 ]
                 yield Synonym(spelling, float(scores[number]), reasons)
 

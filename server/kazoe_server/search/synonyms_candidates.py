@@ -67,7 +67,7 @@ def candidates(
     found = {spelling: look_up(spelling) for spelling in term.spellings()}
     for strings, count in (
         (_in_same_contexts(index, scope, term, contexts), FROM_CONTEXTS),
-        (_in_same_articles(index, term, contexts.starts), FROM_ARTICLES),
+        (_in_same_articles(index, term, contexts.edges[LEFT]), FROM_ARTICLES),
         (_spelled_alike(index, scope, term), FROM_SPELLING),
     ):
         entries = map(look_up, islice(strings, count * TRIED_A_CANDIDATE))

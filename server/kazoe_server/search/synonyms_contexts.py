@@ -9,7 +9,7 @@ import numpy as np
 from kazoe_query.fold import fold
 from kazoe_query.syntax import Phrase, Piece, Range, Text
 from kazoe_server.corpus.arrays import Array
-from kazoe_server.search.boundaries import NOMINAL, cuts_beside
+from kazoe_server.search.boundaries import NOMINAL
 from kazoe_server.search.contexts import (
     END,
     LEFT,
@@ -22,13 +22,12 @@ from kazoe_server.search.contexts import (
 from kazoe_server.search.excerpts import spellings
 from kazoe_server.search.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
-from kazoe_server.search.synonyms_words import HIRAGANA, NOUN_FOLLOWER, SCRIPTS, joined
-from kazoe_server.search.usage_spelling import range_of, spell_pattern
+from kazoe_server.search.synonyms_words import NOUN_FOLLOWER, joined
 from kazoe_server.text.morphology import Morphology, read_token
 from kazoe_server.text.symbols import from_symbols, to_symbols
 
 SIDES = (LEFT, RIGHT)
-TERM_HITS, SHOWN_CONTEXTS = 300, 4
+TERM_HITS = 300
 CONTEXT_WORDS, LONGEST_CONTEXT = 3, 7
 WIDTH = LONGEST_CONTEXT + 2
 SLACK = 1.25
@@ -67,7 +66,10 @@ def stands_alone(texts: list[str], owners: Array, beside: Beside) -> Array:
 
 
 class TermContexts:
-    """Of a sample of the term's hits. `sides`, `lengths` and `counts` have an entry a context."""
+    """Of a sample of the term's hits.
+
+    `sides`, `lengths`, `tokens`, `counts` and `examples` (one of the hits) have a row a context.
+    """
 
     def __init__(self, index: Index, morphology: Morphology, phrase: Phrase, scope: Scope) -> None:
         hits, self.every = index.sample(phrase, scope, TERM_HITS)
@@ -77,10 +79,8 @@ class TermContexts:
         beside = read_beside(index, hits.starts, hits.ends, WIDTH)
         if (alone := stands_alone([wording], np.zeros(len(hits.spans), int), beside)).any():
             hits, beside = hits.take(alone), {side: beside[side].take(alone) for side in SIDES}
-        self.starts, self.hits = hits.starts, len(hits.spans)
-        self._index, self._morphology, self._beside = index, morphology, beside
-        self._whole: dict[int, bool] = {}
-        self._edges = {LEFT: hits.starts, RIGHT: hits.ends}
+        self.hits = len(hits.spans)
+        self.beside, self.edges = beside, {LEFT: hits.starts, RIGHT: hits.ends}
         self._lows, self._highs = _ranges(beside)
         tokens = {side: self._with_ranges(beside[side]) for side in SIDES}
         word_ends, self.follower = _word_ends(beside, wording, morphology)
@@ -95,17 +95,15 @@ class TermContexts:
         hashes, sides, rows, lengths = map(np.concatenate, zip(*columns, strict=True))
         order = hashes.argsort()
         self._sorted_hashes, self.sides = hashes[order], sides[order]
-        self._examples, self.lengths = rows[order], lengths[order]
-        self._tokens = np.where(
-            self.sides[:, None] == LEFT, tokens[LEFT][self._examples], tokens[RIGHT][self._examples]
+        self.examples, self.lengths = rows[order], lengths[order]
+        self.tokens = np.where(
+            self.sides[:, None] == LEFT, tokens[LEFT][self.examples], tokens[RIGHT][self.examples]
         )
-        letters = (SCRIPTS[self._tokens] > HIRAGANA) & (np.arange(WIDTH) < self.lengths[:, None])
-        self._has_letters = letters.any(axis=1)
-        self._nearest_letters = self._tokens[np.arange(len(order)), letters.argmax(axis=1)]
+        # Most hashes to be looked up are of no context, and this table says so at once.
         self._occupied = np.zeros(1 << _BUCKET_BITS, bool)
         self._occupied[_buckets(hashes)] = True
-        self._own = self.matches(beside)
-        self.counts = np.bincount(self._own.contexts, minlength=len(hashes))
+        self.own = self.matches(beside)
+        self.counts = np.bincount(self.own.contexts, minlength=len(hashes))
 
     def matches(self, beside: Beside) -> Matches:
         rows, contexts = [], []
@@ -118,38 +116,8 @@ class TermContexts:
             contexts.append(nearest[equal])
         return Matches(np.concatenate(rows), np.concatenate(contexts))
 
-    def most_telling(self, shared: Array) -> list[int]:
-        """A few of the contexts that have a share, those with more than hiragana first."""
-        contexts = np.flatnonzero(shared)
-        telling = shared[contexts] * self.counts[contexts] ** 0.25
-        keys = (-self.lengths[contexts], -telling, ~self._has_letters[contexts])
-        best = contexts[np.lexsort(keys)][: 4 * SHOWN_CONTEXTS].tolist()
-        chosen: dict[tuple[int, int], int] = {}
-        for context in best:
-            # One for each neighbouring word: 安倍*, but not also 、安倍*.
-            neighbour = self.sides[context], self._nearest_letters[context]
-            if len(chosen) < SHOWN_CONTEXTS and neighbour not in chosen and self._is_whole(context):
-                chosen[neighbour] = context
-        return list(chosen.values()) or best[:1]
-
-    def spell(self, context: int, other_values: Array) -> str:
-        """A pattern with a * in the term's place, its ranges shrunk to the values of both terms."""
-        side, row, length = int(self.sides[context]), self._examples[context], self.lengths[context]
-        own = self._beside[side]
-        cuts, ranges = [0], []
-        for column in np.flatnonzero(own.tokens[row, :length] == NUMBER).tolist():
-            rows = self._own.rows[self._own.contexts == context]
-            values = np.append(own.values[rows, column], other_values[:, column])
-            if piece := range_of(values):
-                cuts += [column, column + 1]
-                ranges.append(piece)
-        edges = self._edges[side][row] + side * own.reach[row, [*cuts, length]][::side]
-        literals = spellings(self._index, edges[::2], edges[1::2])
-        text, _ = spell_pattern(literals, ranges[::side], quoted=False)
-        return f"*{text}" if side == RIGHT else f"{text}*"
-
     def phrase(self, context: int) -> Phrase:
-        tokens = self._tokens[context, : self.lengths[context]][:: self.sides[context]]
+        tokens = self.tokens[context, : self.lengths[context]][:: self.sides[context]]
         pieces: list[Piece] = []
         text = tokens.tobytes().decode("utf-16-le", "replace")
         for is_range, run in groupby(text, lambda token: token < " "):
@@ -159,16 +127,6 @@ class TermContexts:
             else:
                 pieces.append(Text("".join(run), quoted=True))
         return tuple(pieces)
-
-    def _is_whole(self, context: int) -> bool:
-        """Whether a context reads as a phrase."""
-        if context not in self._whole:
-            side, row = int(self.sides[context]), self._examples[context]
-            hit = int(self._edges[LEFT][row]), int(self._edges[RIGHT][row])
-            reach = self._beside[side].reach[row].tolist()
-            cuts = cuts_beside(self._index, self._morphology, hit, side, reach)
-            self._whole[context] = self.lengths[context] in cuts
-        return self._whole[context]
 
     def _with_ranges(self, contexts: Contexts) -> Array:
         tokens = contexts.tokens.copy()

@@ -109,28 +109,27 @@ class _Kiwi:
             unused[node.first : node.last] &= not content
         rows = np.flatnonzero(unused)
         for row in rows[self.sample.starts[rows].argsort()][:count].tolist():
-            cuts = [each for each in self._cuts_of(row).items() if each[1][0] == Strength.CLEAN]
-            if cuts := [each for each in cuts if each[1].content][:1] or cuts[-1:]:
-                self._add(phrases, row, *cuts[0])
+            cuts = self._cuts_of(row)
+            clean = [depth for depth, cut in cuts.items() if cut.strength == Strength.CLEAN]
+            if clean:
+                depth = next((depth for depth in clean if cuts[depth].content), clean[-1])
+                self._add(phrases, row, depth, cuts[depth])
 
     def _varied(self, phrases: list[_Phrase]) -> list[_Phrase]:
         """Best first, with less for a phrase that repeats a better one."""
-        kept: list[_Phrase] = []
+        kept: dict[Node, _Phrase] = {}
+        covered: dict[Node, int] = {}
         for score, node, content in sorted(phrases, key=lambda phrase: -phrase.score):
-            first, last, depth = node
-            factor, covered = 1.0, 0
-            for _, other, other_content in kept:
-                if other.last <= first or last <= other.first:
-                    continue
-                if other.depth > depth:
-                    covered = max(covered, other.last - other.first)
-                elif other.first == first and other.last == last and other_content:
-                    factor = 0
-                elif other_content:
-                    factor *= SAME_WORDS if content <= other.depth else LONGER
-            if factor and covered < COVERED * (last - first):
-                kept.append(_Phrase(score * factor, node, content))
-        return sorted(kept, key=lambda phrase: -phrase.score)
+            shorter = self.trie.ancestors(node)
+            better = [other for other in shorter if other in kept and kept[other].content]
+            repeats = any(other.size == node.size for other in better)
+            if repeats or covered.get(node, 0) >= COVERED * node.size:
+                continue
+            for other in better:
+                score *= SAME_WORDS if content <= other.depth else LONGER
+            kept[node] = _Phrase(score, node, content)
+            covered |= {other: max(covered.get(other, 0), node.size) for other in shorter}
+        return sorted(kept.values(), key=lambda phrase: -phrase.score)
 
     def _cuts_of(self, row: int) -> dict[int, Cut]:
         """By depth, ascending."""

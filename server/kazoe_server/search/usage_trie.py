@@ -25,6 +25,10 @@ class Node(NamedTuple):
     last: int
     depth: int
 
+    @property
+    def size(self) -> int:
+        return self.last - self.first
+
 
 def sorted_order(tokens: Array) -> Array:
     return tokens.astype(">u2").view(f"S{2 * tokens.shape[1]}").ravel().argsort(kind="stable")
@@ -70,6 +74,13 @@ class Trie:
         at = self._keys.searchsorted(base + row, "right") - 1
         first = int(self._keys[at]) - base
         return Node(first, first + int(self._sizes[at]), depth)
+
+    def ancestors(self, node: Node) -> list[Node]:
+        bases = np.arange(node.depth - 1) * self._rows
+        at = self._keys.searchsorted(bases + node.first, "right") - 1
+        firsts = self._keys[at] - bases
+        lasts = firsts + self._sizes[at]
+        return list(map(Node, firsts.tolist(), lasts.tolist(), range(1, node.depth)))
 
     def typical_row(self, node: Node) -> int:
         """The row that goes on from a node in the most usual way."""
