@@ -45,14 +45,14 @@ def relate(query: Query, context: Context) -> Result:
     scope, series = TopicScope(context.snapshot, query.options), _series(query, context)
     catalog, rows = scope.catalog, scope.rows()
     if not len(rows):
-        return _too_short("relations", scope, series, relating.LEAST_PERIODS)
+        return _too_short("relations", scope, series, 0, relating.LEAST_PERIODS)
     middle = (series.start + series.end) // 2
     order = np.argsort(middle, kind="stable")
     periods = relating.common_periods(middle[order], series.value[order], catalog.day[rows])
     dated = periods.of_article >= 0
     rows, periods = rows[dated], periods._replace(of_article=periods.of_article[dated])
-    if len(periods.values) < relating.LEAST_PERIODS or not len(rows):
-        return _too_short("relations", scope, series, relating.LEAST_PERIODS)
+    if (covered := len(distinct(periods.of_article))) < relating.LEAST_PERIODS:
+        return _too_short("relations", scope, series, covered, relating.LEAST_PERIODS)
 
     broad = catalog.day[rows[-1]] - catalog.day[rows[0]] >= THEMES_FROM_DAYS
     themes = find_themes(_words(scope, rows), catalog.topic[rows]) if broad else None
@@ -73,7 +73,7 @@ def relate(query: Query, context: Context) -> Result:
 
     noun, unit = "theme" if broad else "topic", periods.unit
     notes = [
-        f"{series.name} against {len(tried):,} {noun}s over {len(periods.values):,} {unit}s. "
+        f"{series.name} over {len(periods.values):,} {unit}s; {noun}s tried: {len(tried):,}. "
         f"A positive lag is the {unit}s by which coverage comes first."
     ]
     if broad:
@@ -94,8 +94,8 @@ def predict(query: Query, context: Context) -> Result:
     today = day[-min(LATEST_ARTICLES, len(day) // 5 + 1)] if len(day) else 0
     step = predicting.following_figures(day, start)
     past = (step >= 0) & (known[step] < today)
-    if len(distinct(step[past])) < predicting.LEAST_STEPS:
-        return _too_short("predictions", scope, series, predicting.LEAST_STEPS)
+    if (covered := len(distinct(step[past]))) < predicting.LEAST_STEPS:
+        return _too_short("predictions", scope, series, covered, predicting.LEAST_STEPS)
     used = past | (day >= today)
     rows, day, step = rows[used], day[used], step[used]
     bags = _words(scope, rows)
@@ -149,16 +149,16 @@ def _series(query: Query, context: Context) -> _Series:
     return _Series(name, start, end, np.array(numbers, float))
 
 
-def _too_short(kind: str, scope: TopicScope, series: _Series, needed: int) -> Result:
-    days = scope.catalog.day[scope.rows()]
+def _too_short(kind: str, scope: TopicScope, series: _Series, found: int, needed: int) -> Result:
+    """`found` figures can be compared with articles."""
     note = (
-        f"This takes at least {needed} figures in the time of the articles. {series.name} has "
-        f"{len(series.value):,} from {date_of(series.start[0])} to {date_of(series.end.max())}"
+        f"This takes at least {needed} figures on different dates with articles before them, and "
+        f"{series.name} has {found}. It runs from {date_of(series.start[0])} to "
+        f"{date_of(series.end.max())}"
     )
-    note += (
-        f"; the articles run from {date_of(days[0])} to {date_of(days[-1])}." if len(days) else "."
-    )
-    return Result(kind, [], [*scope.notes, note])
+    if len(days := scope.catalog.day[scope.rows()]):
+        note += f", and the articles from {date_of(days[0])} to {date_of(days[-1])}"
+    return Result(kind, [], [*scope.notes, f"{note}."])
 
 
 def _words(scope: TopicScope, rows: Array) -> Bags:

@@ -97,7 +97,8 @@ class Evidence(NamedTuple):
         members, size = membership(group, len(group)), np.bincount(group)
         centres = unit_rows(members @ self.keywords)
         pairs = neighbours(only(centres, centres.data > FAINT), np.flatnonzero(size > 1))
-        boost = rarity(members[np.flatnonzero(size)] @ self.wording) / rarity(self.wording)
+        by_group = rarity(members[np.flatnonzero(size)] @ self.wording)
+        boost = (by_group / rarity(self.wording)) ** 1.5
 
         def boosted(matrix: csr_array, factor: Array) -> csr_array:
             return unit_rows(with_values(matrix, matrix.data * factor[matrix.indices]))

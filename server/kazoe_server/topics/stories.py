@@ -25,21 +25,21 @@ SEAM_ARTICLES = 2500
 
 # Fitted by `python -m benchmarks.topics`.
 WEIGHTS = {
-    "context": 2.18,
-    "wording": 1.57,
-    "names": 0.24,
-    "same_serial": 0.81,
-    "other_serial": -2.82,
-    "days": -0.74,
-    "log_days": 0.68,
-    "log_articles": -0.54,
+    "context": 2.15,
+    "wording": 1.55,
+    "names": 0.25,
+    "same_serial": 0.82,
+    "other_serial": -2.83,
+    "days": -0.73,
+    "log_days": 0.67,
+    "log_articles": -0.55,
     "larger_alone": 0.9,
-    "smaller_alone": -7.21,
-    "larger_tightness": 0.34,
-    "smaller_tightness": 8.17,
-    "routine": -0.6,
+    "smaller_alone": -7.43,
+    "larger_tightness": 0.4,
+    "smaller_tightness": 8.59,
+    "routine": -0.59,
 }
-BIAS = 4.84
+BIAS = 5.21
 
 Judge = Callable[[Evidence, Array, Array, Array], Array]
 
