@@ -1,7 +1,6 @@
 """Query text to tokens. It never fails, so that an editor can colour half-typed input."""
 
 import re
-import unicodedata
 from typing import Literal, NamedTuple
 
 from kazoe_query.commands import OPTIONS
@@ -16,11 +15,12 @@ QUOTED = r'"(?:[^"]|"")*+"?'
 """The closing mark is optional here; the parser asks for it."""
 _CURLY_QUOTED = r"[“”][^“”\"]+”(?![^\s)])"  # what an input method types for "
 _SPACED_RANGE = r"\[ *[^\s\[\]\"]{0,40} *(?:\.\.|~) *[^\s\[\]\"]{0,40} *\]"
-_WORD = re.compile(rf"{_CURLY_QUOTED}|(?:{QUOTED}|{_SPACED_RANGE}|\S)++")
+_OPTION = re.compile(f"(?:{'|'.join(OPTIONS)}):")
+_WORD = re.compile(rf"(?:{_OPTION.pattern})?{_CURLY_QUOTED}|(?:{QUOTED}|{_SPACED_RANGE}|\S)++")
+_OPERATOR = re.compile(rf"(?:{'|'.join(OPERATORS).lower()})(?![^\s()])")
 _QUOTED_OR_PARENTHESIS = re.compile(rf"{QUOTED}|[()]")
 # (株)ライブドア and (1)を are text: a group never runs straight on into more of a word.
 _PARENTHESISED_PREFIX = re.compile(r"\([^\s()\"]*\)[^\s)]")
-_OPTION = re.compile(f"(?:{'|'.join(OPTIONS)}):")
 _NEXT = re.compile(r"\S")
 
 Kind = Literal["word", "option", "operator", "open", "close"]
@@ -44,18 +44,16 @@ def tokenize(query: str) -> list[Token]:
             kind, at, depth = "open", start + 1, depth + 1
         elif text[start] == ")" and depth:
             kind, at, depth = "close", start + 1, depth - 1
+        elif (operator := _OPERATOR.match(text, start)) and (
+            # Only capitals make one, so that the English word "or" can be searched for.
+            query[folded.origin(start) : folded.origin(operator.end())].isupper()
+        ):
+            kind, at = "operator", operator.end()
         else:
             at = _word_end(text, start, in_group=depth > 0)
             kind = "option" if _OPTION.match(text, start) else "word"
         span = (folded.origin(start), folded.origin(at)) if folded.joined else (start, at)
-        word = text[start:at]
-        # Only capitals make an operator, so that the English word "or" can be searched for.
-        if (
-            word.upper() in OPERATORS
-            and unicodedata.normalize("NFKC", query[slice(*span)]).isupper()
-        ):
-            kind = "operator"
-        tokens.append(Token(kind, word, span))
+        tokens.append(Token(kind, text[start:at], span))
     return tokens
 
 

@@ -7,12 +7,15 @@ from typing import Any
 from kazoe_query.commands import COMMANDS, OPTIONS, option_values
 from kazoe_query.errors import QueryError
 from kazoe_query.lexer import Token, unquote
+from kazoe_query.numerals import read_number
 from kazoe_query.suggest import corrected
 from kazoe_query.syntax import Options
 
 _PERIOD = re.compile(
     r"([0-9]{4})(?:年|(?:[-/.年ー・。]([0-9]{1,2})(?:月|[-/.月ー・。]([0-9]{1,2})日?)?)|([0-9]{2})([0-9]{2}))?"
 )
+_MOST_ROWS = 10**15  # more than any result has, and well within a machine word
+_OTHER_NAMES = {"newest": "date", "見出し": "title", "タイトル": "title", "本文": "body"}
 
 
 def read_options(command: str, tokens: list[Token], query: str) -> Options:
@@ -40,7 +43,7 @@ def read_options(command: str, tokens: list[Token], query: str) -> Options:
             given[name] = _limit(value, token)
         elif name == "column":
             given[name] = typed
-        elif value in (values := option_values(command, name)):
+        elif (value := _OTHER_NAMES.get(value, value)) in (values := option_values(command, name)):
             given["field" if name == "in" else name] = value
         else:
             closest = corrected(query, token, [f"{name}:{known}" for known in values])
@@ -73,6 +76,7 @@ def _period(value: str, token: Token) -> tuple[date, date]:
 def _limit(value: str, token: Token) -> int | None:
     if value == "all":
         return None
-    if not re.fullmatch("[0-9]{1,15}", value):
+    number = read_number(value)
+    if number is None or number < 0 or not number.is_integer():
         raise QueryError("limit: takes a whole number or `all`, as in limit:50.", token.span)
-    return int(value)
+    return min(int(number), _MOST_ROWS)

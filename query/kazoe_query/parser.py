@@ -1,5 +1,7 @@
 """Query text to a `Query`: the command, its argument or pattern, and its options."""
 
+import re
+
 from kazoe_query.commands import COMMANDS, VERBS
 from kazoe_query.errors import QueryError
 from kazoe_query.lexer import Token, tokenize, unquote
@@ -9,6 +11,7 @@ from kazoe_query.suggest import corrected
 from kazoe_query.syntax import Query, Term
 
 MAX_QUERY_CHARACTERS = 10_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse(text: str) -> Query:
@@ -16,6 +19,8 @@ def parse(text: str) -> Query:
     if len(text) > MAX_QUERY_CHARACTERS:
         message = f"A query may be at most {MAX_QUERY_CHARACTERS:,} characters long."
         raise QueryError(message, (MAX_QUERY_CHARACTERS, len(text)), code="limit")
+    if broken := _SURROGATE.search(text):
+        raise QueryError("The query is not valid Unicode. Is the terminal UTF-8?", broken.span())
     tokens = tokenize(text)
     name = command_name(tokens)
     if name is None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from kazoe_query.errors import QueryError
 from kazoe_query.lexer import Token
-from kazoe_query.syntax import Group, Pattern, Term
+from kazoe_query.syntax import Group, Pattern, Term, wanted_terms
 from kazoe_query.terms import read_term
 
 MAX_DEPTH = 32
@@ -64,7 +64,11 @@ class _Parser:
     def nearness(self, depth: int) -> Pattern:
         operands = [self.operand(depth)]
         while self.take("operator", "near"):
+            near = self.tokens[self.at - 1]
             operands.append(self.operand(depth))
+            if not all(map(wanted_terms, operands[-2:])):
+                message = "NEAR needs a wanted term on each side. NOT leaves out whole articles."
+                raise QueryError(message, near.span)
         return _joined("NEAR", operands)
 
     def operand(self, depth: int) -> Pattern:
@@ -85,7 +89,18 @@ class _Parser:
             end = self.tokens[-1].span[1]
             fix = f"{self.query[:end]}){self.query[end:]}"
             raise QueryError("This parenthesis is never closed.", token.span, fix)
+        self.refuse_joined_word()
         return inner
+
+    def refuse_joined_word(self) -> None:
+        """`(逮捕 OR 起訴)された` would count every された in those articles."""
+        end, word = self.tokens[self.at - 1].span[1], self.peek()
+        if word and word.kind == "word" and word.span[0] == end:
+            message = (
+                "A group cannot be part of a word. Write each alternative in full, "
+                "or put a space here to mean AND."
+            )
+            raise QueryError(message, word.span)
 
     def peek(self) -> Token | None:
         return self.tokens[self.at] if self.at < len(self.tokens) else None

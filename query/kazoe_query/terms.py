@@ -7,7 +7,7 @@ from decimal import Decimal
 from kazoe_query.errors import QueryError, Span
 from kazoe_query.fold import fold, fold_with_offsets
 from kazoe_query.lexer import QUOTED, Token, is_one_word, quote, unquote
-from kazoe_query.numerals import LARGE_UNITS, read_number, scan_numbers, spell_number
+from kazoe_query.numerals import read_number, scan_numbers, spell_number
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Term, Text
 
 CLOSENESS = Decimal("0.2")
@@ -17,8 +17,8 @@ _BOUND = r"[^\[\]「」\"]{0,40}?"
 _SPECIAL = re.compile(
     rf"""(?P<quoted>{QUOTED}) | (?P<gap>\*+)
       | (?P<open>[\[「]) (?P<low>{_BOUND}) (?P<dots>\.\.+|。。+|[~‥…]) (?P<high>{_BOUND})
-        (?P<close>[\]」]) (?P<unit>[万億兆])?
-      | \[ (?P<hyphenated>[0-9]+-[0-9]+) \]
+        (?P<close>[\]」]) (?P<unit>[十百千]?[万億兆] | 千(?=[円人件台戸社]|ドル|トン|$))?
+      | \[ (?P<hyphenated>[0-9]+[-ー][0-9]+) \]
       | (?P<unclosed>\[-?[0-9.,万億兆]*(?:\.\.|~)-?[0-9.,万億兆]*)""",
     re.VERBOSE,
 )
@@ -91,7 +91,7 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
             )
         return Text(unquote(quoted), quoted=True)
     if special["hyphenated"]:
-        raise refusal("A range is written with two dots.", special[0].replace("-", ".."))
+        raise refusal("A range is written with two dots.", re.sub("[-ー]", "..", special[0]))
     if special["unclosed"]:
         raise refusal("This range is never closed.", special[0] + "]")
     if special["gap"]:
@@ -110,7 +110,7 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
         return None
     if not any(ends) and special["dots"] not in ("..", "。。"):
         return None  # 「…」 and [...] are omissions in prose
-    scale = LARGE_UNITS.get(special["unit"], 1)
+    scale = int(read_number(f"1{special['unit'] or ''}") or 1)
     if special["dots"] == "~" and low is None and high is not None:
         target = Decimal(repr(high)) * scale
         margin = abs(target) * CLOSENESS

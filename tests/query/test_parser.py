@@ -25,6 +25,7 @@ def shape(pattern):
         ("a b OR c", "OR(AND(a b) c)"),
         ("a (b OR c) NOT d NEAR e", "AND(a OR(b c) NOT(NEAR(d e)))"),
         ("ａ　ＯＲ　（ｂ　ＡＮＤ　ｃ）", "OR(a AND(b c))"),
+        ("ｶﾞ NOT(b OR c) not(d)", "AND(ガ NOT(OR(b c)) not(d))"),
         ("this or that", "AND(this or that)"),
         ("(商店街（代表者） OR b)", "OR(商店街(代表者) b)"),
         ("(株)ライブドア", "(株)ライブドア"),
@@ -52,6 +53,8 @@ def test_structure(text, expected):
         ("[..]", Range(-math.inf, math.inf)),
         ("[~1000]", Range(800, 1200, 1000)),
         ("[1..5]万", Range(10_000, 50_000)),
+        ("[1..5]千万", Range(1e7, 5e7)),
+        ("[1..5]千", Range(1000, 5000)),
         ("二十五", Numeral("二十五", 25)),
         ("12345678901234567890", Text("12345678901234567890")),
     ],
@@ -65,6 +68,9 @@ def test_options():
         'SEARCH a ｓｉｎｃｅ：２００８年２月 until:2008/2 source:"A B" source:c in:title limit:5'
     ).options
     assert options[:5] == ("2008-02-01", "2008-02-29", ("A B", "c"), "title", 5)
+    options = parse("search a source:“A B” sort:newest in:見出し limit:1,000").options
+    assert options[2:6] == (("A B",), "title", 1000, "date")
+    assert parse(f"search a limit:{'9' * 30}").options.limit < 2**63
     assert parse("usage a").options.limit == 20
     assert parse("usage a limit:all").options.limit is None
 
@@ -84,6 +90,12 @@ def test_options():
         ("search a OR", "OR", None),
         ("search NOT a", "NOT", None),
         ("search a OR NOT b", "NOT", None),
+        ("search a NEAR (NOT b)", "NEAR", None),
+        ("search (NOT a) NEAR b", "NEAR", None),
+        ("search (逮捕 OR 起訴)された", "された", None),
+        ("search [20ー40]歳", "[20ー40]", "search [20..40]歳"),
+        ("show a\udcff", "\udcff", None),
+        ("search a limit:1.5", "limit:1.5", None),
         ("count a by:mnth", "by:mnth", "count a by:month"),
         ("search a by:month", "by:month", "search a"),
         ("search a since:2006-13", "since:2006-13", None),
@@ -133,6 +145,6 @@ def test_any_input_parses_or_fails_with_a_place():
 def test_quoted_text_stays_text():
     rng = random.Random(1)
     for _ in range(5000):
-        text = "".join(rng.choices(FRAGMENTS, k=rng.randrange(1, 6)))
+        text = "".join(rng.choices(FRAGMENTS, k=rng.randrange(1, 6))).replace("\ud800", "?")
         assert shape(parse(f"search {spell_literal(text)}").pattern) == fold(text), text
         assert parse(f"show {quote_if_needed(text)}").argument == text, text

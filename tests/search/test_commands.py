@@ -106,6 +106,26 @@ def test_no_hits_come_with_a_hint(engine, pattern, hint):
     assert hint in result.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "advice"),
+    [
+        ("憲法 or 円安", "in capitals"),
+        ("憲法 -円安", "NOT"),
+        ("20..40歳", "[20..40]"),
+        ("憲法 sinse:2006", "since:"),
+        ("'憲法 九条'", "double quotes"),
+    ],
+)
+def test_the_syntax_of_other_tools_gets_advice(engine, pattern, advice):
+    assert advice in engine.result(f"search {pattern}").notes[-1]
+
+
+def test_the_ends_of_the_calendar_are_dates_like_any_other(engine):
+    everything = "since:0001 until:9999"
+    assert engine.rows(f"count 憲法 {everything}") == [{"hits": 4, "articles": 2}]
+    assert engine.rows(f"count 憲法 by:week {everything}") == engine.rows("count 憲法 by:week")
+
+
 def test_show_marks_the_hits(engine):
     [row] = engine.rows("show b 憲法[..]条")
     assert row["body"] == ARTICLES[1].body

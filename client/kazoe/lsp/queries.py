@@ -71,7 +71,7 @@ def help_card(line: str, offset: int) -> Card | None:
         return Card(start, end, typed, "Exactly these characters, also inside a number.")
     if kind == "operator":
         return Card(start, end, typed, (OPERATOR_SUMMARIES | _SIGNS)[token.text.upper()])
-    meaning = _range_in_words(line[start : end + 1])
+    meaning = _range_in_words(line[start : end + 3])
     return Card(start, end, typed, meaning) if meaning else None
 
 
@@ -103,7 +103,7 @@ def _command_card(start: int, end: int, name: str) -> Card:
 
 
 def _range_in_words(typed: str) -> str | None:
-    """`typed` runs one character past the range, since a 万 or 億 there scales it."""
+    """`typed` runs on past the range, since a 万 or 千億 there scales it."""
     try:
         piece = read_term(tokenize(typed)[0], typed).phrases[0][0]
     except QueryError:

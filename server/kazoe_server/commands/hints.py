@@ -1,7 +1,9 @@
 """Why a pattern has no hits."""
 
+import re
 from difflib import get_close_matches
 
+from kazoe_query.commands import OPTIONS
 from kazoe_query.lexer import quote
 from kazoe_query.numerals import spell_number
 from kazoe_query.syntax import Options, Pattern, Phrase, Range, Term, Text, ranges_of, wanted_terms
@@ -11,13 +13,25 @@ from kazoe_server.search.index import Index
 
 _ANY_NUMBER = Range(float("-inf"), float("inf"))
 _AFFORDABLE = 50_000  # candidates that a hint may look at, since it may run in the socket loop
+# What other search tools would take for syntax is text here.
+_SLIPS = {
+    r"^(or|and|not|near)$|^-\D|[|&]|[^ -~](or|and|not)[^ -~]": (
+        "The operators are AND, OR, NOT and NEAR, in capitals and between spaces."
+    ),
+    r"\d(\.\.|。。)\d|\[[<>=]*\d[\d,]*\]": (
+        "A range of numbers is written [20..40], [20..] or [..40]."
+    ),
+    r"^[a-z]+:(?!//)": f"The options are {', '.join(f'{name}:' for name in OPTIONS)}.",
+    r"^'|^「[^」]*$": 'Text with a space in it goes between double quotes: "…".',
+}
 
 
 def source_notes(index: Index, options: Options) -> list[str]:
     """A note for each `source:` that names no outlet."""
+    outlets = list(filter(None, index.source_names)) if options.sources else []
     return [
         f"No outlet is called {name}. The corpus has: "
-        + ", ".join(get_close_matches(name, index.source_names, n=8, cutoff=0))
+        + (", ".join(get_close_matches(name, outlets, n=8, cutoff=0)) or "none")
         for name in options.sources
         if not index.sources_named([name])
     ]
@@ -30,9 +44,19 @@ def why_no_hits(index: Index, pattern: Pattern, options: Options) -> list[str]:
     if filtered and _occurs(index, pattern):
         return ["No hits within these filters, but there are some without them."]
     absent = [term for term in wanted_terms(pattern) if not _occurs(index, term)]
-    if not absent:
-        return ["Each term occurs, but no article has them in this combination."]
-    return [_why_absent(index, term) for term in absent[:3]]
+    reasons = [_why_absent(index, term) for term in absent[:3]]
+    reasons = reasons or ["Each term occurs, but no article has them in this combination."]
+    return [*reasons, *_slips(pattern)]
+
+
+def _slips(pattern: Pattern) -> list[str]:
+    typed = [
+        _spell(phrase)
+        for term in wanted_terms(pattern)
+        for phrase in term.phrases
+        if not any(isinstance(p, Range) or (isinstance(p, Text) and p.quoted) for p in phrase)
+    ]
+    return [advice for slip, advice in _SLIPS.items() if any(map(re.compile(slip).search, typed))]
 
 
 def _occurs(index: Index, pattern: Pattern) -> bool:
