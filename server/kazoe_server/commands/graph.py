@@ -70,7 +70,7 @@ def _point_row(snapshot: Snapshot, name: str, point: Point, among_others: bool) 
 def _notes(found: Graph, snapshot: Snapshot) -> Iterator[str]:
     name, choice = found.name, found.choice
     if not choice.matches:
-        nearest = nearest_names(found, _SUGGESTED)
+        nearest = nearest_names(snapshot, found, _SUGGESTED)
         if nearest:
             yield f"No statistic matches {name}. The nearest: {', '.join(nearest)}."
         else:
@@ -79,8 +79,8 @@ def _notes(found: Graph, snapshot: Snapshot) -> Iterator[str]:
     elif not found.points:
         yield f"{name} has points, but the options or your rejections leave none."
     if choice.breakdowns:
-        parts = _commonest(match.qualifiers[-1].text for match in choice.breakdowns)
-        yield f"Left out of {name}: {', '.join(parts)}. For one of them: graph {parts[0]}の{name}"
+        parts = _commonest(match.qualifiers[0].text for match in choice.breakdowns)
+        yield f"Left out of {name}: figures for {', '.join(parts)}. Name one to see them."
     if choice.other_units:
         units = _commonest(match.report.unit or "no unit" for match in choice.other_units)
         yield f"Left out of {name}: figures in other units ({', '.join(units)})."

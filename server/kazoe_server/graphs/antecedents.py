@@ -41,6 +41,7 @@ def antecedent_features(document: Document, figure: Figure, found: list[Figure])
     own = label and (label.kind, bool(label.name), bool(label.content))
     timed = any(0 <= lead - time.end <= 4 for time in sentence.times)
     left = document.text[max(lead - 2, 0) : lead]
+    right = document.text[figure.quantity.end : figure.quantity.end + 1]
     rows = [
         [
             "none",
@@ -50,7 +51,7 @@ def antecedent_features(document: Document, figure: Figure, found: list[Figure])
             f"none left {left}",
             f"none clause {min(len(clause), 3)} {any(phrase.name for phrase in clause)}",
             f"none entity {any(term in document.entities for term in said)}",
-            f"none right {document.text[figure.quantity.end : figure.quantity.end + 1]} {not label}",
+            f"none right {right} {not label}",
             f"none timed {timed} {not label}",
         ]
     ]

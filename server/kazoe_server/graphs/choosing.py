@@ -1,7 +1,8 @@
 """The reports that make the graph of a name.
 
-Words decide first. Then, as in the paper, values have a say: a shortened name (失業率 for 完全失業率)
-is taken where its value continues the series, and a value far off a steady series is dropped.
+Words decide first. Then, as in the paper, values have a say: a shortened name (失業率 for
+完全失業率) is taken where its value continues the series, and a value far off a steady series is
+dropped.
 """
 
 from collections import defaultdict
@@ -69,6 +70,7 @@ def _is_sound(wanted: Wanted, report: Report) -> bool:
         report.likelihood >= _LEAST_LIKELIHOOD
         and report.timed >= _LEAST_TIMED
         and not any(_is_difference(one) and wanted.lacks(one.terms) for one in report.phrases)
+        and not (report.unit == "%" and wanted.measure in ("money", "people", "count", "size"))
         and CLASSES["contrast"].intersection(report.head.terms) <= set(wanted.terms)
     )
 
@@ -95,7 +97,7 @@ def _mentions(report: Report, terms: Iterable[str]) -> bool:
 
 
 def _may_be_shortened(wanted: Wanted, match: Match) -> bool:
-    """Its head is a piece of the name, it has nothing that the name lacks, and no place is missing."""
+    """Its head is a piece of the name, it adds nothing to it, and no place is missing."""
     report = match.report
     is_long = wanted.share(report.head) >= _MOST_OF_NAME
     return (
@@ -114,7 +116,9 @@ def _main_unit(wanted: Wanted, matches: list[Match]) -> str:
     votes: dict[str, dict[int, float]] = defaultdict(dict)
     for report, probability, _ in matches:
         articles = votes[base_unit(report.unit)[0]]
-        articles[report.key] = max(articles.get(report.key, 0), probability) + 0.01
+        # Of a name that does not say it is a rate, percentages are mostly changes.
+        weight = probability * (0.2 if report.unit == "%" and not wanted.measure else 1)
+        articles[report.key] = max(articles.get(report.key, 0), weight) + 0.01
     counter = wanted.terms[-2:-1] if wanted.measure == "count" else ()  # 台 in 加入台数
     return max(votes, key=lambda unit: (unit in counter, sum(votes[unit].values())), default="")
 

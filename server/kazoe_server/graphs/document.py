@@ -41,6 +41,8 @@ class Phrase:
     """Its terms but the light ones."""
     modifies: "Phrase | None" = None
     """The next phrase, if only の or the like stands between them."""
+    alias: "Phrase | None" = None
+    """Its other name, given beside it: 東証株価指数(TOPIX)."""
     traits: list[str] = field(default_factory=list)
 
 
@@ -109,6 +111,10 @@ class Document:
     """The terms that name a "place" or another "proper" thing."""
     counts: Counter[str] = field(default_factory=Counter)
     """In how many phrases each term is."""
+
+    def around(self, figure: Figure) -> list[Figure]:
+        """The figures near one, itself included."""
+        return self.figures[max(figure.rank - 10, 0) : figure.rank + 10]
 
     def context(self, sentence: Sentence, reach: int) -> list[Sentence]:
         """The title, the lead, and the sentences from `reach` before this one up to it."""

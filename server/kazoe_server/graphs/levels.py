@@ -18,11 +18,15 @@ _ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|�
 _CLOSES = re.compile(
     "で(?:した|、|す|あ)|だった|と(?:、|なり|なっ|推定)|に(?:上っ|上り|達し|及)|を(?:記録|観測)|[。、]"
 )
+_DATED = re.compile(
+    r"(?:[去昨前0]の?年度?|おととし|[先前0]の?[月週日]|前回|同[月期])(?:末|実績)?[の(]\Z"
+)
 _CUES = {
-    "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]|改善|悪化|拡大|縮小"
-    "|アップ|ダウン|プラス|マイナス|引き[上下]|落ち|上積|円[高安]",
+    "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]"
+    "|改善|悪化|拡大|縮小|アップ|ダウン|プラス|マイナス|引き[上下]|落ち|上積|円[高安]",
     "bar": "超え|超す|突破|割り込|割れ|割っ|割る|切[っる]|回復|届|迫",
-    "future": "見込|見通|予想|予測|予定|目標|目指|計画|想定|方針|試算|恐れ|おそれ|可能性|だろう|そうだ|みられ|と[み見]て",
+    "future": "見込|見通|予想|予測|予定|目標|目指|計画|想定|方針"
+    "|試算|恐れ|おそれ|可能性|だろう|そうだ|みられ|と[み見]て",
     "norm": "目安|基準|上限|平年|枠|見積|必要",
     "record": "最[高多低少安悪大]|記録|更新|達し|上[っりる]|とどま|連続|ぶり",
     "source": "発表|調査|まとめ|統計|集計|によ[るり]|分か[っり]|わか[っり]",
@@ -58,6 +62,8 @@ def glance_features(
     neighbours = sentence.quantities[index + 1 : index + 2]
     following = _relation(quantity, neighbours[0]) if neighbours else "none"
     preceding = _relation(quantity, sentence.quantities[index - 1]) if index else "none"
+    dated = _DATED.search(left) is not None
+    opened, closed = (text.rfind(mark, sentence.start, start) for mark in "「」")
     features = [
         "bias",
         f"unit {unit}",
@@ -70,12 +76,14 @@ def glance_features(
         f"kind {kind} {right[:1]}",
         f"following {following} {right[:1]}",
         f"preceding {preceding} {left[-1:]}",
+        f"dated {dated}",
+        f"dated {dated} {ahead[-1][1] if ahead else ''}",
         f"ending {ending[-3:]}",
         f"ending {ending}",
         f"position {min(sentence.index, 3)}",
-        f"quoted {text.rfind('「', sentence.start, start) > text.rfind('」', sentence.start, start)}",
+        f"quoted {opened > closed}",
         f"verdict {ahead[-1][1] if ahead else ''} {digits > 2}",
-        f"doomed {any(cue == 'future' for _, cue in ahead)} {_CLOSES.match(right) is not None}",
+        f"foreseen {any(cue == 'future' for _, cue in ahead)} {dated or bool(_CLOSES.match(right))}",
         *(f"left {left[-size:]}" for size in (1, 2, 3, 4)),
         *(f"right {right[:size]}" for size in (1, 2, 3, 4, 5)),
         *{f"near left {character}" for character in left[-8:]},

@@ -138,10 +138,11 @@ def head_features(document: Document, figure: Figure, found: list[Candidate]) ->
     for candidate in found:
         phrase, steps = candidate[:2]
         features = _pair_features(figure, candidate)
+        count = band(document.counts[phrase.content[-1]], (2, 3, 5)) if phrase.content else ""
         features += [
             f"unit {kind} {phrase.text[-1]}",
             f"unit {quantity.unit} {phrase.terms[-1]}",
-            f"count {band(document.counts[phrase.content[-1]], (2, 3, 5)) if phrase.content else ''}",
+            f"count {count}",
         ]
         if phrase.name:
             features.append(f"order {order.get(phrase.name)} {phrase.end == phrase.name[1]}")

@@ -1,8 +1,9 @@
 """What other parts ask of graphs: the points of a name, and the names that there are."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from kazoe_server.text.morphology import morphology
 
 _REMEMBERED = 256  # names
 _COMPARED = 30
+_SPELLED = 1000
 _EVERYTHING = Options()
 
 
@@ -44,7 +46,8 @@ def find_graph(snapshot: Snapshot, name: str, options: Options = _EVERYTHING) ->
     meant = corrections.all("alias").get(fold(name), name)
     choice, points = _read(snapshot, meant)
     rejected = corrections.all("reject")
-    points = [point for point in points if not any(one.id in rejected for one in point.reports)]
+    if rejected:
+        points = [point for point in points if not any(one.id in rejected for one in point.reports)]
     if options.sources:
         sources = set(map(fold, options.sources))
         points = [
@@ -52,8 +55,10 @@ def find_graph(snapshot: Snapshot, name: str, options: Options = _EVERYTHING) ->
             for point in points
             if (reports := [one for one in point.reports if fold(one.source) in sources])
         ]
-    since, until = options.since or "0", options.until or "9"
-    points = [p for p in points if str(p.period.end) >= since and str(p.period.start) <= until]
+    if options.since:
+        points = [point for point in points if str(point.period.end) >= options.since]
+    if options.until:
+        points = [point for point in points if str(point.period.start) <= options.until]
     return Graph(name, points, choice)
 
 
@@ -108,9 +113,12 @@ def _merit(graph: Graph) -> float:
     return min(periods, values) / math.sqrt(series or 1)
 
 
-def nearest_names(graph: Graph, count: int) -> list[str]:
-    closeness: Counter[str] = Counter()
+def nearest_names(snapshot: Snapshot, graph: Graph, count: int) -> list[str]:
+    closeness: dict[str, float] = defaultdict(float)
     for match in graph.choice.near:
         for name in match.report.names[-1:]:
             closeness[name] += match.score
-    return [name for name, _ in closeness.most_common(count)]
+    nearest = sorted(closeness, key=lambda name: -closeness[name])
+    # 内閣不支持率 shares no term with 支持率, but it is spelled alike.
+    alike = get_close_matches(graph.name, statistic_names(snapshot)[:_SPELLED], count, 0.5)
+    return list(dict.fromkeys([*alike[:2], *nearest, *alike]))[:count]

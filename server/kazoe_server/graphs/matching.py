@@ -129,7 +129,11 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
         min(odds.values()),
         sum(odds.values()) / len(odds),
         odds[wanted.content[-1]],
-        *weakest.values(),
+        weakest["place"],
+        weakest["proper"],
+        weakest["contrast"],
+        weakest["shade"],
+        weakest["common"],
         min(hints),
         _SUITS[wanted.measure].get(unit_kind(report.unit), 0) if wanted.measure else 2,
         _agreement(wanted.measure, head_measure),
@@ -158,7 +162,7 @@ def _agreement(wanted: str, given: str) -> int:
 
 
 def _hint(term: str, report: Report) -> float:
-    """Lesser signs of a term: the title or lead has it, or the name has its characters (出火, 火災)."""
+    """Lesser signs of a term: the text has it, or the name has its characters (出火, 火災)."""
     if term in report.setting:
         return 0.8
     if term in report.terms:
@@ -199,11 +203,19 @@ class Match(NamedTuple):
 
 
 def match_reports(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> list[Match]:
+    reports = [_as_asked(wanted, report) for report in reports]
     probabilities = forest.probabilities(match_table(wanted, reports)).tolist()
     return [
         Match(report, probability, _qualifiers(wanted, report))
         for report, probability in zip(reports, probabilities, strict=True)
     ]
+
+
+def _as_asked(wanted: Wanted, report: Report) -> Report:
+    """Under whichever of its two names the query uses."""
+    heads = [report.head, report.alias or report.head]
+    head = max(heads, key=lambda one: len(set(wanted.content).intersection(one.terms)))
+    return report if head is report.head else report._replace(head=head, alias=report.head)
 
 
 def _qualifiers(wanted: Wanted, report: Report) -> tuple[Qualifier, ...]:

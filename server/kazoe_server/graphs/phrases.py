@@ -53,8 +53,19 @@ def find_phrases(sentence: Sentence, text: str) -> list[Phrase]:
         )
         if phrases and _LINK.fullmatch(text, phrases[-1].end - base, start):
             phrases[-1].modifies = phrase
+        if phrases and _is_alias(phrases[-1], phrase):
+            phrases[-1].alias, phrase.alias = phrase, phrases[-1]
         phrases.append(phrase)
     return phrases
+
+
+def _is_alias(first: Phrase, second: Phrase) -> bool:
+    is_beside = first.after == "=" or (first.after == "(" and second.after.startswith(")"))
+    is_short = any(
+        one.text.isascii() or (first.after == "=" and one.kind == "foreign")
+        for one in (first, second)
+    )
+    return is_beside and is_short and second.start == first.end + 1
 
 
 def _kind(words: Sequence[Word]) -> str:

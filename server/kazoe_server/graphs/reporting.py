@@ -9,7 +9,7 @@ from kazoe_query.fold import Folded
 from kazoe_server.graphs.document import Document, Figure, Phrase
 from kazoe_server.graphs.phrases import modifiers
 from kazoe_server.graphs.reports import POSSIBLE, Qualifier, Report
-from kazoe_server.graphs.terms import CONTRASTS, LIGHT, MEASURES
+from kazoe_server.graphs.terms import CONTRASTS, LIGHT, MEASURES, measure_of
 from kazoe_server.graphs.units import CURRENCIES
 from kazoe_server.text.period import Period
 
@@ -48,6 +48,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     terms = {term: round(probability, 2) for term, probability in figure.terms.items()}
     unit = _unit(document, figure)
     currency, _, per = unit.partition("/")
+    alias = None
     if per:
         # 1ドル=132円 names itself, from either side.
         names, qualifiers = [f"{currency}相場(対{per})"], []
@@ -57,6 +58,9 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     else:
         head, *qualifiers = _phrases(named, figure.head, origin)
         names = _names(document, figure.head, head.text, qualifiers, unit)
+        if other := figure.head.alias:
+            alias = head._replace(text=origin.spell(other.start, other.end), terms=other.terms)
+            terms |= dict.fromkeys(other.terms, 1.0)
     opening = (phrase for sentence in document.sentences[:2] for phrase in sentence.phrases)
     return Report(
         blake2b(f"{origin.article} {offset} {value}".encode(), digest_size=5).hexdigest(),
@@ -72,6 +76,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
         figure.time is not None,
         names,
         head,
+        alias,
         qualifiers,
         terms,
         list(dict.fromkeys(term for phrase in opening for term in phrase.content)),
@@ -115,7 +120,7 @@ def _unit(document: Document, figure: Figure) -> str:
         return f"{unit}/{pair[1]}"
     rates = [
         (abs(other.quantity.value - value), other.quantity.unit)
-        for other in document.figures[max(figure.rank - 10, 0) : figure.rank + 10]
+        for other in document.around(figure)
         if other.quantity.unit.startswith(f"{unit}/")
     ]
     return min(rates)[1] if rates and min(rates)[0] < value / 5 else unit
@@ -132,7 +137,7 @@ def _phrases(figure: Figure, head: Phrase, origin: Origin) -> list[Qualifier]:
 
     found = [(probability(one.phrase), one.phrase) for one in figure.candidates]
     found.sort(key=lambda one: (-one[0], -len(one[1].terms)))
-    said, kept = set(head.content), [(1.0, head)]
+    said, kept = {*head.content, *(head.alias.content if head.alias else ())}, [(1.0, head)]
     for odds, phrase in found:
         is_likely = phrase.kind != "verb" and (odds >= POSSIBLE or phrase in labels)
         if is_likely and not said.issuperset(phrase.content):
@@ -151,6 +156,10 @@ def _names(
 ) -> list[str]:
     if head.kind in ("verb", "place") or not (head.name or head.terms[-1] in MEASURES):
         return []
+    measure = measure_of(head.terms)
+    compares = document.text.find("前年", max(head.start - 100, 0), head.end + 100) >= 0
+    if unit == "%" and measure not in ("ratio", "change") and (measure or compares):
+        return []  # 売上は98%: a comparison, and no graph of 売上
     if head.terms[-1].startswith("不") and "不" not in name:
         name = f"不{name}"
     if head.kind == "action" and len(head.terms) == 1 and unit in _ENDINGS:

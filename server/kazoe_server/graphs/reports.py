@@ -40,8 +40,10 @@ class Report(NamedTuple):
     is_dated: bool
     """False where the period is merely the article's day."""
     names: list[str]
-    """What a user might call it, from the most general to the fullest. Empty if nothing reads well."""
+    """What a user might call it, the most general first. Empty if nothing reads well."""
     head: Qualifier
+    alias: Qualifier | None
+    """The head's other name, if the text gives one beside it."""
     qualifiers: list[Qualifier]
     """The other phrases that may belong to its name, likeliest first."""
     terms: dict[str, float]

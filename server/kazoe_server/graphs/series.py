@@ -78,6 +78,7 @@ def _repeats(matches: Sequence[Match]) -> list[list[Match]]:
             report.period.length,
             report.day,
             report.offset,
+            report.id,
         )
 
     groups: list[list[Match]] = []

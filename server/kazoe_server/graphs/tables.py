@@ -82,5 +82,6 @@ def _decode(row: bytes) -> Report:
     fields["sentence"] = tuple(fields["sentence"])
     fields["period"] = Period(*map(date.fromisoformat, fields["period"]))
     fields["head"] = Qualifier._make(fields["head"])
+    fields["alias"] = fields["alias"] and Qualifier._make(fields["alias"])
     fields["qualifiers"] = list(map(Qualifier._make, fields["qualifiers"]))
     return Report(**fields)

@@ -15,11 +15,12 @@ _KANJI = re.compile("[一-龥]")
 _HIRAGANA = re.compile("[ぁ-ん]")
 _NOMINAL = frozenset(["名詞", "接頭辞", "接尾辞", "形状詞", "記号"])
 _FUNCTION_VERBS = frozenset(
-    "為る 成る 有る 居る 言う 因る 比べる 対する 付く 於く 出来る 行う 来る 行く 見る 答える".split()
+    "為る 成る 有る 居る 言う 因る 比べる 対する 付く 於く 出来る 行う 来る"
+    " 行く 見る 答える".split()
 )
 _EMPTY_NOUNS = frozenset(
-    "こと もの ため うち ほか よう ぶり ごろ 頃 それぞれ いずれ とも 現在 時点 約 同 午前 午後 一方 一時 "
-    "以来 以降 以上 以下 連続 当たり あたり utc".split()
+    "こと もの ため うち ほか よう ぶり ごろ 頃 それぞれ いずれ とも 現在 時点 約 同 午前 午後 "
+    "一方 一時 以来 以降 以上 以下 連続 当たり あたり utc".split()
 )
 _PLACE_WORDS = frozenset(["米", "全米", "都内", "世界", "ny", "首都", "eu"])
 _NAMING = re.compile("[号種部区歳]|年[物債]|代")
@@ -28,7 +29,8 @@ _LONGEST_WORDING = 4  # words
 
 
 def _read_wordings() -> tuple[dict[str, tuple[str, ...]], dict[str, frozenset[str]]]:
-    wordings, classes = {}, {}
+    wordings: dict[str, tuple[str, ...]] = {}
+    classes: dict[str, frozenset[str]] = {}
     for line in files(__package__).joinpath("wordings.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             left, sign, right = re.split(r"\s*([=:])\s*", line, maxsplit=1)

@@ -13,7 +13,7 @@ from kazoe_server.text.period import Period, Shift, days, months
 from kazoe_server.text.periods import Mention
 
 Candidate = tuple[Sentence, Mention] | None
-"""None stands for the article's own day. The last candidate is always that the text does not say."""
+"""None stands for the article's own day. The last candidate is that the text does not say."""
 
 _MOST = 24
 _ROLES = {
@@ -28,7 +28,8 @@ _ROLE = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
 _ROLE_NAMES = [None, *_ROLES]
 _BASELINE = re.compile(
     "(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来"
-    "|(?:から|を)、?(?:約|およそ)?[0-9〇一二三四五六七八九十][^、。に]{0,12}?(?:[増減高安]|[上下][が昇落回]|低下|悪化|改善))"
+    "|(?:から|を)、?(?:約|およそ)?[0-9〇一二三四五六七八九十][^、。に]{0,12}?"
+    "(?:[増減高安]|[上下][が昇落回]|低下|悪化|改善))"
 )
 _OWNS = re.compile("の?")
 _ASIDE = re.compile(r"(?:調査)?(?:\(|・|の)")
@@ -200,14 +201,17 @@ def resolve(time: Mention | None, base: Period, document: Document) -> Period | 
 
 def settle_periods(document: Document) -> None:
     """Give each figure the period of its expression, once all have one."""
-    anchored = [f for f in document.figures if not f.time or isinstance(f.time.meaning, Period)]
-    for figure in anchored:
+    for figure in filter(_is_anchored, document.figures):
         figure.period = resolve(figure.time, days(document.day), document)
     for figure in document.figures:
         if figure.time and isinstance(figure.time.meaning, Shift):
-            figure.period = resolve(figure.time, _base(figure, anchored, document), document)
+            figure.period = resolve(figure.time, _base(figure, document), document)
         elif figure.antecedent:
             figure.period = _same_season(figure, figure.antecedent, document.text)
+
+
+def _is_anchored(figure: Figure) -> bool:
+    return not figure.time or isinstance(figure.time.meaning, Period)
 
 
 def _same_season(figure: Figure, antecedent: Figure, text: str) -> Period | None:
@@ -220,12 +224,12 @@ def _same_season(figure: Figure, antecedent: Figure, text: str) -> Period | None
     return Shift(months=12 * (period.start.year - other.start.year)).apply(other)
 
 
-def _base(figure: Figure, anchored: list[Figure], document: Document) -> Period:
+def _base(figure: Figure, document: Document) -> Period:
     """The period of the figure that this one is compared with."""
 
     def distance(other: Figure) -> tuple[bool, bool, float]:
         steps = abs(other.rank - figure.rank + 0.25)
         return other.quantity.unit != figure.quantity.unit, other.head is not figure.head, steps
 
-    nearest = min(anchored, key=distance, default=None)
+    nearest = min(filter(_is_anchored, document.around(figure)), key=distance, default=None)
     return (nearest and nearest.period) or days(document.day)

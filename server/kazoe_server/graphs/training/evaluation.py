@@ -1,5 +1,6 @@
 """How well each stage did on articles from files that it was not fitted on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import mean
 
@@ -53,16 +54,16 @@ def _levels(lessons: Sequence[Lesson]) -> dict[str, float]:
 def _graphs(fitted: Fitted) -> dict[str, float]:
     """Ask all the articles for each statistic that has three levels or more, by its full name."""
     pool = Pool(fitted.lessons)
-    levels: dict[str, set[tuple[int, int]]] = {}
+    levels: Counter[str] = Counter()
     matchers = {}
-    for key, (lesson, matcher) in enumerate(zip(fitted.lessons, fitted.matchers, strict=True)):
-        for level in lesson.labelled.levels:
-            if level.start > len(lesson.labelled.title) and level.period:
-                levels.setdefault(level.statistic, set()).add((key, level.start))
-                matchers[level.statistic] = matcher
+    for lesson, matcher in zip(fitted.lessons, fitted.matchers, strict=True):
+        for label in lesson.labelled.levels:
+            if label.start > len(lesson.labelled.title) and label.period:
+                levels[label.statistic] += 1
+                matchers[label.statistic] = matcher
     scores = []
     for statistic, required in levels.items():
-        if len(required) < 3:
+        if required < 3:
             continue
         wanted = Wanted.named(statistic, morphology())
         found = wrong = 0
@@ -74,7 +75,7 @@ def _graphs(fitted: Fitted) -> dict[str, float]:
                 found += 1
             else:
                 wrong += relation(statistic, level.statistic) == "other"
-        precision, recall = found / max(found + wrong, 1), min(found / len(required), 1)
+        precision, recall = found / max(found + wrong, 1), min(found / required, 1)
         scores.append((precision, recall, found and 2 / (1 / precision + 1 / recall)))
     names = ("graph precision", "graph recall", "graph F1")
     return dict(zip(names, map(mean, zip(*scores, strict=True)), strict=True))

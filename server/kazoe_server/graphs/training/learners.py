@@ -37,7 +37,7 @@ class Table:
         self.opens = np.array([example.opens_group for example in examples])
 
     def part(self, rows: Array) -> tuple[Any, Array, Array]:
-        """The rows twice, once without rare features, so that common ones suffice in a new field."""
+        """The rows twice, once without rare features, which a new field will not have."""
         matrix = self.matrix[rows]
         plain = matrix @ diags_array(self._is_common, dtype=float)
         return (
