@@ -1,5 +1,6 @@
 """`kazoe index`, `remove`, `dump`, `words` and `check`."""
 
+import random
 import shutil
 import sqlite3
 from contextlib import closing
@@ -143,6 +144,19 @@ def test_a_dump_indexes_back_to_the_same_corpus(cli, full, folder, tmp_path):
     assert (cli("index", out).status, generation(folder)) == (0, 1)
 
 
+def test_a_dump_is_not_committed_without_its_corrections(cli, small, folder, tmp_path):
+    records = [{"kazoe": "alias", "key": "甲", "value": "乙"}, {"body": "新しい。"}]
+    Corrections(Store(folder)).path.mkdir()  # so that it cannot be written
+    done = cli("index", write(tmp_path / "dump.jsonl", json_lines(records)), "--only", "search")
+    assert (done.status, stored(folder)) == (1, ARTICLES)
+
+
+def test_arguments_in_another_encoding_are_refused(cli, small):
+    for words in (["remove", "\udc82\udca0"], ["index", small, "--source", "\udc82\udca0"]):
+        with pytest.raises(SystemExit, match="2"):
+            cli(*words)
+
+
 def overwrite(path, at, data):
     with path.open("r+b") as file:
         file.seek(at)
@@ -188,6 +202,37 @@ def test_check_mends_an_index_of_the_database(cli, small, folder):
     start, size = page_of(store, "articles_date")
     overwrite(store.database, store.database.read_bytes().index(b"2006", start, start + size), b"1")
     assert "An index of the database was damaged" in cli("check").out
+    assert cli("check").out == "The corpus is sound.\n"
+
+
+@pytest.mark.parametrize("changed", ["港に雨".encode(), b"\xff" * 9])
+def test_check_restores_changed_text_even_when_it_rebuilds(cli, small, folder, changed):
+    database = Store(folder).database
+    overwrite(database, database.read_bytes().index("港に雪".encode()), changed)
+    assert cli("check", "--rebuild").out.startswith("Article c had changed")
+    assert stored(folder) == ARTICLES
+    assert cli("check").out == "The corpus is sound.\n"
+
+
+def test_check_restores_a_changed_date(cli, small, folder):
+    database = Store(folder).database
+    overwrite(database, database.read_bytes().index("2006-02-01雪".encode()), b"1")
+    assert "Article c had changed" in cli("check").out
+    assert stored(folder) == ARTICLES
+
+
+def test_check_takes_no_odd_text_for_damage(cli, folder, make_corpus):
+    chance = random.Random(0)
+
+    def text():
+        letters = "かｶﾊﾞﾟ\u3099\u309aＡAİ〜\0\r\n \u3000\ufeff\uffff😀𠮷1"
+        return "".join(chance.choices(letters, k=chance.randrange(8)))
+
+    articles = [
+        {"id": f"{text()}-{n}".replace("\0", ""), "title": text(), "body": text(), "source": text()}
+        for n in range(2000)
+    ]
+    shutil.copytree(make_corpus(articles, only_search=True), folder)
     assert cli("check").out == "The corpus is sound.\n"
 
 

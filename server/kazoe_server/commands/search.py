@@ -1,8 +1,6 @@
 """`search`: hits in context."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -13,7 +11,7 @@ from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.search.excerpts import excerpts
 from kazoe_server.search.index import FIELDS, Hits, Index
-from kazoe_server.search.layout import UNDATED
+from kazoe_server.search.layout import iso_day
 from kazoe_server.search.ordering import order_of, ordered_hits
 
 FIRST_BATCH = 21  # a screenful, and one to tell whether there is more
@@ -37,11 +35,6 @@ def search(query: Query, context: Context) -> Result:
         return Result("hits", (), notes or why_no_hits(index, pattern, options))
     batches = _batches(chain([first], found))
     return Result("hits", chain.from_iterable(_rows(index, hits) for hits in batches), notes)
-
-
-@lru_cache(maxsize=1 << 16)
-def iso_day(day: int) -> str | None:
-    return None if day == UNDATED else date.fromordinal(day).isoformat()
 
 
 def _batches(found: Iterable[Hits]) -> Iterator[Hits]:

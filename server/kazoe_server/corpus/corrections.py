@@ -4,7 +4,8 @@ They have a database of their own so that a correction never waits for a running
 """
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import Literal
 
 from kazoe_server.corpus.store import Store
@@ -23,17 +24,23 @@ class Corrections:
     def all(self, kind: Kind) -> dict[str, str]:
         if not self.path.exists():
             return {}
-        return dict(
-            self._run("SELECT key, value FROM corrections WHERE kind = ? ORDER BY key", kind)
-        )
+        with self._transaction() as db:
+            sql = "SELECT key, value FROM corrections WHERE kind = ? ORDER BY key"
+            return dict(db.execute(sql, (kind,)))
 
     def put(self, kind: Kind, key: str, value: str) -> None:
-        self._run("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?)", kind, key, value)
+        self.put_all([(kind, key, value)])
+
+    def put_all(self, corrections: Iterable[tuple[Kind, str, str]]) -> None:
+        with self._transaction() as db:
+            db.executemany("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?)", corrections)
 
     def delete(self, kind: Kind, key: str) -> None:
-        self._run("DELETE FROM corrections WHERE kind = ? AND key = ?", kind, key)
+        with self._transaction() as db:
+            db.execute("DELETE FROM corrections WHERE kind = ? AND key = ?", (kind, key))
 
-    def _run(self, sql: str, *parameters: str) -> list[tuple[str, str]]:
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self.path, timeout=30)) as db, db:
             db.execute(_SCHEMA)
-            return db.execute(sql, parameters).fetchall()
+            yield db

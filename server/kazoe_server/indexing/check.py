@@ -3,7 +3,7 @@
 import shlex
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -12,13 +12,14 @@ from kazoe_server.corpus.store import CorpusError, Store
 from kazoe_server.corpus.update import Update, updating
 from kazoe_server.indexing.build import PARTS, build, is_search_only
 from kazoe_server.indexing.dump import Dump
+from kazoe_server.indexing.restore import restore_articles
 from kazoe_server.indexing.runners import Progress, jobs_for
 
 
 def check(
     folder: Path, progress: Progress, on_wait: Callable[[], None], rebuild: bool = False
 ) -> list[str]:
-    """What was mended. Raises CorpusError, and changes nothing, if the user's data is damaged."""
+    """What was mended. Raises CorpusError, and changes nothing, if the user's data is past it."""
     store, mended = Store(folder), []
     generation = store.head()[1]
     # Looked for first, because an update puts it back as it begins.
@@ -31,6 +32,7 @@ def check(
         only_search = is_search_only(update)
         damaged = dict(_damaged_arrays(update, progress))
         mended += damaged.values()
+        mended += _check_articles(update, damaged)
         stale = [part for part in PARTS if rebuild or any(n.startswith(part) for n in damaged)]
         for part in stale:
             update.reset(part)
@@ -40,11 +42,6 @@ def check(
 
 
 def _check_database(update: Update) -> Iterator[str]:
-    dump = Dump(update)
-    for _ in dump.each_article():  # SQLite's own check does not see text that is no UTF-8
-        pass
-    if dump.unreadable:
-        raise _beyond_repair(update.store, "some articles cannot be read")
     if fault := _fault_of(update.db):
         try:
             update.db.execute("REINDEX")
@@ -54,6 +51,19 @@ def _check_database(update: Update) -> Iterator[str]:
             raise _beyond_repair(update.store, fault)
         update.db.execute("UPDATE state SET demo = demo")  # REINDEX alone counts as no change
         yield f"An index of the database was damaged: {fault}."
+
+
+def _check_articles(update: Update, damaged_files: Container[str]) -> Iterator[str]:
+    """SQLite's own check does not look at the text."""
+    for name in update.array_names("search-"):
+        if name not in damaged_files:
+            for article in restore_articles(update, update.arrays(name)):
+                yield f"Article {article} had changed, and was restored from the search index."
+    dump = Dump(update)
+    for _ in dump.each_article():
+        pass
+    if dump.unreadable:
+        raise _beyond_repair(update.store, "some articles cannot be read")
 
 
 def _check_corrections(store: Store) -> None:

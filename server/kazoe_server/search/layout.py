@@ -1,6 +1,7 @@
 """What the builder and the readers of segments agree on."""
 
 from datetime import date
+from functools import lru_cache
 
 from kazoe_server.corpus.arrays import Arrays
 from kazoe_server.corpus.snapshot import Snapshot
@@ -14,6 +15,11 @@ UNDATED = 0
 
 def ordinal(day: str | None) -> int:
     return date.fromisoformat(day).toordinal() if day else UNDATED
+
+
+@lru_cache(maxsize=1 << 16)
+def iso_day(day: int) -> str | None:
+    return None if day == UNDATED else date.fromordinal(day).isoformat()
 
 
 def ordered_segments(snapshot: Snapshot) -> dict[str, Arrays]:

@@ -5,6 +5,7 @@ import argparse
 from kazoe.cli import ANSWERED
 from kazoe.cli.manage.console import progress_bars, say_waiting
 from kazoe.location import corpus_to_write
+from kazoe.render.text import printable
 from kazoe_server.indexing.check import check
 
 
@@ -16,6 +17,6 @@ def run(arguments: argparse.Namespace) -> int:
     with progress_bars() as progress:
         mended = check(corpus_to_write(arguments.corpus), progress, say_waiting, arguments.rebuild)
     for finding in mended:
-        print(finding)
+        print(printable(finding))
     print("Repaired, with no article lost." if mended else "The corpus is sound.")
     return ANSWERED

@@ -1,10 +1,12 @@
-"""What the commands that change a corpus say while they work."""
+"""What the commands that change a corpus take from the terminal, and say while they work."""
 
+import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kazoe.render.text import printable
+from kazoe_server.corpus.readers.source import without_surrogates
 from kazoe_server.indexing.runners import Progress
 
 
@@ -43,3 +45,10 @@ def progress_bars() -> Iterator[Progress]:
 
     with bars:
         yield show
+
+
+def unicode_text(argument: str) -> str:
+    """An argument type. Bytes that are not in the terminal's encoding cannot be stored."""
+    if argument != without_surrogates(argument):
+        raise argparse.ArgumentTypeError("it is not valid Unicode. Is the terminal UTF-8?")
+    return argument

@@ -5,11 +5,12 @@ import gzip
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from kazoe.cli import ANSWERED
 from kazoe.cli.manage.console import say
+from kazoe.export.replace import replacing
 from kazoe.location import corpus_to_write
 from kazoe.render.wording import counted
 from kazoe_query.errors import KazoeError
@@ -47,16 +48,8 @@ def _save(lines: Iterable[bytes], path: Path, force: bool) -> None:
         raise KazoeError(f"{path} exists. To overwrite it, add --force.")
     if not path.parent.is_dir():
         raise KazoeError(f"There is no folder {path.parent}.")
-    draft = NamedTemporaryFile(dir=path.parent, prefix=".dump-", delete=False)  # noqa: SIM115
-    try:
-        with draft:
-            if path.suffix.lower() == ".gz":
-                with gzip.GzipFile("", "wb", 6, draft, mtime=0) as packed:
-                    packed.writelines(lines)
-            else:
-                draft.writelines(lines)
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
-    finally:
-        Path(draft.name).unlink(missing_ok=True)
+    with replacing(path, 0o600) as file:
+        os.fchmod(file.fileno(), 0o600)  # also in place of a file that others could read
+        is_packed = path.suffix.lower() == ".gz"
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) if is_packed else nullcontext(file) as out:
+            out.writelines(lines)

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import get_args
 
 from kazoe.cli import ANSWERED, FAILED
-from kazoe.cli.manage.console import progress_bars, say, say_waiting
+from kazoe.cli.manage.console import progress_bars, say, say_waiting, unicode_text
 from kazoe.location import corpus_to_write
 from kazoe.render.wording import counted
 from kazoe_server.corpus.article import Article
@@ -42,7 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("--element", metavar="NAME", help="the XML element of an article (default: detected)")
     option("--encoding", type=_encoding, help="of the files (default: detected)")
     option("--date-order", choices=get_args(Order), help="how to read 01/02/2024 and 06/01/16")
-    option("--source", default="", metavar="NAME", help="for articles that name no source")
+    option(
+        "--source",
+        type=unicode_text,
+        default="",
+        metavar="NAME",
+        help="for articles that name no source",
+    )
     option("--replace", action="store_true", help="let any known id replace its article")
     option("--only", choices=["search"], help="leave out topics and graphs")
     option("--scheduler", metavar="ADDRESS", help="run the heavy work on this Dask cluster")
@@ -74,9 +80,9 @@ def run(arguments: argparse.Namespace) -> int:
             counts = admit(update, chain([first], batches), arguments.replace)
             change_words(update, [key for kind, key, _ in reading.settings if kind == "word"])
             build(update, jobs, only_search=arguments.only == "search")
-    for kind, key, value in reading.settings:
-        if kind != "word":
-            Corrections(update.store).put(kind, key, value)
+            # Ahead of the commit, so that a restored corpus never looks whole without them.
+            if fixes := [(kind, k, v) for kind, k, v in reading.settings if kind != "word"]:
+                Corrections(update.store).put_all(fixes)
     print(_summary(counts, reading.rejected))
     if reading.settings:
         print(f"Corrections, aliases and words from the dump: {len(reading.settings):,}.")

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from kazoe.cli import ANSWERED, FAILED
-from kazoe.cli.manage.console import progress_bars, say, say_waiting
+from kazoe.cli.manage.console import progress_bars, say, say_waiting, unicode_text
 from kazoe.location import corpus_to_write
 from kazoe.render.wording import counted
 from kazoe_query.errors import KazoeError, QueryError
@@ -25,7 +25,7 @@ _PREVIEW = 5
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument
-    option("ids", nargs="*", metavar="ID", help="an article's id")
+    option("ids", nargs="*", type=unicode_text, metavar="ID", help="an article's id")
     option("--since", metavar="DATE", help="from this year, month or day on")
     option("--until", metavar="DATE", help="up to and including this year, month or day")
     option("--source", action="append", default=[], metavar="NAME", help="of this outlet")
