@@ -341,3 +341,27 @@ def test_damaged_files_never_crash(tmp_path):
         articles, problems = read(write(tmp_path / name, bytes(data)))
         assert articles or problems, data
         "".join(field or "" for article in articles for field in article).encode()
+
+
+@pytest.mark.parametrize("text", ["、団体旅行の減", "間勤務の対象も、3歳の誕"])
+def test_a_few_words_of_euc_jp_are_not_taken_for_cp932(tmp_path, text):
+    [article], _ = read(write(tmp_path / "a.txt", text, "euc_jp"))
+    assert article.body == text
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
+def test_names_in_a_zip_that_does_not_say_their_encoding(tmp_path, encoding):
+    name = "東京の記事.txt".encode(encoding)
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        archive.writestr("x" * len(name), "本文。")
+    [article], _ = read(write(path, path.read_bytes().replace(b"x" * len(name), name)))
+    assert article.id == "東京の記事"
+
+
+def test_a_placeholder_is_no_date_and_a_far_year_is_a_slip(tmp_path):
+    dates = ["0000-00-00 00:00:00", "0001-01-01T00:00:00", "9999-12-31T23:59:59Z", 99991231]
+    dates += ["0206-01-16", "0001-01-02T00:00:00+23:00", "20006/1/16"]
+    lines = json_lines({"date": each, "body": "文。"} for each in dates)
+    articles, problems = read(write(tmp_path / "a.jsonl", lines))
+    assert ([article.date for article in articles], len(problems)) == ([None] * 4, 3)
+    assert "1600 to 2199" in problems[0]

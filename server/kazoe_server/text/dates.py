@@ -14,6 +14,9 @@ JST = timezone(timedelta(hours=9))
 ERAS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}
 """Each era's first year (元年)."""
 
+YEARS = range(1600, 2200)
+"""A date outside these is a slip, and would stretch every timeline over centuries."""
+
 Order = Literal["ymd", "mdy", "dmy"]
 """How to read 01/02/2024 and 06/01/16."""
 
@@ -83,13 +86,16 @@ def read_period(value: object, order: Order | None = None) -> Period:
     """A day, month, quarter, year or fiscal year: as text, a number or a spreadsheet's date."""
     try:
         read = _read(value, order)
+        if isinstance(read, datetime):
+            read = (read.astimezone(JST) if read.tzinfo else read).date()
     except DateError as error:
         raise type(error)(f"{_shown(value)} {error}") from None
     except (ValueError, OverflowError):
         raise DateError(f"{_shown(value)} is not in the calendar") from None
-    if isinstance(read, datetime):
-        read = (read.astimezone(JST) if read.tzinfo else read).date()
-    return Period(read, read) if isinstance(read, date) else read
+    period = Period(read, read) if isinstance(read, date) else read
+    if period.start.year not in YEARS:
+        raise DateError(f"{_shown(value)} is not in the years {YEARS[0]} to {YEARS[-1]}")
+    return period
 
 
 def _read(value: object, order: Order | None) -> Period | date:

@@ -1,5 +1,6 @@
 """A record, under the file's own names, to an article."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
@@ -22,6 +23,8 @@ MAX_LABEL_CHARACTERS = 2000
 _ABSENT = ""
 """A key that is put into each record, to stand for the fields that it lacks."""
 _NO_DATE = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
+# What databases put where there is no date.
+_PLACEHOLDER_DATE = re.compile(r"(0000\D?00\D?00|0001\D?01\D?01|9999\D?12\D?31)(?!\d)")
 _INNER_NAMES = ("rendered", "text", "value", "name", "$date", "$oid", "href")
 
 Converter = Callable[[Record], Article | Setting]
@@ -124,7 +127,8 @@ class Fields:
         return record
 
     def _read_day(self, value: Any) -> str | None:
-        if value is None or str(value).strip().lower() in _NO_DATE:
+        written = str(value).strip().lower()
+        if written in _NO_DATE or _PLACEHOLDER_DATE.match(written):
             return None
         try:
             return read_day(value, self.options.date_order).isoformat()

@@ -19,7 +19,7 @@ from isal import igzip
 from kazoe_query.errors import KazoeError
 from kazoe_query.layout import DATA_FOLDER
 from kazoe_server.corpus.readers.records import Irrelevant, Unreadable
-from kazoe_server.corpus.readers.source import STANDARD_INPUT, STREAM_ERRORS, Source
+from kazoe_server.corpus.readers.source import STANDARD_INPUT, STREAM_ERRORS, Source, encoding_of
 
 MAX_EXPANSION = 200
 """News shrinks about fivefold. What unpacks to this many times its size is a bomb."""
@@ -186,9 +186,11 @@ class Unpacker:
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
-    """Japanese Windows writes names in CP932, and says nothing of it."""
-    is_utf8 = entry.flag_bits & 0x800
-    return entry.filename if is_utf8 else entry.filename.encode("cp437").decode("cp932", "replace")
+    """Japanese Windows writes names in CP932 and macOS in UTF-8, and neither need say so."""
+    if entry.flag_bits & 0x800 or entry.orig_filename.isascii():
+        return entry.filename
+    name = entry.orig_filename.encode("cp437")
+    return name.decode(encoding_of(name), "replace")
 
 
 def _expect_known_kind(name: str) -> None:

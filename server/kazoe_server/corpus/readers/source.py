@@ -37,7 +37,7 @@ _HEAD = 1 << 18
 _BLOCK = 1 << 20
 _SIP = 1 << 15  # a decompressor that meets damage drops the whole of that read
 _MAX_WHOLE = 1 << 30
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jis_2004", "iso2022_jp"]
+_ENCODINGS = ["utf_16", "utf_8", "euc_jis_2004", "cp932", "iso2022_jp"]
 # A blank or a comma ends a character in all of those, and an even length does in UTF-16.
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*.[\0\t\n\r ,]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -83,15 +83,7 @@ class Source(io.RawIOBase):
         if self._encoding:
             return codec_name(self._encoding)
         cut = _WHOLE_CHARACTERS.match(self.head) if len(self.head) == _HEAD else None
-        sample = cut[0] if cut else self.head
-        fitting = from_bytes(
-            sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        # Best first, but by looks: café in UTF-8 would go for half-width kana in CP932.
-        best = min(
-            fitting, key=lambda fit: sample.isascii() or fit.encoding != "utf_8", default=None
-        )
-        return codec_name(best.encoding if best else "utf_8")
+        return encoding_of(cut[0] if cut else self.head)
 
     @cached_property
     def opening(self) -> str:
@@ -154,6 +146,20 @@ class Source(io.RawIOBase):
         return Unreadable(
             f"it is not {self.encoding} text. Name its encoding, as in --encoding cp932"
         )
+
+
+def encoding_of(sample: bytes) -> str:
+    fitting = from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # They come best first, but by looks, and a few words of UTF-8 or EUC-JP pass for half-width
+    # kana in CP932. The reverse hardly happens: no hiragana of CP932 is valid in those.
+    best = min(
+        fitting,
+        key=lambda fit: 0 if sample.isascii() else _ENCODINGS.index(fit.encoding),
+        default=None,
+    )
+    return codec_name(best.encoding if best else "utf_8")
 
 
 def codec_name(encoding: str) -> str:
