@@ -1,6 +1,5 @@
 """`connect`, and the corpus that it returns."""
 
-import unicodedata
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,8 +10,9 @@ from kazoe.connection import Connection
 from kazoe.launch import connect_to_server
 from kazoe.location import Folder, corpus_to_read, is_demo
 from kazoe.rows import Rows
-from kazoe_query.errors import KazoeError, QueryError
-from kazoe_query.messages import DEFAULT_PAGE, MAX_REQUEST_BYTES, PROTOCOL, Message
+from kazoe.series import series_file
+from kazoe_query.errors import KazoeError
+from kazoe_query.messages import DEFAULT_PAGE, PROTOCOL, Message
 
 DEFAULT_TIMEOUT = 300.0
 _STREAMING_PAGE = 2000
@@ -81,7 +81,7 @@ class Corpus:
         params: Message = {
             "text": text,
             "page": DEFAULT_PAGE if page is None else page,
-            "files": _series_file(text) if files is None else dict(files),
+            "files": series_file(text) if files is None else dict(files),
         }
         with self._connection() as connection:
             first = connection.call("query", params, self.timeout)
@@ -155,22 +155,3 @@ def _take_open(idle: list[Connection]) -> Connection | None:
     except IndexError:
         return None
     return connection
-
-
-def _series_file(text: str) -> dict[str, bytes]:
-    """Nothing if the argument is no file: it may be the name of a statistic."""
-    if "topic" not in unicodedata.normalize("NFKC", text).lower():
-        return {}  # spares other queries the import of the parser
-    from kazoe_query.parser import parse
-
-    query = parse(text)
-    if query.command not in ("topic relate", "topic predict"):
-        return {}
-    try:
-        with Path(query.argument).expanduser().open("rb") as file:
-            return {query.argument: file.read(MAX_REQUEST_BYTES + 1)}
-    except PermissionError as error:
-        message = f"Cannot read {query.argument}: {error.strerror}."
-        raise QueryError(message, query.argument_span, code="series") from error
-    except (OSError, ValueError, RuntimeError):
-        return {}

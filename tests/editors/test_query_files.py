@@ -16,16 +16,16 @@ def diagnostics(editor, text):
     return editor.take("textDocument/publishDiagnostics")["diagnostics"]
 
 
-def actions(editor, text):
-    place = editor.type(text, FILE)
+def actions(editor, text, name=FILE):
+    place = editor.type(text, name)
     cursor = {"start": place["position"], "end": place["position"]}
     return editor.request(
         "textDocument/codeAction", **place, range=cursor, context={"diagnostics": []}
     )
 
 
-def answer(editor, text):
-    [action] = actions(editor, text)
+def answer(editor, text, name=FILE):
+    [action] = actions(editor, text, name)
     editor.request("workspace/executeCommand", **action["command"])
     return Path(to_fs_path(editor.take("window/showDocument")["uri"])).read_text("utf-8")
 
@@ -109,6 +109,19 @@ def test_an_answer_holds_no_control_characters(editor):
 
 def test_the_servers_refusal_is_the_answer(editor):
     assert "needs a number range" in answer(editor, "numbers 円")
+
+
+def test_a_series_file_is_looked_for_beside_the_query_file(demo_folder, tmp_path):
+    (folder := tmp_path / "株 価").mkdir()
+    (folder / "a.csv").write_text("date,value\n2006-01-17,たくさん\n", "utf-8")
+    name = (folder / FILE).as_uri().removeprefix("file:///")
+    with Editor("--corpus", demo_folder) as editor:
+        assert "a.csv: no column holds numbers" in answer(editor, "topic relate a.csv", name)
+
+
+def test_half_a_surrogate_pair_is_a_mistake(editor):
+    [mistake] = diagnostics(editor, "search ‸\ud842")
+    assert "not valid Unicode" in mistake["message"]
 
 
 def test_answers_are_deleted_at_exit(news):

@@ -5,6 +5,7 @@ import uuid
 from pathlib import Path
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
 
 from kazoe import Corpus, QueryError
 from kazoe.lsp import card, prose, queries
@@ -185,14 +186,14 @@ def semantic_tokens(ls: KazoeServer, params: types.SemanticTokensParams) -> type
 def run_line(ls: KazoeServer, uri: str, number: int) -> None:
     query = line_at(ls.document(uri), number).text.strip()
     if queries.is_query(query):
-        ls.in_background(_show_answer(ls, query))
+        ls.in_background(_show_answer(ls, query, Path(to_fs_path(uri) or "").parent))
     else:
         ls.say("There is no query on this line.", types.MessageType.Info)
 
 
-async def _show_answer(ls: KazoeServer, query: str) -> None:
+async def _show_answer(ls: KazoeServer, query: str, folder: Path) -> None:
     """LSP can show only a file, so the answer is one."""
-    answer = await ls.wait_for("run", lambda corpus: queries.answer_text(corpus, query), "Running")
+    answer = await ls.wait_for("run", lambda it: queries.answer_text(it, query, folder), "Running")
     if answer is None:
         return
     path = Path(ls.answers.name, f"answer-{uuid.uuid4().hex[:6]}.txt")

@@ -3,6 +3,7 @@
 import io
 from functools import lru_cache
 from itertools import chain, islice
+from pathlib import Path
 
 from rich.console import Console
 
@@ -14,6 +15,7 @@ from kazoe.render.remarks import remarks
 from kazoe.render.screen import Screen
 from kazoe.render.views import view
 from kazoe.render.wording import DEMO_NOTE, figure
+from kazoe.series import series_file
 from kazoe_query.commands import COMMANDS, OPTIONS, option_values
 from kazoe_query.completion import OPERATOR_SUMMARIES
 from kazoe_query.highlight import coloured_parts
@@ -75,14 +77,14 @@ def help_card(line: str, offset: int) -> Card | None:
     return Card(start, end, typed, meaning) if meaning else None
 
 
-def answer_text(corpus: Corpus, line: str) -> str:
-    """As `kazoe query` prints it, under the query itself."""
+def answer_text(corpus: Corpus, line: str, folder: Path) -> str:
+    """As `kazoe query` prints it in that folder, under the query itself."""
     text = io.StringIO()
     screen = Screen(text)
     screen.console = Console(file=text, width=_ANSWER_WIDTH, color_system=None)
     screen.say(f"> {line}\n")
     try:
-        with corpus.query(line) as rows:
+        with corpus.query(line, files=series_file(line, folder)) as rows:
             answer = Answer.of(parse(line), rows)
             shown = list(islice(rows, MOST_ROWS))
             notes = [*answer.notes, *[DEMO_NOTE] * corpus.info["corpus"]["demo"]]
