@@ -159,7 +159,7 @@ class Connection:
             ready = dict(self._poller.poll(int(max(0, min(remaining * 1000 + 1, 250)))))
             if self._socket in ready:
                 reply: Message = msgpack.unpackb(self._socket.recv())
-                if reply["id"] == request_id:
+                if reply["id"] in (request_id, None):  # nil if the server could not read it
                     return reply
                 if cursor := reply.get("result", {}).get("cursor"):  # it crossed with its cancel
                     self._send("cancel", {"cursor": cursor})

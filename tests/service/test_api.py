@@ -134,3 +134,9 @@ def test_a_query_imports_nothing_slow(server):
     done = subprocess.run([sys.executable, "-c", script, server.folder], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert not {b"numpy", b"rich", b"asyncio", b"kazoe_server"} & set(done.stdout.split())
+
+
+def test_a_request_that_the_server_cannot_read_is_an_error_and_no_wait(server):
+    with kazoe.connect(server.endpoint) as corpus, pytest.raises(kazoe.RequestError) as caught:
+        corpus.query("status", files={1: b""})
+    assert caught.value.code == "malformed"

@@ -1,5 +1,10 @@
 """Slow queries: they hold up nobody, and they can be ended."""
 
+import resource
+
+import psutil
+import pytest
+
 from kazoe_query.messages import MAX_PENDING
 from kazoe_server.service.pool import GENERAL_WORKERS
 from service.harness import IN_WORKER, eventually, has_ended
@@ -62,6 +67,19 @@ def test_the_time_limit_kills_the_worker(serve, folder):
     assert {client.receive()["error"]["code"] for client in clients} == {"timeout"}
     eventually(lambda: all(map(has_ended, workers)))
     assert eventually(lambda: clients[0].ask("query", **IN_WORKER).get("result"))["rows"]
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux enforces the limit")
+def test_a_query_that_passes_the_memory_limit_fails_alone(serve, make_corpus):
+    server = serve(make_corpus([{"body": "あ" * 2_000_000}], only_search=True))
+    for worker in server.freeze_workers():
+        soft, hard = worker.rlimit(resource.RLIMIT_DATA)
+        assert 0 < soft <= max(psutil.virtual_memory().total // 4, 2 << 30)
+        worker.rlimit(resource.RLIMIT_DATA, (worker.memory_info().data + (20 << 20), hard))
+    server.thaw_workers()
+    wire = server.wire()
+    assert wire.error("query", text="search あ sort:left") == "limit"
+    assert wire.rows("count あ OR い") == [{"hits": 2_000_000, "articles": 1}]
 
 
 def test_one_request_too_many_is_refused_and_stopping_answers_the_rest(serve, folder):

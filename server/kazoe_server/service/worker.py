@@ -9,6 +9,7 @@ import gc
 import importlib
 import os
 import pkgutil
+import resource
 import signal
 import socket
 import sys
@@ -27,6 +28,7 @@ from kazoe_server.service.reader import Fetch, Page, Reader
 from kazoe_server.service.requests import explain
 
 _OPEN_RESULTS = 8
+_MEMORY_SHARE, _LEAST_MEMORY = 4, 2 << 30
 _REHEARSAL = ("usage 発表", "numbers [..]歳", "synonyms 発表", "topic list", "graph")
 
 
@@ -50,6 +52,7 @@ def _be_worker(channel: socket.socket, folder: Path) -> None:
     """Say the process id, then answer each task with `[error, page]`."""
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        _limit_memory()
         reader, tasks = Reader(folder, _OPEN_RESULTS), msgpack.Unpacker(use_list=False)
         channel.sendall(msgpack.packb(os.getpid()))
         while data := channel.recv(1 << 18):
@@ -60,6 +63,19 @@ def _be_worker(channel: socket.socket, folder: Path) -> None:
                 channel.sendall(_answer(reader, method, arguments))
     finally:
         os._exit(0)
+
+
+def _limit_memory() -> None:
+    """So that a greedy query gets an error, rather than the machine running out.
+
+    The limit leaves out the mapped indexes. Linux enforces it, and macOS may not.
+    """
+    machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    limit = max(machine // _MEMORY_SHARE, _LEAST_MEMORY)
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if soft == resource.RLIM_INFINITY:  # else the server's owner has chosen one
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
 
 
 def _answer(reader: Reader, method: str, arguments: tuple[Any, ...]) -> bytes:
