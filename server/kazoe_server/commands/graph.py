@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
@@ -79,7 +79,10 @@ def _notes(found: Graph, snapshot: Snapshot) -> Iterator[str]:
     elif not found.points:
         yield f"{name} has points, but the options or your rejections leave none."
     if choice.breakdowns:
-        parts = _commonest(match.qualifiers[0].text for match in choice.breakdowns)
+        parts = _commonest(
+            next(chain((one.text for one in match.qualifiers), match.shades))
+            for match in choice.breakdowns
+        )
         yield f"Left out of {name}: figures for {', '.join(parts)}. Name one to see them."
     if choice.other_units:
         units = _commonest(match.report.unit or "no unit" for match in choice.other_units)

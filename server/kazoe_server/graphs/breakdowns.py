@@ -6,7 +6,7 @@
 
 from collections import defaultdict
 
-from kazoe_server.graphs.matching import Match, Wanted
+from kazoe_server.graphs.matching import Match, Wanted, split
 from kazoe_server.graphs.reports import Qualifier
 from kazoe_server.graphs.trend import Trend
 
@@ -38,11 +38,27 @@ def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match
             breakdowns.append(match)
         elif trend.is_continued(match.report):
             kept.append(match._replace(qualifiers=()))  # レギュラー stands for ガソリン
-        elif match.qualifiers == (match.report.head,):
+        elif match.qualifiers == (match.report.head,) and not trend.is_steady:
             kept.append(match)  # only a fuller name, as 完全失業率 is of 失業率
         else:
             breakdowns.append(match)
     return kept, breakdowns
+
+
+def without_shades(matches: list[Match]) -> tuple[list[Match], list[Match]]:
+    """日経平均 is not its futures, since most articles give it plain; but 原油価格 is."""
+    plain: dict[int, list[Match]] = defaultdict(list)
+    for match in matches:
+        if not match.shades:
+            plain[match.report.key].append(match)
+    if len(plain) < _MOSTLY * len({match.report.key for match in matches}):
+        return matches, []
+    if Trend([match.report for some in plain.values() for match in some]).is_steady:
+        return split(matches, lambda match: not match.shades)
+    return split(
+        matches,
+        lambda one: not (one.shades and any(_holds(whole, one) for whole in plain[one.report.key])),
+    )
 
 
 def _holds(whole: Match, part: Match) -> bool:

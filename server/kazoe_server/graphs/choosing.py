@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kazoe_server.graphs.breakdowns import without_breakdowns
+from kazoe_server.graphs.breakdowns import without_breakdowns, without_shades
 from kazoe_server.graphs.matching import Match, Wanted, match_reports, split
 from kazoe_server.graphs.model import Forest
 from kazoe_server.graphs.reports import Qualifier, Report
@@ -39,7 +39,9 @@ def choose(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> Choice:
     taken, shortened = _by_words(wanted, matches)
     unit = _main_unit(wanted, taken)
     taken, other_units = split(taken, lambda match: base_unit(match.report.unit)[0] == unit)
+    taken, shaded = without_shades(taken)
     taken, breakdowns = without_breakdowns(wanted, taken)
+    breakdowns += shaded
     trend = Trend([match.report for match in taken])
     taken = [match for match in taken if not trend.is_outlier(match.report)]
     taken += [
@@ -71,8 +73,14 @@ def _is_sound(wanted: Wanted, report: Report) -> bool:
         and report.timed >= _LEAST_TIMED
         and not any(_is_difference(one) and wanted.lacks(one.terms) for one in report.phrases)
         and not (report.unit == "%" and wanted.measure in ("money", "people", "count", "size"))
+        and not _is_of_something_else(wanted, report.head)
         and CLASSES["contrast"].intersection(report.head.terms) <= set(wanted.terms)
     )
+
+
+def _is_of_something_else(wanted: Wanted, head: Qualifier) -> bool:
+    """ガソリン税 and 人口問題研究所 begin with a name, and end as another thing."""
+    return wanted.content[-1] in head.terms[:-1] and wanted.lacks(head.terms[-1:])
 
 
 def _is_difference(phrase: Qualifier) -> bool:
@@ -106,7 +114,7 @@ def _may_be_shortened(wanted: Wanted, match: Match) -> bool:
             not match.qualifiers
             or (is_long and not any(one.is_pointed for one in match.qualifiers))
         )
-        and not any(term in report.keys for term in CLASSES["shade"].difference(wanted.terms))
+        and not match.shades
         and _mentions(report, wanted.of_kind("place", "contrast"))
         and (is_long or (match.probability >= _FAINT and report.unit != "%"))
     )
@@ -114,7 +122,7 @@ def _may_be_shortened(wanted: Wanted, match: Match) -> bool:
 
 def _main_unit(wanted: Wanted, matches: list[Match]) -> str:
     votes: dict[str, dict[int, float]] = defaultdict(dict)
-    for report, probability, _ in matches:
+    for report, probability, *_ in matches:
         articles = votes[base_unit(report.unit)[0]]
         # Of a name that does not say it is a rate, percentages are mostly changes.
         weight = probability * (0.2 if report.unit == "%" and not wanted.measure else 1)
@@ -128,7 +136,13 @@ def _without_outclassed(matches: list[Match]) -> list[Match]:
 
     def slot(match: Match) -> tuple[object, ...]:
         report = match.report
-        return report.key, report.period, report.occasion, *(one.text for one in match.qualifiers)
+        return (
+            report.key,
+            report.period,
+            report.occasion,
+            *match.shades,
+            *(one.text for one in match.qualifiers),
+        )
 
     best: dict[tuple[object, ...], float] = defaultdict(float)
     for match in matches:

@@ -8,7 +8,7 @@ import re
 
 from kazoe_server.graphs.document import Document, Figure, Sentence
 from kazoe_server.graphs.model import band
-from kazoe_server.graphs.quantities import Quantity
+from kazoe_server.graphs.quantities import Quantity, is_dated, significant_digits
 from kazoe_server.graphs.terms import MEASURES
 from kazoe_server.graphs.units import unit_kind
 from kazoe_server.text.period import Period
@@ -17,9 +17,6 @@ _FIGURES = re.compile("[0-9〇一二三四五六七八九十百千][0-9〇一二
 _ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|ちょうど|強|弱)?")
 _CLOSES = re.compile(
     "で(?:した|、|す|あ)|だった|と(?:、|なり|なっ|推定)|に(?:上っ|上り|達し|及)|を(?:記録|観測)|[。、]"
-)
-_DATED = re.compile(
-    r"(?:[去昨前0]の?年度?|おととし|[先前0]の?[月週日]|前回|同[月期])(?:末|実績)?[の(]\Z"
 )
 _CUES = {
     "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]"
@@ -56,13 +53,13 @@ def glance_features(
     left = _FIGURES.sub("0", text[max(lead - 12, sentence.start) : lead])
     right = _FIGURES.sub("0", text[end : min(end + 14, sentence.end)])
     ending = text[max(sentence.end - 5, sentence.start) : sentence.end]
-    digits = min(len(f"{abs(value):.10g}".replace(".", "").strip("0")), 5)
+    digits = min(significant_digits(value), 5)
     ahead = [(at - end, cue) for at, cue in cues if at >= end]
     behind = [(lead - at, cue) for at, cue in cues if at < lead]
     neighbours = sentence.quantities[index + 1 : index + 2]
     following = _relation(quantity, neighbours[0]) if neighbours else "none"
     preceding = _relation(quantity, sentence.quantities[index - 1]) if index else "none"
-    dated = _DATED.search(left) is not None
+    dated = is_dated(text, quantity)
     opened, closed = (text.rfind(mark, sentence.start, start) for mark in "「」")
     features = [
         "bias",

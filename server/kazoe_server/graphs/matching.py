@@ -17,6 +17,7 @@ from kazoe_server.graphs.terms import CLASSES, LIGHT, entities_of, measure_of, n
 from kazoe_server.graphs.units import unit_kind
 from kazoe_server.text.morphology import Morphology
 
+_PASSABLE = LIGHT | CLASSES["shade"]
 # How well each kind of unit suits the ending of a name. Any other suits it badly.
 _SUITS = {
     "money": {"money": 2},
@@ -59,8 +60,13 @@ class Wanted(NamedTuple):
         """How much of the name the phrase spells out: 0.6 of 完全失業率 for 失業率."""
         return len(phrase.text) / len(self.name) if phrase.text.lower() in self.name else 0.0
 
+    def shades(self, report: Report) -> list[str]:
+        """Words such as 累計 or 先物 that the report has and the name lacks."""
+        extra = CLASSES["shade"].intersection(report.terms).difference(self.terms)
+        return sorted(term for term in extra if report.terms[term] >= FIRM)
+
     def lacks(self, terms: Sequence[str]) -> bool:
-        return any(term not in LIGHT and term not in self.terms for term in terms)
+        return any(term not in _PASSABLE and term not in self.terms for term in terms)
 
 
 class Evidence(NamedTuple):
@@ -86,7 +92,7 @@ class Evidence(NamedTuple):
     label_strange: float
     head_strange: int
     extra_contrast: float
-    extra_shade: float
+    distance: int
     rival: float
     rival_label: float
     rival_of_kind: float
@@ -119,10 +125,10 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
     for term, kind in wanted.kinds.items():
         weakest[kind] = min(weakest[kind], odds[term])
     hints = [1.0 if odds[term] >= FIRM else _hint(term, report) for term in odds]
-    head = [term for term in report.head.terms if term not in LIGHT]
+    head = [term for term in report.head.terms if term in odds or term not in _PASSABLE]
     asked = sum(term in odds for term in head)
     labels = [one for one in report.phrases if one.is_label]
-    label = [term for one in labels for term in one.terms if term not in LIGHT]
+    label = [term for one in labels for term in one.terms if term in odds or term not in _PASSABLE]
     head_measure = measure_of(report.head.terms)
     extra = {term: one for term, one in report.terms.items() if term not in odds}
     return Evidence(
@@ -146,7 +152,7 @@ def _evidence(wanted: Wanted, report: Report) -> Evidence:
         sum(term not in odds for term in label) / len(label) if label else 0,
         len(head) - asked,
         max((extra[term] for term in CLASSES["contrast"].intersection(extra)), default=0),
-        max((extra[term] for term in CLASSES["shade"].intersection(extra)), default=0),
+        report.distance,
         *_rivalry(wanted, report, odds),
         len(odds),
         bool(wanted.measure),
@@ -195,6 +201,7 @@ class Match(NamedTuple):
     probability: float
     qualifiers: tuple[Qualifier, ...]
     """What the report says that the query does not: a place, a company, a group."""
+    shades: Sequence[str] = ()
 
     @property
     def score(self) -> float:
@@ -206,7 +213,7 @@ def match_reports(wanted: Wanted, reports: Sequence[Report], forest: Forest) -> 
     reports = [_as_asked(wanted, report) for report in reports]
     probabilities = forest.probabilities(match_table(wanted, reports)).tolist()
     return [
-        Match(report, probability, _qualifiers(wanted, report))
+        Match(report, probability, _qualifiers(wanted, report), wanted.shades(report))
         for report, probability in zip(reports, probabilities, strict=True)
     ]
 

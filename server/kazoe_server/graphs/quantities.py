@@ -28,7 +28,7 @@ _NO_LEVEL_AFTER = re.compile(
     r"|あたり|当たり|につき|に[1一]人"
 )
 _NO_LEVEL_BEFORE = re.compile(
-    r"(?:第|[0-9:/]|分の|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z0-9]-|utc[+-]|[北南]緯|[東西]経)\Z"
+    r"(?:第|[0-9:/]|分の|万0,|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z0-9]-|utc[+-]|[北南]緯|[東西]経)\Z"
 )
 _PER = re.compile(r"(?:=|あたり|当たり|につき)?(?:の|で)?、?(?:約|およそ)?")
 _ABOUT = re.compile(r"(?:約|およそ|計|毎秒|毎時|氷点下|零下)\Z")
@@ -43,6 +43,11 @@ _CHANGE_TO_LEVEL = re.compile(
 _RELATIVE = re.compile(
     r"(?:比(?:べて?|べると|では?|は|が|の|して|較して)?|[前昨例]年(?:度|同[月期]|実績)?の?|(?:予算|目標)の)、?(?:約|およそ)?\Z"
 )
+_CHANGE = re.compile(
+    "の?(?:[増減]|[上下][が昇落回]|値[上下]|低下|[高安多][いく]|少な|アップ|ダウン)"
+)
+_BAR = re.compile("(?:の大台)?を(?:初めて|再び|大きく)?(?:突破|超[えす]|割|切|回復|[上下]回)")
+_DATED = re.compile(r"(?:[年月日週期回度末]|おととし|きのう|実績|最[多高低少])[の(]\Z")
 _OPENS_RANGE = re.compile("[~\\-—]|の両日|[、・][0-9一二三四五六七八九十]{1,3}の?両?[日月号]")
 _RANGE = re.compile("[~\\-—]|から")
 _DIGITS = "0-9０-９"
@@ -81,6 +86,15 @@ def restates(first: Quantity, second: Quantity, text: str) -> bool:
         and second.unit not in (first.unit, "%", "ポイント", "")
         and first.unit not in ("%", "")
     )
+
+
+def is_dated(text: str, quantity: Quantity) -> bool:
+    """去年の820万人 is a real figure, even inside a forecast."""
+    return _DATED.search(text, max(quantity.lead - 5, 0), quantity.lead) is not None
+
+
+def significant_digits(value: float) -> int:
+    return len(f"{abs(value):.12e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
 def _unit_at(sentence: str, at: int) -> tuple[str, int]:
@@ -144,6 +158,14 @@ def _may_be_level(quantity: Quantity, sentence: str) -> bool:
         return False
     if unit == "%" and value >= 60 and _RELATIVE.search(sentence, max(start - 9, 0), start):
         return sentence.startswith(("減", "増"), end)
+    if unit != "%" and _CHANGE.match(sentence, end):
+        return False  # only a rate can be a change and a level at once
+    if (
+        significant_digits(value) <= 2
+        and _BAR.match(sentence, end)
+        and not is_dated(sentence, quantity)
+    ):
+        return False
     if value == 100 and not unit:
         return False  # the base of an index
     return not (

@@ -81,6 +81,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
         terms,
         list(dict.fromkeys(term for phrase in opening for term in phrase.content)),
         _occasion(document, figure, origin),
+        0 if per else named.sentence.index - figure.head.sentence.index,
         round(figure.likelihood, 2),
         1.0 if per else round(named.head_probability, 2),
         round(figure.time_probability, 2),

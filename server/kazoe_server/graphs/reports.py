@@ -52,7 +52,10 @@ class Report(NamedTuple):
     """The terms of the title and lead."""
     occasion: str
     """The pollster, or 一時 for a price within the day."""
+    distance: int
+    """How many sentences back its head stands."""
     likelihood: float
+    """The probabilities that it is a level, that its head is right, and that its period is."""
     linked: float
     timed: float
 

@@ -13,13 +13,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from kazoe_server.graphs.matching import Match
-from kazoe_server.graphs.reports import FIRM, Report
+from kazoe_server.graphs.quantities import significant_digits
+from kazoe_server.graphs.reports import Report
 from kazoe_server.graphs.trend import grain
 from kazoe_server.graphs.units import base_unit
 from kazoe_server.text.period import Period
 
 _RETOLD_WITHIN = timedelta(days=45)
-_TOTAL = "累計"
 _LEAST_SIMILARITY = 0.02
 _LEAST_ACROSS_GRAINS = 0.4  # a year's sum is no next step after a month's
 
@@ -53,18 +53,14 @@ def _amount(report: Report) -> Decimal:
     return (Decimal(repr(report.value)) * base_unit(report.unit)[1]).normalize()
 
 
-def _digits(report: Report) -> int:
-    return len(_amount(report).as_tuple().digits)
-
-
 def _label(match: Match, name: str) -> str:
     """Whose figure it is and on what occasion; else the name itself."""
     report = match.report
     whose = [one.text for one in match.qualifiers[:1]]
-    is_total = report.terms.get(_TOTAL, 0) >= FIRM and _TOTAL not in "".join([name, *whose])
     if report.occasion and report.unit == "%":
         return " ".join([*whose, report.occasion])
-    return " ".join(filter(None, [*(whose or [name]), report.occasion, is_total * _TOTAL]))
+    shades = [shade for shade in match.shades if shade not in "".join(whose)]
+    return " ".join(filter(None, [*(whose or [name]), *shades, report.occasion]))
 
 
 def _repeats(matches: Sequence[Match]) -> list[list[Match]]:
@@ -73,7 +69,7 @@ def _repeats(matches: Sequence[Match]) -> list[list[Match]]:
     def exactness(match: Match) -> tuple[object, ...]:
         report = match.report
         return (
-            -_digits(report),
+            -significant_digits(report.value),
             not report.is_dated,
             report.period.length,
             report.day,
@@ -108,7 +104,7 @@ def _is_repeat(match: Match, first: Match) -> bool:
     report, original = match.report, first.report
     overlap = report.period.overlap(original.period)
     is_same_article = report.key == original.key
-    is_telling = _digits(report) >= 3 and _amount(report) == _amount(original)
+    is_telling = significant_digits(report.value) >= 3 and _amount(report) == _amount(original)
     if is_telling and not is_same_article:
         is_undated = not (report.is_dated and original.is_dated)
         return overlap > 0 or (is_undated and abs(report.day - original.day) <= _RETOLD_WITHIN)

@@ -24,7 +24,7 @@ class Trend:
             if report.value > 0:
                 self._lines[grain(report)].append(_position(report))
         steps = [step for report in reports if (step := self._step(report)) is not None]
-        self._is_steady = len(steps) >= 5 and median(steps) < _STEADY
+        self.is_steady = len(steps) >= 5 and median(steps) < _STEADY
 
     def _step(self, report: Report, own_article: bool = False) -> float | None:
         """How far it is from the nearest value among its neighbours in time, as a log ratio."""
@@ -37,7 +37,7 @@ class Trend:
         return min(steps) if len(steps) >= (1 if own_article else 2) else None
 
     def is_outlier(self, report: Report) -> bool:
-        return self._is_steady and (self._step(report) or 0) > _FAR and not self._is_remote(report)
+        return self.is_steady and (self._step(report) or 0) > _FAR and not self._is_remote(report)
 
     def _is_remote(self, report: Report) -> bool:
         """A figure from years before the article may well be that different."""

@@ -50,7 +50,7 @@ SUBUNITS = {
 
 _KNOWN = "|".join(map(re.escape, sorted({*USUAL, *_SPELLINGS}, key=len, reverse=True)))
 UNIT = re.compile(
-    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])|[ァ-ヶ][ァ-ヶー]*|[a-z]+|[一-龥])|"
+    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])|[ァ-ヶ][ァ-ヶー]*|[a-z]{1, 4}(?![a-z])|[一-龥])|"
 )
 
 

@@ -255,8 +255,9 @@ def _year_number(text: str, today: date) -> int:
         return number
     # Papers shorten both 1998年 and 平成10年 to two digits: take the reading closest to today.
     readings = [century + number for century in (1900, 2000) if len(text.rstrip("年度")) > 1]
-    readings += [max(first for first in ERAS.values() if first <= today.year) + number - 1]
-    year = min(readings, key=lambda one: today.year - one if one <= today.year + 1 else one)
+    eras = [first for first in ERAS.values() if first <= today.year][-2:]
+    readings += [first + number - 1 for first in eras[today.year > eras[-1] + 10 :]] if eras else []
+    year = min(readings, key=lambda one: abs(today.year - one) + (one > today.year))
     if today.year - year > 60:
         raise ValueError(text)
     return year

@@ -23,7 +23,7 @@ _MOST_STRANGERS = 6  # other articles, for each query
 
 
 @cache
-def relation(query: str, statistic: str) -> Literal["same", "part", "unclear", "other"]:
+def relation(query: str, statistic: str) -> Literal["same", "part", "shade", "unclear", "other"]:
     """What a statistic is to the one asked for: 男性の失業率 is a part of 失業率."""
     wanted, given = Wanted.named(query, morphology()), Wanted.named(statistic, morphology())
     extra = set(given.content) - set(wanted.content)
@@ -39,7 +39,7 @@ def relation(query: str, statistic: str) -> Literal["same", "part", "unclear", "
     if missing or extra & CLASSES["contrast"]:
         return "other"
     if extra & CLASSES["shade"]:
-        return "unclear"
+        return "shade" if extra <= CLASSES["shade"] else "unclear"
     if not extra:
         return "same"
     return "part" if statistic.partition("(")[0].endswith(query) else "unclear"
@@ -93,8 +93,10 @@ class Pool:
         """`is_exact` where the query is a label of the report's own article."""
         level = self.truth[report.id]
         if level is None:
-            return None
+            return False if report.likelihood >= 0.6 else None
         kinship = relation(query, level.statistic)
+        if kinship == "shade":
+            return None  # the corpus decides: see `breakdowns`
         if kinship == "unclear":
             return False if is_exact else None
         return kinship != "other"
