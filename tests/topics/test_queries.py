@@ -2,6 +2,8 @@ import pytest
 
 from kazoe_query.errors import KazoeError
 from kazoe_server.corpus.article import Article
+from kazoe_server.text.morphology import morphology
+from kazoe_server.topics.ranking import words_of
 from topics.wire import ask, day, revise, story, tracked, wire
 
 
@@ -39,6 +41,19 @@ def test_track_has_follow_ups_and_no_passing_mentions(news):
 
 def test_track_finds_a_term_that_never_stands_whole(news):
     assert tracked(news, "福田辞任") == tracked(news, "福田 辞任") == ids("premier", 3)
+
+
+@pytest.mark.parametrize(
+    ("term", "words"),
+    [
+        ("ライブドアについて", ["ライブドア"]),
+        ("堀江再逮捕", ["堀江", "再逮捕"]),
+        ("台風14号", ["台風", "14号"]),
+        ("郵政民営化", ["郵政", "民営化"]),
+    ],
+)
+def test_the_words_of_a_term(term, words):
+    assert words_of(term, morphology()) == words
 
 
 def test_track_knows_the_abbreviations_of_headlines(news):

@@ -12,7 +12,7 @@ from kazoe_query.terms import literal_pieces
 from kazoe_server.commands.hints import source_notes
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.search.index import FIELDS, Index, Scope
+from kazoe_server.search.index import FIELDS, Index
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics.abbreviations import spellings
 from kazoe_server.topics.catalog import Catalog
@@ -85,8 +85,8 @@ class TopicScope:
         return rows[best], prominences[best]
 
     def _find(self, term: str) -> tuple[Array, Array]:
-        words = words_of(term, morphology(self.snapshot.words))
-        phrases = list(map(literal_pieces, words if len(words) > 1 else [term]))
+        words = words_of(term, morphology(self.snapshot.words)) or [term]
+        phrases = list(map(literal_pieces, words))
         counts = np.array([self._index.estimate(phrase, self._scope)[0] for phrase in phrases])
         tallies = [self._index.tally(phrase, self._scope) for phrase in phrases]
         rarest = np.where(counts > 0, counts, np.inf).argmin()
@@ -95,7 +95,7 @@ class TopicScope:
             self._prominence(*each, found) for each in zip(phrases, tallies, strict=True)
         ]
         best = prominences[0]
-        if len(phrases) > 1:
+        if words != [term]:
             rarities = np.log(2 + self._index.articles / np.maximum(counts, counts[rarest]).clip(1))
             whole = literal_pieces(term)
             best = np.maximum(
@@ -106,6 +106,6 @@ class TopicScope:
         return rows[rows >= 0], best[rows >= 0]
 
     def _prominence(self, phrase: Phrase, tally: Array, found: Array) -> Array:
-        titles: Scope = self._scope._replace(field=FIELDS.index("title"))
+        titles = self._scope._replace(field=FIELDS.index("title"))
         in_title = self._index.tally(phrase, titles)[found]
         return prominence(in_title, tally[found] - in_title)

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.bags import COUNT, IN_TITLE, NAME, WHOLE, Bags
+from kazoe_server.topics.nouns import begins_with_kanji
 from kazoe_server.topics.vectors import (
     document_counts,
     membership,
@@ -82,7 +83,7 @@ def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
     shown: dict[str, str] = {}
     for word, _ in weights.most_common():
         plain = word.lower()
-        same_stem = plain >= "一" and any(other[:2] == plain[:2] for other in shown)
+        same_stem = begins_with_kanji(plain) and any(other[:2] == plain[:2] for other in shown)
         if not same_stem and not any(plain in other or other in plain for other in shown):
             shown[plain] = word
             if len(shown) == SHOWN:

@@ -18,7 +18,7 @@ from kazoe_server.text.morphology import Morphology, read_token
 from kazoe_server.topics.abbreviations import SPELLED_OUT
 
 LONGEST_COMPOUND = 24
-SERIAL = re.compile(r"第?[0-9]+([号回])")
+SERIAL = re.compile(r"第?[0-9]+[号回]")
 """How a serial number is spelled as a noun."""
 
 # In a run, a word is written as ‣, the letter of its kind, and its surface. Besides these kinds,
@@ -70,6 +70,10 @@ def nouns_of(run: str) -> tuple[Noun, ...]:
     return (*nouns, *(Noun(long, name, False) for long, name in shortened if long))
 
 
+def begins_with_kanji(word: str) -> bool:
+    return word >= "一"
+
+
 @lru_cache(maxsize=1 << 17)
 def _marked(token: str) -> str:
     surface, *pos = read_token(token)
@@ -102,7 +106,7 @@ def _compound(run: str) -> Iterator[Noun]:
         for kind, surface in words
     ]
     for (kind, surface), piece in zip(words, pieces, strict=True):
-        if kind in "NQ" or (kind == "C" and (len(surface) > 1 or surface >= "一")):
+        if kind in "NQ" or (kind == "C" and (len(surface) > 1 or begins_with_kanji(surface))):
             yield piece
     if len(pieces) > 2:
         for left, right in pairwise(piece for piece in pieces if piece.text != "・"):

@@ -23,17 +23,19 @@ PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
 RISING_DAYS = 7
 
-_CONTENT = ("名詞", "動詞", "形容詞", "形状詞")
+_CONTENT = ("名詞", "接頭辞", "動詞", "形容詞", "形状詞")
 _ONE_WORD = re.compile("[ァ-ヺー]+|[a-z0-9]+|[0-9]+.")
 
 
 def words_of(term: str, tagger: Morphology) -> list[str]:
     """The words of a folded term that may stand apart in a text: 福田 and 辞任 of 福田辞任."""
     words: list[str] = []
-    end = -1
+    end, after_prefix = -1, False
     for word in tagger.words(term):
         adjacent = word.start == end
-        if adjacent and (word.pos1 == "接尾辞" or _ONE_WORD.fullmatch(words[-1] + word.surface)):
+        affixed = after_prefix or word.pos1 == "接尾辞"
+        after_prefix = word.pos1 == "接頭辞"
+        if adjacent and (affixed or _ONE_WORD.fullmatch(words[-1] + word.surface)):
             words[-1] += word.surface
         elif word.pos1 in _CONTENT and (word.pos1 == "名詞" or word.pos2 != "非自立可能"):
             words.append(word.surface)
