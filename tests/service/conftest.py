@@ -23,6 +23,7 @@ def server(shared_server):
     shared_server.disconnect()
     shared_server.thaw_workers()
     eventually(lambda: (load := shared_server.load())["cursors"] == load["requests"] == 0)
+    shared_server.shed_workers()
 
 
 @pytest.fixture

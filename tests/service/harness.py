@@ -10,6 +10,8 @@ import msgpack
 import psutil
 import zmq
 
+from kazoe_server.service.pool import GENERAL_WORKERS
+
 PATIENCE = 60
 KAZOE = [sys.executable, "-m", "kazoe"]
 IN_WORKER = {"text": "search 歳 sort:left", "page": 5}
@@ -123,16 +125,9 @@ class Server:
     def freeze_workers(self):
         """Make each present worker take for ever over its next job, as over a heavy query."""
 
-        def times():
-            return {worker: worker.cpu_times() for worker in self.workers()}
-
         def settled():
-            with suppress(psutil.NoSuchProcess):
-                before = times()
-                time.sleep(0.6)
-                resting = all(each.status() != psutil.STATUS_RUNNING for each in before)
-                whole = len(before) == self.load()["workers"] >= 2
-                return resting and whole and times() == before and list(before)
+            load, workers = self.load(), self.workers()
+            return load["warm"] and len(workers) == load["workers"] and workers
 
         workers = eventually(settled)
         for worker in workers:
@@ -143,6 +138,14 @@ class Server:
         for worker in self.workers():
             with suppress(psutil.NoSuchProcess):
                 worker.resume()
+
+    def shed_workers(self):
+        """A pool that has grown has no place to spare once all its workers are occupied."""
+        if len(workers := self.workers()) > GENERAL_WORKERS // 2:
+            for worker in workers:
+                with suppress(psutil.NoSuchProcess):
+                    worker.kill()
+            eventually(lambda: self.load()["warm"] and not set(workers) & set(self.workers()))
 
     def occupy_workers(self):
         """Start a query that never ends on each worker. Gives the workers, clients and ids."""

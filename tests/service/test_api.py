@@ -109,7 +109,8 @@ def test_a_forked_process_gets_its_own_connection(corpus):
     assert child.exitcode == 0 and hits(corpus) == 12_000
 
 
-def test_an_endpoint_where_nothing_listens_is_an_error(server):
+def test_an_endpoint_where_nothing_listens_is_an_error(server, monkeypatch):
+    monkeypatch.setattr("kazoe.connection._CONNECT_SECONDS", 0.3)
     with pytest.raises(kazoe.ServerUnavailable, match="No kazoe server answers"):
         kazoe.connect(server.endpoint + ".absent", timeout=None)
     with pytest.raises(kazoe.KazoeError, match="An endpoint is"):

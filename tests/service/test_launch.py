@@ -67,7 +67,8 @@ def test_a_killed_server_fails_its_cursors_and_is_replaced(folder):
         assert hits(corpus) == 300
 
 
-def test_a_frozen_server_is_an_error_and_can_be_stopped(folder):
+def test_a_frozen_server_is_an_error_and_can_be_stopped(folder, monkeypatch):
+    monkeypatch.setattr("kazoe.post._STOP_SECONDS", 1.5)
     with kazoe.connect(folder, timeout=None) as corpus:
         server = server_of(folder)
         server.suspend()
@@ -103,11 +104,11 @@ def test_a_server_run_by_hand_takes_over_and_is_the_only_one(folder, serve):
 
 
 def test_a_server_exits_when_no_client_has_been_connected_for_long(folder, monkeypatch):
-    monkeypatch.setenv("KAZOE_IDLE_SECONDS", "2")
+    monkeypatch.setenv("KAZOE_IDLE_SECONDS", "1")
     with kazoe.connect(folder):
         server = server_of(folder)
         with pytest.raises(psutil.TimeoutExpired):
-            server.wait(3)
+            server.wait(2)
     eventually(lambda: has_ended(server))
     assert files_of_post(folder) == []
 

@@ -98,6 +98,7 @@ class Methods:
                 "pid": os.getpid(),
                 "read_only": self._settings.read_only,
                 "time_limit": self._settings.time_limit,
+                "warm": self._pool.is_warm,
                 "workers": len(self._pool.workers),
                 "requests": sum(map(len, self._pending.values())),
                 "cursors": len(self.cursors),

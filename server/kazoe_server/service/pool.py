@@ -46,6 +46,10 @@ class Worker:
     """It may still pin an old generation."""
     rehearsed: bool = False
 
+    @property
+    def is_untidy(self) -> bool:
+        return self.outdated or bool(self.closed_cursors)
+
 
 @dataclass(eq=False)
 class Job:
@@ -80,6 +84,17 @@ class Pool:
     @property
     def busy(self) -> bool:
         return bool(self._queues) or any(worker.job for worker in self.workers.values())
+
+    @property
+    def is_warm(self) -> bool:
+        """Whether every worker has loaded all that it is going to, and no more are due."""
+        may_rehearse = not any(each.job for each in self.workers.values())
+        return self._shortfall() <= 0 and all(
+            each.job.done
+            if each.job
+            else each.process.pid and not each.is_untidy and (each.rehearsed or not may_rehearse)
+            for each in self.workers.values()
+        )
 
     def submit(self, job: Job) -> None:
         job.deadline = job.submitted + self._time_limit
@@ -135,12 +150,15 @@ class Pool:
         for rank, worker in enumerate(idle):
             if rank >= _WARM_WORKERS and now - worker.last_used > _SURPLUS_SECONDS:
                 self._remove(worker, _CRASHED)
-            elif worker.outdated or worker.closed_cursors:
+            elif worker.is_untidy:
                 if self.offer(worker, Job("tidy")):
                     worker.outdated = False
             elif not worker.rehearsed and self._is_quiet(now):
                 worker.rehearsed = self.offer(worker, Job("rehearse"))
-        self._grow(_WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values()))
+        self._grow(self._shortfall())
+
+    def _shortfall(self) -> int:
+        return _WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values())
 
     def _dispatch(self) -> None:
         if not self._queues:
