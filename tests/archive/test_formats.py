@@ -365,3 +365,11 @@ def test_a_placeholder_is_no_date_and_a_far_year_is_a_slip(tmp_path):
     articles, problems = read(write(tmp_path / "a.jsonl", lines))
     assert ([article.date for article in articles], len(problems)) == ([None] * 4, 3)
     assert "1600 to 2199" in problems[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_bom_is_named_and_not_misread(tmp_path, encoding):
+    path = write(tmp_path / "a.txt", "本文です。", encoding)
+    articles, [problem] = read(path)
+    assert not articles and problem.endswith(f"--encoding {encoding}")
+    assert read(path, encoding=encoding) == read(write(path, "本文です。", "utf-32"))

@@ -39,6 +39,19 @@ def test_what_both_lack_is_no_agreement(take, lacking):
     assert take(OTHER._replace(body="別の記事。", **lacking)) == (1, 0, 0)
 
 
+@pytest.mark.parametrize("url", ["-", "NULL", "なし"])
+def test_a_mark_for_no_url_is_no_agreement(take, url):
+    articles = [FIRST, OTHER, OTHER._replace(title="梅")]
+    assert take(*(each._replace(url=url) for each in articles)) == (3, 0, 0)
+
+
+def test_items_of_a_feed_that_share_a_link_are_all_kept(cli, folder, tmp_path):
+    items = "".join(f"<item><title>{t}</title><link>{FIRST.url}</link></item>" for t in "甲乙丙")
+    path = write(tmp_path / "a.rss", f"<rss><channel>{items}</channel></rss>")
+    assert cli("index", path, "--only", "search").out.startswith("3 added")
+    assert [article.title for article in stored(folder)] == list("甲乙丙")
+
+
 def test_two_exports_numbered_from_one(cli, folder, tmp_path):
     files = [write(tmp_path / f"{n}.jsonl", json_lines([a])) for n, a in enumerate([FIRST, OTHER])]
     summary = cli("index", *files, "--only", "search").out

@@ -138,3 +138,18 @@ def test_articles_before_a_fault_go_in(tmp_path):
 def test_a_file_longer_than_the_sample(tmp_path):
     articles, problems = read(write(tmp_path / "a.xml", f"<all>{ELEMENTS[1] * 8000}</all>"))
     assert (len(articles), len(set(articles)), problems) == (8000, 1, [])
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "<rss {}><channel><item>{}<description>本文。</description></item></channel></rss>",
+        "<feed {}><entry>{}<summary>本文。</summary></entry></feed>",
+    ],
+)
+def test_the_caption_of_a_picture_is_not_the_article(tmp_path, feed):
+    picture = "<m:title>写真</m:title><m:description>説明</m:description>"
+    inner = f"{picture}<m:content>{picture}</m:content><title>祭り</title>"
+    text = feed.format('xmlns:m="http://search.yahoo.com/mrss/"', inner)
+    [article], _ = read(write(tmp_path / "a.xml", text))
+    assert (article.title, article.body) == ("祭り", "本文。")

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 MAX_ARTICLE_CHARACTERS = 10_000_000
 
+_BLANKS = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
+
 
 class Article(NamedTuple):
     id: str
@@ -14,3 +16,8 @@ class Article(NamedTuple):
     body: str
     source: str
     url: str
+
+
+def is_blank(value: str) -> bool:
+    """Whether a date or URL is only how an export says that there is none."""
+    return value.strip().lower() in _BLANKS

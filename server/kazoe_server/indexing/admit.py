@@ -12,7 +12,7 @@ from hashlib import blake2b
 
 import orjson
 
-from kazoe_server.corpus.article import Article
+from kazoe_server.corpus.article import Article, is_blank
 from kazoe_server.corpus.snapshot import ARTICLE_COLUMNS
 from kazoe_server.corpus.update import Update
 
@@ -45,7 +45,7 @@ def derived_id(article: Article) -> str:
     """
     if not article.id:
         return _digest(article[1:], 8)
-    identity = article.url or _headline(article) or article[1:]
+    identity = _address(article) or _headline(article) or article[1:]
     return f"{article.id}-{_digest(identity, 6)}"
 
 
@@ -137,8 +137,12 @@ class _Admission:
 
 def _is_version_of(known: Article, article: Article) -> bool:
     """Two articles that both lack a URL, a date or a title do not thereby agree."""
-    same_url = bool(article.url) and article.url == known.url
+    same_url = _address(article) is not None and article.url == known.url
     return same_url or (_headline(article) is not None and _headline(article) == _headline(known))
+
+
+def _address(article: Article) -> str | None:
+    return None if is_blank(article.url) else article.url
 
 
 def _headline(article: Article) -> tuple[str, str] | None:

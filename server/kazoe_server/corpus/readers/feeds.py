@@ -1,5 +1,7 @@
 """Where RSS, Atom and NewsML keep the fields of an article."""
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 from kazoe_server.corpus.readers.markup import Element, local_name, text_of
@@ -73,6 +75,9 @@ DIALECTS = {
 }
 """By the name of the root element."""
 
+# Their title, description and content are a picture's or a recording's.
+_ATTACHMENTS = re.compile(r"\{[^}]*(search\.yahoo\.com/mrss|itunes\.com)")
+
 
 def feed_record(article: Element, dialect: Dialect) -> Record:
     return {
@@ -81,12 +86,21 @@ def feed_record(article: Element, dialect: Dialect) -> Record:
     }
 
 
+def shared_links(root: Element, dialect: Dialect) -> set[str]:
+    """Links that cannot stand in for an id, as when every notice links to the same page."""
+    brief = dialect._replace(paths={f: dialect.paths.get(f, "") for f in ("id", "url", "title")})
+    records = (feed_record(each, brief) for each in root.iter("{*}" + dialect.element))
+    titles = {(each["id"], each["title"]) for each in records if each["id"] == each["url"]}
+    return {link for link, count in Counter(link for link, _ in titles).items() if count > 1}
+
+
 def _value(article: Element, path: str, field: str) -> str:
     steps, attribute = path.rsplit("@", 1) if "@" in path else (path, "")
     start, steps = (article.getparent(), steps[3:]) if steps[:3] == "../" else (article, steps)
     if start is None:
         return ""
     found = start.findall("/".join([".", *map(_in_any_namespace, steps.split("/"))]))
+    found = [each for each in found if not _ATTACHMENTS.match(str(each.tag))]
     if attribute:
         main = (each for each in found if each.get("rel", "alternate") == "alternate")
         named = (item for each in main for item in each.items())

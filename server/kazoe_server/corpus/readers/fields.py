@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from kazoe_server.corpus.article import MAX_ARTICLE_CHARACTERS, Article
+from kazoe_server.corpus.article import MAX_ARTICLE_CHARACTERS, Article, is_blank
 from kazoe_server.corpus.readers.names import FULL_TEXT, plain_name, usual_meaning
 from kazoe_server.corpus.readers.records import (
     TOO_LARGE,
@@ -22,7 +22,6 @@ MAX_LABEL_CHARACTERS = 2000
 
 _ABSENT = ""
 """A key that is put into each record, to stand for the fields that it lacks."""
-_NO_DATE = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
 # What databases put where there is no date.
 _PLACEHOLDER_DATE = re.compile(r"(0000\D?00\D?00|0001\D?01\D?01|9999\D?12\D?31)(?!\d)")
 _INNER_NAMES = ("rendered", "text", "value", "name", "$date", "$oid", "href")
@@ -127,8 +126,7 @@ class Fields:
         return record
 
     def _read_day(self, value: Any) -> str | None:
-        written = str(value).strip().lower()
-        if written in _NO_DATE or _PLACEHOLDER_DATE.match(written):
+        if is_blank(str(value)) or _PLACEHOLDER_DATE.match(str(value)):
             return None
         try:
             return read_day(value, self.options.date_order).isoformat()

@@ -39,6 +39,8 @@ def _reader(source: Source, fields: Fields) -> Reader:
     for magic, what in _NOT_READ.items():
         if re.match(magic, source.head):
             raise Unreadable(f"it is {what}")
+    if not fields.options.encoding:
+        _refuse_unmarked_utf16(source)
     if re.match(r'(\[\s*)?\{\s*"', source.opening):
         return read_json
     if source.suffix in _BY_EXTENSION:
@@ -47,3 +49,11 @@ def _reader(source: Source, fields: Fields) -> Reader:
         return read_xml
     is_table = not LIVEDOOR.match(source.opening) and looks_like_table(source, fields)
     return read_table if is_table else read_plain
+
+
+def _refuse_unmarked_utf16(source: Source) -> None:
+    """Its bytes often pass for CP932, and would be indexed as nonsense."""
+    if "。" not in source.opening and source.encoding not in ("utf-16", "utf-32"):
+        for encoding in ("utf-16-le", "utf-16-be"):
+            if re.search("[ぁ-ん]。", source.head.decode(encoding, "ignore")):
+                raise Unreadable(f"it seems to be UTF-16 with no BOM. Add --encoding {encoding}")

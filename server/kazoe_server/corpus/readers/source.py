@@ -37,7 +37,7 @@ _HEAD = 1 << 18
 _BLOCK = 1 << 20
 _SIP = 1 << 15  # a decompressor that meets damage drops the whole of that read
 _MAX_WHOLE = 1 << 30
-_ENCODINGS = ["utf_16", "utf_8", "euc_jis_2004", "cp932", "iso2022_jp"]
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "euc_jis_2004", "cp932", "iso2022_jp"]
 # A blank or a comma ends a character in all of those, and an even length does in UTF-16.
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*.[\0\t\n\r ,]")
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -8,7 +8,7 @@ from itertools import chain
 
 from lxml import etree
 
-from kazoe_server.corpus.readers.feeds import DIALECTS, Dialect, feed_record
+from kazoe_server.corpus.readers.feeds import DIALECTS, Dialect, feed_record, shared_links
 from kazoe_server.corpus.readers.fields import Fields
 from kazoe_server.corpus.readers.markup import Element, local_name, text_of, without_html
 from kazoe_server.corpus.readers.records import (
@@ -50,10 +50,12 @@ def read_xml(source: Source, fields: Fields) -> Records:
     sample = _sample(source)
     dialect = None if fields.options.element else _dialect(sample)
     name = fields.options.element or (dialect.element if dialect else _article_name(sample, fields))
-    found = False
+    found, no_ids = False, shared_links(sample, dialect) if dialect else set()
     for element in _elements(source, name):
         found = True
         record = feed_record(element, dialect) if dialect else {}
+        if record.get("id") in no_ids:
+            record["id"] = ""
         if not dialect or fields.options.names:
             record = _record(element, fields) | record
             record |= _inherited(element, record, fields)
