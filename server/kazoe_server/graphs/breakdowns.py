@@ -8,6 +8,7 @@ from collections import defaultdict
 
 from kazoe_server.graphs.matching import Match, Wanted, split
 from kazoe_server.graphs.reports import Qualifier
+from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.trend import Trend
 
 _MOSTLY = 0.6
@@ -18,7 +19,10 @@ _AS_GOOD = 0.2
 def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match], list[Match]]:
     """The matches to draw, each with only the qualifiers that make it a series; and the rest."""
     plain = {match.report.key for match in matches if _is_plain(wanted, match)}
-    if len(plain) < _MOSTLY * len({match.report.key for match in matches}):
+    asks_whole = not CLASSES["domestic"].isdisjoint(wanted.terms[:1]) and not wanted.of_kind(
+        "place"
+    )
+    if not asks_whole and len(plain) < _MOSTLY * len({match.report.key for match in matches}):
         return [_narrowed(wanted, match, ("place", "proper")) for match in matches], []
     matches = [_narrowed(wanted, match, ("place",)) for match in matches]
     wholes: dict[int, list[Match]] = defaultdict(list)
@@ -33,13 +37,13 @@ def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match
         if not match.qualifiers:
             kept.append(match)
         elif _is_elsewhere(match) or any(
-            _holds(whole, match) for whole in wholes[match.report.key]
+            _holds(whole, match) for whole in wholes.get(match.report.key, ())
         ):
             breakdowns.append(match)
         elif trend.is_continued(match.report):
             kept.append(match._replace(qualifiers=()))  # レギュラー stands for ガソリン
-        elif match.qualifiers == (match.report.head,) and not trend.is_steady:
-            kept.append(match)  # only a fuller name, as 完全失業率 is of 失業率
+        elif not wholes or (match.qualifiers == (match.report.head,) and not trend.is_steady):
+            kept.append(match)  # perhaps only a fuller name, as 完全失業率 is of 失業率
         else:
             breakdowns.append(match)
     return kept, breakdowns
@@ -89,5 +93,5 @@ def _is_plain(wanted: Wanted, match: Match) -> bool:
         and wanted.lacks(one.terms)
         and set(wanted.content).isdisjoint(one.terms)
         and one.kind != "outlet"
-        for one in match.report.qualifiers
+        for one in (*match.report.qualifiers, *match.qualifiers)
     )

@@ -17,12 +17,13 @@ from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.trend import Trend
 from kazoe_server.graphs.units import base_unit
 
-_ACCEPTED = 0.38
+_ACCEPTED = 0.35
 _ARGUABLE = 0.2
+_POSSIBLY_SHORTENED = 0.12
 _FAINT = 0.05
 _OUTCLASSED = 0.2
-_LEAST_LIKELIHOOD = 0.35
-_LEAST_TIMED = 0.35
+_LEAST_LIKELIHOOD = 0.42
+_LEAST_TIMED = 0.4
 _MOST_OF_NAME = 0.6
 
 
@@ -116,7 +117,7 @@ def _may_be_shortened(wanted: Wanted, match: Match) -> bool:
         )
         and not match.shades
         and _mentions(report, wanted.of_kind("place", "contrast"))
-        and (is_long or (match.probability >= _FAINT and report.unit != "%"))
+        and (is_long or (match.probability >= _POSSIBLY_SHORTENED and report.unit != "%"))
     )
 
 
@@ -125,8 +126,8 @@ def _main_unit(wanted: Wanted, matches: list[Match]) -> str:
     for report, probability, *_ in matches:
         articles = votes[base_unit(report.unit)[0]]
         # Of a name that does not say it is a rate, percentages are mostly changes.
-        weight = probability * (0.2 if report.unit == "%" and not wanted.measure else 1)
-        articles[report.key] = max(articles.get(report.key, 0), weight) + 0.01
+        weight = probability * (0.5 if report.unit == "%" and not wanted.measure else 1)
+        articles[report.key] = max(articles.get(report.key, 0), weight) + 0.1 * weight
     counter = wanted.terms[-2:-1] if wanted.measure == "count" else ()  # 台 in 加入台数
     return max(votes, key=lambda unit: (unit in counter, sum(votes[unit].values())), default="")
 

@@ -227,7 +227,16 @@ def _as_asked(wanted: Wanted, report: Report) -> Report:
 
 def _qualifiers(wanted: Wanted, report: Report) -> tuple[Qualifier, ...]:
     firm = (one for one in report.qualifiers if one.probability >= (0.2 if one.is_label else FIRM))
-    return tuple(one for one in (*firm, report.head) if wanted.lacks(one.terms))
+    found = [one for one in (*firm, report.head) if wanted.lacks(one.terms)]
+    # A country counts wherever it stands, as in 米労働省が発表した失業率.
+    said = {term for one in found if one.kind == "place" for term in one.terms}
+    countries = CLASSES["abroad"].intersection(report.terms).difference(wanted.terms, said)
+    found += [
+        Qualifier(term, [term], "place", report.terms[term], False)
+        for term in sorted(countries)
+        if report.terms[term] >= FIRM
+    ]
+    return tuple(found)
 
 
 def split(matches: list[Match], keep: Callable[[Match], bool]) -> tuple[list[Match], list[Match]]:

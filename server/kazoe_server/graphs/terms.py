@@ -120,6 +120,8 @@ def run_terms(text: str, words: Sequence[Word]) -> tuple[str, ...]:
 def measure_of(terms: Sequence[str]) -> str:
     """The kind of figure that the ending of a name implies: "people" for 入場者数."""
     kinds = [_MEASURES.get(term, "") for term in ("", "", *terms)[-2:]]
+    if terms and not kinds[-1]:
+        return _MEASURES.get(terms[-1][-1], "") if terms[-1][-1] in "率額数量" else ""
     if kinds == ["change", "ratio"]:
         return "change"
     return "people" if kinds == ["people", "count"] else kinds[-1]

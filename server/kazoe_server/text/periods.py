@@ -255,9 +255,10 @@ def _year_number(text: str, today: date) -> int:
         return number
     # Papers shorten both 1998年 and 平成10年 to two digits: take the reading closest to today.
     readings = [century + number for century in (1900, 2000) if len(text.rstrip("年度")) > 1]
-    eras = [first for first in ERAS.values() if first <= today.year][-2:]
-    readings += [first + number - 1 for first in eras[today.year > eras[-1] + 10 :]] if eras else []
-    year = min(readings, key=lambda one: abs(today.year - one) + (one > today.year))
+    if text[0] not in "0〇○":
+        eras = [first for first in ERAS.values() if first <= today.year][-2:]
+        readings += [year for first in eras if (year := first + number - 1) <= today.year + 1]
+    year = min(readings, key=lambda one: max(today.year - one, 1.5 * (one - today.year)), default=0)
     if today.year - year > 60:
         raise ValueError(text)
     return year
