@@ -116,7 +116,7 @@ def test_a_series_file_is_looked_for_beside_the_query_file(demo_folder, tmp_path
     (folder / "a.csv").write_text("date,value\n2006-01-17,たくさん\n", "utf-8")
     name = (folder / FILE).as_uri().removeprefix("file:///")
     with Editor("--corpus", demo_folder) as editor:
-        assert "a.csv: no column holds numbers" in answer(editor, "topic relate a.csv", name)
+        assert "a.csv: no row has both" in answer(editor, "topic relate a.csv", name)
 
 
 def test_half_a_surrogate_pair_is_a_mistake(editor):
