@@ -24,12 +24,15 @@ def antecedent_candidates(figure: Figure) -> list[Figure]:
 
 def _is_named_otherwise(figure: Figure, other: Figure) -> bool:
     """Its own clause gives it a name or a subject with a term that the other's words lack."""
-    label = figure.label
-    if not label or not (label.name or label.after == "" or label.kind in ("place", "foreign")):
-        return False
+    label, head = figure.label, figure.head
+    own: set[str] = set()
+    if label and (label.name or label.after == "" or label.kind in ("place", "foreign")):
+        own.update(label.content)
+    if head and head.name and head.sentence is figure.sentence and head.rank == figure.rank:
+        own.update(head.content)
     theirs = [one.phrase for one in other.candidates if one.place in ("clause", "title")]
     theirs += filter(None, [other.head, other.label])
-    return not set(label.content) <= {term for phrase in theirs for term in phrase.content}
+    return not own <= {term for phrase in theirs for term in phrase.content}
 
 
 def antecedent_features(document: Document, figure: Figure, found: list[Figure]) -> list[list[str]]:

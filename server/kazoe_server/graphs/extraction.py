@@ -10,7 +10,8 @@ from kazoe_server.graphs.document import Document, Figure, Sentence
 from kazoe_server.graphs.model import Scorer, shipped
 from kazoe_server.graphs.names import tag_names
 from kazoe_server.graphs.phrases import attach_labels, find_phrases
-from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY, find_quantities, restates
+from kazoe_server.graphs.quantities import MAY_HOLD_QUANTITY, find_quantities, is_change, restates
+from kazoe_server.graphs.terms import measure_of
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.periods import find_periods
 from kazoe_server.text.sentences import sentence_spans
@@ -19,6 +20,7 @@ _WORTH_A_LOOK = 0.1
 _WORTH_LINKING = 0.3
 _WORTH_ANALYSIS = 0.4
 _LONGEST_SENTENCE = 600  # anything longer is a table or a list that has lost its lines
+_PLAINLY_STATED = 0.58
 _SURE_ANTECEDENT = 0.6
 _FAINTEST_TERM = 0.02
 
@@ -45,10 +47,15 @@ def pick_figures(document: Document, scorer: Scorer) -> None:
         cues = levels.sentence_cues(document.text, sentence) if sentence.quantities else []
         for index, quantity in enumerate(sentence.quantities):
             features = levels.glance_features(document.text, sentence, index, cues)
-            sentence.figures.append(
-                Figure(sentence, quantity, features, scorer.probability(features))
-            )
+            figure = Figure(sentence, quantity, features, scorer.probability(features))
+            _apply_floor(document, figure)
+            sentence.figures.append(figure)
     _keep_figures(document, _WORTH_A_LOOK)
+
+
+def _apply_floor(document: Document, figure: Figure) -> None:
+    if levels.is_plainly_stated(document.text, figure.sentence, figure.quantity):
+        figure.likelihood = max(figure.likelihood, _PLAINLY_STATED)
 
 
 def _keep_figures(document: Document, least: float) -> None:
@@ -87,6 +94,7 @@ def analyse(document: Document, morphology: Morphology) -> None:
         ]
         sentence.phrases = find_phrases(sentence, text)
     times.date_previous_surveys(document)
+    times.date_same_days(document)
 
 
 def find_names(document: Document, scorer: Scorer) -> None:
@@ -97,6 +105,7 @@ def find_names(document: Document, scorer: Scorer) -> None:
 def keep_levels(document: Document, scorer: Scorer) -> None:
     for figure in document.figures:
         figure.likelihood = scorer.probability(levels.level_features(document, figure))
+        _apply_floor(document, figure)
     _keep_figures(document, _WORTH_LINKING)
     if document.figures:
         for sentence in document.sentences:
@@ -108,7 +117,7 @@ def keep_levels(document: Document, scorer: Scorer) -> None:
 
 def link_heads(document: Document, scorer: Scorer) -> None:
     for figure in document.figures:
-        if found := links.head_candidates(figure.candidates):
+        if found := links.head_candidates(figure):
             shares = scorer.shares(links.head_features(document, figure, found))
             best = found[shares.index(max(shares))].phrase
             alike = [at for at, one in enumerate(found) if one.phrase.terms == best.terms]
@@ -166,7 +175,7 @@ def complete_figures(document: Document) -> list[Figure]:
     """Those with a name and a past period, each followed by any restatement in another unit."""
     complete: list[Figure] = []
     for figure in document.figures:
-        if figure.head and figure.period and (figure.period.start - document.day).days <= 1:
+        if _is_complete(document, figure):
             if not complete or complete[-1].quantity != figure.quantity:
                 complete.append(figure)
             complete += [
@@ -175,3 +184,12 @@ def complete_figures(document: Document) -> list[Figure]:
                 if restates(figure.quantity, other, document.text)
             ]
     return complete
+
+
+def _is_complete(document: Document, figure: Figure) -> bool:
+    if not figure.head or not figure.period or (figure.period.start - document.day).days > 1:
+        return False
+    # 物価は2%上昇 gives a rate of change, but 投票率は2%上昇 is only the change of a rate.
+    return not (
+        measure_of(figure.head.terms) == "ratio" and is_change(document.text, figure.quantity)
+    )

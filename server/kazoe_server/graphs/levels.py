@@ -16,13 +16,13 @@ from kazoe_server.text.period import Period
 _FIGURES = re.compile("[0-9〇一二三四五六七八九十百千][0-9〇一二三四五六七八九十百千万億兆.,・]*")
 _ROUGHLY = re.compile("(?:余り|あまり|ほど|程度|前後|近く|近辺|ちょうど|強|弱)?")
 _CLOSES = re.compile(
-    "で(?:した|、|す|あ)|だった|と(?:、|なり|なっ|推定)|に(?:上っ|上り|達し|及)|を(?:記録|観測)|[。、]"
+    "で(?:した|、|す|あ)|だった|と(?:、|なり|なっ|推定)|に(?:上っ|上り|達し|及)|を(?:記録|観測)|[。、(]"
 )
 _CUES = {
     "change": "[増減高安]|上[昇回がげ]|下[落回がげ]|低[下いく]|多[いく]|少な|伸び|値[上下]"
     "|改善|悪化|拡大|縮小|アップ|ダウン|プラス|マイナス|引き[上下]|落ち|上積|円[高安]",
     "bar": "超え|超す|突破|割り込|割れ|割っ|割る|切[っる]|回復|届|迫",
-    "future": "見込|見通|予想|予測|予定|目標|目指|計画|想定|方針"
+    "future": "見込|見通|予報|予想|予測|予定|目標|目指|計画|想定|方針"
     "|試算|恐れ|おそれ|可能性|だろう|そうだ|みられ|と[み見]て",
     "norm": "目安|基準|上限|平年|枠|見積|必要",
     "record": "最[高多低少安悪大]|記録|更新|達し|上[っりる]|とどま|連続|ぶり",
@@ -32,6 +32,8 @@ _CUES = {
     "measure": "[率数額量高価格速圧度温者][はがも、]",
 }
 _CUE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _CUES.items()))
+_MEASURED = re.compile(r"(?:[率数額量速圧温]|上高|[深高]さ)(?:[はが]、?|:)?\Z")
+_FORESEEN = re.compile(_CUES["future"])
 _MARGINS = (-1, -0.5, 0, 0.5, 1)
 
 
@@ -147,3 +149,12 @@ def level_features(document: Document, figure: Figure) -> list[str]:
         future = isinstance(when, Period) and when.start > document.day
         features.append(f"time {future} {band(quantity.lead - times[-1].end, (2, 4, 10))}")
     return features
+
+
+def is_plainly_stated(text: str, sentence: Sentence, quantity: Quantity) -> bool:
+    """深さは約20kmで: a level by its grammar, whether or not the scorers know the field."""
+    return bool(
+        _MEASURED.search(text, max(quantity.lead - 3, sentence.start), quantity.lead)
+        and _CLOSES.match(text, quantity.end)
+        and not _FORESEEN.search(text, sentence.start, sentence.end)
+    )

@@ -120,7 +120,13 @@ def likeness(figure: Figure, other: Figure | None) -> int:
     return band(low / high if high else 1, (0.2, 0.5, 0.8, 0.93))
 
 
-def head_candidates(found: list[Candidate]) -> list[Candidate]:
+def head_candidates(figure: Figure) -> list[Candidate]:
+    found, label, quantity = figure.candidates, figure.label, figure.quantity
+    if label and label.content and label.kind not in ("place", "proper", "outlet"):
+        is_scale = label.end == quantity.lead and not quantity.unit  # 震度7
+        is_whole_name = label.name and label.terms[-1] in MEASURES and label.after[:1] == "は"
+        if (is_scale or is_whole_name) and (own := [one for one in found if one.phrase is label]):
+            return own
     likely = [one for one in found if abs(one.steps) <= _CLOSE or one.phrase.margin > _NAME_LIKE]
     return likely or found
 

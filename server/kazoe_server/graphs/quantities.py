@@ -44,8 +44,9 @@ _RELATIVE = re.compile(
     r"(?:比(?:べて?|べると|では?|は|が|の|して|較して)?|[前昨例]年(?:度|同[月期]|実績)?の?|(?:予算|目標)の)、?(?:約|およそ)?\Z"
 )
 _CHANGE = re.compile(
-    "の?(?:[増減]|[上下][が昇落回]|値[上下]|低下|[高安多][いく]|少な|アップ|ダウン)"
+    "の?(?:[増減]|[上下][が昇落回]|値[上下]|低下|[高安多低][いく]|少な|アップ|ダウン)"
 )
+_OF_DIFFERENCES = re.compile("[げり加少落昇字]幅[はをが](?:[^はも]|最[大小]は)*\\Z")
 _BAR = re.compile("(?:の大台)?を(?:初めて|再び|大きく)?(?:突破|超[えす]|割|切|回復|[上下]回)")
 _DATED = re.compile(r"(?:[年月日週期回度末]|おととし|きのう|実績|最[多高低少])[の(]\Z")
 _OPENS_RANGE = re.compile("[~\\-—]|の両日|[、・][0-9一二三四五六七八九十]{1,3}の?両?[日月号]")
@@ -91,6 +92,10 @@ def restates(first: Quantity, second: Quantity, text: str) -> bool:
 def is_dated(text: str, quantity: Quantity) -> bool:
     """去年の820万人 is a real figure, even inside a forecast."""
     return _DATED.search(text, max(quantity.lead - 5, 0), quantity.lead) is not None
+
+
+def is_change(text: str, quantity: Quantity) -> bool:
+    return _CHANGE.match(text, quantity.end) is not None
 
 
 def significant_digits(value: float) -> int:
@@ -158,13 +163,15 @@ def _may_be_level(quantity: Quantity, sentence: str) -> bool:
         return False
     if unit == "%" and value >= 60 and _RELATIVE.search(sentence, max(start - 9, 0), start):
         return sentence.startswith(("減", "増"), end)
-    if unit != "%" and _CHANGE.match(sentence, end):
+    if unit != "%" and is_change(sentence, quantity):
         return False  # only a rate can be a change and a level at once
     if (
         significant_digits(value) <= 2
         and _BAR.match(sentence, end)
         and not is_dated(sentence, quantity)
     ):
+        return False
+    if _OF_DIFFERENCES.search(sentence, max(start - 40, 0), start):
         return False
     if value == 100 and not unit:
         return False  # the base of an index

@@ -56,7 +56,7 @@ LIGHT = MEASURES | CLASSES["whole"] | CLASSES["filler"]
 
 def terms_of(words: Sequence[Word]) -> tuple[str, ...]:
     """The terms of a run of content words."""
-    return _terms(tuple(w.lemma if w.pos1 in ("動詞", "形容詞") else w.surface for w in words))
+    return _terms(tuple(w.lemma if w.pos1 == "動詞" else w.surface for w in words))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -94,7 +94,7 @@ def content_runs(words: Sequence[Word], skipped: Container[int]) -> Iterator[sli
     first = None
     for index, word in enumerate(words):
         nominal = (
-            word.pos1 in _NOMINAL
+            (word.pos1 in _NOMINAL or word.form == "語幹-一般")  # the 深 of 深さ
             and word.start not in skipped
             and word.surface[0].isalnum()
             and word.surface not in _EMPTY_NOUNS

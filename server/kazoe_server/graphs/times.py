@@ -17,7 +17,7 @@ Candidate = tuple[Sentence, Mention] | None
 
 _MOST = 24
 _ROLES = {
-    "baseline": "[^、。0-9]{0,6}?(?:より|比|と比|に比|を[^、。]{0,12}[上下]回|から[^、。]{0,3}[0-9])",
+    "baseline": "[^、。0-9]{0,6}?(?:より|[とに]?比|を[^、。]{0,12}[上下]回|から[^、。]{0,3}[0-9])",
     "since": "[^、。0-9]{0,8}以[来降後]|から",
     "origin": "[にの][^、。0-9]{0,8}?(?:[さし]れ?た[^と。]|った[^と。]|設立|創業|開始|発足)",
     "as of": "[^、。]{0,8}?(?:時点|現在)|まで",
@@ -79,6 +79,24 @@ def date_previous_surveys(document: Document) -> None:
                 sentence.times[at] = time
             if text[time.start - 1] == "(":
                 bracketed = time.meaning
+
+
+def date_same_days(document: Document) -> None:
+    """同日 and この日 are the last day named in the sentence, or else the last recent one."""
+    recent: Period | None = None
+    for sentence in document.sentences:
+        last = recent
+        for at, time in enumerate(sentence.times):
+            when = time.meaning
+            if last and when == Shift() and document.text[time.end - 1] == "日":
+                sentence.times[at] = time._replace(meaning=last)
+            elif (
+                isinstance(when, Period)
+                and when.length == 1
+                and not _BASELINE.match(document.text, time.end)
+            ):
+                last = when
+                recent = when if 0 <= (document.day - when.start).days <= 7 else recent
 
 
 def _dates(other: Mention, previous: Mention, text: str) -> bool:

@@ -29,7 +29,22 @@ _SPELLINGS = {
 }
 USUAL = {other: unit for unit, others in _SPELLINGS.items() for other in others.split()}
 CURRENCIES = frozenset(
-    ["円", "ドル", "ユーロ", "元", "ウォン", "ポンド", "ルーブル", "ルピー", "フラン"]
+    [
+        "円",
+        "ドル",
+        "ユーロ",
+        "元",
+        "ウォン",
+        "ポンド",
+        "ルーブル",
+        "ルピー",
+        "フラン",
+        "ルピア",
+        "リラ",
+        "バーツ",
+        "ペソ",
+        "レアル",
+    ]
 )
 
 # Each unit as a multiple of the smallest of its kind.

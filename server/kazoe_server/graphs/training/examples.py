@@ -75,7 +75,7 @@ def _grade_as_head(phrase: Phrase, lesson: Lesson, statistic: str) -> int:
 
 def head_examples(lesson: Lesson) -> Iterator[Example]:
     for figure, level in lesson.levels():
-        found = links.head_candidates(figure.candidates)
+        found = links.head_candidates(figure)
         grades = [_grade_as_head(one.phrase, lesson, level.statistic) for one in found]
         rows = links.head_features(lesson.document, figure, found)
         yield from _group(rows, [0 < grade == max(grades) for grade in grades])
