@@ -14,10 +14,10 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.bags import COUNT, IN_TITLE
 from kazoe_server.topics.classes import ClassModel, exchange
 from kazoe_server.topics.evidence import MEASURES, Evidence
-from kazoe_server.topics.stories import EVENT_COST, Judge, link_stories, log_odds
+from kazoe_server.topics.stories import EVENT_COST, WEIGHTS, Judge, link_stories, log_odds
 from kazoe_server.topics.vectors import dots, membership, unit_rows, with_values
 
-LEANING = 0.15
+LEANING = 0.2
 """Added to the fitted bias: a missed link costs a story more than a wrong one."""
 TFIDF_THRESHOLD = 0.133
 LINK_THRESHOLD = 0.25
@@ -63,8 +63,9 @@ def fit(lessons: Sequence[tuple[Trial, Evidence]]) -> Array:
     for _ in range(3):
         rows = np.vstack([_examples(*lesson, weighing(weights)) for lesson in lessons])
         model = LogisticRegression(solver="newton-cholesky")
-        model.fit(rows[:, :-2], rows[:, -2] > 0.4, rows[:, -1])
-        weights = np.r_[model.coef_[0], model.intercept_ + LEANING]
+        # The labels span too few years to weigh the last measure.
+        model.fit(rows[:, :-3], rows[:, -2] > 0.4, rows[:, -1])
+        weights = np.r_[model.coef_[0], WEIGHTS["off_season"], model.intercept_ + LEANING]
     return weights
 
 

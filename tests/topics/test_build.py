@@ -37,11 +37,11 @@ def test_a_story_may_pause_for_months(tmp_path, era_size):
     assert partition(revise(tmp_path, articles)) == true_stories(articles)
 
 
-def test_two_typhoons_are_two_topics(tmp_path):
-    places = {14: "奄美大島 鹿児島 長崎", 20: "大東島 紀伊半島 八丈島"}
+def test_typhoons_of_other_numbers_or_years_are_other_topics(tmp_path):
+    places = {10: "奄美大島 鹿児島 長崎", 30: "大東島 紀伊半島 八丈島", 370: "石垣島 宮古島 台湾"}
     typhoons = [
         Article(
-            f"{number}-{offset}",
+            f"{first}-{offset}",
             day(first + offset),
             f"台風{number}号、{place}に接近",
             f"気象庁によると、強い台風{number}号は{place}の南の海上を北へ進んでいる。"
@@ -49,8 +49,8 @@ def test_two_typhoons_are_two_topics(tmp_path):
             "",
             "",
         )
-        for number, first in ((14, 10), (20, 30))
-        for offset, place in enumerate(places[number].split())
+        for number, first in ((14, 10), (20, 30), (14, 370))
+        for offset, place in enumerate(places[first].split())
     ]
     articles = typhoons + wire(60, stories=5, alone=150)
     assert partition(revise(tmp_path, articles)) == true_stories(articles)

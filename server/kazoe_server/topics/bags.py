@@ -43,7 +43,7 @@ def read_bags(texts: Sequence[tuple[str, str]], user_words: tuple[str, ...]) -> 
     }
     fields = list(map(runs_of.__getitem__, chain(*texts)))
     nouns = list(map(nouns_of, run_ids))
-    words, word_of = _vocabulary([noun.text for noun in chain(*nouns)])
+    words, word_of = _vocabulary([text for text, _, _ in chain(*nouns)])
     flags_of = np.array([name * NAME + whole * WHOLE for _, name, whole in chain(*nouns)], np.uint8)
 
     # Each occurrence of a run unfolds into the nouns of that run.

@@ -15,6 +15,7 @@ from kazoe_server.topics.neighbours import neighbours
 from kazoe_server.topics.nouns import SERIAL
 from kazoe_server.topics.vectors import (
     dots,
+    extent,
     lengths,
     membership,
     only,
@@ -28,6 +29,7 @@ BODY_KEYWORDS = 20
 BORROWING = 1.5
 BORROWING_DAYS = 20
 LEAST_BORROWED = 0.01
+SEASON_DAYS = 200
 UNSEEN_ROUTINE = 500
 MOST_ROUTINE = 0.05
 """An article that is more like the corpus than this is of a story that fills the corpus."""
@@ -50,6 +52,7 @@ MEASURES = (
     "larger_tightness",  # a loose group is a genre, and its centre is like any other of that genre
     "smaller_tightness",
     "routine",  # like the whole corpus, as an outlet's standing forms and subjects are
+    "off_season",  # a pause beyond a season: what follows is likely next year's edition
 )
 
 
@@ -130,6 +133,9 @@ class Evidence(NamedTuple):
         (wording, tightness), (serial, _) = compare(self.wording), compare(self.serials)
         tightness = np.minimum(tightness, np.sqrt(TIGHT + (1 - TIGHT) / size))
         days = np.abs(np.subtract(*means(self.day)))
+        first, last = extent(self.day, group, total)
+        pause = np.maximum(first[larger] - last[smaller], first[smaller] - last[larger])
+        serial *= pause < SEASON_DAYS  # typhoons are numbered anew each year
         return np.column_stack(
             [
                 np.log(compare(self.context)[0] + FAINT),
@@ -145,6 +151,7 @@ class Evidence(NamedTuple):
                 np.log(tightness[larger]),
                 np.log(tightness[smaller]),
                 np.log(np.multiply(*means(self.routine))),
+                (pause - SEASON_DAYS).clip(0) / 100,
             ]
         )
 

@@ -11,7 +11,6 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from kazoe_query.numerals import plain_number, read_number
 from kazoe_server.text.morphology import Morphology, read_token
@@ -40,18 +39,16 @@ _ADDRESS = re.compile(r"https?://[!-~]+|‣")
 _FOREIGN = re.compile("[ァ-ヺー]{2,}|[A-Za-z][A-Za-z0-9]+")
 
 _ALPHANUMERIC = re.compile(r"(?<![0-9])‣.[A-Za-z][A-Za-z0-9]*(?:‣.[A-Za-z0-9]+(?=‣|$))+")
-_NUMBER = re.compile(r"(‣P[^‣]+)?((?:‣D[^‣]+)+)((?:‣[USA][^‣]+|‣.[^‣](?=‣|$))*)")
+_NUMBER = re.compile(r"(‣P[^‣]+)?((?:‣D[^‣]+)+)((?:‣[USA][^‣]+|‣.(?:[^‣]|[a-z]{2})(?=‣|$))*)")
 _LOOSE_ENDS = re.compile(r"^(?:‣S[^‣]+|‣A[^‣]{2,})+|(?:‣[PA][^‣]+|‣S[後中])+$")
 _LOOSE_DOT = re.compile("(?<![ァ-ヺー])‣J・|‣J・(?!‣.[ァ-ヺ])")
 _MARK = re.compile("‣.")
 
 
-class Noun(NamedTuple):
-    text: str
-    name: bool
-    """Holds a proper noun, or a word in katakana or Latin letters."""
-    whole: bool
-    """Is no piece of a longer compound."""
+# A plain tuple, which the garbage collector stops visiting: the cache holds very many.
+Noun = tuple[str, bool, bool]
+"""The text; whether it holds a proper noun, or a word in katakana or Latin letters; and whether it
+is whole, not a piece of a longer compound."""
 
 
 def noun_runs(text: str, tagger: Morphology) -> Iterator[str]:
@@ -64,10 +61,10 @@ def noun_runs(text: str, tagger: Morphology) -> Iterator[str]:
 def nouns_of(run: str) -> tuple[Noun, ...]:
     run = _LOOSE_DOT.sub(" ", run)
     run = _ALPHANUMERIC.sub(lambda letters: "‣N" + _MARK.sub("", letters[0]), run)
-    compounds = _NUMBER.sub(_set_apart, run).split(" ")
-    nouns = [noun for compound in compounds for noun in _compound(compound)]
+    compounds = (_NUMBER.sub(_set_apart, run) if "‣D" in run else run).split(" ")
+    nouns = [noun for compound in filter(None, compounds) for noun in _compound(compound)]
     shortened = ((SPELLED_OUT.get(text.lower()), name) for text, name, _ in nouns)
-    return (*nouns, *(Noun(long, name, False) for long, name in shortened if long))
+    return (*nouns, *((long, name, False) for long, name in shortened if long))
 
 
 def begins_with_kanji(word: str) -> bool:
@@ -96,21 +93,21 @@ def _set_apart(number: re.Match[str]) -> str:
 
 
 def _compound(run: str) -> Iterator[Noun]:
-    words = [(word[0], word[1:]) for word in _LOOSE_ENDS.sub("", run).split("‣")[1:]]
-    pieces = [
-        Noun(
-            surface,
-            kind == "N" or bool(_FOREIGN.fullmatch(surface)),
-            len(words) == 1 and kind != "Q",
-        )
-        for kind, surface in words
-    ]
-    for (kind, surface), piece in zip(words, pieces, strict=True):
-        if kind in "NQ" or (kind == "C" and (len(surface) > 1 or begins_with_kanji(surface))):
-            yield piece
+    words = _LOOSE_ENDS.sub("", run).split("‣")[1:]
+    pieces = list(map(_piece, words))
+    for word, (text, name) in zip(words, pieces, strict=True):
+        if word[0] in "NQ" or (word[0] == "C" and (len(text) > 1 or begins_with_kanji(text))):
+            yield text, name, len(words) == 1 and word[0] != "Q"
     if len(pieces) > 2:
-        for left, right in pairwise(piece for piece in pieces if piece.text != "・"):
-            yield Noun(left.text + right.text, left.name or right.name, False)
-    whole = "".join(piece.text for piece in pieces)
-    if len(pieces) > 1 and len(whole) <= LONGEST_COMPOUND:
-        yield Noun(whole, any(piece.name for piece in pieces), True)
+        for left, right in pairwise(piece for piece in pieces if piece[0] != "・"):
+            yield left[0] + right[0], left[1] or right[1], False
+    if len(pieces) > 1:
+        texts, names = zip(*pieces, strict=True)
+        if len(whole := "".join(texts)) <= LONGEST_COMPOUND:
+            yield whole, any(names), True
+
+
+@lru_cache(maxsize=1 << 16)
+def _piece(word: str) -> tuple[str, bool]:
+    """Its text, and whether it is a name."""
+    return word[1:], word[0] == "N" or bool(_FOREIGN.fullmatch(word, 1))

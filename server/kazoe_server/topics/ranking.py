@@ -8,6 +8,7 @@ import numpy as np
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.topics.catalog import Catalog
+from kazoe_server.topics.nouns import begins_with_kanji
 
 MAX_TERM_WORDS = 8
 SCATTERED = 0.7
@@ -23,7 +24,6 @@ PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
 RISING_DAYS = 7
 
-_CONTENT = ("名詞", "接頭辞", "動詞", "形容詞", "形状詞")
 _ONE_WORD = re.compile("[ァ-ヺー]+|[a-z0-9]+|[0-9]+.")
 
 
@@ -37,7 +37,7 @@ def words_of(term: str, tagger: Morphology) -> list[str]:
         after_prefix = word.pos1 == "接頭辞"
         if adjacent and (affixed or _ONE_WORD.fullmatch(words[-1] + word.surface)):
             words[-1] += word.surface
-        elif word.pos1 in _CONTENT and (word.pos1 == "名詞" or word.pos2 != "非自立可能"):
+        elif word.pos1 == "名詞" or begins_with_kanji(word.surface):
             words.append(word.surface)
         else:
             continue

@@ -23,23 +23,24 @@ PHASE_COST = 0.0
 SEAM_ARTICLES = 2500
 """Of each era, linking across eras sees so many of the nearest, and of the largest topics'."""
 
-# Fitted by `python -m benchmarks.topics`.
+# Fitted by `python -m benchmarks.topics`, but for the last, which is set.
 WEIGHTS = {
-    "context": 2.15,
-    "wording": 1.55,
-    "names": 0.25,
-    "same_serial": 0.82,
-    "other_serial": -2.83,
-    "days": -0.73,
-    "log_days": 0.67,
+    "context": 2.2,
+    "wording": 1.5,
+    "names": 0.24,
+    "same_serial": 0.83,
+    "other_serial": -2.75,
+    "days": -0.74,
+    "log_days": 0.7,
     "log_articles": -0.55,
-    "larger_alone": 0.9,
-    "smaller_alone": -7.43,
-    "larger_tightness": 0.4,
-    "smaller_tightness": 8.59,
-    "routine": -0.59,
+    "larger_alone": 0.83,
+    "smaller_alone": -7.14,
+    "larger_tightness": 0.71,
+    "smaller_tightness": 7.68,
+    "routine": -0.61,
+    "off_season": -3.0,
 }
-BIAS = 5.21
+BIAS = 4.81
 
 Judge = Callable[[Evidence, Array, Array, Array], Array]
 
