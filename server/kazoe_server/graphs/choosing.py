@@ -17,13 +17,13 @@ from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.trend import Trend
 from kazoe_server.graphs.units import base_unit
 
-_ACCEPTED = 0.35
+_ACCEPTED = 0.44
 _ARGUABLE = 0.2
 _POSSIBLY_SHORTENED = 0.12
 _FAINT = 0.05
 _OUTCLASSED = 0.2
-_LEAST_LIKELIHOOD = 0.42
-_LEAST_TIMED = 0.4
+_LEAST_LIKELIHOOD = 0.48
+_LEAST_TIMED = 0.55
 _MOST_OF_NAME = 0.6
 
 

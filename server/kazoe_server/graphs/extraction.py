@@ -150,9 +150,13 @@ def link_times(document: Document, scorer: Scorer) -> None:
     for figure in document.figures:
         found = times.time_candidates(document, figure)
         shares = scorer.shares(times.time_features(document, figure, found))
-        figure.time_probability = max(shares)
-        best = found[shares.index(figure.time_probability)]
+        best = found[shares.index(max(shares))]
         figure.time = best[1] if best else None
+        figure.time_probability = sum(
+            share
+            for one, share in zip(found, shares, strict=True)
+            if times.agree(one, best, document)
+        )
     times.settle_periods(document)
 
 

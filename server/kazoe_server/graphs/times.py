@@ -31,6 +31,7 @@ _BASELINE = re.compile(
     "|(?:から|を)、?(?:約|およそ)?[0-9〇一二三四五六七八九十][^、。に]{0,12}?"
     "(?:[増減高安]|[上下][が昇落回]|低下|悪化|改善))"
 )
+_CLOCK = re.compile("午[前後]|正午")
 _OWNS = re.compile("の?")
 _ASIDE = re.compile(r"(?:調査)?(?:\(|・|の)")
 _DIGITS = re.compile("[0-9.,]+")
@@ -119,6 +120,9 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
     has_own = any(0 <= quantity.lead - time.end <= 4 for _, time in mentions)
     rows = [["today", *(f"today {one}" for one in topic), f"today {min(len(mentions), 4)}"]]
     rows[0].append(f"today {bool(fresh) and latest is None} {figure.antecedent is None}")
+    is_undated = not any(sentence is figure.sentence for sentence, _ in mentions)
+    has_clock = _CLOCK.search(text, figure.sentence.start, quantity.start) is not None
+    rows[0].append(f"today {is_undated} {has_clock} {text[figure.sentence.end - 2]}")
     for index, (sentence, time) in enumerate(mentions):
         order = max(min(before - index, 4), -2)
         role = _ROLE.match(text, time.end, sentence.end)
@@ -152,6 +156,8 @@ def time_features(document: Document, figure: Figure, found: list[Candidate]) ->
             f"main {time is main} {figure.antecedent is None} {has_own}",
             f"old {text.startswith('から', quantity.end)} {bound and owner is figure}",
             f"rival {has_own} {bound and owner is figure}",
+            f"clock {has_clock} {grain}",
+            f"far {is_undated} {age} {place}",
             f"twin {any(other.time is time for other in twins)}",
             *(f"{one} {grain}" for one in topic),
         ]
@@ -198,6 +204,14 @@ def _age(meaning: Period | Shift | None, document: Document) -> str:
     if meaning.start > document.day:
         return "future"
     return str(band((document.day - meaning.end).days, (0, 2, 10, 70, 200, 500)))
+
+
+def agree(one: Candidate, other: Candidate, document: Document) -> bool:
+    """Whether two candidates say about the same, as 今週 and 13日時点 may."""
+    first, second = (it[1].meaning if it else days(document.day) for it in (one, other))
+    if isinstance(first, Period) and isinstance(second, Period):
+        return first.overlap(second) > 0.02
+    return first == second
 
 
 def resolve(time: Mention | None, base: Period, document: Document) -> Period | None:

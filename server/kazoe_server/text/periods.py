@@ -99,6 +99,7 @@ _PAIR = re.compile("[、・と]")
 _UP_TO = re.compile("までの?|に終わった")
 _FISCAL = re.compile(f"年{_N}月期|決算|連結")
 _A_DAY = re.compile("[1一]日(?:の|で|に|と)")  # 1日の出来高 is a day's, unless the 1st was just now
+_LOOKS_AHEAD = re.compile("予[定想報]|見込|見通")
 _NUMBER = re.compile(_N)
 _LONGEST_PAIR = timedelta(days=62)
 
@@ -294,7 +295,8 @@ def _bare_day(
         first = stated.start
     else:
         # Tomorrow's date is as likely a late edition as a day of last month.
-        first = months(today.year, today.month - (number > today.day + 1)).start
+        ahead = 7 if _LOOKS_AHEAD.search(part.string, part.end()) else 1
+        first = months(today.year, today.month - (number > today.day + ahead)).start
     return days(first.replace(day=number))
 
 
