@@ -144,6 +144,24 @@ def test_phrases_end_between_words_though_the_text_branches_inside_one(tmp_path)
     assert continuations <= {*tails, "容疑者"}
 
 
+def test_a_word_is_listed_though_a_longer_one_has_most_of_its_hits(tmp_path):
+    bodies = varied("地元の男性。", 12) + varied("地元の女性。", 12)
+    bodies += [
+        body for rest in ("が来た", "を見た", "に会う") for body in varied(f"地元の男{rest}。", 2)
+    ]
+    counts = {row["text"]: row["count"] for row in corpus(tmp_path, bodies).rows("usage 地元の")}
+    assert (counts["地元の男"], counts["地元の男性"]) == (18, 12) and "地元の女" not in counts
+
+
+def test_fragments_give_way_to_phrases(tmp_path):
+    bodies = [f"{chr(0x4E9C + n)}の値上げが{chr(0x4F00 + n)}。" for n in range(200)]
+    bodies += varied("運賃の値上げが予定されている。", 4) + varied("値上げが予定された。", 2)
+    engine = corpus(tmp_path, bodies + varied("客が多く、値上げ。", 6))
+    before, after = (engine.column(f"usage {each}", "text") for each in ("*値上げ", "値上げ"))
+    assert before[0] == "運賃の値上げ" and not any("多く、" in text for text in before)
+    assert after[0].startswith("値上げが予定され") and "値上げが予定" not in after
+
+
 def test_one_outlets_boilerplate_takes_one_row_and_not_the_first(tmp_path):
     footer = "この記事の無断転載を禁じます、詳しくは編集部までお問い合わせください。"
     articles = [article(f"b{n}", f"第{n}報。{footer}", source="甲") for n in range(300)]

@@ -7,6 +7,7 @@ cuts must also fall between words, and a phrase that many outlets use outranks o
 """
 
 from collections.abc import Iterator
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -31,18 +32,22 @@ LIKELIEST_NEXT = {Strength.IN_COMPOUND: 0.35, Strength.MID_CLAUSE: 0.7, Strength
 """The weaker a boundary, the more must the text branch there: the share of one next character."""
 CHANCE = 0.7
 """Taken off every frequency, so that a phrase seen once trails one seen twice by far."""
-ONLY_PARTICLES, SAME_WORDS, LONGER, OTHER_NUMBERS = 0.15, 0.2, 0.6, 0.6
+ONLY_PARTICLES, SAME_WORDS, LONGER, OTHER_NUMBERS = 0.4, 0.2, 0.6, 0.6
 """What is left of the score of a phrase that says little, or little more than a better one."""
 COVERED = 0.6
 """A phrase gives way to a better, longer one that has this share of its hits."""
-OVERLAP, TRIED_NODES = 1.5, 5
+OVERLAP, TRIED_NODES = 1.5, 8
 """For each phrase wanted: how many to find, since some overlap, and how many nodes to try."""
+CHECKED_HITS = 8
+"""Of a string that is a word in only some of its hits, to find in how many."""
 
 
 class _Phrase(NamedTuple):
     score: float
     node: Node
     content: int
+    is_whole: bool = True
+    """False where its hits are mostly those of a longer word."""
 
 
 def usual_phrases(
@@ -84,6 +89,9 @@ class _Kiwi:
             if len(phrases) >= OVERLAP * count or tried >= TRIED_NODES * count:
                 break
             row = self.trie.typical_row(node)
+            # Stops and kana sort before kanji, so a word is likeliest to end in the first row.
+            if node.depth not in self._cuts_of(row) and node.depth in self._cuts_of(node.first):
+                row = node.first
             for depth, cut in reversed(self._cuts_of(row).items()):
                 branches = depth == node.depth and share <= LIKELIEST_NEXT[cut.strength]
                 if depth <= node.depth and (branches or cut.strength == Strength.CLEAN):
@@ -95,18 +103,28 @@ class _Kiwi:
 
     def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Cut) -> None:
         node = self.trie.node_at(row, depth)
-        # 男 ends a word in 男が, but most of its hits are 男性.
-        if node not in phrases and depth in self._cuts_of(self.trie.typical_row(node)):
-            frequency = _frequency(self.sample, node)
-            length = cut.content if frequency + CHANCE >= REPEATED else min(cut.content, 1)
-            score = kiwi_score(frequency, length) or frequency * ONLY_PARTICLES
-            phrases[node] = _Phrase(float(score), node, cut.content)
+        if node in phrases or not (share := self._share_as_word(node)):
+            return
+        frequency = _frequency(self.sample, node) * share
+        length = cut.content if frequency + CHANCE >= REPEATED else min(cut.content, 1)
+        if cut.is_bare:
+            frequency = log1p(frequency) / 3  # any noun has thousands of が
+        score = kiwi_score(frequency, length) or frequency * ONLY_PARTICLES
+        phrases[node] = _Phrase(float(score), node, cut.content, share == 1)
+
+    def _share_as_word(self, node: Node) -> float:
+        """男 ends a word in 男が, but most of its hits are 男性. One hit alone may be a slip."""
+        if node.depth in self._cuts_of(self.trie.typical_row(node)):
+            return 1
+        rows = range(node.first, node.last, -(-node.size // CHECKED_HITS))
+        whole = sum(node.depth in self._cuts_of(row) for row in rows)
+        return whole / len(rows) if whole > 1 else 0
 
     def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
         """Give the hits that no phrase accounts for their shortest one."""
         unused = self.trie.lengths > 0
-        for _, node, content in phrases.values():
-            unused[node.first : node.last] &= not content
+        for _, node, content, is_whole in phrases.values():
+            unused[node.first : node.last] &= not (content and is_whole)
         rows = np.flatnonzero(unused)
         for row in rows[self.sample.starts[rows].argsort()][:count].tolist():
             cuts = self._cuts_of(row)
@@ -119,15 +137,16 @@ class _Kiwi:
         """Best first, with less for a phrase that repeats a better one."""
         kept: dict[Node, _Phrase] = {}
         covered: dict[Node, int] = {}
-        for score, node, content in sorted(phrases, key=lambda phrase: -phrase.score):
+        for score, node, content, is_whole in sorted(phrases, key=lambda phrase: -phrase.score):
             shorter = self.trie.ancestors(node)
-            better = [other for other in shorter if other in kept and kept[other].content]
+            above = [kept[other] for other in shorter if other in kept]
+            better = [other.node for other in above if other.content and other.is_whole]
             repeats = any(other.size == node.size for other in better)
-            if repeats or covered.get(node, 0) >= COVERED * node.size:
+            if repeats or (is_whole and covered.get(node, 0) >= COVERED * node.size):
                 continue
             for other in better:
                 score *= SAME_WORDS if content <= other.depth else LONGER
-            kept[node] = _Phrase(score, node, content)
+            kept[node] = _Phrase(score, node, content, is_whole)
             covered |= {other: max(covered.get(other, 0), node.size) for other in shorter}
         return sorted(kept.values(), key=lambda phrase: -phrase.score)
 
