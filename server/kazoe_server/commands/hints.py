@@ -18,10 +18,12 @@ _SLIPS = {
     r"^(or|and|not|near)$|^-\D|[|&]|[^ -~](or|and|not)[^ -~]": (
         "The operators are AND, OR, NOT and NEAR, in capitals and between spaces."
     ),
-    r"\d(\.\.|。。)\d|\[[<>=]*\d[\d,]*\]": (
+    r"\d(\.\.|。。)\d|\[[<>=]*\d[\d,]*\]|^[<>]=?\d|\d\D{0,3}(以上|以下|未満|を?超)": (
         "A range of numbers is written [20..40], [20..] or [..40]."
     ),
-    r"^[a-z]+:(?!//)": f"The options are {', '.join(f'{name}:' for name in OPTIONS)}.",
+    rf"^[a-z]+:(?!//)|^({'|'.join(OPTIONS)})$": (
+        f"The options are {', '.join(f'{name}:' for name in OPTIONS)}."
+    ),
     r"^'|^「[^」]*$": 'Text with a space in it goes between double quotes: "…".',
 }
 
@@ -80,6 +82,7 @@ def _why_absent(index: Index, term: Term) -> str:
     for piece in phrase:
         if isinstance(piece, Text) and not _has_characters(index, piece.text):
             start = _longest_prefix(index, piece.text)
+            start = "" if start.isascii() else start  # a few Latin letters tell nothing
             return f"{piece.text} does not occur{start and f'; its beginning {start} does'}."
     return f"The parts of {spelling} occur, but never side by side. A * allows a gap."
 
