@@ -30,7 +30,7 @@ CHARTS = [
 
 
 def exported(corpus, query, name):
-    export([Answer.of(parse(query), corpus.query(query))], Path(name))
+    export([Answer.of(parse(query), corpus.query(query), corpus)], Path(name))
     return Path(name)
 
 
@@ -120,6 +120,23 @@ def test_a_chart_holds_the_values_of_its_rows(demo):
         (axes,) = draw(Answer(parse("graph 内閣支持率"), "points", rows)).figure.axes
     drawn = [value for curve in axes.lines for value in curve.get_ydata()]
     assert sorted(drawn) == sorted(row["value"] for row in rows)
+
+
+@pytest.mark.parametrize("values", [(2e8, 3e8, 4e8), (5e8, 9e9, 2e12)])
+def test_large_values_are_labelled_as_the_news_writes_them(demo, values):
+    points = demo.query("graph 内閣支持率")
+    rows = [row | {"value": value} for row, value in zip(points, values, strict=False)]
+    with drawing_style():
+        (axes,) = draw(Answer(parse("graph 負債"), "points", rows)).figure.axes
+        assert any(label.get_text().endswith("億") for label in axes.get_yticklabels())
+
+
+@pytest.mark.parametrize("query", ["graph 内閣支持率", "topic track ライブドア"])
+def test_a_page_cites_its_articles(demo, query):
+    row = next(demo.query(query))
+    (article,) = demo.query(f"show {row.get('article') or row['articles'][0]['id']}")
+    page = exported(demo, query, "chart.html").read_text(encoding="utf-8")
+    assert " · ".join(article[field] for field in ("title", "source", "date", "id")) in page
 
 
 def test_labels_stay_text_in_svg(unruly):

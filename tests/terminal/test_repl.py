@@ -124,6 +124,14 @@ def test_a_mistake_is_marked_while_typing_and_tab_takes_the_fix(start):
     repl.enter("", "hits in")
 
 
+@pytest.mark.parametrize(("options", "keys"), [((), "\x18\x05"), (("--vi",), "\x1bv")])
+def test_the_line_is_edited_in_the_users_editor(start, monkeypatch, options, keys):
+    monkeypatch.setenv("VISUAL", "perl -pi -e s/search/count/")
+    repl = start(*options)
+    repl.send("search ライブドア" + keys)
+    repl.sees("type 1 to see the hits")
+
+
 def test_the_history_lasts_and_is_private(start):
     first = start()
     first.enter("count ライブドア", "hits in")

@@ -54,6 +54,8 @@ def test_what_a_line_asks_for(last, typed, query):
         ("grpah 内閣支持率", "grpah", "graph 内閣支持率"),
         ("円 [40..20]歳", "[40..20]", "search 円 [20..40]歳"),
         ("sort:lfet", "sort:lfet", "search 円 sort:left"),
+        ("track 台風", "track", "topic track 台風"),
+        ("kazoe index a.csv", "kazoe", None),
         ("more money", "money", "search more money"),
     ],
 )

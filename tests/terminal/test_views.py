@@ -6,10 +6,11 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from kazoe import QueryError
+from kazoe import QueryError, connect
 from kazoe.render.answer import Answer
 from kazoe.render.errors import error_lines
 from kazoe.render.screen import Screen
+from kazoe.render.series import charts_of
 from kazoe.render.text import ACTING
 from kazoe.render.views import view
 from kazoe_query.commands import COMMANDS
@@ -53,6 +54,14 @@ def test_hits_line_up_on_the_match_and_keep_the_words_beside_it(demo, monkeypatc
     assert len({cell_len(each.partition("«")[0]) for each in lines}) == 1
     for row, shown in zip(rows, lines, strict=True):
         assert f"{row['left'][-4:]}«の»{row['right'][:4]}".replace("\n", " ").strip() in shown
+
+
+def test_a_few_hits_show_their_headlines_and_both_sides_of_a_gap(make_corpus, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    article = {"title": "甲社が倒産", "body": f"負債は{'あ' * 60}148億円だった。"}
+    with connect(make_corpus([article], only_search=True)) as corpus:
+        hit, headline = drawn(answer_to(corpus, "search 負債*[..]円"), links=[]).splitlines()
+    assert "«負債は" in hit and "148億円»" in hit and "甲社が倒産" in headline
 
 
 def test_no_color_keeps_the_match_apart_without_a_colour(demo, monkeypatch):
@@ -114,6 +123,25 @@ def test_series_differ_without_colour_and_units_get_a_chart_each():
     assert shown.count("└") == 2
     assert [shown.count(marker) for marker in "●▲■"] == [1 + 3 + 3] * 3
     assert "前回の3円から«131»円になった。  a · point p131" in shown
+
+
+@pytest.mark.parametrize(
+    ("days", "lengths"),
+    [
+        (["2001-01-01", "2001-06-01", "2006-01-01", "2006-02-01"], [2, 2]),
+        (["2001-01-01", "2006-01-01"], [1, 1]),
+        (["1970-04-01", "1995-04-01", "1999-04-01", "2003-04-01"], [1, 3]),
+    ],
+)
+def test_no_line_crosses_a_long_silence(days, lengths):
+    (series,) = charts_of([point("甲", day, 1) for day in days])["%"]
+    assert [len(stretch) for stretch in series.stretches()] == lengths
+
+
+def test_values_of_many_sizes_get_a_log_axis():
+    rows = [point("甲", f"2006-0{n + 1}-01", v, "円") for n, v in enumerate((5e8, 9e9, 2e12))]
+    shown = drawn(Answer(parse("graph 甲"), "points", rows))
+    assert "log scale" in shown and "1億 ┤" in shown
 
 
 @pytest.mark.parametrize("days", [("2006-01-01",) * 2, ("0001-01-01", "9999-12-31")])

@@ -91,6 +91,7 @@ def _repl_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"kazoe {__version__}")
+    parser.add_argument("--vi", action="store_true", help="edit the line with vi's keys")
     _add_location(parser, is_client=True)
     return parser
 

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
             lambda: session.refinable_query,
         )
         with closing(completer):
-            prompt = Prompt(session, completer)
+            prompt = Prompt(session, completer, arguments.vi)
             while True:
                 with suppress(KeyboardInterrupt):
                     _survive(session, prompt.read())

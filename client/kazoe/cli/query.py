@@ -77,7 +77,7 @@ class _Asker:
                 self.corpus = self._stack.enter_context(self._connect())
                 notes = [DEMO_NOTE] if self.corpus.info["corpus"].get("demo") else []
             rows = self.corpus.query(text)
-        return Answer.of(query, rows)._replace(notes=[*rows.notes, *notes])
+        return Answer.of(query, rows, self.corpus)._replace(notes=[*rows.notes, *notes])
 
     def _connect(self) -> Corpus:
         where = self._arguments.connect or self._arguments.corpus

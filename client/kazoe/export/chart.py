@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from kazoe import Row
 from kazoe.render import styles
@@ -13,9 +13,9 @@ from kazoe.render.answer import Answer, grouped
 from kazoe.render.axes import time_span, time_ticks
 from kazoe.render.counts import range_name
 from kazoe.render.lines import head, line
-from kazoe.render.series import OWN_LOOKS, charts_of
-from kazoe.render.topics import articles_a_day, labels_of
-from kazoe.render.wording import counted, figure, last_ordinal, middle_day, ordinal, period
+from kazoe.render.series import OWN_LOOKS, charts_of, needs_log_scale, place_of
+from kazoe.render.topics import articles_a_day, labels_of, labels_within
+from kazoe.render.wording import counted, figure, last_ordinal, ordinal, period
 from kazoe_query.errors import KazoeError
 
 MAX_LINES = 200
@@ -33,6 +33,8 @@ class Spot(NamedTuple):
     when: str
     what: str
     details: list[str]
+    articles: Sequence[str] = ()
+    """The ids of its sources."""
 
 
 class Chart(NamedTuple):
@@ -52,7 +54,9 @@ def draw(answer: Answer) -> Chart:
     if not rows:
         raise KazoeError(" ".join(["There are no rows to draw.", *answer.notes]))
     canvas = Figure(figsize=(_WIDTH, 5.5), layout="constrained")
-    canvas.suptitle(_label(answer.query.text, 90), x=0.01, ha="left", fontsize=14)
+    canvas.suptitle(
+        _label(answer.query.text.removeprefix("graph "), 90), x=0.01, ha="left", fontsize=14
+    )
     return Chart(canvas, _DRAWINGS[answer.kind](canvas, rows, answer), len(rows))
 
 
@@ -64,19 +68,21 @@ def _points(canvas: Figure, rows: list[Row], answer: Answer) -> list[Spot]:
     for axes, (unit, chart) in zip(panels, charts.items(), strict=True):
         legend = {}
         for series in chart:
-            places = [(middle_day(p["start"], p["end"]), p["value"]) for p in series.points]
             look = {"color": styles.PALETTE[series.look], "marker": _MARKERS[series.look]}
-            (drawn,) = axes.plot(*zip(*places, strict=True), linewidth=1.2, markersize=5, **look)
+            for stretch in series.stretches():
+                (drawn,) = axes.plot(*zip(*stretch, strict=True), lw=1.2, markersize=5, **look)
             is_shared = series.look == OWN_LOOKS and OWN_LOOKS in legend
             legend[series.look] = (drawn, "other series" if is_shared else _label(series.name))
-            for point, place in zip(series.points, places, strict=True):
+            for point in series.points:
+                when, sentence = period(point["start"], point["end"]), point["sentence"]
                 what = f"{series.name} {figure(point['value'])}{unit}"
-                details = [point["sentence"], f"article {point['article']}"]
-                spots.append(Spot(axes, place, period(point["start"], point["end"]), what, details))
+                spots.append(Spot(axes, place_of(point), when, what, [sentence], point["sources"]))
         handles, names = zip(*legend.values(), strict=True)
         axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
-        axes.set_ylabel(_label(unit))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: figure(round(value, 10))))
+        if needs_log_scale(chart):
+            axes.set_yscale("log", subs=[])
+        axes.set_ylabel(_label(unit), rotation=0, ha="right", y=1)
+        axes.yaxis.set_major_formatter(lambda value, _: figure(round(float(value), 10)))
     _time_axis(panels[-1], [spot.place[0] for spot in spots])
     return spots
 
@@ -116,9 +122,9 @@ def _timeline(canvas: Figure, rows: list[Row], answer: Answer) -> list[Spot]:
         places = [(ordinal(day), level) for day in dated]
         below.plot(*zip(*places, strict=True), color=styles.GREEN, marker="o", markersize=6)
         for (day, articles), place in zip(dated.items(), places, strict=True):
-            titles = [article["title"] or article["id"] for article in articles]
-            spots.append(Spot(below, place, day, labels_of(phase), titles))
-    below.set_yticks(range(len(rows)), [_label(labels_of(phase), 44) for phase in rows])
+            ids = [article["id"] for article in articles]
+            spots.append(Spot(below, place, day, labels_of(phase), [], ids))
+    below.set_yticks(range(len(rows)), [_label(labels_within(phase, 44), 44) for phase in rows])
     below.set_ylim(len(rows) - 0.5, -0.5)
     _time_axis(below, edges)
     return spots

@@ -17,6 +17,7 @@ from kazoe.export.chart import Spot
 from kazoe.export.picture import FONT_FILE, save_svg
 from kazoe.render.answer import Answer
 from kazoe.render.text import printable
+from kazoe.render.wording import joined
 
 _DETAILS_IN_A_TIP = 6
 
@@ -25,17 +26,26 @@ def write_page(answers: Iterable[Answer], file: BinaryIO) -> int:
     (answer,) = answers
     drawing = BytesIO()
     chart = save_svg(answer, drawing)
+    spots = [_with_citations(spot, answer) for spot in chart.spots]
     content = {
         "title": _text(answer.query.text),
         "notes": "".join(f"<p>{_text(note)}</p>" for note in answer.notes),
-        "spots": "\n".join(_spot(spot, number) for number, spot in enumerate(chart.spots, 1)),
-        "rows": "\n".join(_row(spot, number) for number, spot in enumerate(chart.spots, 1)),
+        "spots": "\n".join(_spot(spot, number) for number, spot in enumerate(spots, 1)),
+        "rows": "\n".join(_row(spot, number) for number, spot in enumerate(spots, 1)),
     }
     template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     font = _font_for("".join(content.values()))
     page = template.substitute(content, drawing=_base64(drawing), font=_base64(font))
     file.write(page.encode())
     return chart.rows
+
+
+def _with_citations(spot: Spot, answer: Answer) -> Spot:
+    citations = [
+        joined(*(article[field] for field in ("title", "source", "date", "id", "url")))
+        for article in map(answer.article, spot.articles)
+    ]
+    return spot._replace(details=[*spot.details, *citations])
 
 
 def _spot(spot: Spot, number: int) -> str:

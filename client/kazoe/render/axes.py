@@ -17,6 +17,13 @@ def value_ticks(low: float, high: float, most: int) -> list[float]:
     return [index * step for index in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
+def power_ticks(low: float, high: float, most: int) -> list[float]:
+    """The same for a logarithmic axis: powers of ten."""
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+    step = math.ceil((last - first) / (most - 1))
+    return [10.0**power for power in range(first, last + step, step)]
+
+
 def time_span(days: Sequence[float]) -> tuple[float, float]:
     """The ends of an axis for these day ordinals, with a little room around them."""
     margin = max((max(days) - min(days)) * 0.02, 1)

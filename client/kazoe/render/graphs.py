@@ -10,9 +10,9 @@ from kazoe.render.answer import Answer
 from kazoe.render.lines import Block, hanging, head, line, padded, tail, wrapped
 from kazoe.render.plot import Curve, line_chart
 from kazoe.render.screen import Screen
-from kazoe.render.series import OWN_LOOKS, Series, charts_of, value_span
+from kazoe.render.series import OWN_LOOKS, Series, charts_of, needs_log_scale, value_span
 from kazoe.render.table import Column, number_column, table, text_column
-from kazoe.render.wording import counted, figure, middle_day, period
+from kazoe.render.wording import counted, figure, period
 
 _MARKERS = "●▲■◆▼★+·"
 _MOST_CHARTS = 3
@@ -40,7 +40,7 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
     for chart in charts:
         block = _legend(chart, screen.width)
         if chart in drawn[:_MOST_CHARTS]:
-            block += [*line_chart([*_curves(chart)], screen.width, height)]
+            block += line_chart([*_curves(chart)], screen.width, height, needs_log_scale(chart))
         yield block
     looks = {id(row): each.look for chart in charts for each in chart for row in each.points}
     periods = [line((period(row["start"], row["end"]), styles.FAINT)) for row in rows]
@@ -58,11 +58,11 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
         )
         # The smaller series share a marker, so their points say which they belong to.
         name = f"{row['series']}: " if looks[id(row)] == OWN_LOOKS else ""
-        yield _with_source(screen, lead, line((name, styles.FAINT)), row)
+        yield _with_source(screen, answer, lead, line((name, styles.FAINT)), row)
 
 
 def point(screen: Screen, answer: Answer) -> Iterator[Block]:
-    """One point in full. Its `sources` are the articles themselves."""
+    """One point in full, with the articles that report it."""
     for row in answer.rows:
         about = f"  {period(row['start'], row['end'])}  {row['series']}"
         yield [
@@ -70,20 +70,18 @@ def point(screen: Screen, answer: Answer) -> Iterator[Block]:
             *wrapped(line(*_sentence(screen, row)), min(screen.width, 100), indent=2),
             *screen.paragraph(f"If it is wrong: graph reject {row['point']}", styles.FAINT),
         ]
-        for article in row["sources"]:
+        for article in map(answer.article, row["sources"]):
             link = screen.number(
                 "sentence", {"article": article["id"], "sentence": row["sentence"]}
             )
-            date, source = (
-                (f"{article['date']} ", styles.FAINT),
-                (f"  {article['source']}", styles.FAINT),
-            )
+            date = (f"{article['date'] or 'undated'} ", styles.FAINT)
+            source = (f"  {article['source']}", styles.FAINT)
             yield [line(link, date, article["title"] or article["id"], source)]
 
 
-def _with_source(screen: Screen, lead: Text, name: Text, row: Row) -> Block:
+def _with_source(screen: Screen, answer: Answer, lead: Text, name: Text, row: Row) -> Block:
     if lead.cell_len > screen.width // 2:
-        return [lead, *_with_source(screen, line(screen.margin, "  "), name, row)]
+        return [lead, *_with_source(screen, answer, line(screen.margin, "  "), name, row)]
     before, value, after = _sentence(screen, row)
     if not screen.is_interactive:
         ids = (f"  {row['article']} · point {row['point']}", styles.FAINT)
@@ -91,9 +89,12 @@ def _with_source(screen: Screen, lead: Text, name: Text, row: Row) -> Block:
     # Two lines at most, around the value: the point's number gives the rest.
     room = 2 * (screen.width - lead.cell_len) - 8 - value.cell_len - name.cell_len
     before = tail(before, max(room - after.cell_len, room * 3 // 4))
-    return hanging(
-        lead, line(name, before, value, head(after, room - before.cell_len)), screen.width
-    )
+    after = head(after, room - before.cell_len)
+    # A short sentence seldom says what it is about: 負債総額は約50億円。
+    spare = room - before.cell_len - after.cell_len
+    title = answer.article(row["article"])["title"] if spare > room // 3 else ""
+    headline = head(line((title and f" — {title}", styles.FAINT)), spare)
+    return hanging(lead, line(name, before, value, after, headline), screen.width)
 
 
 def _sentence(screen: Screen, row: Row) -> tuple[Text, Text, Text]:
@@ -113,8 +114,8 @@ def _marker(look: int) -> Text:
 
 def _curves(chart: list[Series]) -> Iterator[Curve]:
     for series in chart:
-        placed = [(middle_day(row["start"], row["end"]), row["value"]) for row in series.points]
-        yield Curve(_MARKERS[series.look], styles.PALETTE[series.look], placed)
+        for stretch in series.stretches():
+            yield Curve(_MARKERS[series.look], styles.PALETTE[series.look], stretch)
 
 
 def _legend(chart: list[Series], width: int) -> Block:
@@ -127,7 +128,8 @@ def _legend(chart: list[Series], width: int) -> Block:
         name = rest[0] if len(rest) == 1 else f"{len(rest)} more series"
         entries.append(line(_marker(OWN_LOOKS), name))
     size = counted(sum(len(series.points) for series in chart), "point")
-    entries.append(line((f"{size} in {chart[0].unit}" if chart[0].unit else size, styles.FAINT)))
+    unit, scale = chart[0].unit and f" in {chart[0].unit}", ", log scale" * needs_log_scale(chart)
+    entries.append(line((size + unit + scale, styles.FAINT)))
     lines = [entries[0]]
     for entry in entries[1:]:
         if lines[-1].cell_len + 3 + entry.cell_len <= width:

@@ -1,7 +1,7 @@
 """Hits lined up on the match, and an article with its hits marked."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -9,10 +9,12 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, cut, head, line, wrapped
+from kazoe.render.lines import Block, both_ends, cut, line, wrapped
 from kazoe.render.screen import Screen
+from kazoe.render.wording import joined
 
 _MEASURED_HITS = 50
+_FEW_HITS = 20
 _DATE_WIDTH = 11
 _WIDEST_CONTEXT = 110
 _WIDEST_PROSE = 100
@@ -21,14 +23,30 @@ _PIECE = 20_000
 
 def hits(screen: Screen, answer: Answer) -> Iterator[Block]:
     rows = iter(answer.rows)
-    id_width = 0
-    while batch := list(islice(rows, _MEASURED_HITS)):
+    batch, id_width = list(islice(rows, _MEASURED_HITS)), 0
+    is_narrow = screen.width - len(screen.margin) - _DATE_WIDTH < _WIDEST_CONTEXT
+    if screen.is_interactive and is_narrow and len(batch) <= _FEW_HITS:
+        yield from _with_headlines(screen, batch)
+        return
+    while batch:
         # Without numbers, the id is the way to an article.
         if not screen.is_interactive:
             widths = (cell_len(row["article"]) + 1 for row in batch)
             id_width = max([id_width, *(each for each in widths if each <= screen.width // 3)])
         for row in batch:
             yield [_hit(screen, row, id_width)]
+        batch = list(islice(rows, _MEASURED_HITS))
+
+
+def _with_headlines(screen: Screen, rows: list[Row]) -> Iterator[Block]:
+    """A few hits are read for what they are about, and many for their wording."""
+    for origin, group in groupby(rows, _origin):
+        under = [line(screen.margin, " " * _DATE_WIDTH, (f"└ {origin}", styles.FAINT))]
+        yield [_hit(screen, row, 0) for row in group] + (under if origin else [])
+
+
+def _origin(row: Row) -> str:
+    return joined(row["title"], row["source"])
 
 
 def _hit(screen: Screen, row: Row, id_width: int) -> Text:
@@ -37,7 +55,8 @@ def _hit(screen: Screen, row: Row, id_width: int) -> Text:
     room = screen.width - indent - id_width - _DATE_WIDTH
     context = room if room < _WIDEST_CONTEXT else min(room - 32, _WIDEST_CONTEXT)
     left = context * 2 // 5
-    match = head(screen.marked(row["match"]), context - left - 1)
+    # The two sides of a gap are what was asked for.
+    match = both_ends(screen.marked(row["match"]), context - left - 1)
     return line(
         number,
         (lead + (row["date"] or "undated").ljust(_DATE_WIDTH), styles.FAINT),
@@ -45,7 +64,7 @@ def _hit(screen: Screen, row: Row, id_width: int) -> Text:
         cut(row["left"], left - (len(number) - indent), right=True),
         match,
         cut(row["right"], context - left - match.cell_len),
-        (f"  {_joined(row['title'], row['source'])}" if context < room else "", styles.FAINT),
+        (f"  {_origin(row)}" if context < room else "", styles.FAINT),
     )
 
 
@@ -55,7 +74,7 @@ def article(screen: Screen, answer: Answer) -> Iterator[Block]:
         title = _with_marks(screen, row, "title")
         for each in title:
             each.stylize_before(styles.STRONG)
-        about = _joined(row["date"] or "undated", row["source"], row["id"])
+        about = joined(row["date"] or "undated", row["source"], row["id"])
         yield [
             *(part for each in title if each for part in wrapped(each, width)),
             *wrapped(line((about, styles.FAINT)), width),
@@ -94,7 +113,3 @@ def _merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
         else:
             merged.append((start, end))
     return merged
-
-
-def _joined(*parts: str) -> str:
-    return " · ".join(filter(None, parts))

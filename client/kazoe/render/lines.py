@@ -17,10 +17,11 @@ Part = str | tuple[str, str] | Text
 Block = list[Text]
 """Lines that stay together on a screen."""
 
-# What a line is not broken inside: a Latin word or any one character, with the brackets before it
-# and the punctuation and combining marks after it.
+# What a line is not broken inside: a Latin word, a figure or one character, with the brackets
+# before it and the punctuation and combining marks after it.
 _UNBREAKABLE = re.compile(
-    r"[「『（【]{0,3}(?:[!-~]+|.)[、。，．」』）】％ー\u0300-\u036f\u3099\u309aﾞﾟ\ufe0f]{0,4} *"
+    r"[「『（【]{0,3}(?:(?:[!-~０-９]|(?<=\d)[，．万億兆])+|.)"
+    r"[、。，．」』）】％ー\u0300-\u036f\u3099\u309aﾞﾟ\ufe0f]{0,4} *"
 )
 
 
@@ -50,6 +51,14 @@ def tail(text: Text, width: int) -> Text:
         return text
     kept = _fitting(text.plain[::-1], width - 1)
     return line("…" if width > 0 else "", text[len(text) - kept :] if kept else "")
+
+
+def both_ends(text: Text, width: int) -> Text:
+    """As much as fits, without the middle."""
+    if text.cell_len <= width:
+        return text
+    start = text[: _fitting(text.plain, width // 3)]
+    return line(start, tail(text, width - start.cell_len))
 
 
 def cut(text: str, width: int, right: bool = False) -> str:

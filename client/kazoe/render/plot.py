@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kazoe.render import styles
-from kazoe.render.axes import time_span, time_ticks, value_ticks
+from kazoe.render.axes import power_ticks, time_span, time_ticks, value_ticks
 from kazoe.render.lines import Block, line, padded
 from kazoe.render.wording import figure
 
@@ -24,7 +24,7 @@ class Curve(NamedTuple):
     marker: str
     style: str
     points: list[tuple[float, float]]
-    """Day ordinals and values."""
+    """Day ordinals, ascending, and values."""
 
 
 class Columns(NamedTuple):
@@ -64,10 +64,11 @@ def column_chart(
     return Columns(lines, merged)
 
 
-def line_chart(curves: Sequence[Curve], width: int, height: int) -> Block:
+def line_chart(curves: Sequence[Curve], width: int, height: int, is_log: bool = False) -> Block:
     """Each curve as markers joined by a dotted line. It is at most `height` lines high."""
     days, values = zip(*(point for curve in curves for point in curve.points), strict=True)
-    ticks = value_ticks(min(values), max(values), most=max((height - 1) // 2, 3))
+    most = max((height - 1) // 2, 3)
+    ticks = (power_ticks if is_log else value_ticks)(min(values), max(values), most)
     rows_a_tick = max((height - 3) // (len(ticks) - 1), 1)
     rows = rows_a_tick * (len(ticks) - 1) + 1
     labels = {
@@ -82,10 +83,11 @@ def line_chart(curves: Sequence[Curve], width: int, height: int) -> Block:
         return (day - first) / (last - first) * (columns - 1) + 0.5
 
     def row_of(value: float) -> float:
-        return (ticks[-1] - value) / (ticks[-1] - ticks[0]) * (rows - 1) + 0.5
+        low, at, high = (math.log(v) if is_log else v for v in (ticks[0], value, ticks[-1]))
+        return (high - at) / (high - low) * (rows - 1) + 0.5
 
     grid = _Grid(columns, rows)
-    placed = [[(column_of(x), row_of(y)) for x, y in sorted(curve.points)] for curve in curves]
+    placed = [[(column_of(x), row_of(y)) for x, y in curve.points] for curve in curves]
     for curve, points in zip(curves, placed, strict=True):
         for start, end in pairwise(points):
             grid.join(start, end, curve.style)

@@ -1,15 +1,23 @@
 """The points of a graph, sorted into series and charts. The terminal and exports agree on these."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import grouped
+from kazoe.render.wording import ordinal
 from kazoe_query.fold import fold_characters
 from kazoe_query.numerals import scan_numbers
 
 OWN_LOOKS = len(styles.PALETTE) - 1
 """So many series have a colour and a marker of their own. The smaller ones share the last."""
+_YEAR = 366
+_FLATTENED = 30
+"""Beside a value this many times the median, half of the points would lie on the floor."""
+
+Place = tuple[float, float]
+"""A day ordinal and a value."""
 
 
 class Series(NamedTuple):
@@ -18,6 +26,31 @@ class Series(NamedTuple):
     look: int
     """An index into the palette and the markers."""
     points: list[Row]
+    """From left to right."""
+
+    def stretches(self) -> list[list[Place]]:
+        """The runs of points that a line joins: none crosses a long silence.
+
+        That is more than a year, or in a slower series twice its usual interval.
+        """
+        gaps = [ordinal(b["start"]) - ordinal(a["end"]) for a, b in pairwise(self.points)]
+        usual = sorted(gaps)[(len(gaps) - 1) // 2] if len(gaps) > 2 else 0
+        runs = [[place_of(self.points[0])]]
+        for point, gap in zip(self.points[1:], gaps, strict=True):
+            if gap > max(_YEAR, 2 * usual):
+                runs.append([])
+            runs[-1].append(place_of(point))
+        return runs
+
+
+def place_of(point: Row) -> Place:
+    """A period stands at its middle."""
+    return (ordinal(point["start"]) + ordinal(point["end"])) / 2, point["value"]
+
+
+def needs_log_scale(chart: list[Series]) -> bool:
+    values: list[float] = sorted(point["value"] for series in chart for point in series.points)
+    return values[0] > 0 and values[-1] > _FLATTENED * values[len(values) // 2]
 
 
 def charts_of(points: list[Row]) -> dict[str, list[Series]]:
@@ -31,7 +64,7 @@ def charts_of(points: list[Row]) -> dict[str, list[Series]]:
     charts: dict[str, list[Series]] = {}
     for rank, group in enumerate(groups):
         unit = group[0]["unit"] or ""
-        in_order = sorted(group, key=lambda point: (point["start"], point["end"]))
+        in_order = sorted(group, key=place_of)
         charts.setdefault(unit, []).append(
             Series(group[0]["series"], unit, min(rank, OWN_LOOKS), in_order)
         )

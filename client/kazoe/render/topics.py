@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import accumulate, chain
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from kazoe import Row
@@ -23,6 +24,12 @@ LABELS = Column("labels", lambda row: (labels_of(row), styles.LABELS), shrinks=T
 
 def labels_of(row: Row) -> str:
     return ", ".join(row["labels"])
+
+
+def labels_within(row: Row, width: int) -> str:
+    """Whole labels: the first, and as many more as fit."""
+    lists = accumulate(row["labels"], "{}, {}".format)
+    return max((each for each in lists if cell_len(each) <= width), key=len, default=labels_of(row))
 
 
 def id_column(screen: Screen, field: str) -> list[Column]:
@@ -144,7 +151,8 @@ def _summary(number: Text, bullet: str, row: Row, size: int, end: Text, width: i
         (f"{period(row['start'], row['end']):<17}", styles.STRONG),
         (f" {counted(size, 'article'):<11} ", styles.FAINT),
     )
-    return _fitted(lead, line((labels_of(row), styles.LABELS)), end, width)
+    labels = labels_within(row, width - lead.cell_len - end.cell_len)
+    return _fitted(lead, line((labels, styles.LABELS)), end, width)
 
 
 def _fitted(lead: Text, middle: Text, end: Text, width: int) -> Text:

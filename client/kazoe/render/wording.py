@@ -37,11 +37,6 @@ def period(start: str | None, end: str | None) -> str:
     return f"{start}..{end[5:] if len(end) > 4 and start[:4] == end[:4] else end}"
 
 
-def middle_day(start: str, end: str) -> float:
-    """Where a period stands on a time axis, as an ordinal."""
-    return (ordinal(start) + ordinal(end)) / 2
-
-
 def ordinal(day: str) -> int:
     """Of a day, or of the first day of a month or year."""
     return date.fromisoformat(f"{day}-01-01"[:10]).toordinal()
@@ -73,6 +68,10 @@ def described(value: Any) -> str:
         nested = any(isinstance(each, Mapping | list) for each in value)
         return ("; " if nested else ", ").join(map(described, value))
     return str(value)
+
+
+def joined(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
 
 
 def spaced(field: str) -> str:

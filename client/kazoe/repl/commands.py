@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from kazoe.repl.rewriting import refined
-from kazoe_query.commands import VERBS
+from kazoe_query.commands import COMMANDS, VERBS
 from kazoe_query.errors import QueryError
 from kazoe_query.lexer import Token, tokenize
 from kazoe_query.parser import parse
@@ -28,7 +28,8 @@ REPL_COMMANDS = {
     "clear": ReplCommand("", "Clear the screen."),
     "quit": ReplCommand("", "Leave. So do exit and Ctrl-D."),
 }
-_ALIASES = {"exit": "quit", "\\q": "quit", "?": "help"}
+_ALIASES = {"exit": "quit", "\\q": "quit", ":q": "quit", "?": "help"}
+_SHELL_WORDS = ("kazoe", "index")
 _ROW_NUMBER = re.compile("[0-9]{1,9}")
 
 
@@ -57,6 +58,9 @@ def understood(text: str, last_query: str | None) -> Request:
             message = "Options alone refine the last query, and there is none yet."
             raise QueryError(message, first.span)
         return _with_prefix(refined(last_query, text), text)
+    if text[slice(*first.span)] in _SHELL_WORDS and len(tokens) > 1:
+        message = "This belongs in a shell. The REPL can stay open: it sees new articles at once."
+        raise QueryError(message, first.span)
     guess = _guess(text, tokens)
     if guess and len(tokens) > 1:
         message = "This is no command. To search for it, put search before it."
@@ -65,7 +69,9 @@ def understood(text: str, last_query: str | None) -> Request:
 
 
 def _guess(text: str, tokens: list[Token]) -> str | None:
-    """The line with its first word made a command, if a slip of the fingers would explain it."""
+    """The line with its first word made a command, if a slip would explain it."""
+    if f"topic {text[slice(*tokens[0].span)]}" in COMMANDS:
+        return f"topic {text.strip()}"
     own = [name for name, each in REPL_COMMANDS.items() if each.placeholder or len(tokens) == 1]
     near = [name for name in (*VERBS, *own) if abs(len(name) - len(tokens[0].text)) <= 1]
     return corrected(text, tokens[0], near) if text[slice(*tokens[0].span)].islower() else None

@@ -47,6 +47,7 @@ KEYS = {
     "→": "Take the grey suggestion from the history.",
     "↑ ↓": "Earlier lines.",
     "Ctrl-R": "Search the history.",
+    "Ctrl-X Ctrl-E": "Edit the line in $EDITOR. Under kazoe --vi, it is Esc v.",
     "Enter": "On an empty line, the next screen.",
     "Ctrl-C": "Cancel the running query, or drop the line.",
     "Ctrl-D": "Leave.",
@@ -85,7 +86,8 @@ def help_page(screen: Screen, subject: str) -> Iterator[Block]:
             for name in names
             for block in _command(screen, name, len(names) == 1 or name == subject)
         )
-    raise QueryError(f"There is help on {', '.join([*VERBS, *SUBJECTS[:3]])}.")
+    subjects = ", ".join([*VERBS, *SUBJECTS[:3]])
+    raise QueryError(f"There is help on {subjects}. For the rest, run kazoe --help in a shell.")
 
 
 def examples(screen: Screen, explained: Mapping[str, str]) -> Iterator[Block]:

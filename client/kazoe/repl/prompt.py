@@ -6,6 +6,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import Completer
+from prompt_toolkit.cursor_shapes import ModalCursorShapeConfig
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
@@ -46,7 +47,7 @@ class _LastingHistory(FileHistory):
 
 
 class Prompt:
-    def __init__(self, session: Session, completer: Completer) -> None:
+    def __init__(self, session: Session, completer: Completer, vi_keys: bool) -> None:
         self._session = session
         self._input: PromptSession[str] = PromptSession(
             [("class:prompt", "kazoe> ")],
@@ -62,6 +63,10 @@ class Prompt:
             key_bindings=self._keys(),
             style=_STYLE,
             enable_suspend=True,
+            enable_open_in_editor=True,
+            tempfile_suffix=".kazoe",  # so that the editor's plugin takes it for a query
+            vi_mode=vi_keys,
+            cursor=ModalCursorShapeConfig() if vi_keys else None,
         )
 
     def read(self) -> str:

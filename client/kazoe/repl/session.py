@@ -125,7 +125,7 @@ class Session:
             rows = self._corpus.query(query.text)
             self._seconds = time.perf_counter() - started
         lasting = resuming(self._corpus, query.text, rows, self._figures["generation"])
-        return Answer.of(query, rows)._replace(rows=lasting)
+        return Answer.of(query, rows, self._corpus)._replace(rows=lasting)
 
     def _open(self, number: str) -> None:
         link = self._link(number)
@@ -134,12 +134,8 @@ class Session:
             self._query(link.row["query"])
             return
         assert self._listed is not None
-        if link.kind == "phase":
-            self._show_detail(Answer(self._listed, "phase", [link.row]))
-        elif link.kind == "point":
-            shows = (f"show {quote_if_needed(article)}" for article in link.row["sources"])
-            articles = (row for show in shows for row in self._corpus.query(show))
-            self._show_detail(Answer(self._listed, "point", [link.row | {"sources": articles}]))
+        if link.kind in ("phase", "point"):
+            self._show_detail(Answer(self._listed, link.kind, [link.row], corpus=self._corpus))
         elif (query := parse(query_for(link, self._listed))).command == "show":
             self._show_detail(self._ask(query))
         else:
