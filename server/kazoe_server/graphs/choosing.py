@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kazoe_server.graphs.breakdowns import without_breakdowns, without_shades
 from kazoe_server.graphs.matching import Match, Wanted, match_reports, split
 from kazoe_server.graphs.model import Forest
-from kazoe_server.graphs.reports import Qualifier, Report
+from kazoe_server.graphs.reports import FIRM, Qualifier, Report
 from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.trend import Trend
 from kazoe_server.graphs.units import base_unit
@@ -74,6 +74,9 @@ def _is_sound(wanted: Wanted, report: Report) -> bool:
         and report.timed >= _LEAST_TIMED
         and not any(_is_difference(one) and wanted.lacks(one.terms) for one in report.phrases)
         and not (report.unit == "%" and wanted.measure in ("money", "people", "count", "size"))
+        and all(
+            report.terms.get(term, 0) < FIRM for term in CLASSES["unreal"].difference(wanted.terms)
+        )
         and not _is_of_something_else(wanted, report.head)
         and CLASSES["contrast"].intersection(report.head.terms) <= set(wanted.terms)
     )

@@ -27,11 +27,13 @@ _ROLES = {
 _ROLE = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
 _ROLE_NAMES = [None, *_ROLES]
 _BASELINE = re.compile(
-    "(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来"
+    "(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来|最[高安多低]|渡し|限|もの"
     "|(?:から|を)、?(?:約|およそ)?[0-9〇一二三四五六七八九十][^、。に]{0,12}?"
     "(?:[増減高安]|[上下][が昇落回]|低下|悪化|改善))"
 )
 _CLOCK = re.compile("午[前後]|正午")
+_CLAIMS = re.compile(r"\)?(?:の|は|には|\()?")
+_CLOSED = re.compile("で(?!あった)|と(?!なった|した)|、")
 _OWNS = re.compile("の?")
 _ASIDE = re.compile(r"(?:調査)?(?:\(|・|の)")
 _DIGITS = re.compile("[0-9.,]+")
@@ -46,21 +48,36 @@ def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
         Mention(figure.quantity.start, figure.quantity.start, "unsaid", None),
     )
     for sentence, time in found:
-        if (
-            time.meaning is not None
-            and _OWNS.fullmatch(document.text, time.end, figure.quantity.lead)
-            and time.end <= figure.quantity.lead
-        ):
+        is_telling = time.meaning is not None or document.text.endswith("回", 0, time.end)
+        if is_telling and _is_beside(document, time, figure, _OWNS):
             return [None, (sentence, time), unsaid]
+    # One statistic has one value at a time, so the time of another of its figures is not this one's.
+    first = figure.antecedent or figure
+    taken = [
+        time
+        for other in document.around(figure)
+        if (other.antecedent or other) is first and other.quantity.value != figure.quantity.value
+        for time in other.sentence.times
+        if _is_beside(document, time, other, _CLAIMS)
+    ]
+    found = [one for one in found if one[1] not in taken]
     if len(found) > _MOST:
         nearest = sorted(found[4:], key=lambda one: abs(one[1].start - figure.quantity.start))
         found = found[:4] + sorted(nearest[:_MOST], key=lambda one: one[1].start)
     return [None, *found, unsaid]
 
 
+def _is_beside(document: Document, time: Mention, figure: Figure, link: re.Pattern[str]) -> bool:
+    lead = figure.quantity.lead
+    return time.end <= lead and link.fullmatch(document.text, time.end, lead) is not None
+
+
 def _may_date(document: Document, figure: Figure, time: Mention) -> bool:
     """前年より and 1990年以来 date no figure, but for one right before them: 5%だった前年より."""
-    is_owned = 0 <= time.start - figure.quantity.end <= 4
+    end = figure.quantity.end
+    if end <= time.start < figure.sentence.end and _CLOSED.match(document.text, end):
+        return False  # it belongs to the next clause
+    is_owned = 0 <= time.start - end <= 4
     return time.kind != "length" and (is_owned or not _BASELINE.match(document.text, time.end))
 
 
