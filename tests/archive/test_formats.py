@@ -373,3 +373,9 @@ def test_utf16_without_a_bom_is_named_and_not_misread(tmp_path, encoding):
     articles, [problem] = read(path)
     assert not articles and problem.endswith(f"--encoding {encoding}")
     assert read(path, encoding=encoding) == read(write(path, "本文です。", "utf-32"))
+
+
+def test_a_lead_in_a_column_of_its_own_opens_the_body(tmp_path):
+    rows = [["リード", "本文"], ["雪だ。", "列車が止まった。"], ["雨だ。", "雨だ。傘が売れた。"]]
+    articles, _ = read(write(tmp_path / "a.csv", table(rows)))
+    assert [each.body for each in articles] == ["雪だ。\n列車が止まった。", "雨だ。傘が売れた。"]

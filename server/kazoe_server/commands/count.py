@@ -43,7 +43,7 @@ def count(query: Query, context: Context) -> Result:
 def _by_source(index: Index, scope: Scope, hits: Array, options: Options) -> list[Row]:
     """Most hits first."""
     sources, names = index.sources[scope.first : scope.last], index.source_names
-    having = np.flatnonzero(hits)
+    having = np.flatnonzero(hits > 0)
     columns = zip(
         names,
         np.bincount(sources[having], hits[having], len(names)).astype(int).tolist(),
@@ -72,7 +72,7 @@ def _by_period(index: Index, scope: Scope, hits: Array, options: Options) -> Ite
     # Articles run from new to old, so a period is a range of them and the edges descend.
     edges = index.newer_than_each(periods.astype("datetime64[D]").astype(np.int64) + _EPOCH - 1)
     edges = edges.clip(scope.first, last) - scope.first
-    having = np.flatnonzero(hits)
+    having = np.flatnonzero(hits > 0)
     reached = having.searchsorted(edges)
     running_hits = np.concatenate([[0], hits[having].cumsum()])[reached]
     running_all = np.flatnonzero(scope.allowed).searchsorted(edges) if len(scope.allowed) else edges

@@ -84,6 +84,8 @@ def run(arguments: argparse.Namespace) -> int:
             if fixes := [(kind, k, v) for kind, k, v in reading.settings if kind != "word"]:
                 Corrections(update.store).put_all(fixes)
     print(_summary(counts, reading.rejected))
+    if update.generation == 1 and not arguments.corpus:
+        say(f"The corpus is in {folder}. Open it with: kazoe")
     if reading.settings:
         print(f"Corrections, aliases and words from the dump: {len(reading.settings):,}.")
     return FAILED if reading.rejected else ANSWERED

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from kazoe_server.corpus.article import MAX_ARTICLE_CHARACTERS, Article, is_blank
-from kazoe_server.corpus.readers.names import FULL_TEXT, plain_name, usual_meaning
+from kazoe_server.corpus.readers.names import FULL_TEXT, LEADS, plain_name, usual_meaning
 from kazoe_server.corpus.readers.records import (
     TOO_LARGE,
     ReadOptions,
@@ -86,6 +86,7 @@ class Fields:
         choices = [columns.get(field, []) for field in Article._fields]
         pick = itemgetter(*(choice[0] if choice else _ABSENT for choice in choices))
         has_seconds = any(len(choice) > 1 for choice in choices)
+        leads = [name for name in columns.get("body", []) if plain_name(name) in LEADS.split()]
         day_of, default_source, new = self._day, self.options.source, tuple.__new__
 
         # This runs for every record, on one core: it is written for the usual one, all strings.
@@ -99,6 +100,8 @@ class Fields:
                     return self.converter(tuple(lifted))(lifted)
                 title, body = _as_text(title), _as_text(body)
                 id_, source, url = map(_as_label, (id_, source, url))
+            if leads and (lead := _as_text(_first(record, leads)).strip()) not in body:
+                body = f"{lead}\n{body}"
             if (not body or body.isspace()) and not title.strip():
                 raise Unreadable("it has no text") if self.has_text(names) else self.no_text(names)
             if unknown:

@@ -11,7 +11,9 @@ FULL_TEXT = """
     contentencoded encoded content contents bodycontent datacontent maintext 記事内容 内容 記事
     article story honbun 文章
 """
-_EXCERPT = "description summary abstract 概要 要約 抄録 リード lead sentence comment コメント"
+LEADS = "リード リード文 前文 lead"
+"""An article's opening, which some databases keep apart from the rest."""
+_EXCERPT = f"description summary abstract 概要 要約 抄録 {LEADS} sentence comment コメント"
 
 _NAMES = {
     "id": """
