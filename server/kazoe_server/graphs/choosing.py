@@ -17,13 +17,14 @@ from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.trend import Trend
 from kazoe_server.graphs.units import base_unit
 
-_ACCEPTED = 0.44
+_ACCEPTED = 0.47
 _ARGUABLE = 0.2
 _POSSIBLY_SHORTENED = 0.12
+_UNDOUBTED = 0.75
 _FAINT = 0.05
 _OUTCLASSED = 0.2
-_LEAST_LIKELIHOOD = 0.48
-_LEAST_TIMED = 0.55
+_LEAST_LIKELIHOOD = 0.42
+_LEAST_TIMED = 0.5
 _MOST_OF_NAME = 0.6
 
 
@@ -77,8 +78,24 @@ def _is_sound(wanted: Wanted, report: Report) -> bool:
         and all(
             report.terms.get(term, 0) < FIRM for term in CLASSES["unreal"].difference(wanted.terms)
         )
+        and not _is_sibling(wanted, report)
         and not _is_of_something_else(wanted, report.head)
         and CLASSES["contrast"].intersection(report.head.terms) <= set(wanted.terms)
+    )
+
+
+def _is_sibling(wanted: Wanted, report: Report) -> bool:
+    """内閣支持率 is not 自民党支持率, however much the article says of 自民党."""
+    if len(wanted.content) < 2 or "の" in wanted.name:
+        return False
+    modifier, core = wanted.content[-2:]
+    said = {term for one in report.phrases if one.is_label for term in one.terms}
+    return (
+        core in report.head.terms
+        and wanted.lacks(report.head.terms)
+        and wanted.kinds[modifier] != "shade"
+        and modifier not in said
+        and report.terms.get(modifier, 0) < _UNDOUBTED
     )
 
 

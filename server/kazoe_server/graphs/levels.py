@@ -62,6 +62,7 @@ def glance_features(
     following = _relation(quantity, neighbours[0]) if neighbours else "none"
     preceding = _relation(quantity, sentence.quantities[index - 1]) if index else "none"
     dated = is_dated(text, quantity)
+    is_foreseen = any(cue == "future" for _, cue in ahead)
     opened, closed = (text.rfind(mark, sentence.start, start) for mark in "「」")
     features = [
         "bias",
@@ -82,7 +83,7 @@ def glance_features(
         f"position {min(sentence.index, 3)}",
         f"quoted {opened > closed}",
         f"verdict {ahead[-1][1] if ahead else ''} {digits > 2}",
-        f"foreseen {any(cue == 'future' for _, cue in ahead)} {dated or bool(_CLOSES.match(right))}",
+        f"foreseen {is_foreseen} {dated or bool(_CLOSES.match(right))}",
         *(f"left {left[-size:]}" for size in (1, 2, 3, 4)),
         *(f"right {right[:size]}" for size in (1, 2, 3, 4, 5)),
         *{f"near left {character}" for character in left[-8:]},

@@ -51,7 +51,7 @@ def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
         is_telling = time.meaning is not None or document.text.endswith("回", 0, time.end)
         if is_telling and _is_beside(document, time, figure, _OWNS):
             return [None, (sentence, time), unsaid]
-    # One statistic has one value at a time, so the time of another of its figures is not this one's.
+    # A statistic has one value at a time, so the time of another of its figures is taken.
     first = figure.antecedent or figure
     taken = [
         time

@@ -65,7 +65,8 @@ SUBUNITS = {
 
 _KNOWN = "|".join(map(re.escape, sorted({*USUAL, *_SPELLINGS}, key=len, reverse=True)))
 UNIT = re.compile(
-    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])|[ァ-ヶ][ァ-ヶー]*|[a-z]{1, 4}(?![a-z])|[一-龥])|"
+    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])"
+    "|[ァ-ヶ][ァ-ヶー]*|[a-z]{1,4}(?![a-z])|[一-龥])|"
 )
 
 
@@ -78,7 +79,7 @@ def base_unit(unit: str) -> tuple[str, int]:
 
 
 def unit_kind(unit: str) -> str:
-    """ "money", "ratio", "people", "bare" for an index, or else "amount"."""
+    """One of "money", "ratio", "people", "bare" for an index, or else "amount"."""
     if unit.partition("/")[0] in CURRENCIES:
         return "money"
     return {"%": "ratio", "倍": "ratio", "人": "people", "": "bare", "ポイント": "bare"}.get(
