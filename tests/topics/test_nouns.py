@@ -1,6 +1,7 @@
 import pytest
 
 from kazoe_server.topics.bags import COUNT, IN_TITLE, WHOLE, join_bags, read_bags
+from kazoe_server.topics.editions import is_edition
 
 
 def entries(title, body="", user_words=()):
@@ -18,11 +19,26 @@ def entries(title, body="", user_words=()):
         ("台風第１４号と台風十四号", {"台風14号"}),
         ("Ｈ５Ｎ１型の感染", {"H5N1型", "感染"}),
         ("ワールド・シリーズで東京・大阪", {"ワールド・シリーズ", "東京", "大阪"}),
+        ("若ノ鵬容疑者を解雇", {"若ノ鵬容疑者", "解雇"}),
+        ("ハリケーン「リタ」が上陸", {"ハリケーン・リタ", "上陸"}),
         ("詳細は https://example.com/news に", {"詳細"}),
     ],
 )
 def test_compounds_are_whole(text, compounds):
     assert {word for word, flags in entries(text).items() if flags & WHOLE} == compounds
+
+
+@pytest.mark.parametrize(
+    ("text", "editions"),
+    [
+        ("台風14号と第87回大会", {"14号", "第87回"}),
+        ("大相撲秋場所、つまり9月場所", {"#9月"}),
+        ("ハリケーン「リタ」と熱帯性暴風ウィルマ", {"#リタ", "#ウィル"}),
+        ("国立ハリケーンセンターと地下鉄13号線の場所", set()),
+    ],
+)
+def test_editions_have_one_spelling(text, editions):
+    assert set(filter(is_edition, entries(text))) == editions
 
 
 def test_a_compound_also_matches_by_its_pieces():

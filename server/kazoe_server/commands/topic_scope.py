@@ -84,8 +84,15 @@ class TopicScope:
         best = best_of(rows, prominences) if len(spellings(term)) > 1 else slice(None)
         return rows[best], prominences[best]
 
+    def words(self, term: str) -> list[str]:
+        """The words of a term, in all its spellings."""
+        return [word for spelled in spellings(fold(term).strip()) for word in self._split(spelled)]
+
+    def _split(self, term: str) -> list[str]:
+        return words_of(term, morphology(self.snapshot.words)) or [term]
+
     def _find(self, term: str) -> tuple[Array, Array]:
-        words = words_of(term, morphology(self.snapshot.words)) or [term]
+        words = self._split(term)
         phrases = list(map(literal_pieces, words))
         counts = np.array([self._index.estimate(phrase, self._scope)[0] for phrase in phrases])
         tallies = [self._index.tally(phrase, self._scope) for phrase in phrases]

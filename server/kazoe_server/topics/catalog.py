@@ -52,6 +52,11 @@ class Catalog:
     def rows_of_topic(self, topic: int) -> Array:
         return self._by_topic[self._topic_starts[topic] : self._topic_starts[topic + 1]]
 
+    def periods(self, topics: Array) -> tuple[Array, Array]:
+        """The first and the last day of each."""
+        starts, ends = self._topic_starts[topics], self._topic_starts[topics + 1]
+        return self.day[self._by_topic[starts]], self.day[self._by_topic[ends - 1]]
+
     def topic_id(self, topic: int) -> str:
         return f"t{spell_digest(int(self._topic_digests[topic]))}"
 
@@ -70,10 +75,14 @@ class Catalog:
 
     def labels(self, rows: Array) -> list[str]:
         """Of the clusters that these articles are in."""
+        return shown_labels(self.words(rows))
+
+    def words(self, rows: Array) -> list[tuple[list[str], int]]:
+        """The stored labels and the size of these articles' largest clusters, largest first."""
         clusters, sizes = np.unique(self.cluster[rows], return_counts=True)
         largest = np.argsort(-sizes, kind="stable")[:LABELLED_CLUSTERS]
         words = map(self.cluster_words, clusters[largest].tolist())
-        return shown_labels(zip(words, sizes[largest].tolist(), strict=True))
+        return list(zip(words, sizes[largest].tolist(), strict=True))
 
     def cluster_words(self, cluster: int) -> list[str]:
         era = int(self._era_clusters.searchsorted(cluster, "right")) - 1

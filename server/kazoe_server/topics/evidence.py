@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.bags import IN_TITLE, LEAD, LEAD_STEP, NAME, Bags
+from kazoe_server.topics.editions import is_edition
 from kazoe_server.topics.neighbours import neighbours
-from kazoe_server.topics.nouns import SERIAL
 from kazoe_server.topics.vectors import (
     dots,
     extent,
@@ -72,8 +72,7 @@ class Evidence(NamedTuple):
     @staticmethod
     def gather(bags: Bags, day: Array) -> "Evidence":
         flags, word = bags.entries.data, bags.entries.indices
-        serial = np.array([spelled[-1] in "号回" for spelled in bags.words], bool)
-        serial[serial] = [bool(SERIAL.fullmatch(bags.words[at])) for at in np.flatnonzero(serial)]
+        serial = np.fromiter(map(is_edition, bags.words), bool)
         words = weigh(bags, serial)
         in_title = flags & IN_TITLE > 0
         keywords = only(words, in_title | (ranks(words) < BODY_KEYWORDS))

@@ -6,13 +6,14 @@ still has labels. Only a whole compound counts, never a piece of one.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.bags import COUNT, IN_TITLE, NAME, WHOLE, Bags
+from kazoe_server.topics.editions import SERIAL
 from kazoe_server.topics.nouns import begins_with_kanji
 from kazoe_server.topics.vectors import (
     document_counts,
@@ -71,10 +72,17 @@ def _aptness(bags: Bags) -> Array:
     return np.asarray(form * np.sqrt(usage))
 
 
+def refrain(clusters: Sequence[tuple[list[str], int]]) -> set[str]:
+    """The words that so many phases of a topic have that they tell none from another."""
+    phases = Counter(word for words, _ in clusters for word in words)
+    return {word for word, count in phases.items() if count > max(2, len(clusters) / 3)}
+
+
 def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
     """The labels of one or more clusters, from the words and the size of each.
 
     Of ライブドア and ライブドア株, or of 堀江被告 and 堀江容疑者, only the better one is shown.
+    A bare 第88回 is not.
     """
     weights: Counter[str] = Counter()
     for words, size in clusters:
@@ -82,6 +90,8 @@ def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
             weights[word] += size * 1000 // (place + 4)
     shown: dict[str, str] = {}
     for word, _ in weights.most_common():
+        if SERIAL.fullmatch(word):
+            continue
         plain = word.lower()
         same_stem = begins_with_kanji(plain) and any(other[:2] == plain[:2] for other in shown)
         if not same_stem and not any(plain in other or other in plain for other in shown):

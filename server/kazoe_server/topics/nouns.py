@@ -2,8 +2,8 @@
 
 UniDic cuts ライブドア and 粉飾決算 into pieces. A run of nouns is therefore kept whole, which is
 what a label shows, and also as its pieces and their neighbouring pairs, so that 耐震強度偽装 still
-matches 耐震偽装. Dates are left out, and a quantity is never a label. Serial numbers (14号,
-第87回) get one spelling, since they tell two typhoons or two tournaments apart.
+matches 耐震偽装. Dates are left out, and a quantity is never a label. Editions (14号,
+第87回, 秋場所) get one spelling, since they tell two typhoons or two tournaments apart.
 """
 
 import re
@@ -15,13 +15,12 @@ from itertools import pairwise
 from kazoe_query.numerals import plain_number, read_number
 from kazoe_server.text.morphology import Morphology, read_token
 from kazoe_server.topics.abbreviations import SPELLED_OUT
+from kazoe_server.topics.editions import join_storm_names, named_editions
 
 LONGEST_COMPOUND = 24
-SERIAL = re.compile(r"第?[0-9]+[号回]")
-"""How a serial number is spelled as a noun."""
 
 # In a run, a word is written as ‣, the letter of its kind, and its surface. Besides these kinds,
-# J is the dot that joins words in katakana, and Q a quantity.
+# J is the dot that joins words in katakana or the ノ of 若ノ鵬, and Q a quantity.
 _KINDS = {
     ("名詞", "固有名詞"): "N",  # name
     ("名詞", "数詞"): "D",  # digits
@@ -41,7 +40,9 @@ _FOREIGN = re.compile("[ァ-ヺー]{2,}|[A-Za-z][A-Za-z0-9]+")
 _ALPHANUMERIC = re.compile(r"(?<![0-9])‣.[A-Za-z][A-Za-z0-9]*(?:‣.[A-Za-z0-9]+(?=‣|$))+")
 _NUMBER = re.compile(r"(‣P[^‣]+)?((?:‣D[^‣]+)+)((?:‣[USA][^‣]+|‣.(?:[^‣]|[a-z]{2})(?=‣|$))*)")
 _LOOSE_ENDS = re.compile(r"^(?:‣S[^‣]+|‣A[^‣]{2,})+|(?:‣[PA][^‣]+|‣S[後中])+$")
-_LOOSE_DOT = re.compile("(?<![ァ-ヺー])‣J・|‣J・(?!‣.[ァ-ヺ])")
+_LOOSE_JOINT = re.compile(
+    "‣J(?:(?<![ァ-ヺー]‣J)・|・(?!‣.[ァ-ヺ])|(?<![一-龠]‣J)ノ|ノ(?!‣.[一-龠]))"
+)
 _MARK = re.compile("‣.")
 
 
@@ -53,16 +54,18 @@ is whole, not a piece of a longer compound."""
 
 def noun_runs(text: str, tagger: Morphology) -> Iterator[str]:
     """Each run of adjacent nouns, in the form that `nouns_of` reads."""
-    plain = _ADDRESS.sub(" ", unicodedata.normalize("NFKC", text))
+    plain = _ADDRESS.sub(" ", join_storm_names(unicodedata.normalize("NFKC", text)))
     return filter(None, "".join(map(_marked, tagger.tokens(plain))).split(" "))
 
 
 @lru_cache(maxsize=1 << 17)
 def nouns_of(run: str) -> tuple[Noun, ...]:
-    run = _LOOSE_DOT.sub(" ", run)
+    editions = named_editions(_MARK.sub("", run))
+    run = _LOOSE_JOINT.sub(" ", run)
     run = _ALPHANUMERIC.sub(lambda letters: "‣N" + _MARK.sub("", letters[0]), run)
     compounds = (_NUMBER.sub(_set_apart, run) if "‣D" in run else run).split(" ")
     nouns = [noun for compound in filter(None, compounds) for noun in _compound(compound)]
+    nouns += [(edition, False, False) for edition in editions]
     shortened = ((SPELLED_OUT.get(text.lower()), name) for text, name, _ in nouns)
     return (*nouns, *((long, name, False) for long, name in shortened if long))
 
@@ -74,8 +77,8 @@ def begins_with_kanji(word: str) -> bool:
 @lru_cache(maxsize=1 << 17)
 def _marked(token: str) -> str:
     surface, *pos = read_token(token)
-    if surface == "・":
-        return "‣J・"
+    if surface in ("・", "ノ"):
+        return f"‣J{surface}"
     kinds = (_KINDS.get(tuple(pos[:depth])) for depth in (3, 2, 1))
     kind = next(filter(None, kinds), None)
     return f"‣{kind}{surface}" if kind and not _NO_NOUN.fullmatch(surface) else " "
@@ -84,7 +87,7 @@ def _marked(token: str) -> str:
 def _set_apart(number: re.Match[str]) -> str:
     prefix, digits, unit = (_MARK.sub("", part or "") for part in number.groups())
     value = read_number(digits)
-    if value is not None and unit.startswith("号"):
+    if value is not None and unit.startswith("号") and unit != "号線":
         return f"‣N{plain_number(value)}号 "
     if value is not None and prefix == "第" and unit.startswith("回"):
         return f" ‣N第{plain_number(value)}回 "

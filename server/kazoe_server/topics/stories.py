@@ -12,6 +12,7 @@ from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.classes import ClassModel, exchange
 from kazoe_server.topics.eras import Era, join_eras
 from kazoe_server.topics.evidence import MEASURES, Evidence
+from kazoe_server.topics.headings import without_standing_titles
 from kazoe_server.topics.ids import senior_topic
 from kazoe_server.topics.labels import choose_labels
 from kazoe_server.topics.linking import link
@@ -25,22 +26,22 @@ SEAM_ARTICLES = 2500
 
 # Fitted by `python -m benchmarks.topics`, but for the last, which is set.
 WEIGHTS = {
-    "context": 2.2,
-    "wording": 1.5,
-    "names": 0.24,
-    "same_serial": 0.83,
-    "other_serial": -2.75,
+    "context": 2.19,
+    "wording": 1.76,
+    "names": 0.29,
+    "same_serial": 0.6,
+    "other_serial": -3.51,
     "days": -0.74,
     "log_days": 0.7,
     "log_articles": -0.55,
-    "larger_alone": 0.83,
-    "smaller_alone": -7.14,
-    "larger_tightness": 0.71,
-    "smaller_tightness": 7.68,
-    "routine": -0.61,
+    "larger_alone": 0.74,
+    "smaller_alone": -7.35,
+    "larger_tightness": 0.91,
+    "smaller_tightness": 7.87,
+    "routine": -0.73,
     "off_season": -3.0,
 }
-BIAS = 4.81
+BIAS = 4.42
 
 Judge = Callable[[Evidence, Array, Array, Array], Array]
 
@@ -56,7 +57,8 @@ def cluster_era(era: Era, settled: Array) -> tuple[Era, Array]:
 
     `settled` are the topics that had several articles before this update. They keep their ids.
     """
-    evidence = Evidence.gather(era.bags, era.day)
+    bags = without_standing_titles(era.bags, era.day)
+    evidence = Evidence.gather(bags, era.day)
     model, (one, other) = ClassModel(evidence.keywords), evidence.pairs
     pairs = one[era.fresh[one]], other[era.fresh[one]]
     # A revised article has the digest that its former cluster still goes by.
@@ -68,7 +70,7 @@ def cluster_era(era: Era, settled: Array) -> tuple[Era, Array]:
     phases = exchange(model, era.day, events, _within(stories, pairs, era.fresh), PHASE_COST)
 
     topic = senior_topic(stories, era.topic, era.fresh, fixed)
-    labels = choose_labels(era.bags, phases, model.word_gains(phases))
+    labels = choose_labels(bags, phases, model.word_gains(phases))
     return era._replace(cluster=era.digest[phases], topic=topic), labels
 
 
@@ -86,7 +88,7 @@ def link_eras(eras: Sequence[Era], settled: Array) -> Array:
     """Pairs of topics that are one: of the last era, and of those before it."""
     before = join_eras(eras[:-1])
     both = join_eras([_seam(before, nearest_last=True), _seam(eras[-1], nearest_last=False)])
-    evidence = Evidence.gather(both.bags, both.day)
+    evidence = Evidence.gather(without_standing_titles(both.bags, both.day), both.day)
     _, first, topic = np.unique(both.topic, return_index=True, return_inverse=True)
     late = both.day >= eras[-1].day[0]
 
