@@ -27,7 +27,7 @@ _ROLES = {
 _ROLE = re.compile("|".join(f"({pattern})" for pattern in _ROLES.values()))
 _ROLE_NAMES = [None, *_ROLES]
 _BASELINE = re.compile(
-    "(?:の終値|の同じ..?)?(?:より|比|[とに]比[べ較]|以来|最[高安多低]|渡し|限|もの"
+    "(?:の終値|の(?:前回)?調査|の同じ..?)?(?:より|比|[とに]比[べ較]|以来|最[高安多低]|渡し|限|もの"
     "|(?:から|を)、?(?:約|およそ)?[0-9〇一二三四五六七八九十][^、。に]{0,12}?"
     "(?:[増減高安]|[上下][が昇落回]|低下|悪化|改善))"
 )
@@ -51,12 +51,10 @@ def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
         is_telling = time.meaning is not None or document.text.endswith("回", 0, time.end)
         if is_telling and _is_beside(document, time, figure, _OWNS):
             return [None, (sentence, time), unsaid]
-    # A statistic has one value at a time, so the time of another of its figures is taken.
-    first = figure.antecedent or figure
     taken = [
         time
         for other in document.around(figure)
-        if (other.antecedent or other) is first and other.quantity.value != figure.quantity.value
+        if _is_of_another_time(document, other, figure)
         for time in other.sentence.times
         if _is_beside(document, time, other, _CLAIMS)
     ]
@@ -65,6 +63,13 @@ def time_candidates(document: Document, figure: Figure) -> list[Candidate]:
         nearest = sorted(found[4:], key=lambda one: abs(one[1].start - figure.quantity.start))
         found = found[:4] + sorted(nearest[:_MOST], key=lambda one: one[1].start)
     return [None, *found, unsaid]
+
+
+def _is_of_another_time(document: Document, other: Figure, figure: Figure) -> bool:
+    """Another value of the same statistic is, and so is a baseline: 6月の29%から."""
+    if (other.antecedent or other) is (figure.antecedent or figure):
+        return other.quantity.value != figure.quantity.value
+    return document.text.startswith(("から", "より"), other.quantity.end)
 
 
 def _is_beside(document: Document, time: Mention, figure: Figure, link: re.Pattern[str]) -> bool:
