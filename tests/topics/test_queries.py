@@ -65,28 +65,6 @@ def test_track_prefers_the_word_itself_and_names_other_topics(news):
     assert [other["size"] for other in ask(news, "topic track 京都").meta["others"]] == [2]
 
 
-def retitled(title, *stories):
-    return [each._replace(title=f"{title}、{each.title}") for told in stories for each in told]
-
-
-def test_track_takes_in_what_is_about_the_term_at_the_same_time(tmp_path):
-    told = story("north", [1, 2, 3]), story("south", [30]), story("later", [300])
-    topic_of = revise(tmp_path, wire(300, stories=0, alone=100) + retitled("大雪", *told))
-    result = ask(tmp_path, "topic track 大雪")
-    assert [row["topic"] for row in result.rows] == [topic_of["north-0"], topic_of["south-0"]]
-    assert [other["topic"] for other in result.meta["others"]] == [topic_of["later-0"]]
-    assert topic_of["north-0"] != topic_of["south-0"]
-
-
-def test_track_keeps_to_one_story_of_a_genre(tmp_path):
-    quakes = retitled("地震", *(story(f"quake{letter}", [1, 2]) for letter in "abcdefgh"))
-    first = retitled("台風7号", story("first", [1, 2, 3]))
-    second = retitled("台風8号", story("second", [9, 10]))
-    revise(tmp_path, wire(40, stories=0, alone=100) + quakes + first + second)
-    assert len(tracked(tmp_path, "地震")) == 2
-    assert tracked(tmp_path, "台風") == ids("first", 3)
-
-
 def test_a_standing_title_makes_no_topic(tmp_path):
     columns = [next(story(f"note{week}x", [7 * week])) for week in range(12)]
     titled = [each._replace(title="東北 商店街（代表者）", body=each.title) for each in columns]

@@ -1,7 +1,7 @@
 """`topic list`, `track`, `show` and `articles`."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from kazoe_server.commands.topic_scope import TopicScope
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.topics.catalog import date_of, day_of
 from kazoe_server.topics.labels import refrain
-from kazoe_server.topics.ranking import about, offshoots, rise
-from kazoe_server.topics.vectors import joined
+from kazoe_server.topics.ranking import about, rise
 
 OTHER_TOPICS = 5
 
@@ -42,17 +41,11 @@ def list_topics(query: Query, context: Context) -> Result:
 
 def track(query: Query, context: Context) -> Result:
     scope = TopicScope(context.snapshot, query.options)
-    mentions = scope.mentions(query.argument)
-    topics = about(scope.catalog, fold(query.argument), *mentions)
-    if not len(topics):
+    topics = _matching(scope, query.argument)[: 1 + OTHER_TOPICS].tolist()
+    if not topics:
         return Result("timeline", [], scope.notes or [_nothing_found(query)], {"others": []})
-    story = [
-        int(topics[0]),
-        *offshoots(scope.catalog, scope.words(query.argument), topics, *mentions),
-    ]
-    rest = topics[~np.isin(topics, story)][:OTHER_TOPICS]
-    others = [_summary(scope, topic) for topic in rest.tolist()]
-    return Result("timeline", _phases(scope, story), scope.notes, {"others": others})
+    others = [_summary(scope, topic) for topic in topics[1:]]
+    return Result("timeline", _phases(scope, topics[0]), scope.notes, {"others": others})
 
 
 def show(query: Query, context: Context) -> Result:
@@ -63,7 +56,7 @@ def show(query: Query, context: Context) -> Result:
         return Result("timeline", [], [note], {"others": []})
     if not len(scope.rows_of_topic(topic)):
         scope.notes.append("The topic has no article within these filters.")
-    return Result("timeline", _phases(scope, [topic]), scope.notes, {"others": []})
+    return Result("timeline", _phases(scope, topic), scope.notes, {"others": []})
 
 
 def articles(query: Query, context: Context) -> Result:
@@ -96,16 +89,20 @@ def _summary(scope: TopicScope, topic: int) -> Row:
     }
 
 
-def _phases(scope: TopicScope, topics: list[int]) -> Iterator[Row]:
-    catalog, rows = scope.catalog, np.sort(joined(map(scope.rows_of_topic, topics)))
+def _phases(scope: TopicScope, topic: int) -> Iterator[Row]:
+    catalog, rows = scope.catalog, scope.rows_of_topic(topic)
     # A filter may have cut off a cluster's beginning.
     _, first, phase = np.unique(catalog.cluster[rows], return_index=True, return_inverse=True)
     rows = rows[np.argsort(first[phase], kind="stable")]
-    common, headings = refrain(catalog.words(rows)), scope.headings(rows)
+    topic_id, headings = catalog.topic_id(topic), scope.headings(rows)
+    common = refrain(catalog.words(rows))
     for cluster, run in groupby(catalog.cluster[rows].tolist()):
-        members = [dict(zip(("id", "date", "title"), next(headings), strict=True)) for _ in run]
+        members = [
+            {"id": article, "date": date, "title": title}
+            for article, date, title in islice(headings, len(list(run)))
+        ]
         yield {
-            "topic": catalog.topic_id(catalog.topic[catalog.cluster_starts[cluster]]),
+            "topic": topic_id,
             "cluster": catalog.cluster_id(cluster),
             "start": members[0]["date"],
             "end": members[-1]["date"],

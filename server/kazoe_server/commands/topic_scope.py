@@ -74,7 +74,7 @@ class TopicScope:
         """Each article's id, date and title, read as they are asked for."""
         for start in range(0, len(rows), _READ_AT_ONCE):
             keys = self.catalog.key[rows[start : start + _READ_AT_ONCE]].tolist()
-            yield from (article[:3] for article in self.snapshot.articles(keys))
+            yield from self.snapshot.headings(keys)
 
     def mentions(self, term: str) -> tuple[Array, Array]:
         """The articles that hold a term, whole or word by word, and its prominence in each."""
@@ -84,15 +84,8 @@ class TopicScope:
         best = best_of(rows, prominences) if len(spellings(term)) > 1 else slice(None)
         return rows[best], prominences[best]
 
-    def words(self, term: str) -> list[str]:
-        """The words of a term, in all its spellings."""
-        return [word for spelled in spellings(fold(term).strip()) for word in self._split(spelled)]
-
-    def _split(self, term: str) -> list[str]:
-        return words_of(term, morphology(self.snapshot.words)) or [term]
-
     def _find(self, term: str) -> tuple[Array, Array]:
-        words = self._split(term)
+        words = words_of(term, morphology(self.snapshot.words)) or [term]
         phrases = list(map(literal_pieces, words))
         counts = np.array([self._index.estimate(phrase, self._scope)[0] for phrase in phrases])
         tallies = [self._index.tally(phrase, self._scope) for phrase in phrases]

@@ -77,6 +77,10 @@ class Snapshot:
         """In the order of `keys`. A key names one version of an article, and is never reused."""
         return list(map(Article._make, self._select(ARTICLE_COLUMNS, keys)))
 
+    def headings(self, keys: Iterable[int]) -> list[tuple[str, str | None, str]]:
+        """As `articles`, but only the id, date and title."""
+        return self._select("id, date, title", keys)
+
     def packed_articles(self, keys: Array) -> PackedArticles:
         """As `articles`, with no object for each, where they go on to another process."""
         end = f"x'{PACKED_END.hex()}'"

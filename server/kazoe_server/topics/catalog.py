@@ -52,11 +52,6 @@ class Catalog:
     def rows_of_topic(self, topic: int) -> Array:
         return self._by_topic[self._topic_starts[topic] : self._topic_starts[topic + 1]]
 
-    def periods(self, topics: Array) -> tuple[Array, Array]:
-        """The first and the last day of each."""
-        starts, ends = self._topic_starts[topics], self._topic_starts[topics + 1]
-        return self.day[self._by_topic[starts]], self.day[self._by_topic[ends - 1]]
-
     def topic_id(self, topic: int) -> str:
         return f"t{spell_digest(int(self._topic_digests[topic]))}"
 
@@ -99,12 +94,17 @@ class Catalog:
         return place < len(words) and self._spell(era, int(words[place])).lower() == word
 
     def _spell(self, era: int, word: int) -> str:
-        before, end = self._word_ends[era][word : word + 2].tolist()
-        return str(self.eras[era]["words"].data[before + 1 : end], "utf-8")
+        ends = self._word_ends[era]
+        return str(self._spellings[era][ends[word] + 1 : ends[word + 1]], "utf-8")
 
     @cached_property
-    def _word_ends(self) -> list[Array]:
-        return [np.r_[-1, np.flatnonzero(era["words"] == ord("\n"))] for era in self.eras]
+    def _spellings(self) -> list[memoryview]:
+        return [era["words"].data for era in self.eras]
+
+    @cached_property
+    def _word_ends(self) -> list[memoryview]:
+        """Views, from which one item is read several times faster than from an array."""
+        return [np.r_[-1, np.flatnonzero(era["words"] == ord("\n"))].data for era in self.eras]
 
     def _column(self, name: str) -> Array:
         return np.concatenate([np.empty(0, int), *(era[name] for era in self.eras)])

@@ -33,7 +33,3 @@ def named_editions(compound: str) -> list[str]:
 
 def is_edition(noun: str) -> bool:
     return noun[0] == MARK or (noun[-1] in "号回" and bool(SERIAL.fullmatch(noun)))
-
-
-def names_an_edition(label: str) -> bool:
-    return bool(SERIAL.search(label) or _NAMED.search(label))

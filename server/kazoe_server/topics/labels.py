@@ -90,11 +90,10 @@ def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
             weights[word] += size * 1000 // (place + 4)
     shown: dict[str, str] = {}
     for word, _ in weights.most_common():
-        if SERIAL.fullmatch(word):
-            continue
         plain = word.lower()
-        same_stem = begins_with_kanji(plain) and any(other[:2] == plain[:2] for other in shown)
-        if not same_stem and not any(plain in other or other in plain for other in shown):
+        stem = plain[:2] if begins_with_kanji(plain) else plain
+        alike = [other for other in shown if other[:2] == stem or plain in other or other in plain]
+        if not alike and not SERIAL.fullmatch(word):
             shown[plain] = word
             if len(shown) == SHOWN:
                 break

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product, starmap
 
 import numpy as np
 
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.editions import names_an_edition
 from kazoe_server.topics.nouns import begins_with_kanji
 
 MAX_TERM_WORDS = 8
@@ -24,11 +22,6 @@ LEADERS = 10
 AS_A_WORD = 3
 PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
-DEVOTED = 0.45
-"""The mean prominence from which a topic has the term for its very subject."""
-OFFSHOOT_DAYS = 60
-MOST_OFFSHOOTS = 5
-"""With more, or with most of its use at other times, a term names a genre and not one story."""
 RISING_DAYS = 7
 
 _ONE_WORD = re.compile("[ァ-ヺー]+|[a-z0-9]+|[0-9]+.")
@@ -80,32 +73,6 @@ def about(catalog: Catalog, term: str, rows: Array, prominences: Array) -> Array
             merit[leader] *= AS_A_WORD
     kept = merit >= PASSING * merit.max(initial=0)
     return np.asarray(topics[kept][np.argsort(-merit[kept], kind="stable")])
-
-
-def offshoots(
-    catalog: Catalog, words: list[str], topics: Array, rows: Array, prominences: Array
-) -> list[int]:
-    """Of the topics about a term, those that tell the best one's story in other words.
-
-    They are devoted to the term at about the same time. Two typhoons are never one story.
-    """
-    amount = np.bincount(catalog.topic[rows], prominences)[topics]
-    first, last = catalog.periods(topics)
-    near = (first <= last[0] + OFFSHOOT_DAYS) & (last >= first[0] - OFFSHOOT_DAYS)
-    told = near & (amount >= DEVOTED * catalog.size[topics])
-    told[0] = True
-    story: list[int] = topics[told].tolist()
-    if not 0 < len(story) - 1 <= MOST_OFFSHOOTS or amount[told].sum() < amount[~near].sum():
-        return []
-    members = list(map(catalog.rows_of_topic, story))
-    if any(names_an_edition(label) for own in members for label in catalog.words(own)[0][0]):
-        return []
-    # As in `about`, 東京都 is not about 京都.
-    return [
-        topic
-        for topic, own in zip(story[1:], members[1:], strict=True)
-        if any(starmap(catalog.holds, product(own[:3], words)))
-    ]
 
 
 def rise(topic: Array, day: Array, first: int, last: int, topics: int) -> Array:

@@ -26,22 +26,22 @@ SEAM_ARTICLES = 2500
 
 # Fitted by `python -m benchmarks.topics`, but for the last, which is set.
 WEIGHTS = {
-    "context": 2.19,
-    "wording": 1.76,
+    "context": 2.23,
+    "wording": 1.75,
     "names": 0.29,
-    "same_serial": 0.6,
-    "other_serial": -3.51,
-    "days": -0.74,
-    "log_days": 0.7,
+    "same_serial": 0.64,
+    "other_serial": -3.78,
+    "days": -0.77,
+    "log_days": 0.72,
     "log_articles": -0.55,
-    "larger_alone": 0.74,
-    "smaller_alone": -7.35,
-    "larger_tightness": 0.91,
-    "smaller_tightness": 7.87,
-    "routine": -0.73,
+    "larger_alone": 0.9,
+    "smaller_alone": -7.32,
+    "larger_tightness": 0.76,
+    "smaller_tightness": 7.67,
+    "routine": -0.76,
     "off_season": -3.0,
 }
-BIAS = 4.42
+BIAS = 3.83
 
 Judge = Callable[[Evidence, Array, Array, Array], Array]
 
