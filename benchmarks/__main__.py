@@ -6,10 +6,10 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import compare, interfaces
+from benchmarks import compare, growth, interfaces
 from benchmarks.workload import Workload
 
-STAGES = ("builds", "engines", "servers", "commands", "interfaces", "daily")
+STAGES = ("builds", "engines", "servers", "commands", "interfaces", "daily", "year", "scale")
 
 
 def main() -> None:
@@ -17,7 +17,6 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, help="JSON Lines, gzipped or not")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--queries", type=int, default=300, help="for each command")
-    parser.add_argument("--days", type=int, default=5, help="of articles to add")
     parser.add_argument("--work", type=Path, help="keep the indexes here, to rerun later stages")
     parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES)
     arguments = parser.parse_args()
@@ -31,7 +30,9 @@ def main() -> None:
             "servers": lambda: compare.servers(workload, work),
             "commands": lambda: interfaces.commands(workload, work / "kazoe", arguments.queries),
             "interfaces": lambda: interfaces.interfaces(work / "kazoe"),
-            "daily": lambda: interfaces.daily(files, work / "kazoe", arguments.days),
+            "daily": lambda: growth.daily(files, work),
+            "year": lambda: growth.year(files, workload, work),
+            "scale": lambda: growth.scale(files, workload, work),
         }
         for stage in arguments.stages:
             stages[stage]()

@@ -1,24 +1,21 @@
 """Every command through the socket, and the same few queries through every interface."""
 
-import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
-from itertools import islice
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import quantiles
 
-import orjson
 import pexpect
 import psutil
 
 import kazoe
 from benchmarks.measure import latency, milliseconds, table
-from benchmarks.peers.kazoe import KAZOE, Client, build, serving
-from benchmarks.workload import Workload, records
+from benchmarks.peers.kazoe import KAZOE, Client, serving
+from benchmarks.workload import Workload
 
-A_DAY = 300
 FORMS = (
     "count TEXT only:hits",
     "count TEXT",
@@ -123,6 +120,7 @@ def interfaces(folder: Path) -> None:
             rows,
         )
         repl.process.close(force=True)
+        _beside_a_heavy_query(endpoint)
 
         this, start, sizes, rows_read = psutil.Process(), time.perf_counter(), [], 0
         for rows_read, _ in enumerate(corpus.query("search の limit:1000000"), 1):
@@ -133,6 +131,19 @@ def interfaces(folder: Path) -> None:
             f"\n{rows_read:,} rows to a script: {speed:,.0f} a second; "
             f"it grew by {max(sizes) - sizes[0]:.0f} MB"
         )
+
+
+def _beside_a_heavy_query(endpoint: str) -> None:
+    heavy, light, times = Client(endpoint), Client(endpoint), []
+    with ThreadPoolExecutor(1) as background:
+        running = background.submit(
+            lambda: [heavy.query("search の OR 、 sort:left") for _ in range(2)]
+        )
+        while not running.done():
+            times.append(latency(light.articles, ["景気"]).median)
+        running.result()
+    slowest = milliseconds(quantiles(times, n=100)[-1])
+    print(f"\n`count` beside a heavy query, 99th percentile: {slowest}")
 
 
 class _Repl:
@@ -151,26 +162,3 @@ class _Repl:
         self.process.send(f"{query}\r")
         self.process.expect(self.ACCEPTED)
         self.process.expect(self.PROMPTING)
-
-
-def daily(files: Sequence[Path], folder: Path, days: int) -> None:
-    """Adds days of articles, the corpus's own under new ids and dates, to a copy that is in use."""
-    copy, day_file = folder.with_name("daily"), folder.with_name("day.jsonl")
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(folder, copy)
-    articles, seconds = records(files), []
-    with serving(copy) as (endpoint, _):
-        client = Client(endpoint)
-        last = date.fromisoformat(client.query("status")[0]["last"])
-        for day in (last + timedelta(n + 1) for n in range(days)):
-            fresh = (
-                {**r, "id": f"{day}-{r['id']}", "date": str(day)} for r in islice(articles, A_DAY)
-            )
-            day_file.write_bytes(b"\n".join(map(orjson.dumps, fresh)))
-            seconds.append(build([day_file], copy).seconds)
-        segments = client.query("status")[0]["segments"]
-    print(
-        f"\nAdding {A_DAY} articles, {days} times: median {sorted(seconds)[days // 2]:.1f} s, ",
-        end="",
-    )
-    print(f"{max(seconds):.1f} s at most; {segments} segments after that")
