@@ -13,7 +13,6 @@ from kazoe_server.graphs.trend import Trend
 
 _MOSTLY = 0.6
 _SURE_PLACE = 0.7
-_AS_GOOD = 0.2
 
 
 def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match], list[Match]]:
@@ -66,9 +65,7 @@ def without_shades(matches: list[Match]) -> tuple[list[Match], list[Match]]:
 
 
 def _holds(whole: Match, part: Match) -> bool:
-    return (
-        whole.report.period.overlap(part.report.period) > 0 and whole.score > part.score - _AS_GOOD
-    )
+    return whole.report.period.overlap(part.report.period) > 0
 
 
 def _is_elsewhere(match: Match) -> bool:

@@ -22,9 +22,11 @@ _ARGUABLE = 0.2
 _POSSIBLY_SHORTENED = 0.12
 _UNDOUBTED = 0.75
 _FAINT = 0.05
-_OUTCLASSED = 0.2
+_OUTCLASSED = 0.1
 _LEAST_LIKELIHOOD = 0.42
 _LEAST_TIMED = 0.5
+_LEAST_OF_BOTH = 0.3
+_LIKELY_OWNER = 0.4
 _MOST_OF_NAME = 0.6
 
 
@@ -73,6 +75,7 @@ def _is_sound(wanted: Wanted, report: Report) -> bool:
     return (
         report.likelihood >= _LEAST_LIKELIHOOD
         and report.timed >= _LEAST_TIMED
+        and report.likelihood * report.timed >= _LEAST_OF_BOTH
         and not any(_is_difference(one) and wanted.lacks(one.terms) for one in report.phrases)
         and not (report.unit == "%" and wanted.measure in ("money", "people", "count", "size"))
         and all(
@@ -136,8 +139,17 @@ def _may_be_shortened(wanted: Wanted, match: Match) -> bool:
             or (is_long and not any(one.is_pointed for one in match.qualifiers))
         )
         and not match.shades
+        and not _is_anothers(wanted, report)
         and _mentions(report, wanted.of_kind("place", "contrast"))
         and (is_long or (match.probability >= _POSSIBLY_SHORTENED and report.unit != "%"))
+    )
+
+
+def _is_anothers(wanted: Wanted, report: Report) -> bool:
+    """労働党は支持率41% has an owner of its own, and no 内閣 anywhere near."""
+    return not _mentions(report, wanted.content) and any(
+        one.probability >= _LIKELY_OWNER and one.kind != "outlet" and wanted.lacks(one.terms)
+        for one in report.qualifiers
     )
 
 
@@ -153,7 +165,10 @@ def _main_unit(wanted: Wanted, matches: list[Match]) -> str:
 
 
 def _without_outclassed(matches: list[Match]) -> list[Match]:
-    """An article gives one value for one thing and time. If it seems to give two, one is amiss."""
+    """An article gives one value for one thing and time. If it seems to give two, one is amiss.
+
+    A figure that has its name in its own sentence goes before one that borrows it.
+    """
 
     def slot(match: Match) -> tuple[object, ...]:
         report = match.report
@@ -165,6 +180,8 @@ def _without_outclassed(matches: list[Match]) -> list[Match]:
             *(one.text for one in match.qualifiers),
         )
 
+    named = {slot(match) for match in matches if not match.report.distance}
+    matches = [match for match in matches if not match.report.distance or slot(match) not in named]
     best: dict[tuple[object, ...], float] = defaultdict(float)
     for match in matches:
         best[slot(match)] = max(best[slot(match)], match.score)

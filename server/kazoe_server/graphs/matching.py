@@ -18,6 +18,7 @@ from kazoe_server.graphs.units import unit_kind
 from kazoe_server.text.morphology import Morphology
 
 _PASSABLE = LIGHT | CLASSES["shade"]
+_MOMENTS = ("時", "直前", "直後", "当初")  # 発足時 says when, and not whose
 # How well each kind of unit suits the ending of a name. Any other suits it badly.
 _SUITS = {
     "money": {"money": 2},
@@ -227,7 +228,8 @@ def _as_asked(wanted: Wanted, report: Report) -> Report:
 
 def _qualifiers(wanted: Wanted, report: Report) -> tuple[Qualifier, ...]:
     firm = (one for one in report.qualifiers if one.probability >= (0.2 if one.is_label else FIRM))
-    found = [one for one in (*firm, report.head) if wanted.lacks(one.terms)]
+    whose = (one for one in firm if not one.text.endswith(_MOMENTS))
+    found = [one for one in (*whose, report.head) if wanted.lacks(one.terms)]
     # A country counts wherever it stands, as in 米労働省が発表した失業率.
     said = {term for one in found if one.kind == "place" for term in one.terms}
     countries = CLASSES["abroad"].intersection(report.terms).difference(wanted.terms, said)
