@@ -7,9 +7,10 @@
 from collections import defaultdict
 
 from kazoe_server.graphs.matching import Match, Wanted, split
-from kazoe_server.graphs.reports import Qualifier
+from kazoe_server.graphs.reports import TITLE, Qualifier
 from kazoe_server.graphs.terms import CLASSES
 from kazoe_server.graphs.trend import Trend
+from kazoe_server.graphs.units import unit_kind
 
 _MOSTLY = 0.6
 _SURE_PLACE = 0.7
@@ -22,7 +23,9 @@ def without_breakdowns(wanted: Wanted, matches: list[Match]) -> tuple[list[Match
         "place"
     )
     if not asks_whole and len(plain) < _MOSTLY * len({match.report.key for match in matches}):
-        return [_narrowed(wanted, match, ("place", "proper")) for match in matches], []
+        is_steady = Trend([match.report for match in matches]).is_steady
+        matches = [_narrowed(wanted, match, ("place", "proper")) for match in matches]
+        return [_with_owner(wanted, match, is_steady) for match in matches], []
     matches = [_narrowed(wanted, match, ("place",)) for match in matches]
     wholes: dict[int, list[Match]] = defaultdict(list)
     for match in matches:
@@ -81,6 +84,18 @@ def _is_apart(wanted: Wanted, qualifier: Qualifier) -> bool:
 def _narrowed(wanted: Wanted, match: Match, kinds: tuple[str, ...]) -> Match:
     telling = (one for one in match.qualifiers if one.is_label or one.kind in kinds)
     return match._replace(qualifiers=tuple(one for one in telling if _is_apart(wanted, one)))
+
+
+def _with_owner(wanted: Wanted, match: Match, is_steady: bool) -> Match:
+    """A steady price is one thing's, whatever the subjects of its titles are."""
+    if is_steady and unit_kind(match.report.unit) == "money":
+        return match
+    owners = (
+        one.text
+        for one in match.report.qualifiers
+        if one.kind == TITLE and one.text.lower() not in wanted.name and wanted.lacks(one.terms)
+    )
+    return match._replace(owner=next(owners, ""))
 
 
 def _is_plain(wanted: Wanted, match: Match) -> bool:

@@ -1,12 +1,13 @@
 """An article's figures, stage by stage. Training runs the same stages, one at a time."""
 
 import math
+import re
 from dataclasses import replace
 from datetime import date
 
 from kazoe_query.numerals import scan_numbers
 from kazoe_server.graphs import antecedents, levels, links, times
-from kazoe_server.graphs.document import Document, Figure, Sentence
+from kazoe_server.graphs.document import Document, Figure, Phrase, Sentence
 from kazoe_server.graphs.model import Scorer, shipped
 from kazoe_server.graphs.names import tag_names
 from kazoe_server.graphs.phrases import attach_labels, find_phrases
@@ -23,6 +24,7 @@ _LONGEST_SENTENCE = 600  # anything longer is a table or a list that has lost it
 _PLAINLY_STATED = 0.58
 _SURE_ANTECEDENT = 0.6
 _FAINTEST_TERM = 0.02
+_ANSWER = re.compile("「[^「」]*[るいだきたう]」(?:と[^「」、。]{1,8})?[はがも]?、?\\Z")
 
 
 def read_document(title: str, body: str, day: date, morphology: Morphology) -> Document:
@@ -190,8 +192,21 @@ def complete_figures(document: Document) -> list[Figure]:
     return complete
 
 
+def _answers_another_question(document: Document, figure: Figure, head: Phrase) -> bool:
+    """「見直すべき」とする人は75% is not of a statistic that an earlier sentence names."""
+    if figure.quantity.unit != "%" or head.sentence is figure.sentence:
+        return False
+    answer = _ANSWER.search(document.text, figure.sentence.start, figure.quantity.lead)
+    return answer is not None and not any(
+        answer.start() < phrase.start < answer.end() and set(phrase.content) & set(head.content)
+        for phrase in figure.sentence.phrases
+    )
+
+
 def _is_complete(document: Document, figure: Figure) -> bool:
     if not figure.head or not figure.period or (figure.period.start - document.day).days > 1:
+        return False
+    if _answers_another_question(document, figure, figure.head):
         return False
     # 物価は2%上昇 gives a rate of change, but 投票率は2%上昇 is only the change of a rate.
     return not (

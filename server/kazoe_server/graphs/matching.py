@@ -203,6 +203,8 @@ class Match(NamedTuple):
     qualifiers: tuple[Qualifier, ...]
     """What the report says that the query does not: a place, a company, a group."""
     shades: Sequence[str] = ()
+    owner: str = ""
+    """Whose the title says it is, where the statistic is always somebody's."""
 
     @property
     def score(self) -> float:

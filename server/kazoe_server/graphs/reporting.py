@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from kazoe_query.fold import Folded
 from kazoe_server.graphs.document import Document, Figure, Phrase
+from kazoe_server.graphs.owners import title_owner
 from kazoe_server.graphs.phrases import modifiers
-from kazoe_server.graphs.reports import POSSIBLE, Qualifier, Report
+from kazoe_server.graphs.reports import POSSIBLE, TITLE, Qualifier, Report
 from kazoe_server.graphs.terms import CONTRASTS, LIGHT, MEASURES, measure_of
 from kazoe_server.graphs.units import CURRENCIES
 from kazoe_server.text.period import Period
@@ -23,6 +24,9 @@ _LOSS = re.compile("赤字|損失")
 _PASSING = re.compile("一時|場面")
 _POLLSTER = re.compile(
     r"(本[社紙]|nhk|[a-z]nn|[一-龥ァ-ー]{1,8}?(?:新聞|通信|日報|放送|テレビ))社?[^。]{0,50}?調査"
+)
+_POLL = re.compile(
+    "世論調査|(?:新聞|通信|日報|放送|テレビ)社?が[^。]{0,30}(?:実施し|行っ)た[^。]{0,6}調査"
 )
 _OWN_POLL = ("本社", "本紙")
 
@@ -58,6 +62,9 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
     else:
         head, *qualifiers = _phrases(named, figure.head, origin)
         names = _names(document, figure.head, head.text, qualifiers, unit)
+        if owner := title_owner(document, figure):
+            spelled = origin.spell(owner.start, owner.end)
+            qualifiers.append(Qualifier(spelled, owner.terms, TITLE, 0.0, False))
         if other := figure.head.alias:
             alias = head._replace(text=origin.spell(other.start, other.end), terms=other.terms)
             terms |= dict.fromkeys(other.terms, 1.0)
@@ -167,10 +174,14 @@ def _names(
         name += _ENDINGS[unit]
     firm = [one for one in qualifiers if one.probability >= _NAMING and one.kind != "outlet"]
     if fuller := [one for one in firm if head.content and set(head.content) <= set(one.terms)]:
-        name = max(fuller[0].text, name, key=len)
+        name = _joined(fuller[0].text, name)
         firm = [one for one in firm if one not in fuller]
+    if unit in CURRENCIES and not measure and _is_priced(head):
+        name += "価格"
     names = [name] if set(head.content) - CONTRASTS else []
     for one in firm[:1]:
+        if names and one.kind == "action" and len(one.terms) == 1:
+            continue  # 選挙の投票率 says no more than 投票率
         # 鳩山内閣の支持率 is one stretch of 内閣の支持率.
         common = "".join(term for term in one.terms if term not in document.entities)
         if (
@@ -184,10 +195,23 @@ def _names(
     return list(dict.fromkeys(names))
 
 
+def _joined(fuller: str, name: str) -> str:
+    """内閣支持 and 支持率 make 内閣支持率."""
+    shared = next((at for at in range(len(name), 0, -1) if fuller.endswith(name[:at])), 0)
+    return fuller + name[shared:] if shared else max(fuller, name, key=len)
+
+
+def _is_priced(head: Phrase) -> bool:
+    """Whether it is goods, as the 軽油 of ガソリンの価格は150円、軽油は130円."""
+    return head.kind != "action" and any(
+        phrase.terms[-1] == "価格" and "株" not in phrase.terms for phrase in head.sentence.phrases
+    )
+
+
 def _occasion(document: Document, figure: Figure, origin: Origin) -> str:
     text, sentence, quantity = document.text, figure.sentence, figure.quantity
     start = max(sentence.start - 1000, 0)
-    if quantity.unit != "%" or text.find("世論調査", start, sentence.end) < 0:
+    if quantity.unit != "%" or not _POLL.search(text, start, sentence.end):
         start = max(sentence.start, figure.previous.quantity.end if figure.previous else 0)
         return "一時" if _PASSING.search(text, start, quantity.end + 10) else ""
     if figure.label and figure.label.kind == "outlet":

@@ -9,6 +9,8 @@ from kazoe_server.text.period import Period
 FIRM = 0.5
 """The probability from which a term counts as a part of the name."""
 POSSIBLE = 0.25
+TITLE = "title"
+"""The kind of the qualifier that the title suggests as an owner. It only names a series."""
 
 
 class Qualifier(NamedTuple):

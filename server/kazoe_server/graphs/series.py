@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
+from statistics import median
 from typing import NamedTuple
 
 from kazoe_server.graphs.matching import Match
@@ -20,8 +21,9 @@ from kazoe_server.graphs.units import base_unit
 from kazoe_server.text.period import Period
 
 _RETOLD_WITHIN = timedelta(days=45)
-_LEAST_SIMILARITY = 0.02
-_LEAST_ACROSS_GRAINS = 0.4  # a year's sum is no next step after a month's
+_HONORIFICS = ("氏", "さん")
+_GRAINS = ("日", "月間", "数か月", "年間")
+_ANOTHER_SCALE = 2.5
 
 
 class Point(NamedTuple):
@@ -45,7 +47,9 @@ def points_of(name: str, matches: Sequence[Match]) -> list[Point]:
         value = float(_amount(report) / base_unit(unit)[1])
         label = _label(first, name)
         groups[label].append(Point(label, report.period, value, unit, [report, *others]))
-    points = [point for group in groups.values() for point in _cluster(group)]
+    points = [
+        point for group in groups.values() for part in _by_scale(group) for point in _cluster(part)
+    ]
     return sorted(points, key=lambda point: (point.period, point.series))
 
 
@@ -56,11 +60,21 @@ def _amount(report: Report) -> Decimal:
 def _label(match: Match, name: str) -> str:
     """Whose figure it is and on what occasion; else the name itself."""
     report = match.report
-    whose = [one.text for one in match.qualifiers[:1]]
+    whose = _whose(match)
     if report.occasion and report.unit == "%":
         return " ".join([*whose, report.occasion])
     shades = [shade for shade in match.shades if shade not in "".join(whose)]
     return " ".join(filter(None, [*(whose or [name]), *shades, report.occasion]))
+
+
+def _whose(match: Match) -> list[str]:
+    """What its own clause says goes first, then the title, then a name nearby but for a person's."""
+    label = next((one for one in match.qualifiers if one.is_label), None)
+    if label and match.owner and label.kind not in ("place", "proper", "foreign"):
+        return [label.text] if match.owner in label.text else [match.owner, label.text]
+    if label or match.owner:
+        return [label.text if label else match.owner]
+    return [one.text for one in match.qualifiers if not one.text.endswith(_HONORIFICS)][:1]
 
 
 def _repeats(matches: Sequence[Match]) -> list[list[Match]]:
@@ -118,28 +132,51 @@ def _is_repeat(match: Match, first: Match) -> bool:
     return overlap > (0 if _amount(report) == _amount(original) else 0.5)
 
 
+def _by_scale(points: list[Point]) -> list[list[Point]]:
+    """A year's sum is no next step after a month's, so it goes to a series named for its period."""
+    by_grain: dict[int, list[Point]] = defaultdict(list)
+    for point in points:
+        by_grain[grain(point.reports[0])].append(point)
+    usual = max(by_grain, key=lambda one: (len(by_grain[one]), -one))
+    parts = [by_grain.pop(usual)]
+    sizes = [abs(point.value) for point in parts[0]]
+    for length, others in by_grain.items():
+        size = median(abs(point.value) for point in others)
+        is_apart = (
+            size > max(sizes) * _ANOTHER_SCALE
+            if length > usual
+            else size < min(sizes) / _ANOTHER_SCALE
+        )
+        if is_apart:
+            series = f"{others[0].series} {_GRAINS[length]}"
+            parts.append([point._replace(series=series) for point in others])
+        else:
+            parts[0] += others
+    return parts
+
+
 def _similarity(one: Point, other: Point) -> float:
-    """The paper's ratio of the smaller value to the larger; 0 where they cannot be one series."""
+    """The paper's ratio of the smaller value to the larger."""
     if one.unit == "%":
         return 1 / (1 + abs(one.value - other.value))  # a rate may pass through zero
     low, high = sorted((abs(one.value), abs(other.value)))
-    is_alike = grain(one.reports[0]) == grain(other.reports[0])
-    ratio = low / high if high else 1.0
-    return ratio if ratio >= (_LEAST_SIMILARITY if is_alike else _LEAST_ACROSS_GRAINS) else 0.0
+    return low / high if high else 1.0
 
 
 def _cluster(points: list[Point]) -> list[Point]:
-    """Split the points of one label into series, and number all but the longest."""
+    """Split the points of one label where they share a period, and number all but the longest."""
     by_period: dict[Period, list[Point]] = defaultdict(list)
     for point in points:
         by_period[point.period].append(point)
     clusters: list[list[Point]] = []
     for period in sorted(by_period):
-        free = sorted(clusters, key=lambda cluster: cluster[-1].value)
+        # One stray value starts no series for later points to follow.
+        is_alone = len(by_period[period]) == 1
+        free = [one for one in clusters if len(one) > 1 or not is_alone] or clusters[:1]
+        free.sort(key=lambda cluster: cluster[-1].value)
         for point in sorted(by_period[period], key=lambda one: -_nearest(one, free)[0]):
-            score, at = _nearest(point, free)
-            if score:
-                free.pop(at).append(point)
+            if free:
+                free.pop(_nearest(point, free)[1]).append(point)
             else:
                 clusters.append([point])
     clusters.sort(key=len, reverse=True)
