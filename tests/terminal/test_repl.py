@@ -112,6 +112,14 @@ def test_completion_from_the_tables_and_from_the_corpus(start):
     repl.has_typed("count 円 source:そろばん通信")
 
 
+def test_completion_follows_a_line_that_is_retyped_while_the_corpus_is_asked(start):
+    repl = start()
+    repl.send("topic track ライ")
+    repl.has_typed("topic track ライ")
+    repl.send(CTRL_U + "graph ガソ")
+    repl.sees("ガソリン価格")
+
+
 def test_a_mistake_is_marked_while_typing_and_tab_takes_the_fix(start):
     repl = start()
     repl.send("count [40..20]歳")

@@ -125,10 +125,15 @@ class QueryCompleter(Completer):
         if question is None:
             return
         await asyncio.sleep(_PAUSE_SECONDS)
-        if get_app().current_buffer.document != document:
+        buffer, found = get_app().current_buffer, []
+        if buffer.document == document:
+            # Unlike ThreadedCompleter's, this wait ends as soon as the line is entered.
+            found = await asyncio.wrap_future(self._thread.submit(self._look_up, question))
+        now = buffer.document.text_before_cursor
+        if not now.startswith(text) and not text.startswith(now) and buffer.complete_while_typing():
+            # prompt-toolkit starts over only if the text grew meanwhile, not if it was retyped.
+            asyncio.get_running_loop().call_soon(buffer.start_completion)
             return
-        # Unlike ThreadedCompleter's, this wait ends as soon as the line is entered.
-        found = await asyncio.wrap_future(self._thread.submit(self._look_up, question))
         for completion in _completions(_shifted(found, len(text) - len(question)), text, seen):
             yield completion
 
