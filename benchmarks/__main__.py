@@ -9,7 +9,17 @@ from pathlib import Path
 from benchmarks import compare, growth, interfaces
 from benchmarks.workload import Workload
 
-STAGES = ("builds", "engines", "servers", "commands", "interfaces", "daily", "year", "scale")
+STAGES = (
+    "builds",
+    "engines",
+    "servers",
+    "commands",
+    "interfaces",
+    "editors",
+    "daily",
+    "year",
+    "scale",
+)
 
 
 def main() -> None:
@@ -30,6 +40,7 @@ def main() -> None:
             "servers": lambda: compare.servers(workload, work),
             "commands": lambda: interfaces.commands(workload, work / "kazoe", arguments.queries),
             "interfaces": lambda: interfaces.interfaces(work / "kazoe"),
+            "editors": lambda: interfaces.editors(workload, work / "kazoe", arguments.queries),
             "daily": lambda: growth.daily(files, work),
             "year": lambda: growth.year(files, workload, work),
             "scale": lambda: growth.scale(files, workload, work),

@@ -1,5 +1,6 @@
 """Every command through the socket, and the same few queries through every interface."""
 
+import re
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ from statistics import quantiles
 
 import pexpect
 import psutil
+from tests.editors.editor import CURSOR, Editor
 
 import kazoe
 from benchmarks.measure import latency, milliseconds, table
@@ -131,6 +133,25 @@ def interfaces(folder: Path) -> None:
             f"\n{rows_read:,} rows to a script: {speed:,.0f} a second; "
             f"it grew by {max(sizes) - sizes[0]:.0f} MB"
         )
+
+
+def editors(workload: Workload, folder: Path, count: int) -> None:
+    """Through `kazoe lsp`, as an editor sees it."""
+    with serving(folder) as (endpoint, _), Editor("--connect", endpoint) as editor:
+        editor.until_it_completes("今年の")
+        numbers = [
+            re.sub(r"\[(\d+)\.\.\d+\]", rf"\1{CURSOR}", each) for each in workload.ranges(count)
+        ]
+        requests = {
+            "Completion": (editor.complete, workload.literals(count, (8, 12))),
+            "Hover on a word": (editor.hover, [CURSOR + noun for noun in workload.nouns(count)]),
+            "Hover on a number": (editor.hover, numbers),
+        }
+        rows = (
+            (name, *latency(ask, texts, texts[:5]).cells())
+            for name, (ask, texts) in requests.items()
+        )
+        table("The language server", ("Request", "Median", "95th percentile"), rows)
 
 
 def _beside_a_heavy_query(endpoint: str) -> None:
