@@ -181,3 +181,36 @@ def test_a_corpus_for_search_only_says_so(make_corpus):
         pytest.raises(kazoe.KazoeError, match="search only"),
     ):
         corpus.query("graph 内閣支持率")
+
+
+def graph_of(make_corpus, name, articles):
+    dated = [
+        Article(str(at), f"2021-{at:02}-20", title, body, "西部新聞", "")
+        for at, (title, body) in enumerate(articles, 1)
+    ]
+    with kazoe.connect(make_corpus(dated)) as corpus:
+        return [(row["series"], row["value"]) for row in corpus.query(f"graph {name}")]
+
+
+def test_one_sentence_is_enough(make_corpus):
+    points = graph_of(make_corpus, "内閣支持率", [("", "内閣支持率は41%だった。")])
+    assert points == [("内閣支持率", 41)]
+
+
+def test_near_values_of_other_things_stay_out(make_corpus):
+    poll = (
+        "本社が17日に行った世論調査で、内閣支持率は42%だった。男性は44%、女性は40%だった。"
+        "消費税を「引き下げるべきだ」とする人は47%に上った。"
+    )
+    abroad = "カナダで18日に公表された調査で、保守党は支持率41%となった。"
+    articles = [("内閣支持率が横ばい", poll), ("カナダ総選挙は接戦", abroad)]
+    assert graph_of(make_corpus, "内閣支持率", articles) == [("西部新聞", 42)]
+
+
+def test_the_title_names_the_owner(make_corpus):
+    filing = "{}は19日、民事再生法の適用を申請した。負債総額は{}億円。"
+    articles = [
+        ("青森県の旅館「ミナトヤ」が経営破綻", filing.format("青森県の旅館ミナトヤ", 12)),
+        ("山田電工、民事再生法を申請", filing.format("山田電工", 3400)),
+    ]
+    assert graph_of(make_corpus, "負債総額", articles) == [("ミナトヤ", 12e8), ("山田電工", 3400e8)]

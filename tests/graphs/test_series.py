@@ -5,7 +5,7 @@ from datetime import date
 from kazoe_server.graphs.matching import Match
 from kazoe_server.graphs.reports import Qualifier, Report
 from kazoe_server.graphs.series import points_of
-from kazoe_server.text.period import days
+from kazoe_server.text.period import days, months
 
 
 def match(key, day, value, unit="円", occasion=""):
@@ -58,3 +58,20 @@ def test_no_report_is_lost_and_no_series_has_two_values_at_once():
         assert max(Counter((point.value, point.period) for point in points).values()) == 1
         rng.shuffle(matches)
         assert points_of("価格", matches) == points
+
+
+def test_values_of_any_size_are_one_series_until_two_share_a_period():
+    values = [(1, 5), (2, 90_000), (3, 700), (3, 60_000), (4, 61_000), (5, 3)]
+    points = points_of("負債", [match(key, *one) for key, one in enumerate(values)])
+    assert [point.value for point in points if point.series != "負債"] == [700]
+
+
+def test_a_years_sum_is_apart_from_the_months():
+    periods = [months(2019, 11), months(2019, 12), months(2019, 1, 12)]
+    matches = [match(key, 9, value) for key, value in enumerate([110, 130, 1400])]
+    matches = [
+        one._replace(report=one.report._replace(period=period))
+        for one, period in zip(matches, periods, strict=True)
+    ]
+    series = {point.value: point.series for point in points_of("売上", matches)}
+    assert series == {110: "売上", 130: "売上", 1400: "売上 年間"}

@@ -152,6 +152,8 @@ def link_times(document: Document, scorer: Scorer) -> None:
     for figure in document.figures:
         found = times.time_candidates(document, figure)
         shares = scorer.shares(times.time_features(document, figure, found))
+        if len(found) == 2 and not figure.previous and figure.sentence.index <= 1:
+            shares = [1.0, 0.0]  # a lead's figure with no time near it is the day's news
         best = found[shares.index(max(shares))]
         figure.time = best[1] if best else None
         figure.time_probability = sum(

@@ -90,10 +90,22 @@ def statistic_names(snapshot: Snapshot) -> list[str]:
     return [*Corrections(snapshot.store).all("alias"), *snapshot.cached(_ranked_names)]
 
 
+def _distinct_names(snapshot: Snapshot) -> Iterator[str]:
+    """平均視聴率 would only draw the graph of 視聴率 again."""
+    names = snapshot.cached(_ranked_names)
+    known, seen = set(names), set()
+    for short in names:
+        name = f"{short}価格" if f"{short}価格" in known else short
+        wanted = Wanted.named(fold(name), morphology(snapshot.words))
+        if (meaning := (wanted.content, wanted.measure)) not in seen:
+            seen.add(meaning)
+            yield name
+
+
 def best_graphs(snapshot: Snapshot, options: Options) -> Iterator[Graph]:
     """A graph for each name, but for those that mostly repeat an earlier one."""
     require_graphs(snapshot)
-    graphs = (find_graph(snapshot, name, options) for name in snapshot.cached(_ranked_names))
+    graphs = (find_graph(snapshot, name, options) for name in _distinct_names(snapshot))
     shown: set[str] = set()
     # Names are ranked before any graph is drawn up, so only roughly.
     while batch := list(islice(graphs, _COMPARED)):

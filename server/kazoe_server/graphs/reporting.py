@@ -15,6 +15,7 @@ from kazoe_server.graphs.units import CURRENCIES
 from kazoe_server.text.period import Period
 
 _NAMING = 0.6
+_SMALL_SUM = 10_000
 _ENDINGS = {"人": "者数", "%": "率", "台": "台数", "件": "件数"}  # 感染, in 人, is 感染者数
 _PAIR = re.compile(f"({'|'.join(sorted(CURRENCIES))})/")
 _MINUS_BEFORE = re.compile(r"(?:氷点下|零下|マイナス)\Z")
@@ -61,7 +62,7 @@ def report_of(document: Document, figure: Figure, origin: Origin) -> Report:
         terms |= dict.fromkeys(head.terms, 1.0)
     else:
         head, *qualifiers = _phrases(named, figure.head, origin)
-        names = _names(document, figure.head, head.text, qualifiers, unit)
+        names = _names(document, figure, head.text, qualifiers, unit)
         if owner := title_owner(document, figure):
             spelled = origin.spell(owner.start, owner.end)
             qualifiers.append(Qualifier(spelled, owner.terms, TITLE, 0.0, False))
@@ -160,8 +161,10 @@ def _phrases(figure: Figure, head: Phrase, origin: Origin) -> list[Qualifier]:
 
 
 def _names(
-    document: Document, head: Phrase, name: str, qualifiers: list[Qualifier], unit: str
+    document: Document, figure: Figure, name: str, qualifiers: list[Qualifier], unit: str
 ) -> list[str]:
+    assert figure.head
+    head = figure.head
     if head.kind in ("verb", "place") or not (head.name or head.terms[-1] in MEASURES):
         return []
     measure = measure_of(head.terms)
@@ -176,7 +179,7 @@ def _names(
     if fuller := [one for one in firm if head.content and set(head.content) <= set(one.terms)]:
         name = _joined(fuller[0].text, name)
         firm = [one for one in firm if one not in fuller]
-    if unit in CURRENCIES and not measure and _is_priced(head):
+    if not measure and head.kind != "action" and _is_price(document, figure) and "価" not in name:
         name += "価格"
     names = [name] if set(head.content) - CONTRASTS else []
     for one in firm[:1]:
@@ -201,10 +204,13 @@ def _joined(fuller: str, name: str) -> str:
     return fuller + name[shared:] if shared else max(fuller, name, key=len)
 
 
-def _is_priced(head: Phrase) -> bool:
-    """Whether it is goods, as the 軽油 of ガソリンの価格は150円、軽油は130円."""
-    return head.kind != "action" and any(
-        phrase.terms[-1] == "価格" and "株" not in phrase.terms for phrase in head.sentence.phrases
+def _is_price(document: Document, figure: Figure) -> bool:
+    """Whether it is a small sum in a report on prices, as that of 軽油は130円 may be."""
+    nearby = (one for sentence in document.context(figure.sentence, 0) for one in sentence.phrases)
+    return (
+        figure.quantity.unit in CURRENCIES
+        and figure.quantity.value < _SMALL_SUM
+        and any(one.terms[-1] == "価格" and "株" not in one.terms for one in nearby)
     )
 
 

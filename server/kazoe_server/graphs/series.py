@@ -68,7 +68,7 @@ def _label(match: Match, name: str) -> str:
 
 
 def _whose(match: Match) -> list[str]:
-    """What its own clause says goes first, then the title, then a name nearby but for a person's."""
+    """Its own clause goes first, then the title, then a name nearby but for a person's."""
     label = next((one for one in match.qualifiers if one.is_label), None)
     if label and match.owner and label.kind not in ("place", "proper", "foreign"):
         return [label.text] if match.owner in label.text else [match.owner, label.text]
