@@ -69,3 +69,11 @@ def test_retraining_on_a_sample(tmp_path):
     save_model(fitted.scorers, fitted.forest, tmp_path / "weights.npz")
     with np.load(tmp_path / "weights.npz", allow_pickle=False) as arrays:
         assert len(arrays["name.weights"]) == len(fitted.scorers["name"])
+
+
+def test_figures_listed_in_brackets_keep_their_pollsters():
+    body = "3日の世論調査の内閣支持率が出そろった。西部新聞(31%)、東海通信(36%)となっている。"
+    assert [(one.occasion, one.value) for one in reports(body)] == [
+        ("西部新聞", 31),
+        ("東海通信", 36),
+    ]

@@ -33,6 +33,7 @@ _CUES = {
 }
 _CUE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _CUES.items()))
 _MEASURED = re.compile(r"(?:[率数額量速圧温]|上高|[深高]さ)(?:[はが]、?|:)?\Z")
+_ITEM = re.compile(r"(?<![0-9].)(?<=[一-龥ァ-ーa-z」])\(([0-9.]+%)\)")
 _FORESEEN = re.compile(_CUES["future"])
 _MARGINS = (-1, -0.5, 0, 0.5, 1)
 
@@ -154,8 +155,17 @@ def level_features(document: Document, figure: Figure) -> list[str]:
 
 def is_plainly_stated(text: str, sentence: Sentence, quantity: Quantity) -> bool:
     """深さは約20kmで: a level by its grammar, whether or not the scorers know the field."""
-    return bool(
-        _MEASURED.search(text, max(quantity.lead - 3, sentence.start), quantity.lead)
-        and _CLOSES.match(text, quantity.end)
-        and not _FORESEEN.search(text, sentence.start, sentence.end)
+    is_stated = _MEASURED.search(
+        text, max(quantity.lead - 3, sentence.start), quantity.lead
+    ) and _CLOSES.match(text, quantity.end)
+    return bool(is_stated or _is_listed(text, sentence, quantity)) and not _FORESEEN.search(
+        text, sentence.start, sentence.end
     )
+
+
+def _is_listed(text: str, sentence: Sentence, quantity: Quantity) -> bool:
+    """甲党(35%)、乙党(20%)."""
+    if text[quantity.start - 1] != "(":
+        return False
+    starts = [item.start(1) for item in _ITEM.finditer(text, sentence.start, sentence.end)]
+    return len(starts) > 1 and quantity.start in starts

@@ -217,11 +217,13 @@ def _is_price(document: Document, figure: Figure) -> bool:
 def _occasion(document: Document, figure: Figure, origin: Origin) -> str:
     text, sentence, quantity = document.text, figure.sentence, figure.quantity
     start = max(sentence.start - 1000, 0)
-    if quantity.unit != "%" or not _POLL.search(text, start, sentence.end):
+    label = figure.label if figure.label and figure.label.kind == "outlet" else None
+    end = sentence.end + (100 if label else 0)  # a list of outlets may be explained after it
+    if quantity.unit != "%" or not _POLL.search(text, start, end):
         start = max(sentence.start, figure.previous.quantity.end if figure.previous else 0)
         return "一時" if _PASSING.search(text, start, quantity.end + 10) else ""
-    if figure.label and figure.label.kind == "outlet":
-        return origin.spell(figure.label.start, figure.label.end)
+    if label:
+        return origin.spell(label.start, label.end)
     pollster = [None, *_POLLSTER.finditer(text, start, sentence.end)][-1]
     if pollster and pollster[1] not in _OWN_POLL:
         return origin.spell(*pollster.span(1))
