@@ -37,7 +37,9 @@ def year(files: Sequence[Path], workload: Workload, work: Path) -> None:
     grown, fresh, year_file = _copy(work / "search"), work / "fresh", work / "year.jsonl"
     with year_file.open("wb") as lines:
         for day in islice(_days(files, grown), 365):
-            index_articles(grown, [Article(url="", **record) for record in day], only_search=True)
+            index_articles(
+                grown, [Article(**{"url": ""} | record) for record in day], only_search=True
+            )
             lines.writelines(orjson.dumps(record) + b"\n" for record in day)
     build([*files, year_file], fresh, "--only", "search")
     _side_by_side(

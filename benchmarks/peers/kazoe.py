@@ -30,6 +30,7 @@ class Engine:
     def __init__(self, folder: Path) -> None:
         self.snapshot = Snapshot.open(Store(folder))
         self.index = Index.load(self.snapshot)
+        self.index.load_pages()  # as the server does
 
     def hits(self, literal: str) -> int:
         return self.index.count_hits(literal_pieces(literal), self.index.everything)

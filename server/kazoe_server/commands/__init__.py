@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from itertools import islice
+from threading import Thread
 
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Query, Term
@@ -13,7 +14,7 @@ from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.search.index import Index
 from kazoe_server.search.ordering import order_of
 
-__all__ = ["describe", "execute", "is_cheap", "warm"]
+__all__ = ["describe", "execute", "is_cheap", "load_pages", "warm"]
 
 # Imported on first use, so that the socket loop and the first answer wait only for search.
 _HANDLERS = {
@@ -68,6 +69,11 @@ def warm(snapshot: Snapshot) -> None:
     """Load the search index and its kernels, compiling them on the first run."""
     for text in ("search [..] limit:1", "search の limit:1"):
         list(execute(parse(text), Context(snapshot)).rows)
+
+
+def load_pages(snapshot: Snapshot) -> None:
+    """Bring the search index into memory, in the background since it may come from a slow disk."""
+    Thread(target=snapshot.cached(Index.load).load_pages, daemon=True).start()
 
 
 @cache

@@ -5,6 +5,7 @@ undated last. So an article is a number, a period is a range of them, and a hit'
 rank.
 """
 
+import mmap
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -24,6 +25,7 @@ from kazoe_server.search.phrase import Program, compile_phrase
 
 FIELDS = ("title", "body")
 
+_PRELOADED_BYTES = 2 << 30  # a larger index may not fit in memory, and is left to the system
 _EVERY_ARTICLE = np.empty(0, bool)
 _NO_SPANS = np.empty(0, np.int64)
 _NO_VALUES = np.empty((0, 0), np.float64)
@@ -76,6 +78,15 @@ class Index:
     @staticmethod
     def load(snapshot: Snapshot) -> "Index":
         return Index(list(ordered_segments(snapshot).values()))
+
+    def load_pages(self) -> None:
+        """Touch each page that a search reads, newest first, so that no query waits for a fault."""
+        room = _PRELOADED_BYTES
+        for segment in self.segments:
+            for name in ("signposts", "suffixes", "text", "suffix_fields"):
+                if (room := room - segment[name].nbytes) < 0:
+                    return
+                segment[name].view(np.uint8)[:: mmap.PAGESIZE].sum()
 
     @cached_property
     def keys(self) -> Array:

@@ -98,3 +98,4 @@ class Loop:
                 self._head = head
                 self._pool.refresh()
                 commands.warm(snapshot)
+                commands.load_pages(snapshot)
