@@ -136,3 +136,7 @@ def test_a_small_count_beside_a_large_one_still_shows():
     chart = column_chart([1] + [0] * 998 + [100_000], 730_000, 730_999, width=80, height=5)
     assert chart.periods_a_column == 15
     assert chart.lines[4].plain.split("│")[1][0] == "▁"
+
+
+def test_a_cropped_line_does_not_begin_inside_a_figure():
+    assert tail(line("今月１０日から"), 9).plain == "…日から"

@@ -50,6 +50,8 @@ def tail(text: Text, width: int) -> Text:
     if text.cell_len <= width:
         return text
     kept = _fitting(text.plain[::-1], width - 1)
+    while kept and text.plain[-kept - 1 :][:2].isdecimal():  # the end of 10日 would read as 0日
+        kept -= 1
     return line("…" if width > 0 else "", text[len(text) - kept :] if kept else "")
 
 
