@@ -56,10 +56,10 @@ def is_cheap(query: Query, snapshot: Snapshot) -> bool:
         return query.command == "status"
     if options.by or len(pattern.phrases) > 1 or len(query.text) > 200:
         return False
-    index = snapshot.cached(Index.load)
-    hits, checked = index.estimate(pattern.phrases[0], index.everything)
     if query.command == "search" and order_of(pattern, options.sort) != "date":
         return False
+    index = snapshot.cached(Index.load)
+    hits, checked = index.estimate(pattern.phrases[0], index.everything)
     if options.only and not (checked or options.sources or options.field):
         return True
     return hits + 20 * checked <= CHEAP_HITS

@@ -15,7 +15,7 @@ import numpy as np
 from kazoe_server.corpus.arrays import Array
 from kazoe_server.corpus.jobs import Jobs
 from kazoe_server.corpus.update import Changes, Update
-from kazoe_server.search.layout import first_place, ordered_segments, ordinal
+from kazoe_server.search.layout import article_lengths, first_place, ordered_segments, ordinal
 from kazoe_server.search.segment import SegmentWork, build_segment
 
 MIN_SEGMENT = 500_000
@@ -67,11 +67,10 @@ def _apply(update: Update, changes: Changes) -> list[Stretch]:
     stretches = [Stretch(*newest, [], len(newest[0]) > 0)]
     for (name, segment), (keys, sizes) in zip(segments.items(), inserted, strict=True):
         kept = ~np.isin(segment["keys"], changes.removed)
-        old_sizes = np.diff(segment["field_starts"][::2])
         stretches.append(
             Stretch(
                 np.concatenate([segment["keys"][kept], keys]),
-                np.concatenate([old_sizes[kept], sizes]),
+                np.concatenate([article_lengths(segment)[kept], sizes]),
                 [name],
                 len(keys) > 0 or not kept.all(),
             )

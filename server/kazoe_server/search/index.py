@@ -8,7 +8,6 @@ rank.
 import mmap
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from kazoe_server.corpus.arrays import Array, Arrays, unpack_strings
 from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.search import scan as kernel
 from kazoe_server.search.compiled import FIRST_POSITION, address_table
-from kazoe_server.search.layout import UNDATED, ordered_segments
+from kazoe_server.search.layout import UNDATED, article_lengths, ordered_segments, ordinal
 from kazoe_server.search.phrase import Program, compile_phrase
 
 FIELDS = ("title", "body")
@@ -101,8 +100,7 @@ class Index:
     @cached_property
     def lengths(self) -> Array:
         """Each article's length in symbols."""
-        lengths = (np.diff(segment["field_starts"][::2]) for segment in self.segments)
-        return np.concatenate([np.empty(0, np.int32), *lengths])
+        return np.concatenate([np.empty(0, np.int32), *map(article_lengths, self.segments)])
 
     @cached_property
     def source_names(self) -> list[str]:
@@ -129,11 +127,9 @@ class Index:
         """The articles and field that `since:`, `until:`, `source:` and `in:` leave."""
         first, last = 0, self.articles
         if options.until:
-            first = self.newer_than(date.fromisoformat(options.until).toordinal())
+            first = self.newer_than(ordinal(options.until))
         if options.since or options.until:
-            last = self.newer_than(
-                date.fromisoformat(options.since).toordinal() - 1 if options.since else UNDATED
-            )
+            last = self.newer_than(ordinal(options.since) - 1 if options.since else UNDATED)
         field = FIELDS.index(options.field) if options.field else kernel.ANY_FIELD
         if not options.sources:
             return Scope(first, last, field)

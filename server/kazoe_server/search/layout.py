@@ -3,7 +3,9 @@
 from datetime import date
 from functools import lru_cache
 
-from kazoe_server.corpus.arrays import Arrays
+import numpy as np
+
+from kazoe_server.corpus.arrays import Array, Arrays
 from kazoe_server.corpus.snapshot import Snapshot
 
 KEY_SYMBOLS = 4
@@ -32,3 +34,8 @@ def first_place(segment: Arrays) -> tuple[int, str]:
     """What a segment's first article sorts by."""
     start, end = segment["id_starts"][:2]
     return -int(segment["days"][0]), segment["text"][start:end].tobytes().decode("utf-16-le")
+
+
+def article_lengths(segment: Arrays) -> Array:
+    """In symbols, with the ends of both fields."""
+    return np.diff(segment["field_starts"][::2])
