@@ -14,8 +14,8 @@ from benchmarks.enlarge import enlarge
 from benchmarks.measure import latency, table
 from benchmarks.peers.kazoe import Client, Engine, build, serving
 from benchmarks.workload import Workload, records
-from kazoe_server.corpus.article import Article
 from kazoe_server.indexing.build import index_articles
+from kazoe_server.store.article import Article
 
 A_DAY = 300
 QUERIES = 1000

@@ -1,15 +1,19 @@
 """Fixtures for real corpora and real servers, in folders that are no user's."""
 
+import gc
+import io
 import os
 import shutil
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import kazoe
+from kazoe.cli import main
 from kazoe.location import demo_corpus
-from kazoe.post import Post
+from kazoe.server_lock import ServerLock
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -26,7 +30,7 @@ def private_home(tmp_path_factory):
         patch.setenv("KAZOE_IDLE_SECONDS", "120")  # in case this run is killed
         yield home
         for lock in runtime.glob("*.lock"):
-            Post(lock.with_suffix("")).stop()
+            ServerLock(lock.with_suffix("")).stop()
     shutil.rmtree(runtime)
 
 
@@ -48,8 +52,8 @@ def demo(demo_folder):
 @pytest.fixture
 def make_corpus(tmp_path_factory):
     """Index articles, each an `Article` or a dict of some of its fields, into a new folder."""
-    from kazoe_server.corpus.article import Article
     from kazoe_server.indexing.build import index_articles
+    from kazoe_server.store.article import Article
 
     folders = []
 
@@ -65,4 +69,24 @@ def make_corpus(tmp_path_factory):
 
     yield make
     for folder in folders:
-        Post.of(folder).stop()
+        ServerLock.of(folder).stop()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "corpus"
+
+
+@pytest.fixture
+def cli(folder, capsys, monkeypatch):
+    """Run a subcommand on `folder` in this process, which saves importing the server each time."""
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    thresholds = gc.get_threshold()
+
+    def run(command, *words):
+        status = main([command, "--corpus", str(folder), *map(str, words)])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    yield run
+    gc.set_threshold(*thresholds)

@@ -15,9 +15,9 @@ from benchmarks import measure
 from benchmarks.workload import RangeQuery
 from kazoe_query.syntax import Phrase, Range
 from kazoe_query.terms import literal_pieces
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
-from kazoe_server.search.index import Index
+from kazoe_server.search.index.index import Index
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
 
 KAZOE = [sys.executable, "-m", "kazoe"]
 

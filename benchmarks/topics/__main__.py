@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.topics import methods
 from benchmarks.topics.trials import scores, trials
-from kazoe_server.topics.evidence import MEASURES, Evidence
+from kazoe_server.topics.clustering.evidence import MEASURES, Evidence
 
 COLUMNS = ("kazoe", "cross-validated", "no moves", "moves only", "paper's linking", "TF-IDF")
 

@@ -10,12 +10,18 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.topics.trials import Trial
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.topics.bags import COUNT, IN_TITLE
-from kazoe_server.topics.classes import ClassModel, exchange
-from kazoe_server.topics.evidence import MEASURES, Evidence
-from kazoe_server.topics.stories import EVENT_COST, WEIGHTS, Judge, link_stories, log_odds
-from kazoe_server.topics.vectors import dots, membership, unit_rows, with_values
+from kazoe_server.store.arrays import Array
+from kazoe_server.topics.clustering.classes import ClassModel, exchange
+from kazoe_server.topics.clustering.evidence import MEASURES, Evidence
+from kazoe_server.topics.clustering.stories import (
+    EVENT_COST,
+    WEIGHTS,
+    Judge,
+    link_stories,
+    log_odds,
+)
+from kazoe_server.topics.features.bags import COUNT, IN_TITLE
+from kazoe_server.topics.features.vectors import dots, membership, unit_rows, with_values
 
 LEANING = 0.2
 """Added to the fitted bias: a missed link costs a story more than a wrong one."""

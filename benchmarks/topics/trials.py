@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.topics.bags import read_bags
+from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import day_of
 from kazoe_server.topics.eras import Era, digest_of, join_eras
+from kazoe_server.topics.features.bags import read_bags
 
 WIRE_ARTICLES_A_DAY = 100
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from kazoe.errors import ServerUnavailable, Timeout
 from kazoe.location import holds_corpus, require_corpus
-from kazoe.post import POLL_SECONDS, Post, Record
+from kazoe.server_lock import POLL_SECONDS, Record, ServerLock
 from kazoe_query.version import __version__
 
 T = TypeVar("T")
@@ -22,45 +22,47 @@ def connect_to_server(
 ) -> T:
     """`connect(endpoint)`, once a server is ready. Of clients that come at once, one starts it."""
     require_corpus(corpus)
-    post = Post.of(corpus)
-    server = _ready_server(corpus, post, on_wait)
+    server_lock = ServerLock.of(corpus)
+    server = _ready_server(corpus, server_lock, on_wait)
     try:
-        return connect(post.endpoint)
+        return connect(server_lock.endpoint)
     except ServerUnavailable as error:
-        if _ready_server(corpus, post, on_wait) == server:
+        if _ready_server(corpus, server_lock, on_wait) == server:
             advice = f"End it with: kazoe stop --corpus {corpus}"
             raise ServerUnavailable(f"Server {server.pid} does not answer. {advice}") from error
-        return connect(post.endpoint)  # the first was on its way out
+        return connect(server_lock.endpoint)  # the first was on its way out
 
 
-def _ready_server(corpus: Path, post: Post, on_wait: Callable[[str], None]) -> Record:
+def _ready_server(corpus: Path, server_lock: ServerLock, on_wait: Callable[[str], None]) -> Record:
     log_start, shown = None, None
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
-        if (lock := post.claim()) is not None:
+        if (lock := server_lock.claim()) is not None:
             if log_start is not None:
-                post.release(lock)
-                raise ServerUnavailable(_last_words(post, log_start))
-            log_start = _start(corpus, post, lock)
-        record = post.record()
+                server_lock.release(lock)
+                raise ServerUnavailable(_last_words(server_lock, log_start))
+            log_start = _start(corpus, server_lock, lock)
+        record = server_lock.record()
         if record and record.activity is None:
             if not _is_outdated(record, corpus):
                 return record
-            post.stop(record.pid)
+            server_lock.stop(record.pid)
         elif (activity := record.activity if record else STARTING) and activity != shown:
             on_wait(shown := activity)
         time.sleep(POLL_SECONDS)
-    raise Timeout(f"The server did not start within {_START_SECONDS} seconds. See {post.log}.")
+    raise Timeout(
+        f"The server did not start within {_START_SECONDS} seconds. See {server_lock.log}."
+    )
 
 
-def _start(corpus: Path, post: Post, lock: int) -> int:
-    """The server inherits the lock, so the post is never free. Returns where its log begins."""
+def _start(corpus: Path, server_lock: ServerLock, lock: int) -> int:
+    """The server inherits the lock, so it is never free. Returns where its log begins."""
     import subprocess
     import sys
 
     module = "kazoe.cli.manage.on_demand"
     try:
-        with post.log.open("ab") as log:
+        with server_lock.log.open("ab") as log:
             log_start = log.tell()
             subprocess.run(
                 [sys.executable, "-P", "-m", module, corpus.resolve(), str(lock)],
@@ -87,7 +89,7 @@ def _release(version: str) -> list[int]:
     return [int(part) for part in version.split(".") if part.isdigit()]
 
 
-def _last_words(post: Post, log_start: int) -> str:
-    log = post.log.read_bytes()[log_start:] if post.log.exists() else b""
+def _last_words(server_lock: ServerLock, log_start: int) -> str:
+    log = server_lock.log.read_bytes()[log_start:] if server_lock.log.exists() else b""
     lines = log.decode(errors="replace").splitlines() or ["It was stopped."]
     return f"The server could not start. {lines[-1]}"

@@ -1,9 +1,9 @@
 import pytest
 
 from editors.editor import Editor
-from kazoe.post import Post
-from kazoe_server.corpus.article import Article
+from kazoe.server_lock import ServerLock
 from kazoe_server.indexing.build import index_articles
+from kazoe_server.store.article import Article
 
 SENTENCES = [
     *(f"{who}は景気の回復が遅れている。" for who in ("政府", "日銀", "県", "市")),
@@ -33,7 +33,7 @@ def news(private_home, tmp_path_factory):
     ]
     index_articles(folder, articles, only_search=True)
     yield folder
-    Post.of(folder).stop()
+    ServerLock.of(folder).stop()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import kazoe
 from editors.editor import Editor
-from kazoe.post import Post
+from kazoe.server_lock import ServerLock
 
 ARTICLES = [{"body": f"{who}は景気の回復を待つ。"} for who in ("政府", "日銀", "県")]
 CANCELLED = -32800
@@ -71,9 +71,9 @@ def test_a_missing_corpus_is_reported_once_and_query_help_still_works(tmp_path):
 def test_an_endpoint_is_used_again_when_its_server_is_back(make_corpus):
     folder = make_corpus(ARTICLES, only_search=True)
     server_pid(folder)
-    with Editor("--connect", Post.of(folder).endpoint) as editor:
+    with Editor("--connect", ServerLock.of(folder).endpoint) as editor:
         editor.until_it_completes("景気の")
-        Post.of(folder).stop()
+        ServerLock.of(folder).stop()
         assert editor.complete("景気の") == []
         assert "No kazoe server answers" in editor.take("window/showMessage")["message"]
         server_pid(folder)
@@ -87,7 +87,7 @@ def test_the_editor_is_answered_while_the_demo_is_built(tmp_path):
         while (text := editor.hover("‸逮捕した")["contents"]["value"]).startswith("kazoe: "):
             time.sleep(0.1)
         assert "demo corpus" in text
-    Post.of(next((tmp_path / "kazoe").glob("demo-*"))).stop()
+    ServerLock.of(next((tmp_path / "kazoe").glob("demo-*"))).stop()
 
 
 def test_english_notes_start_no_server(make_corpus):
@@ -96,4 +96,4 @@ def test_english_notes_start_no_server(make_corpus):
         assert editor.complete("Shopping list") == []
         assert editor.hover("Shopping ‸list") is None
         editor.quit()
-    assert Post.of(folder).record() is None
+    assert ServerLock.of(folder).record() is None

@@ -3,10 +3,10 @@
 from kazoe_query.parser import parse
 from kazoe_server.commands import execute
 from kazoe_server.commands.result import Context
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
 from kazoe_server.indexing.build import index_articles
+from kazoe_server.store.article import Article
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
 
 
 def article(name, body, date="2006-01-16", title="", source=""):

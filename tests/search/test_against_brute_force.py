@@ -6,12 +6,12 @@ import pytest
 from kazoe_query.errors import QueryError
 from kazoe_query.lexer import quote
 from kazoe_query.parser import parse
-from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.build import build
 from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.search import build as segments
-from kazoe_server.search import matching
-from kazoe_server.search.suffixes import sort_suffixes
+from kazoe_server.search.index import matching
+from kazoe_server.search.index.suffixes import sort_suffixes
+from kazoe_server.store.update import updating
 from kazoe_server.text.symbols import to_symbols
 from search.engine import Engine, article
 from search.reference import Reference

@@ -1,8 +1,8 @@
 import pytest
 import zmq
 
-from kazoe_server.corpus.article import Article
 from kazoe_server.indexing.build import index_articles
+from kazoe_server.store.article import Article
 from service.harness import Server, eventually, people
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import kazoe
-from kazoe.post import Post
+from kazoe.server_lock import ServerLock
 from kazoe_server.service.endpoints import checked
 from service.harness import eventually, kazoe_command
 
@@ -39,7 +39,7 @@ def test_a_runtime_folder_that_others_can_enter_is_refused(tmp_path, monkeypatch
     tmp_path.chmod(0o777)
     monkeypatch.setenv("KAZOE_RUNTIME_DIR", str(tmp_path))
     with pytest.raises(kazoe.KazoeError, match="open to other users"):
-        Post.of(tmp_path)
+        ServerLock.of(tmp_path)
 
 
 def test_binding_harms_neither_a_file_nor_another_server(folder, server, tmp_path):

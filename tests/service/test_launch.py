@@ -12,12 +12,12 @@ import pytest
 
 import kazoe
 from kazoe.location import default_corpus, demo_corpus
-from kazoe.post import Post
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.store import Store
-from kazoe_server.corpus.update import updating
+from kazoe.server_lock import ServerLock
 from kazoe_server.indexing.build import build, index_articles
 from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.store.article import Article
+from kazoe_server.store.database import Store
+from kazoe_server.store.update import updating
 from service.harness import IN_WORKER, eventually, has_ended, kazoe_command, people
 
 
@@ -31,7 +31,7 @@ def server_of(folder):
 
 
 def files_of_post(folder):
-    log = Post.of(folder).log
+    log = ServerLock.of(folder).log
     return list(log.parent.glob(f"{log.stem}.*"))
 
 
@@ -68,19 +68,19 @@ def test_a_killed_server_fails_its_cursors_and_is_replaced(folder):
 
 
 def test_a_frozen_server_is_an_error_and_can_be_stopped(folder, monkeypatch):
-    monkeypatch.setattr("kazoe.post._STOP_SECONDS", 1.5)
+    monkeypatch.setattr("kazoe.server_lock._STOP_SECONDS", 1.5)
     with kazoe.connect(folder, timeout=None) as corpus:
         server = server_of(folder)
         server.suspend()
         with pytest.raises(kazoe.ServerUnavailable):
             hits(corpus)
-        assert Post.of(folder).stop()
+        assert ServerLock.of(folder).stop()
         assert hits(corpus) == 300
 
 
 def test_only_an_older_server_is_replaced(folder):
     def pass_off_as(version):
-        record = Post.of(folder).log.with_suffix(".record")
+        record = ServerLock.of(folder).log.with_suffix(".record")
         fields = msgpack.unpackb(record.read_bytes()) | {"version": version, "unknown": 1}
         record.write_bytes(msgpack.packb(fields))
 
@@ -115,7 +115,7 @@ def test_a_server_exits_when_no_client_has_been_connected_for_long(folder, monke
 
 def test_a_server_whose_socket_is_deleted_makes_way(folder):
     server = server_of(folder)
-    Post.of(folder).log.with_suffix(".socket").unlink()
+    ServerLock.of(folder).log.with_suffix(".socket").unlink()
     eventually(lambda: has_ended(server))
     assert server_of(folder) != server
 

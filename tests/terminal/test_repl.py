@@ -12,7 +12,7 @@ import pexpect
 import pyte
 import pytest
 
-from kazoe.post import Post
+from kazoe.server_lock import ServerLock
 
 CTRL_C, CTRL_D, CTRL_R, CTRL_U, RIGHT = "\x03", "\x04", "\x12", "\x15", "\x1b[C"
 
@@ -73,7 +73,7 @@ def start(demo_folder):
 
 @contextmanager
 def frozen_server(folder):
-    pid = Post.of(folder).record().pid
+    pid = ServerLock.of(folder).record().pid
     os.kill(pid, signal.SIGSTOP)
     try:
         yield
@@ -172,7 +172,7 @@ def test_a_stuck_server_blocks_neither_typing_nor_ctrl_c_and_a_restart_goes_unno
         repl.send(CTRL_C)
         repl.sees("Cancelled.")
     repl.has_typed("")
-    Post.of(folder).stop()
+    ServerLock.of(folder).stop()
     repl.enter("count 回復", "1 hit in 1 article")
     assert repl.leave() == 0
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from kazoe import connect
-from kazoe.post import Post
 from kazoe.repl.commands import understood
 from kazoe.repl.help import HEADLINES, PATTERNS, SUBJECTS
 from kazoe.repl.rewriting import query_for
+from kazoe.server_lock import ServerLock
 from kazoe_query.parser import parse
 
 
@@ -170,7 +170,7 @@ def test_more_goes_on_after_the_server_has_restarted(make_corpus, converse, monk
     with connect(folder) as corpus:
         say = converse(corpus)
         first = say("円")
-        Post.of(folder).stop()
+        ServerLock.of(folder).stop()
         assert numbers_in(first + say("more") + say("more")) == list(range(1, 151))
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from kazoe_server.topics import classes, neighbours
-from kazoe_server.topics.classes import WINDOW_DAYS, ClassModel, exchange
-from kazoe_server.topics.linking import link
-from kazoe_server.topics.vectors import dots, number_by_first, ranks
+from kazoe_server.topics.clustering import classes, neighbours
+from kazoe_server.topics.clustering.classes import WINDOW_DAYS, ClassModel, exchange
+from kazoe_server.topics.clustering.linking import link
+from kazoe_server.topics.features.vectors import dots, number_by_first, ranks
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.store import Store
+from kazoe_server.store.article import Article
+from kazoe_server.store.database import Store
 from kazoe_server.topics import build, eras
 from topics.wire import assignments, coin, day, partition, revise, story, true_stories, wire
 

@@ -1,7 +1,7 @@
 import pytest
 
-from kazoe_server.topics.bags import COUNT, IN_TITLE, WHOLE, join_bags, read_bags
-from kazoe_server.topics.editions import is_edition
+from kazoe_server.topics.features.bags import COUNT, IN_TITLE, WHOLE, join_bags, read_bags
+from kazoe_server.topics.features.editions import is_edition
 
 
 def entries(title, body="", user_words=()):

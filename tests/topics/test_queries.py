@@ -1,7 +1,7 @@
 import pytest
 
 from kazoe_query.errors import KazoeError
-from kazoe_server.corpus.article import Article
+from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics.ranking import words_of
 from topics.wire import ask, day, revise, story, tracked, wire

@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from kazoe_query.parser import parse
 from kazoe_server.commands import execute
 from kazoe_server.commands.result import Context
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
-from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.build import build
 from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.store.article import Article
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.update import updating
 from kazoe_server.topics import build as topics
 
 STOCK = "政府 会社 警察 住民 学校 市場 病院 議会 選手 銀行 工場 地域 調査 計画 問題 予定".split()

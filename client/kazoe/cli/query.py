@@ -115,7 +115,7 @@ def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
 
 def _writer(form: str) -> Callable[[Answer], None]:
     if form == "table":
-        from kazoe.render.whole import print_whole
+        from kazoe.render.printing import print_whole
 
         return print_whole
     csv = CsvWriter(sys.stdout, "\n")

@@ -16,8 +16,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
 from kazoe import Corpus, KazoeError, QueryError, __version__
+from kazoe.lsp.background import BackgroundThread
 from kazoe.lsp.documents import Line, line_at
-from kazoe.lsp.lane import Lane
 from kazoe.lsp.link import Link
 from kazoe.render.text import printable
 
@@ -33,7 +33,9 @@ class KazoeServer(LanguageServer):
         self.link = link
         self.client_name = ""
         self.was_shut_down = False
-        self._lanes: defaultdict[str, Lane] = defaultdict(Lane, run=Lane(newest_only=False))
+        self._lanes: defaultdict[str, BackgroundThread] = defaultdict(
+            BackgroundThread, run=BackgroundThread(newest_only=False)
+        )
         self._tasks: set[asyncio.Task[object]] = set()
         self._complaint: str | None = None
 

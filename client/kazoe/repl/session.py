@@ -27,8 +27,7 @@ from kazoe_query.lexer import quote_if_needed, tokenize, unquote
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Query
 
-_CORRECTIONS = ("graph reject", "graph restore", "graph alias", "graph unalias")
-_DETAILS = ("show", "status", *_CORRECTIONS)
+_DETAILS = ("show", "status", *(name for name, command in COMMANDS.items() if command.writes))
 """These show beside a list: its numbers still open its rows, and `more` goes on with it."""
 
 
@@ -110,7 +109,7 @@ class Session:
         if query.command in ("graph reject", "graph restore"):
             query = self._with_point_id(query)
         answer = self._ask(query)
-        if query.command not in _CORRECTIONS and query not in self._trail[-1:]:
+        if not COMMANDS[query.command].writes and query not in self._trail[-1:]:
             self._trail.append(query)
         if query.command in _DETAILS:
             self._show_detail(answer)

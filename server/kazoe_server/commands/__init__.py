@@ -6,38 +6,16 @@ from importlib import import_module
 from itertools import islice
 from threading import Thread
 
+from kazoe_query.commands import COMMANDS
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Query, Term
 from kazoe_server.commands.result import Context, Result
 from kazoe_server.commands.status import describe
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.search.index import Index
-from kazoe_server.search.ordering import order_of
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.ordering import order_of
+from kazoe_server.store.snapshot import Snapshot
 
 __all__ = ["describe", "execute", "is_cheap", "load_pages", "warm"]
-
-# Imported on first use, so that the socket loop and the first answer wait only for search.
-_HANDLERS = {
-    "search": "search.search",
-    "count": "count.count",
-    "numbers": "numbers.numbers",
-    "usage": "usage.usage",
-    "synonyms": "synonyms.synonyms",
-    "topic list": "topic.list_topics",
-    "topic track": "topic.track",
-    "topic show": "topic.show",
-    "topic articles": "topic.articles",
-    "topic relate": "topic_series.relate",
-    "topic predict": "topic_series.predict",
-    "graph": "graph.graph",
-    "graph reject": "graph.reject",
-    "graph restore": "graph.restore",
-    "graph alias": "graph.alias",
-    "graph unalias": "graph.unalias",
-    "graph corrections": "graph.corrections",
-    "show": "show.show",
-    "status": "status.status",
-}
 
 CHEAP_HITS = 1_000_000
 """About a millisecond of counting. A candidate that has to be checked weighs as twenty."""
@@ -78,7 +56,8 @@ def load_pages(snapshot: Snapshot) -> None:
 
 @cache
 def _handler(command: str) -> Callable[[Query, Context], Result]:
-    module, function = _HANDLERS[command].split(".")
+    """Imported on first use, so that the socket loop and the first answer wait only for search."""
+    module, function = COMMANDS[command].handler.rsplit(".", 1)
     handler: Callable[[Query, Context], Result] = getattr(
         import_module(f"{__name__}.{module}"), function
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kazoe_query.fold import fold_with_offsets
 from kazoe_query.numerals import plain_number
 from kazoe_server.commands.result import Row
-from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import Word, morphology
 from kazoe_server.text.numbers import find_numbers
 

@@ -14,11 +14,11 @@ from kazoe_query.parser import MAX_QUERY_CHARACTERS
 from kazoe_query.syntax import Options, Term, ranges_of
 from kazoe_query.terms import read_term, spell_literal
 from kazoe_server.commands.result import Row
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.graphs.lookup import statistic_names
-from kazoe_server.search.index import Index
-from kazoe_server.search.matching import single_phrase
-from kazoe_server.search.usage import usual_phrases
+from kazoe_server.figures.lookup import statistic_names
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.matching import single_phrase
+from kazoe_server.search.usage.phrases import usual_phrases
+from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics.catalog import topic_labels
 

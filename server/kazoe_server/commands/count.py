@@ -8,10 +8,10 @@ import numpy as np
 from kazoe_query.syntax import Options, Query
 from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.search import matching
-from kazoe_server.search.index import Index, Scope
-from kazoe_server.search.layout import UNDATED
+from kazoe_server.search.index import matching
+from kazoe_server.search.index.index import Index, Scope
+from kazoe_server.search.index.layout import UNDATED
+from kazoe_server.store.arrays import Array
 
 _UNITS = {"day": "D", "week": "D", "month": "M", "year": "Y"}
 _EPOCH = date(1970, 1, 1).toordinal()

@@ -10,9 +10,7 @@ from kazoe_query.fold import fold
 from kazoe_query.numerals import plain_number
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.corpus.corrections import Corrections, Kind
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.graphs.lookup import (
+from kazoe_server.figures.lookup import (
     Graph,
     best_graphs,
     find_graph,
@@ -20,8 +18,10 @@ from kazoe_server.graphs.lookup import (
     require_graphs,
     statistic_names,
 )
-from kazoe_server.graphs.series import Point
-from kazoe_server.graphs.tables import report_by_id
+from kazoe_server.figures.series import Point
+from kazoe_server.figures.tables import report_by_id
+from kazoe_server.store.corrections import Corrections, Kind
+from kazoe_server.store.snapshot import Snapshot
 
 _STATISTICS = 20
 _MOST_NAMES = 12

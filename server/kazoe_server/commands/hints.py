@@ -8,8 +8,8 @@ from kazoe_query.lexer import quote
 from kazoe_query.numerals import spell_number
 from kazoe_query.syntax import Options, Pattern, Phrase, Range, Term, Text, ranges_of, wanted_terms
 from kazoe_query.terms import spell_range
-from kazoe_server.search import matching
-from kazoe_server.search.index import Index
+from kazoe_server.search.index import matching
+from kazoe_server.search.index.index import Index
 
 _ANY_NUMBER = Range(float("-inf"), float("inf"))
 _AFFORDABLE = 50_000  # candidates that a hint may look at, since it may run in the socket loop

@@ -10,8 +10,8 @@ from kazoe_query.syntax import Query, Range, Term, ranges_of, reported_range, wa
 from kazoe_query.terms import spell_range
 from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
-from kazoe_server.search import matching
-from kazoe_server.search.index import Index
+from kazoe_server.search.index import matching
+from kazoe_server.search.index.index import Index
 from kazoe_server.search.ranges import YEAR_UNIT, histogram
 
 

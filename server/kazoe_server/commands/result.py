@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.store.snapshot import Snapshot
 
 Row = dict[str, Any]
 """Plain Python values only: msgpack takes no numpy scalars."""

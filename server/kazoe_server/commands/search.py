@@ -9,10 +9,10 @@ from kazoe_query.numerals import plain_number
 from kazoe_query.syntax import Query, ranges_of, wanted_terms
 from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.search.excerpts import excerpts
-from kazoe_server.search.index import FIELDS, Hits, Index
-from kazoe_server.search.layout import iso_day
-from kazoe_server.search.ordering import order_of, ordered_hits
+from kazoe_server.search.index.excerpts import excerpts
+from kazoe_server.search.index.index import FIELDS, Hits, Index
+from kazoe_server.search.index.layout import iso_day
+from kazoe_server.search.index.ordering import order_of, ordered_hits
 
 FIRST_BATCH = 21  # a screenful, and one to tell whether there is more
 MAX_BATCH = 2000

@@ -4,9 +4,9 @@ import numpy as np
 
 from kazoe_query.syntax import Query, wanted_terms
 from kazoe_server.commands.result import Context, Result
-from kazoe_server.search.excerpts import excerpts
-from kazoe_server.search.index import FIELDS, Index
-from kazoe_server.search.matching import find_any
+from kazoe_server.search.index.excerpts import excerpts
+from kazoe_server.search.index.index import FIELDS, Index
+from kazoe_server.search.index.matching import find_any
 
 MAX_MARKS = 10_000
 

@@ -2,10 +2,10 @@
 
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import FORMAT
-from kazoe_server.search.index import Index
-from kazoe_server.search.layout import UNDATED, iso_day
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.layout import UNDATED, iso_day
+from kazoe_server.store.database import FORMAT
+from kazoe_server.store.snapshot import Snapshot
 
 
 def status(query: Query, context: Context) -> Result:

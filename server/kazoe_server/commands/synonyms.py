@@ -6,8 +6,8 @@ from kazoe_query.errors import QueryError
 from kazoe_query.syntax import Query, Term
 from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
-from kazoe_server.search.index import Index
-from kazoe_server.search.synonyms import Comparison
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.synonyms.ranking import Comparison
 from kazoe_server.text.morphology import morphology
 
 LONGEST_TERM = 100

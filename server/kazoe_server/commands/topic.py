@@ -9,9 +9,9 @@ from kazoe_query.fold import fold
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.topic_scope import TopicScope
-from kazoe_server.corpus.arrays import Array
+from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import date_of, day_of
-from kazoe_server.topics.labels import refrain
+from kazoe_server.topics.clustering.labels import refrain
 from kazoe_server.topics.ranking import about, rise
 
 OTHER_TOPICS = 5

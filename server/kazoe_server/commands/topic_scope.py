@@ -10,14 +10,14 @@ from kazoe_query.fold import fold
 from kazoe_query.syntax import Options, Phrase
 from kazoe_query.terms import literal_pieces
 from kazoe_server.commands.hints import source_notes
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.search.index import FIELDS, Index
+from kazoe_server.search.index.index import FIELDS, Index
+from kazoe_server.store.arrays import Array
+from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import morphology
-from kazoe_server.topics.abbreviations import spellings
 from kazoe_server.topics.catalog import Catalog
+from kazoe_server.topics.features.abbreviations import spellings
+from kazoe_server.topics.features.vectors import best_of
 from kazoe_server.topics.ranking import joint_prominence, prominence, words_of
-from kazoe_server.topics.vectors import best_of
 
 _READ_AT_ONCE = 250
 

@@ -12,14 +12,14 @@ from kazoe_query.fold import fold
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.topic_scope import TopicScope
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.corpus.readers.series import read_series
-from kazoe_server.graphs.lookup import find_graph
-from kazoe_server.topics import predicting, relating
-from kazoe_server.topics.bags import Bags
+from kazoe_server.figures.lookup import find_graph
+from kazoe_server.readers.series import read_series
+from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import date_of
-from kazoe_server.topics.themes import LEAST_ARTICLES, Themes, find_themes, leading_words
-from kazoe_server.topics.vectors import distinct, with_values
+from kazoe_server.topics.features.bags import Bags
+from kazoe_server.topics.features.vectors import distinct, with_values
+from kazoe_server.topics.series import predicting, relating
+from kazoe_server.topics.series.themes import LEAST_ARTICLES, Themes, find_themes, leading_words
 
 THEMES_FROM_DAYS = 730
 MOST_TOPICS = 2000

@@ -4,9 +4,9 @@ from kazoe_query.errors import QueryError
 from kazoe_query.syntax import Query, Term
 from kazoe_server.commands.hints import source_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
-from kazoe_server.search import matching
-from kazoe_server.search.index import Index
-from kazoe_server.search.usage import MOST_ROWS, usual_phrases
+from kazoe_server.search.index import matching
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.usage.phrases import MOST_ROWS, usual_phrases
 from kazoe_server.text.morphology import morphology
 
 

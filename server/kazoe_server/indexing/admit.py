@@ -12,9 +12,9 @@ from hashlib import blake2b
 
 import orjson
 
-from kazoe_server.corpus.article import Article, is_blank
-from kazoe_server.corpus.snapshot import ARTICLE_COLUMNS
-from kazoe_server.corpus.update import Update
+from kazoe_server.store.article import Article, is_blank
+from kazoe_server.store.snapshot import ARTICLE_COLUMNS
+from kazoe_server.store.update import Update
 
 
 @dataclass

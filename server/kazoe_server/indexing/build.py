@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.jobs import Jobs
-from kazoe_server.corpus.update import Update, updating
 from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.store.article import Article
+from kazoe_server.store.jobs import Jobs
+from kazoe_server.store.update import Update, updating
 
-PARTS = ("search", "topics", "graphs")
+_PACKAGES = {"search": "search", "topics": "topics", "graphs": "figures"}
+PARTS = tuple(_PACKAGES)
 
 
 def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
@@ -17,7 +18,7 @@ def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
         changes = update.changes(part)
         if changes.added or changes.removed or update.built_at(part) is None:
             # Imported late, so that `--only search` does not wait for the others' libraries.
-            import_module(f"kazoe_server.{part}.build").update(update, changes, jobs)
+            import_module(f"kazoe_server.{_PACKAGES[part]}.build").update(update, changes, jobs)
             update.mark_built(part)
 
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from kazoe_server.corpus.corrections import Corrections
-from kazoe_server.corpus.store import CorpusError, Store
-from kazoe_server.corpus.update import Update, updating
 from kazoe_server.indexing.build import PARTS, build, is_search_only
 from kazoe_server.indexing.dump import Dump
 from kazoe_server.indexing.restore import restore_articles
 from kazoe_server.indexing.runners import Progress, jobs_for
+from kazoe_server.store.corrections import Corrections
+from kazoe_server.store.database import CorpusError, Store
+from kazoe_server.store.update import Update, updating
 
 
 def check(

@@ -4,14 +4,16 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.build import build
 from kazoe_server.indexing.runners import Progress, jobs_for
+from kazoe_server.store.article import Article
+from kazoe_server.store.update import updating
 
 
 def demo_articles() -> list[Article]:
-    sheets = sorted((files("kazoe_server.corpus") / "demo").iterdir(), key=lambda file: file.name)
+    sheets = sorted(
+        (files("kazoe_server.indexing") / "demo_articles").iterdir(), key=lambda file: file.name
+    )
     lines = [line for sheet in sheets for line in sheet.read_text("utf-8").splitlines()]
     return [Article(url="", **json.loads(line)) for line in lines]
 

@@ -6,10 +6,10 @@ from typing import get_args
 
 import orjson
 
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.corrections import Corrections, Kind
-from kazoe_server.corpus.readers.records import Setting
-from kazoe_server.corpus.snapshot import ARTICLE_COLUMNS, Snapshot
+from kazoe_server.readers.records import Setting
+from kazoe_server.store.article import Article
+from kazoe_server.store.corrections import Corrections, Kind
+from kazoe_server.store.snapshot import ARTICLE_COLUMNS, Snapshot
 
 _BATCH = 256
 

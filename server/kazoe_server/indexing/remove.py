@@ -6,9 +6,9 @@ import numpy as np
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.syntax import Options, Pattern
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.search.index import Index
-from kazoe_server.search.matching import tally
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.matching import tally
+from kazoe_server.store.snapshot import Snapshot
 
 
 def keys_by_id(snapshot: Snapshot, ids: Iterable[str]) -> list[int]:

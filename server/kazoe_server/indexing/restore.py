@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from kazoe_server.corpus.arrays import Arrays
-from kazoe_server.corpus.update import Update
-from kazoe_server.search.excerpts import excerpts
-from kazoe_server.search.index import Index
-from kazoe_server.search.layout import iso_day
-from kazoe_server.search.scan import LENGTH_BITS
+from kazoe_server.search.index.excerpts import excerpts
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.layout import iso_day
+from kazoe_server.search.index.scan import LENGTH_BITS
+from kazoe_server.store.arrays import Arrays
+from kazoe_server.store.update import Update
 
 _COLUMNS = ("id", "date", "source", "title", "body")
 _BATCH_SYMBOLS = 1 << 20

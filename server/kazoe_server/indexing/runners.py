@@ -14,8 +14,8 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 from kazoe_query.errors import KazoeError
-from kazoe_server.corpus.arrays import Arrays, write_arrays
-from kazoe_server.corpus.jobs import Done, Jobs, Work
+from kazoe_server.store.arrays import Arrays, write_arrays
+from kazoe_server.store.jobs import Done, Jobs, Work
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's label, its finished jobs and all its jobs."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.fold import fold
-from kazoe_server.corpus.update import Update
 from kazoe_server.indexing.build import PARTS
+from kazoe_server.store.update import Update
 
 MAX_WORD_CHARACTERS = 100
 

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.corpus.jobs import Jobs
-from kazoe_server.corpus.update import Changes, Update
-from kazoe_server.search.layout import article_lengths, first_place, ordered_segments, ordinal
-from kazoe_server.search.segment import SegmentWork, build_segment
+from kazoe_server.search.index.layout import article_lengths, first_place, ordered_segments, ordinal
+from kazoe_server.search.index.segment import SegmentWork, build_segment
+from kazoe_server.store.arrays import Array
+from kazoe_server.store.jobs import Jobs
+from kazoe_server.store.update import Changes, Update
 
 MIN_SEGMENT = 500_000
 MAX_SEGMENT = 48_000_000

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.corpus.arrays import Array
-from kazoe_server.search.compiled import kernel
+from kazoe_server.search.index.compiled import kernel
+from kazoe_server.store.arrays import Array
 
 CONCENTRATION = 1.0
 FINE, COARSE, COARSEST = 0.1, 0.17, 0.3

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from kazoe_query.messages import CURSOR_SECONDS, MAX_CURSORS, RequestError
-from kazoe_server.corpus.snapshot import Snapshot
 from kazoe_server.service.listener import Peer
 from kazoe_server.service.pool import Job, Worker
 from kazoe_server.service.reader import Fetch, Head
+from kazoe_server.store.snapshot import Snapshot
 
 
 @dataclass(eq=False, slots=True)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgpack
 
 from kazoe_query import messages
+from kazoe_query.commands import COMMANDS
 from kazoe_query.messages import Message, RequestError
 from kazoe_query.parser import MAX_QUERY_CHARACTERS, parse
 from kazoe_query.syntax import Query
@@ -29,7 +30,6 @@ _ROWS_IN_LOOP = 200
 _DEPTH_IN_LOOP = 400  # deeper into a result, rows are made in batches too large for the loop
 _LEAST_PATIENCE_SECONDS = 0.02
 _MAY_BE_SLOW = {"search", "count", "numbers", "topic articles", "topic relate", "topic predict"}
-_CORRECTIONS = {"graph reject", "graph restore", "graph alias", "graph unalias"}
 _CANCELLED = {"code": "cancelled", "message": "The request was cancelled."}
 _STOPPING = {"code": "stopping", "message": "The server was stopped."}
 
@@ -108,7 +108,7 @@ class Methods:
     def _query(self, request: Request, params: Message) -> bytes | None:
         size, files = requests.page_in(params), requests.files_in(params)
         query = parse(field(params, "text", str))
-        if self._settings.read_only and query.command in _CORRECTIONS:
+        if self._settings.read_only and COMMANDS[query.command].writes:
             raise RequestError("forbidden", "This server is read-only, and takes no corrections.")
         if files:
             self._require_room(request.peer, files)

@@ -26,7 +26,7 @@ _GRACE_SECONDS = 0.1
 _STREAMING_SECONDS = 1.0
 _LULL_SECONDS = 0.5
 
-Lane = tuple[object, bool]
+BackgroundThread = tuple[object, bool]
 """A connection, and whether the jobs are interactive."""
 
 _CRASHED = {
@@ -70,7 +70,7 @@ class Job:
     deadline: float = 0.0
 
     @property
-    def lane(self) -> Lane:
+    def lane(self) -> BackgroundThread:
         return self.owner, self.interactive
 
 
@@ -78,7 +78,7 @@ class Pool:
     def __init__(self, nursery: Nursery, poller: zmq.Poller, time_limit: float) -> None:
         self.workers: dict[int, Worker] = {}
         """By the descriptor that the poller reports."""
-        self._queues: dict[Lane, deque[Job]] = {}
+        self._queues: dict[BackgroundThread, deque[Job]] = {}
         self._nursery, self._poller, self._time_limit = nursery, poller, time_limit
 
     @property

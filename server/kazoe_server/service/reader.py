@@ -18,8 +18,8 @@ from kazoe_query.parser import parse
 from kazoe_query.syntax import Query
 from kazoe_server import commands
 from kazoe_server.commands.result import Context, Row
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
 
 Head = tuple[int, int]
 """The identity of the database, and a generation."""

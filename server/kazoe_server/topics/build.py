@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.corpus.arrays import Array, Arrays
-from kazoe_server.corpus.jobs import Jobs
-from kazoe_server.corpus.update import Changes, Update
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.jobs import Jobs
+from kazoe_server.store.update import Changes, Update
 from kazoe_server.topics import ids
-from kazoe_server.topics.bags import READ_CHARACTERS, read_bags
+from kazoe_server.topics.clustering.stories import cluster_era, link_eras
 from kazoe_server.topics.eras import (
     PREFIX,
     Era,
@@ -22,8 +22,8 @@ from kazoe_server.topics.eras import (
     join_eras,
     read_era,
 )
-from kazoe_server.topics.stories import cluster_era, link_eras
-from kazoe_server.topics.vectors import is_in, joined
+from kazoe_server.topics.features.bags import READ_CHARACTERS, read_bags
+from kazoe_server.topics.features.vectors import is_in, joined
 
 BATCH_ARTICLES = 1000, 5000
 """The least and the most. Between them, there are enough batches for all cores."""

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from kazoe_query.fold import fold
-from kazoe_server.corpus.arrays import Array, Arrays
-from kazoe_server.corpus.snapshot import Snapshot
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.topics.clustering.labels import shown_labels
 from kazoe_server.topics.eras import PREFIX, read_digest, spell_digest
-from kazoe_server.topics.labels import shown_labels
 
 LABELLED_CLUSTERS = 30
 """A topic is labelled from its largest clusters."""

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from kazoe_server.corpus.arrays import Array, Arrays
-from kazoe_server.topics.bags import Bags, join_bags
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.topics.features.bags import Bags, join_bags
 
 PREFIX = "topics-"
 ERA_ARTICLES = 20_000

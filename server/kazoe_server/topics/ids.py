@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from kazoe_server.corpus.arrays import Array, Arrays
-from kazoe_server.topics.vectors import best_of, distinct, is_in, joined
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.topics.features.vectors import best_of, distinct, is_in, joined
 
 
 def senior_topic(group: Array, topic: Array, fresh: Array, settled: Array | int = 0) -> Array:

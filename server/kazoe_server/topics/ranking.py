@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kazoe_server.corpus.arrays import Array
+from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.nouns import begins_with_kanji
+from kazoe_server.topics.features.nouns import begins_with_kanji
 
 MAX_TERM_WORDS = 8
 SCATTERED = 0.7

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kazoe.render.text import printable
-from kazoe_server.corpus.readers.source import without_surrogates
 from kazoe_server.indexing.runners import Progress
+from kazoe_server.readers.source import without_surrogates
 
 
 def say(message: object) -> None:

@@ -14,9 +14,9 @@ from kazoe.export.replace import replacing
 from kazoe.location import corpus_to_write
 from kazoe.render.wording import counted
 from kazoe_query.errors import KazoeError
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
 from kazoe_server.indexing.dump import Dump
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,18 +11,18 @@ from kazoe.cli import ANSWERED, FAILED
 from kazoe.cli.manage.console import progress_bars, say, say_waiting, unicode_text
 from kazoe.location import corpus_to_write
 from kazoe.render.wording import counted
-from kazoe_server.corpus.article import Article
-from kazoe_server.corpus.corrections import Corrections
-from kazoe_server.corpus.readers import Reading
-from kazoe_server.corpus.readers.inputs import find_inputs
-from kazoe_server.corpus.readers.records import Problem, ReadOptions
-from kazoe_server.corpus.readers.source import codec_name
-from kazoe_server.corpus.store import Store
-from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.admit import Counts, admit
 from kazoe_server.indexing.build import build
 from kazoe_server.indexing.runners import Progress, jobs_for
 from kazoe_server.indexing.words import change_words
+from kazoe_server.readers import Reading
+from kazoe_server.readers.inputs import find_inputs
+from kazoe_server.readers.records import Problem, ReadOptions
+from kazoe_server.readers.source import codec_name
+from kazoe_server.store.article import Article
+from kazoe_server.store.corrections import Corrections
+from kazoe_server.store.database import Store
+from kazoe_server.store.update import updating
 from kazoe_server.text.dates import Order
 
 _PROBLEMS_ON_A_TERMINAL = 20

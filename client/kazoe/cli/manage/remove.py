@@ -13,12 +13,12 @@ from kazoe_query.lexer import quote, tokenize
 from kazoe_query.options import read_options
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Options, Pattern
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
-from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.build import build, is_search_only
 from kazoe_server.indexing.remove import keys_by_filter, keys_by_id
 from kazoe_server.indexing.runners import jobs_for
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.update import updating
 
 _PREVIEW = 5
 

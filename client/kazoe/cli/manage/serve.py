@@ -12,14 +12,14 @@ from pathlib import Path
 from kazoe.keys import Keyring, public_key, read_secret
 from kazoe.launch import STARTING
 from kazoe.location import corpus_to_read, is_demo, require_corpus
-from kazoe.post import POLL_SECONDS, Post
+from kazoe.server_lock import POLL_SECONDS, ServerLock
 from kazoe_query.errors import KazoeError
 from kazoe_query.messages import TIME_LIMIT_SECONDS
-from kazoe_server.corpus.store import Store
 from kazoe_server.service import endpoints
 from kazoe_server.service.gate import Access
 from kazoe_server.service.server import serve
 from kazoe_server.service.settings import Settings
+from kazoe_server.store.database import Store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,12 +58,12 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.flush()
 
     if not arguments.read_only:
-        post = Post.of(folder)
-        lock = _take_over(post, folder)
+        server_lock = ServerLock.of(folder)
+        lock = _take_over(server_lock, folder)
         try:
-            serve_at_post(settings, post, lock, report)
+            serve_at_post(settings, server_lock, lock, report)
         finally:
-            post.release(lock)
+            server_lock.release(lock)
     elif wanted:
         _prepare(folder, lambda activity: None)
         serve(settings, report)
@@ -73,20 +73,20 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def serve_at_post(
-    settings: Settings, post: Post, lock: int, on_ready: Callable[[list[str]], None]
+    settings: Settings, server_lock: ServerLock, lock: int, on_ready: Callable[[list[str]], None]
 ) -> None:
     """Serve as the corpus's one server, which local clients find whatever else it listens on."""
     on_demand = settings.idle_exit is not None
 
     def ready(bound: list[str]) -> None:
-        post.announce(on_demand, None)
+        server_lock.announce(on_demand, None)
         on_ready(bound)
 
-    post.announce(on_demand, STARTING)
-    _prepare(settings.folder, lambda activity: post.announce(on_demand, activity))
-    post.announce(on_demand, "Loading the indexes")
-    wanted = [post.endpoint, *settings.endpoints]
-    serve(settings._replace(endpoints=wanted, on_review=lambda: post.renew(lock)), ready)
+    server_lock.announce(on_demand, STARTING)
+    _prepare(settings.folder, lambda activity: server_lock.announce(on_demand, activity))
+    server_lock.announce(on_demand, "Loading the indexes")
+    wanted = [server_lock.endpoint, *settings.endpoints]
+    serve(settings._replace(endpoints=wanted, on_review=lambda: server_lock.renew(lock)), ready)
 
 
 def _prepare(folder: Path, tell: Callable[[str], None]) -> None:
@@ -105,14 +105,14 @@ def _prepare(folder: Path, tell: Callable[[str], None]) -> None:
     store.head()
 
 
-def _take_over(post: Post, folder: Path) -> int:
+def _take_over(server_lock: ServerLock, folder: Path) -> int:
     """A server that a client started gives way to one that is run by hand."""
-    while (lock := post.claim()) is None:
-        record = post.record()
+    while (lock := server_lock.claim()) is None:
+        record = server_lock.record()
         if record is None:
             time.sleep(POLL_SECONDS)
         elif record.on_demand:
-            post.stop(record.pid)
+            server_lock.stop(record.pid)
         else:
             raise KazoeError(
                 f"Process {record.pid} serves {folder} already. "

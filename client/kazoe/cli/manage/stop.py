@@ -3,7 +3,7 @@
 import argparse
 
 from kazoe.location import corpus_to_read, demo_corpus
-from kazoe.post import Post
+from kazoe.server_lock import ServerLock
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def run(arguments: argparse.Namespace) -> int:
     folder = corpus_to_read(arguments.corpus)
     # The demo's server may still run from before anything was indexed.
     folders = [folder] if arguments.corpus else dict.fromkeys([folder, demo_corpus()])
-    stopped = [each for each in folders if Post.of(each).stop()]
+    stopped = [each for each in folders if ServerLock.of(each).stop()]
     for each in stopped:
         print(f"Stopped the server of {each}.")
     if not stopped:

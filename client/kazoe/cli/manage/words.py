@@ -8,13 +8,13 @@ from kazoe.cli.manage.console import progress_bars, say_waiting
 from kazoe.location import corpus_to_write, require_corpus
 from kazoe.render.text import printable
 from kazoe_query.errors import QueryError
-from kazoe_server.corpus.readers.word_lists import read_word_list
-from kazoe_server.corpus.snapshot import Snapshot
-from kazoe_server.corpus.store import Store
-from kazoe_server.corpus.update import updating
 from kazoe_server.indexing.build import build, is_search_only
 from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.indexing.words import change_words
+from kazoe_server.readers.word_lists import read_word_list
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.update import updating
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

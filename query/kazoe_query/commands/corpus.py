@@ -1,0 +1,18 @@
+"""The commands about the corpus itself."""
+
+from kazoe_query.commands.entry import Command
+from kazoe_query.language import translatable
+
+COMMANDS = {
+    "show": Command(
+        summary=translatable("An article, with a pattern's hits marked."),
+        handler="show.show",
+        argument="id and pattern",
+        placeholder="ARTICLE [PATTERN]",
+    ),
+    "status": Command(
+        summary=translatable("The corpus's figures."),
+        handler="status.status",
+        examples=("status",),
+    ),
+}

@@ -1,0 +1,47 @@
+"""The language of messages. They are written in English, and translated by one gettext catalogue.
+
+Write `_("No article {id}.").format(id=...)`: a whole sentence, with named places. A message that is
+made at import is marked with `translatable`, and goes through `_` where it is shown.
+"""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+_language = ContextVar("language", default="en")
+
+
+def _(message: str) -> str:
+    return _catalogue(_language.get()).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(_language.get()).ngettext(singular, plural, count)
+
+
+def translatable(message: str) -> str:
+    return message
+
+
+def current_language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Messages that are made inside are in this language."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation(
+        "kazoe", Path(__file__).with_name("locale"), [language], fallback=True
+    )

@@ -1,1 +1,0 @@
-"""The article, the store, a reader per file format, and the demo."""

@@ -1,0 +1,124 @@
+"""The rows of cells in CSV, TSV and workbooks, for tables of articles and for series alike."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from kazoe_server.readers.records import MAX_RECORD_SIZE, Place, Unreadable
+from kazoe_server.readers.source import Source
+
+Cells = list[Any]
+Rows = Iterator[tuple[Place, Cells | Unreadable]]
+
+TOP_ROWS = 50
+"""A header stands within this many rows that are not empty."""
+
+SEPARATORS = ",\t;|"
+_WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+# How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
+_PROTECTED = re.compile(r'="(.*)"|\'([-=+@].*)', re.DOTALL)
+
+csv.field_size_limit(MAX_RECORD_SIZE)
+
+
+def is_workbook(source: Source) -> bool:
+    return source.head.startswith(_WORKBOOK)
+
+
+def sheets(
+    source: Source, merit: Callable[[list[Cells]], tuple[int, int]]
+) -> Iterator[tuple[str, Rows]]:
+    """Each sheet's name and its rows that are not empty. Text has one sheet, with no name.
+
+    The separator is the one under which the first rows have the most `merit`.
+    """
+    if is_workbook(source):
+        yield from _workbook_sheets(source)
+    else:
+        separator = max(SEPARATORS, key=lambda each: merit(top_rows(source, each)))
+        yield "", _text_rows(source, source.lines(), separator)
+
+
+def top_rows(source: Source, separator: str) -> list[Cells]:
+    lines = re.sub("\r\n?", "\n", source.opening).split("\n")
+    rows = islice(_text_rows(source, (f"{line}\n" for line in lines), separator), TOP_ROWS)
+    return [cells for _, cells in rows if isinstance(cells, list)]
+
+
+def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
+    lines = iter(lines)
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    reader, number = _split(feed(), separator), 1
+    while True:
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            # A stray quote costs one line, not the rows that it swallowed.
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            reader = _split(feed(), separator)
+            cells = _loosely_split(taken[0], separator)
+        if not cells and taken[0].strip():
+            yield number, Unreadable('a quote is out of place. Inside quotes, write " as ""')
+        elif fault := source.undecodable("".join(taken)):
+            yield number, fault
+        elif any(cells := list(map(_tidy, cells))):
+            yield number, cells
+        number += len(taken)
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+
+
+def _loosely_split(line: str, separator: str) -> list[str]:
+    """The cells of a line that breaks the rules of quoting, where they are beyond doubt."""
+    if separator == "\t":  # most programs that write TSV quote nothing
+        return line.split(separator)
+    unpadded = re.sub(f'(?<=")[ ]+(?=[{separator}\n]|$)', "", line)
+    try:
+        return next(_split([unpadded], separator))
+    except csv.Error:
+        return []
+
+
+def _workbook_sheets(source: Source) -> Iterator[tuple[str, Rows]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        workbook = CalamineWorkbook.from_filelike(source.whole())
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.start is not None:
+                yield name, _sheet_rows(name, sheet.iter_rows())
+    except CalamineError as error:
+        raise Unreadable(f"it cannot be read as a workbook: {error}") from error
+
+
+def _sheet_rows(name: str, rows: Iterable[Cells]) -> Rows:
+    for number, row in enumerate(rows, 1):
+        cells = [
+            _tidy(re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell for cell in row
+        ]
+        if any(cell != "" for cell in cells):
+            yield f"{name} row {number}", cells
+
+
+def _tidy(cell: str) -> str:
+    # An ideographic space at the start is a paragraph's indent, and stays.
+    cell = "" if cell.isspace() else cell.strip(" \t\n\xa0\ufeff\x1a")
+    protected = cell.startswith(("=", "'")) and _PROTECTED.fullmatch(cell)
+    return (protected[1] or protected[2] or "") if protected else cell

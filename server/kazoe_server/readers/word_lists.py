@@ -1,0 +1,22 @@
+"""A list of words: one a line, or the first column of a table such as a MeCab user dictionary."""
+
+from pathlib import Path
+
+from kazoe_query.errors import KazoeError
+from kazoe_server.readers.records import Problem, Unreadable
+from kazoe_server.readers.rows import sheets
+from kazoe_server.readers.source import Source
+
+
+def read_word_list(path: Path) -> list[str]:
+    words = []
+    with path.open("rb") as file:
+        try:
+            for _, rows in sheets(Source(str(path), file), lambda top: (sum(map(len, top)), 0)):
+                for place, row in rows:
+                    if isinstance(row, Unreadable):
+                        raise Unreadable(str(row), place)
+                    words.append(str(row[0]))
+        except Unreadable as error:
+            raise KazoeError(f"{Problem(str(path), error.place, str(error), True)}.") from error
+    return [word for word in words if word and not word.startswith("#")]

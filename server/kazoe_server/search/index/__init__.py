@@ -1,0 +1,1 @@
+"""The Number Suffix Array: building its segments, and finding the hits of a pattern."""

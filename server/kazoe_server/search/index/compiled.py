@@ -1,0 +1,123 @@
+"""How compiled kernels reach the segments: through a table of the addresses of their arrays.
+
+Handing numba an array costs about as much as a binary search, so a query over ten segments of
+twenty arrays each would spend its time on arguments. Whoever holds a table must hold the arrays.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from kazoe_server.store.arrays import Array, Arrays
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Pointer = Any
+Row = Any
+"""A pointer to one segment's row of the table."""
+
+_ARRAYS = (
+    "text field_starts id_starts respelled_at respelled_from drift_at drift suffixes suffix_fields "
+    "signposts number_starts number_ends number_values number_fields number_blocks "
+    "after_keys after_values after_numbers before_keys before_values before_numbers"
+).split()
+(
+    TEXT, FIELD_STARTS, ID_STARTS, RESPELLED_AT, RESPELLED_FROM, DRIFT_AT, DRIFT, SUFFIXES,
+    SUFFIX_FIELDS, SIGNPOSTS, NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS,
+    NUMBER_BLOCKS, AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES,
+    BEFORE_NUMBERS, FIRST_POSITION, FIRST_ARTICLE, ARTICLES, WIDTH,
+) = range(len(_ARRAYS) + 4)  # fmt: skip
+LENGTH = WIDTH
+"""`row[LENGTH + TEXT]` is the length of the array at `row[TEXT]`."""
+ROW = 2 * WIDTH
+
+
+def address_table(segments: Sequence[Arrays]) -> Array:
+    table = np.zeros((len(segments), ROW), np.int64)
+    position = article = 0
+    for row, segment in zip(table, segments, strict=True):
+        for column, name in enumerate(_ARRAYS):
+            row[column], row[LENGTH + column] = segment[name].ctypes.data, len(segment[name])
+        row[FIRST_POSITION], row[FIRST_ARTICLE], row[ARTICLES] = (
+            position,
+            article,
+            len(segment["keys"]),
+        )
+        position += len(segment["suffixes"])
+        article += len(segment["keys"])
+    return table
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached until its own file changes."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call, which needs no wrappers."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def _pointer_to(element: Any) -> Callable[[int], Pointer]:
+    def at(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+        return numba.types.CPointer(element)(numba.int64), generate
+
+    return cast(Callable[[int], Pointer], intrinsic(at))
+
+
+u8 = _pointer_to(numba.uint8)
+u16 = _pointer_to(numba.uint16)
+i32 = _pointer_to(numba.int32)
+u32 = _pointer_to(numba.uint32)
+i64 = _pointer_to(numba.int64)
+u64 = _pointer_to(numba.uint64)
+f64 = _pointer_to(numba.float64)
+
+
+@subroutine
+def row_of(table: Array, segment: int) -> Row:
+    return i64(table.ctypes.data + segment * ROW * 8)
+
+
+@subroutine
+def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
+    """How many of the values are less than `value`."""
+    low = 0
+    while length > 0:
+        half = length >> 1
+        if sorted_values[low + half] < value:
+            low, length = low + half + 1, length - half - 1
+        else:
+            length = half
+    return low
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _widen(_: Any, value: Any) -> Any:
+    return numba.int64(numba.int64), lambda context, builder, signature, arguments: arguments[0]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+        for_reading, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
+        builder.call(function, [pointer, for_reading, keep_near, is_data])
+
+    return numba.void(numba.int64), generate
+
+
+prefetch = cast(Callable[[int], None], _prefetch)
+"""Start loading the memory at an address, without waiting for it."""
+word = cast(Callable[[Any], int], _widen)
+"""An integer as a plain int64. A subroutine is compiled anew for each constant or narrower type."""

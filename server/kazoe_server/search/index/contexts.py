@@ -1,0 +1,103 @@
+"""The text beside many positions at once, with each number as one token."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_server.search.index import compiled as c
+from kazoe_server.search.index.compiled import f64, i32, u16
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.layout import NUMBER_BLOCK
+from kazoe_server.search.index.scan import number_at
+from kazoe_server.store.arrays import Array
+from kazoe_server.text.sentences import SENTENCE_ENDS
+
+END, NUMBER = 0, 1
+"""Tokens that no symbol can be, since a control character ends a context."""
+RIGHT, LEFT = 1, -1
+
+_READ_AHEAD = 8
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_IS_STOP = np.arange(1 << 16) < ord(" ")
+_IS_STOP[list(map(ord, SENTENCE_ENDS))] = True
+
+
+class Contexts(NamedTuple):
+    """A row a position, and a column a token, the nearest first."""
+
+    tokens: Array
+    """`END` from the end of the sentence on."""
+    values: Array
+    """Meaningful where the token is `NUMBER`."""
+    reach: Array
+    """How many symbols the first so many tokens cover; it has one column more."""
+
+    def take(self, rows: Array | slice) -> "Contexts":
+        return Contexts(self.tokens[rows], self.values[rows], self.reach[rows])
+
+
+def read_contexts(index: Index, edges: Array, side: int, width: int) -> Contexts:
+    """An edge lies before the symbol of that position: a hit's end, or for `LEFT` its start."""
+    contexts = Contexts(
+        np.zeros((len(edges), width), np.uint16),
+        np.empty((len(edges), width)),
+        np.zeros((len(edges), width + 1), np.int32),
+    )
+    _read(index.table, np.ascontiguousarray(edges), side, _IS_STOP, *contexts)
+    return contexts
+
+
+def prefix_hashes(tokens: Array, side: int) -> Array:
+    """A hash of each row's first 1, 2, 3... tokens: of their text, whichever way it was read."""
+    columns = tokens.T.astype(np.uint64, order="C")
+    if side == LEFT:
+        columns *= np.cumprod(np.full((len(columns), 1), _MULTIPLIER), axis=0)
+    for depth, column in enumerate(columns):
+        if depth:
+            column += columns[depth - 1]
+        if side == RIGHT:
+            column *= _MULTIPLIER
+    return columns.T
+
+
+@c.subroutine
+def _row_at(table: Array, position: int) -> c.Row:
+    segment = -1
+    for candidate in range(len(table)):
+        segment += table[candidate, c.FIRST_POSITION] <= position
+    return c.row_of(table, segment)
+
+
+@c.kernel
+def _read(
+    table: Array,
+    edges: Array,
+    side: int,
+    is_stop: Array,
+    tokens: Array,
+    values: Array,
+    reach: Array,
+) -> None:
+    behind = 0 if side == RIGHT else 1
+    for hit in range(len(edges)):
+        coming = edges[min(hit + _READ_AHEAD, len(edges) - 1)]
+        row = _row_at(table, coming)
+        coming -= row[c.FIRST_POSITION]
+        c.prefetch(row[c.TEXT] + 2 * coming)
+        c.prefetch(row[c.NUMBER_BLOCKS] + 4 * (coming // NUMBER_BLOCK))
+
+        row = _row_at(table, edges[hit])
+        text, starts, ends = u16(row[c.TEXT]), i32(row[c.NUMBER_STARTS]), i32(row[c.NUMBER_ENDS])
+        near, far = (starts, ends) if side == RIGHT else (ends, starts)
+        origin = edge = edges[hit] - row[c.FIRST_POSITION]
+        number = number_at(row, edge)
+        if side == LEFT or starts[number] < edge:
+            number += side
+        for column in range(tokens.shape[1]):
+            if number >= 0 and near[number] == edge:
+                tokens[hit, column], values[hit, column] = NUMBER, f64(row[c.NUMBER_VALUES])[number]
+                edge, number = far[number], number + side
+            elif not is_stop[text[edge - behind]]:
+                tokens[hit, column] = text[edge - behind]
+                edge += side
+            reach[hit, column + 1] = (edge - origin) * side

@@ -1,0 +1,285 @@
+"""The segments of one snapshot, as a single index.
+
+One after another, the segments hold the corpus in result order: newest day first, then by id, the
+undated last. So an article is a number, a period is a range of them, and a hit's position is its
+rank.
+"""
+
+import mmap
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.fold import fold
+from kazoe_query.syntax import Options, Phrase
+from kazoe_server.search.index import scan as kernel
+from kazoe_server.search.index.compiled import FIRST_POSITION, address_table
+from kazoe_server.search.index.layout import UNDATED, article_lengths, ordered_segments, ordinal
+from kazoe_server.search.index.phrase import Program, compile_phrase
+from kazoe_server.store.arrays import Array, Arrays, unpack_strings
+from kazoe_server.store.snapshot import Snapshot
+
+FIELDS = ("title", "body")
+
+_PRELOADED_BYTES = 2 << 30  # a larger index may not fit in memory, and is left to the system
+_EVERY_ARTICLE = np.empty(0, bool)
+_NO_SPANS = np.empty(0, np.int64)
+_NO_VALUES = np.empty((0, 0), np.float64)
+
+
+class Scope(NamedTuple):
+    """Where to look: the articles from `first` up to `last`."""
+
+    first: int
+    last: int
+    field: int = kernel.ANY_FIELD
+    allowed: Array = _EVERY_ARTICLE
+    """If not empty, a flag for each of those articles."""
+
+    def between(self, first: int, last: int) -> "Scope":
+        return Scope(first, last, self.field, self.allowed[first - self.first : last - self.first])
+
+    def only(self, allowed: Array) -> "Scope":
+        return self._replace(allowed=allowed & self.allowed if len(self.allowed) else allowed)
+
+
+class Hits(NamedTuple):
+    spans: Array
+    values: Array
+    """A row a hit and a column a range; NaN where a hit's term has fewer ranges."""
+
+    @property
+    def starts(self) -> Array:
+        return self.spans >> kernel.LENGTH_BITS
+
+    @property
+    def ends(self) -> Array:
+        ends: Array = self.starts + (self.spans & (1 << kernel.LENGTH_BITS) - 1)
+        return ends
+
+    def take(self, which: Array | slice) -> "Hits":
+        return Hits(self.spans[which], self.values[which])
+
+
+class Index:
+    def __init__(self, segments: Sequence[Arrays]) -> None:
+        self.segments = segments
+        self.table = address_table(segments)
+        self.articles = sum(len(segment["keys"]) for segment in segments)
+        self.everything = Scope(0, self.articles)
+        self.characters = (
+            sum(len(s["suffixes"]) + int(s["drift"][-1]) - 1 for s in segments) - 2 * self.articles
+        )
+
+    @staticmethod
+    def load(snapshot: Snapshot) -> "Index":
+        return Index(list(ordered_segments(snapshot).values()))
+
+    def load_pages(self) -> None:
+        """Touch each page that a search reads, newest first, so that no query waits for a fault."""
+        room = _PRELOADED_BYTES
+        for segment in self.segments:
+            for name in ("signposts", "suffixes", "text", "suffix_fields"):
+                if (room := room - segment[name].nbytes) < 0:
+                    return
+                segment[name].view(np.uint8)[:: mmap.PAGESIZE].sum()
+
+    @cached_property
+    def keys(self) -> Array:
+        """Each article's key in the store."""
+        return self._column("keys")
+
+    @cached_property
+    def days(self) -> Array:
+        """Each article's day as `date.toordinal`, or `UNDATED`."""
+        return self._column("days")
+
+    @cached_property
+    def lengths(self) -> Array:
+        """Each article's length in symbols."""
+        return np.concatenate([np.empty(0, np.int32), *map(article_lengths, self.segments)])
+
+    @cached_property
+    def source_names(self) -> list[str]:
+        return sorted({name for names in self._segment_sources for name in names})
+
+    @cached_property
+    def sources(self) -> Array:
+        """Each article's place in `source_names`."""
+        place = {name: number for number, name in enumerate(self.source_names)}
+        columns = (
+            np.array([place[name] for name in names], np.int32)[segment["sources"]]
+            for segment, names in zip(self.segments, self._segment_sources, strict=True)
+        )
+        return np.concatenate([np.empty(0, np.int32), *columns])
+
+    def newer_than(self, day: int) -> int:
+        """How many articles are dated later than a day."""
+        return int(self.newer_than_each(np.array([day]))[0])
+
+    def newer_than_each(self, days: Array) -> Array:
+        return self.articles - self._days_ascending.searchsorted(days.astype(np.int32), "right")
+
+    def scope(self, options: Options) -> Scope:
+        """The articles and field that `since:`, `until:`, `source:` and `in:` leave."""
+        first, last = 0, self.articles
+        if options.until:
+            first = self.newer_than(ordinal(options.until))
+        if options.since or options.until:
+            last = self.newer_than(ordinal(options.since) - 1 if options.since else UNDATED)
+        field = FIELDS.index(options.field) if options.field else kernel.ANY_FIELD
+        if not options.sources:
+            return Scope(first, last, field)
+        allowed = np.zeros(last - first, bool)
+        for source in self.sources_named(options.sources):
+            allowed |= self.sources[first:last] == source
+        return Scope(first, last, field, allowed)
+
+    def sources_named(self, names: Sequence[str]) -> list[int]:
+        wanted = set(map(fold, names))
+        return [number for number, name in enumerate(self._folded_sources) if name in wanted]
+
+    def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
+        """Upper bounds by binary search alone: of the hits, and of the candidates to check."""
+        return self._scan(compile_phrase(phrase), scope, kernel.ESTIMATE)
+
+    def count_hits(self, phrase: Phrase, scope: Scope) -> int:
+        return self._scan(compile_phrase(phrase), scope, kernel.COUNT_HITS)[0]
+
+    def count(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
+        """Hits and articles."""
+        return self._scan(compile_phrase(phrase), scope, kernel.COUNT_ARTICLES)
+
+    def mark(self, phrase: Phrase, scope: Scope) -> Array:
+        """Whether each article of the scope has a hit."""
+        flags = np.zeros((scope.last - scope.first) // 8 + 1, np.int64)
+        self._scan(compile_phrase(phrase), scope, kernel.MARK, found=flags)
+        return flags.view(bool)[: scope.last - scope.first]
+
+    def tally(self, phrase: Phrase, scope: Scope) -> Array:
+        """The number of hits in each article of the scope."""
+        hits = np.zeros(scope.last - scope.first, np.int64)
+        self._scan(compile_phrase(phrase), scope, kernel.TALLY, found=hits)
+        return hits
+
+    def find(self, phrase: Phrase, scope: Scope, every: int = 1, room: int = 1024) -> Hits:
+        """The hits in result order; with `every`, an even sample of about one in so many."""
+        program = compile_phrase(phrase)
+        spans = np.empty(room, np.int64)
+        values = np.empty((room if program.ranges else 0, len(program.pieces)))
+        hits, _ = self._scan(program, scope, kernel.COLLECT, every, spans, values)
+        if hits > room:
+            return self.find(phrase, scope, every, hits)
+        spans = spans[:hits]
+        if not program.ranges:
+            return Hits(np.sort(spans), np.empty((len(spans), 0)))
+        order = spans.argsort()
+        return Hits(spans[order], values[order[:, None], program.ranges])
+
+    def sample(self, phrase: Phrase, scope: Scope, size: int) -> tuple[Hits, int]:
+        """At most about `size` hits, evenly spread, and one in how many they are."""
+        every = self.estimate(phrase, scope)[0] // size + 1
+        while len((hits := self.find(phrase, scope, every, 2 * size)).spans) < size // 2:
+            if every == 1:
+                break
+            every = every * (len(hits.spans) + 1) // (size + 2) + 1
+        return hits, every
+
+    def values(self, phrase: Phrase, scope: Scope, column: int) -> Array:
+        """What one of the ranges matches, in no order."""
+        program, room = compile_phrase(phrase), self.estimate(phrase, scope)[0] + 1
+        spans, values = np.empty(room, np.int64), np.empty((room, len(program.pieces)))
+        hits, _ = self._scan(program, scope, kernel.VALUES, 1, spans, values)
+        return values[:hits, program.ranges[column]]
+
+    def symbols_between(self, start: int, end: int) -> Array:
+        """The folded symbols of a stretch of one field."""
+        number = bisect_right(self._first_positions, start) - 1
+        base = self._first_positions[number]
+        return self.segments[number]["text"][start - base : end - base]
+
+    def by_segment(self, positions: Array) -> Iterator[tuple[Arrays, Array]]:
+        """Every segment, with those of the ascending positions that lie in it, made local."""
+        bases = self.table[:, FIRST_POSITION]
+        cuts = [*positions.searchsorted(bases).tolist(), len(positions)]
+        for number, segment in enumerate(self.segments):
+            local = positions[cuts[number] : cuts[number + 1]] - bases[number]
+            yield segment, local.astype(np.int32)
+
+    def articles_at(self, positions: Array) -> Array:
+        """The article that holds each of the ascending positions."""
+        return self._rank("field_starts", positions, extra=1) >> 1
+
+    def sentences_at(self, positions: Array) -> Array:
+        """A number for the sentence at each of the ascending positions, its stop included."""
+        return self._rank("stops", positions - 1, extra=0)
+
+    def symbols_at(self, positions: Array, offsets: Array) -> Array:
+        """A row for each of the ascending positions: the folded symbols at those offsets from it.
+
+        A reader must stop at the first `FIELD_END`.
+        """
+        rows = [
+            segment["text"][: len(segment["suffixes"])].take(local[:, None] + offsets, mode="clip")
+            for segment, local in self.by_segment(positions)
+        ]
+        return np.concatenate([np.empty((0, len(offsets)), np.uint16), *rows])
+
+    def _rank(self, column: str, positions: Array, extra: int) -> Array:
+        """The last entry of a column at or before each position, counted over all segments."""
+        ranks, base = [_NO_SPANS], -1
+        for segment, local in self.by_segment(positions):
+            if len(local):
+                ranks.append(segment[column].searchsorted(local, "right") + base)
+            base += len(segment[column]) - extra
+        return np.concatenate(ranks)
+
+    def _scan(
+        self,
+        program: Program,
+        scope: Scope,
+        mode: int,
+        every: int = 1,
+        found: Array = _NO_SPANS,
+        values: Array = _NO_VALUES,
+    ) -> tuple[int, int]:
+        symbols, pieces, guards, _ = program
+        first, last, field, allowed = scope
+        return kernel.scan(
+            self.table,
+            symbols,
+            pieces,
+            guards,
+            first,
+            last,
+            field,
+            allowed,
+            mode,
+            every,
+            found,
+            values,
+        )
+
+    def _column(self, name: str) -> Array:
+        return np.concatenate(
+            [np.empty(0, np.int32), *(segment[name] for segment in self.segments)]
+        )
+
+    @cached_property
+    def _first_positions(self) -> list[int]:
+        return list(self.table[:, FIRST_POSITION].tolist())
+
+    @cached_property
+    def _days_ascending(self) -> Array:
+        return self.days[::-1].copy()
+
+    @cached_property
+    def _segment_sources(self) -> list[list[str]]:
+        return [unpack_strings(s["source_names"], s["source_name_starts"]) for s in self.segments]
+
+    @cached_property
+    def _folded_sources(self) -> list[str]:
+        return list(map(fold, self.source_names))

@@ -1,0 +1,95 @@
+"""The orders that hits can come in. Ties keep result order."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from kazoe_query.syntax import Pattern, ranges_of, wanted_terms
+from kazoe_server.search.index.index import FIELDS, Hits, Index, Scope
+from kazoe_server.search.index.layout import KEY_SYMBOLS, UNDATED
+from kazoe_server.search.index.matching import count, find, tally, windows
+from kazoe_server.search.index.scan import ANY_FIELD
+from kazoe_server.store.arrays import Array
+from kazoe_server.text.symbols import FIELD_END
+
+SORTED_CONTEXT = 16
+TITLE_WEIGHT = 3
+SATURATION, LENGTH_EFFECT = 1.2, 0.75  # BM25's usual k1 and b
+
+
+def order_of(pattern: Pattern, sort: str | None) -> str:
+    """The order that was asked for, else "closest" for `[~1000]`, else "date"."""
+    return sort or ("date" if _target(pattern) is None else "closest")
+
+
+def ordered_hits(index: Index, pattern: Pattern, scope: Scope, order: str) -> Iterator[Hits]:
+    if order == "date":
+        yield from (find(index, pattern, window) for window in windows(index, pattern, scope))
+    elif order == "oldest":
+        yield from _oldest_first(index, pattern, scope)
+    else:
+        hits = find(index, pattern, scope)
+        yield hits.take(np.lexsort(_sort_keys(index, pattern, scope, hits, order)[::-1]))
+
+
+def _oldest_first(index: Index, pattern: Pattern, scope: Scope) -> Iterator[Hits]:
+    """Windows from the far end, each widened to whole days, which keep their own order."""
+    last = dated = min(max(index.newer_than(UNDATED), scope.first), scope.last)
+    for window in windows(index, pattern, scope):
+        if last > scope.first:
+            first = max(last - (window.last - window.first), scope.first)
+            first = max(index.newer_than(index.days[first]), scope.first)
+            hits = find(index, pattern, scope.between(first, last))
+            yield hits.take(index.days[index.articles_at(hits.starts)].argsort(kind="stable"))
+            last = first
+    yield from ordered_hits(index, pattern, scope.between(dated, scope.last), "date")
+
+
+def _sort_keys(index: Index, pattern: Pattern, scope: Scope, hits: Hits, order: str) -> list[Array]:
+    if order == "left":
+        return _context_keys(index, hits.starts - 1, -1)
+    if order == "right":
+        return _context_keys(index, hits.ends, 1)
+    if order == "relevance":
+        return [-_relevance(index, pattern, scope, index.articles_at(hits.starts))]
+    if order == "closest" and (near := _target(pattern)):
+        return [abs(hits.values[:, near[0]] - near[1])]
+    return [hits.values[:, 0] * (-1 if order == "largest" else 1)]
+
+
+def _target(pattern: Pattern) -> tuple[int, float] | None:
+    """The column and value of the first `[~1000]`."""
+    for term in wanted_terms(pattern):
+        for column, piece in enumerate(ranges_of(term)):
+            if piece.target is not None:
+                return column, piece.target
+    return None
+
+
+def _context_keys(index: Index, positions: Array, step: int) -> list[Array]:
+    ascending = positions.argsort(kind="stable")
+    keys, ended = [], np.zeros((len(positions), 1), bool)
+    for first in range(0, SORTED_CONTEXT, KEY_SYMBOLS):
+        offsets = step * np.arange(first, first + KEY_SYMBOLS, dtype=np.int32)
+        symbols = np.empty((len(positions), KEY_SYMBOLS), ">u2")
+        symbols[ascending] = index.symbols_at(positions[ascending], offsets)
+        ended = ended[:, -1:] | np.logical_or.accumulate(symbols == FIELD_END, axis=1)
+        symbols[ended] = FIELD_END
+        keys.append(symbols.view(">u8").ravel().astype(np.uint64))
+    return keys
+
+
+def _relevance(index: Index, pattern: Pattern, scope: Scope, articles: Array) -> Array:
+    """BM25 of some articles of the scope, with a hit in the title counting as several."""
+    relative_lengths = index.lengths[articles] * index.articles / max(index.characters, 1)
+    damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relative_lengths)
+    scores, titles = np.zeros(len(articles)), scope._replace(field=FIELDS.index("title"))
+    for term in wanted_terms(pattern):
+        hits = tally(index, term, scope)[articles - scope.first]
+        if scope.field == ANY_FIELD:
+            hits += (TITLE_WEIGHT - 1) * tally(index, term, titles)[articles - scope.first]
+        having = count(index, term, scope)[1]
+        rarity = math.log(1 + (scope.last - scope.first - having + 0.5) / (having + 0.5))
+        scores += rarity * hits / (hits + damping)
+    return scores

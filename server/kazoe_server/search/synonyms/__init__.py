@@ -1,0 +1,1 @@
+"""Synonyms on demand: terms that stand in the same contexts."""

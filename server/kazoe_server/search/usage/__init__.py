@@ -1,0 +1,1 @@
+"""Usage examples: the usual phrases around a pattern."""

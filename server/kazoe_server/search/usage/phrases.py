@@ -1,0 +1,205 @@
+"""Usage examples: Kiwi on the Number Suffix Array (Yoshida and others, section 3.1.1).
+
+The paper walks a suffix array in each direction. Here an even sample of the hits is sorted into a
+trie, which serves the right, the left and a gap alike and keeps the cost flat for frequent phrases;
+the phrases that come of it are then counted in the whole index. Kiwi cuts by branching alone. These
+cuts must also fall between words, and a phrase that many outlets use outranks one outlet's habit.
+"""
+
+from collections.abc import Iterator
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.syntax import Term
+from kazoe_server.search.index.contexts import LEFT, NUMBER, RIGHT
+from kazoe_server.search.index.index import Index, Scope
+from kazoe_server.search.ranges import range_numbers
+from kazoe_server.search.usage.boundaries import Cut, Strength, cuts_beside
+from kazoe_server.search.usage.sample import Sample, sample_beside, sample_between
+from kazoe_server.search.usage.spelling import Choice, Usage, spell_out
+from kazoe_server.search.usage.trie import LONGEST, REPEATED, Node, Trie, kiwi_score
+from kazoe_server.store.arrays import Array
+from kazoe_server.text.morphology import Morphology
+
+USUAL_ROWS, MOST_ROWS = 20, 2000
+HITS_A_ROW = 120
+SPARE_ROWS = 1.3
+"""Exact counts reorder what a sample ranked, so some more phrases are counted than are shown."""
+OUTLET_EXPONENT = 0.8
+LIKELIEST_NEXT = {Strength.IN_COMPOUND: 0.35, Strength.MID_CLAUSE: 0.7, Strength.CLEAN: 1.0}
+"""The weaker a boundary, the more must the text branch there: the share of one next character."""
+CHANCE = 0.7
+"""Taken off every frequency, so that a phrase seen once trails one seen twice by far."""
+ONLY_PARTICLES, SAME_WORDS, LONGER, OTHER_NUMBERS = 0.4, 0.2, 0.6, 0.6
+"""What is left of the score of a phrase that says little, or little more than a better one."""
+COVERED = 0.6
+"""A phrase gives way to a better, longer one that has this share of its hits."""
+OVERLAP, TRIED_NODES = 1.5, 8
+"""For each phrase wanted: how many to find, since some overlap, and how many nodes to try."""
+CHECKED_HITS = 8
+"""Of a string that is a word in only some of its hits, to find in how many."""
+
+
+class _Phrase(NamedTuple):
+    score: float
+    node: Node
+    content: int
+    is_whole: bool = True
+    """False where its hits are mostly those of a longer word."""
+
+
+def usual_phrases(
+    index: Index, morphology: Morphology, term: Term, scope: Scope, limit: int | None
+) -> tuple[list[Usage], int]:
+    """The phrases, best first, and one in how many hits they were drawn from.
+
+    The term has at most one gap. Without one, the phrases go on to the right.
+    """
+    wanted = min(max(MOST_ROWS if limit is None else limit, USUAL_ROWS), MOST_ROWS)
+    size, spare = wanted * HITS_A_ROW, int(wanted * SPARE_ROWS)
+    before, after = (*term.phrases, ())[:2]
+    if before and after:
+        sample = sample_between(index, before, after, scope, size)
+    else:
+        sample = sample_beside(index, before or after, RIGHT if before else LEFT, scope, size)
+    if not len(sample.starts):
+        return [], sample.every
+    phrases = (
+        _fillings(sample, spare)
+        if before and after
+        else _Kiwi(index, morphology, sample).best(spare)
+    )
+    choices = [choice for phrase in phrases for choice in _by_ranges(sample, phrase)]
+    choices.sort(key=lambda choice: -choice.score)
+    usages = spell_out(index, term, scope, sample, choices[:spare])
+    return sorted(usages, key=lambda usage: -usage.score)[:wanted], sample.every
+
+
+class _Kiwi:
+    def __init__(self, index: Index, morphology: Morphology, sample: Sample) -> None:
+        self.index, self.morphology, self.sample = index, morphology, sample
+        self.trie = Trie(sample.contexts.tokens, sample.weights)
+        self._cuts: dict[int, dict[int, Cut]] = {}
+
+    def best(self, count: int) -> list[_Phrase]:
+        phrases: dict[Node, _Phrase] = {}
+        for tried, (share, node) in enumerate(self.trie.branching_nodes()):
+            if len(phrases) >= OVERLAP * count or tried >= TRIED_NODES * count:
+                break
+            row = self.trie.typical_row(node)
+            # Stops and kana sort before kanji, so a word is likeliest to end in the first row.
+            if node.depth not in self._cuts_of(row) and node.depth in self._cuts_of(node.first):
+                row = node.first
+            for depth, cut in reversed(self._cuts_of(row).items()):
+                branches = depth == node.depth and share <= LIKELIEST_NEXT[cut.strength]
+                if depth <= node.depth and (branches or cut.strength == Strength.CLEAN):
+                    self._add(phrases, row, depth, cut)
+                    break
+        if len(phrases) < OVERLAP * count:
+            self._add_rare(phrases, count)
+        return self._varied(list(phrases.values()))[:count]
+
+    def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Cut) -> None:
+        node = self.trie.node_at(row, depth)
+        if node in phrases or not (share := self._share_as_word(node)):
+            return
+        frequency = _frequency(self.sample, node) * share
+        length = cut.content if frequency + CHANCE >= REPEATED else min(cut.content, 1)
+        if cut.is_bare:
+            frequency = log1p(frequency) / 3  # any noun has thousands of が
+        score = kiwi_score(frequency, length) or frequency * ONLY_PARTICLES
+        phrases[node] = _Phrase(float(score), node, cut.content, share == 1)
+
+    def _share_as_word(self, node: Node) -> float:
+        """男 ends a word in 男が, but most of its hits are 男性. One hit alone may be a slip."""
+        if node.depth in self._cuts_of(self.trie.typical_row(node)):
+            return 1
+        rows = range(node.first, node.last, -(-node.size // CHECKED_HITS))
+        whole = sum(node.depth in self._cuts_of(row) for row in rows)
+        return whole / len(rows) if whole > 1 else 0
+
+    def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
+        """Give the hits that no phrase accounts for their shortest one."""
+        unused = self.trie.lengths > 0
+        for _, node, content, is_whole in phrases.values():
+            unused[node.first : node.last] &= not (content and is_whole)
+        rows = np.flatnonzero(unused)
+        for row in rows[self.sample.starts[rows].argsort()][:count].tolist():
+            cuts = self._cuts_of(row)
+            clean = [depth for depth, cut in cuts.items() if cut.strength == Strength.CLEAN]
+            if clean:
+                depth = next((depth for depth in clean if cuts[depth].content), clean[-1])
+                self._add(phrases, row, depth, cuts[depth])
+
+    def _varied(self, phrases: list[_Phrase]) -> list[_Phrase]:
+        """Best first, with less for a phrase that repeats a better one."""
+        kept: dict[Node, _Phrase] = {}
+        covered: dict[Node, int] = {}
+        for score, node, content, is_whole in sorted(phrases, key=lambda phrase: -phrase.score):
+            shorter = self.trie.ancestors(node)
+            above = [kept[other] for other in shorter if other in kept]
+            better = [other.node for other in above if other.content and other.is_whole]
+            repeats = any(other.size == node.size for other in better)
+            if repeats or (is_whole and covered.get(node, 0) >= COVERED * node.size):
+                continue
+            for other in better:
+                score *= SAME_WORDS if content <= other.depth else LONGER
+            kept[node] = _Phrase(score, node, content, is_whole)
+            covered |= {other: max(covered.get(other, 0), node.size) for other in shorter}
+        return sorted(kept.values(), key=lambda phrase: -phrase.score)
+
+    def _cuts_of(self, row: int) -> dict[int, Cut]:
+        """By depth, ascending."""
+        if row not in self._cuts:
+            sample = self.sample
+            hit = int(sample.starts[row]), int(sample.ends[row])
+            reach = sample.contexts.reach[row].tolist()
+            cuts = cuts_beside(self.index, self.morphology, hit, sample.side, reach)
+            self._cuts[row] = {depth: cut for depth, cut in cuts.items() if depth <= LONGEST}
+        return self._cuts[row]
+
+
+def _fillings(sample: Sample, count: int) -> list[_Phrase]:
+    """What stands in a gap needs no cutting."""
+    tokens = sample.contexts.tokens
+    firsts = np.flatnonzero(np.append(True, (tokens[1:] != tokens[:-1]).any(axis=1)))
+    lasts, depths = np.append(firsts[1:], len(tokens)), np.count_nonzero(tokens[firsts], axis=1)
+    weights = np.add.reduceat(sample.weights, firsts)
+    # Among equals the shortest come first: a long gap seen once is seldom a phrase.
+    best = np.lexsort((depths, -weights))[:count]
+    nodes = map(Node, *(column[best].tolist() for column in (firsts, lasts, depths)))
+    return [_Phrase(_frequency(sample, node), node, node.depth) for node in nodes]
+
+
+def _frequency(sample: Sample, node: Node) -> float:
+    """The weight of a node's hits, and somewhat more where several outlets share them."""
+    rows = slice(node.first, node.last)
+    by_outlet = np.bincount(sample.sources[rows], sample.weights[rows])
+    return float((by_outlet**OUTLET_EXPONENT).sum() ** (1 / OUTLET_EXPONENT)) - CHANCE
+
+
+def _by_ranges(sample: Sample, phrase: _Phrase) -> Iterator[Choice]:
+    """A phrase once for each combination of the ranges that its numbers fall into."""
+    first, last, depth = phrase.node
+    columns = np.flatnonzero(sample.contexts.tokens[first, :depth] == NUMBER).tolist()
+    rows = np.arange(first, last)
+    if not columns and not sample.values.shape[1]:
+        yield Choice(phrase.score, rows, depth, columns, sample.values[first:last])
+        return
+    values = np.hstack([sample.values[first:last], sample.contexts.values[first:last, columns]])
+    groups = [rows - first]
+    for column in values.T:
+        groups = [part for group in groups for part in _split(group, column[group])]
+    groups.sort(key=len, reverse=True)
+    for rank, group in enumerate(groups):
+        score = phrase.score * len(group) / len(rows) * OTHER_NUMBERS**rank
+        yield Choice(score, rows[group], depth, columns, values[group])
+
+
+def _split(group: Array, values: Array) -> list[Array]:
+    if values.min() == values.max():
+        return [group]
+    numbers = range_numbers(values)
+    return [group[numbers == number] for number in range(numbers.max() + 1)]

@@ -1,0 +1,1 @@
+"""The corpus on disk: articles, snapshots, updates and migrations."""

@@ -1,0 +1,1 @@
+"""Articles into clusters, and clusters into topics."""

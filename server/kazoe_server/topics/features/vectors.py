@@ -1,0 +1,131 @@
+"""The sparse algebra and the grouping that all stages share."""
+
+from collections.abc import Iterable
+
+import numba
+import numpy as np
+from scipy.sparse import csr_array
+
+from kazoe_server.store.arrays import Array
+
+
+def document_counts(matrix: csr_array) -> Array:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def row_of_entries(matrix: csr_array) -> Array:
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def with_values(matrix: csr_array, values: Array) -> csr_array:
+    layout = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    return csr_array((values.astype(np.float32), *layout), matrix.shape)
+
+
+def only(matrix: csr_array, kept: Array) -> csr_array:
+    """Without the entries where `kept` is false."""
+    result = with_values(matrix, matrix.data * kept)
+    result.eliminate_zeros()
+    return result
+
+
+def lengths(matrix: csr_array) -> Array:
+    squares = np.bincount(row_of_entries(matrix), matrix.data**2, matrix.shape[0])
+    return np.maximum(np.sqrt(squares), 1e-9)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    return with_values(matrix, matrix.data / lengths(matrix)[row_of_entries(matrix)])
+
+
+def ranks(matrix: csr_array) -> Array:
+    """Each entry's place in its row, from 0 for the greatest. Entries must be positive."""
+    rows = row_of_entries(matrix)
+    # The bits of positive floats sort as the floats do, so one integer sort does all rows.
+    order = np.argsort((rows << 32) - matrix.data.astype(np.float32).view(np.int32), kind="stable")
+    places = np.empty(len(rows), np.int64)
+    places[order] = np.arange(len(rows)) - matrix.indptr[rows]
+    return places
+
+
+def membership(group: Array, groups: int, counted: Array | bool = True) -> csr_array:
+    """Times a matrix, it sums by group that matrix's `counted` rows."""
+    members = np.flatnonzero(np.broadcast_to(counted, len(group))).astype(np.int32)
+    ones = np.ones(len(members), np.float32)
+    return csr_array((ones, (group[members].astype(np.int32), members)), (groups, len(group)))
+
+
+def number_by_first(group: Array) -> Array:
+    """The same groups, each numbered as its first member."""
+    _, first, inverse = np.unique(group, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which hashes and takes several times as long."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def is_in(values: Array, ordered: Array) -> Array:
+    """As `np.isin`, without sorting the second array at each call."""
+    return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
+
+
+def joined(parts: Iterable[Array]) -> Array:
+    """Integer arrays end to end, also if there are none."""
+    return np.concatenate([np.empty(0, int), *parts])
+
+
+def best_of(group: Array, merit: Array) -> Array:
+    """The index of each group's item of the greatest merit; of equals, the first."""
+    top = np.full(group.max(initial=0) + 1, -np.inf)
+    np.maximum.at(top, group, merit)
+    best = np.flatnonzero(merit == top[group])
+    return np.asarray(best[np.unique(group[best], return_index=True)[1]])
+
+
+def extent(day: Array, group: Array, groups: int) -> tuple[Array, Array]:
+    """The first and the last day of each group."""
+    first, last = np.full(groups, day.max(), day.dtype), np.full(groups, day.min(), day.dtype)
+    np.minimum.at(first, group, day)
+    np.maximum.at(last, group, day)
+    return first, last
+
+
+def dots(long: csr_array, left: Array, short: csr_array, right: Array) -> Array:
+    """The dot products of `long[left]` with `short[right]`, row by row. Sort `left` for speed."""
+    products, spread = np.zeros(len(left)), np.zeros(long.shape[1], np.float32)
+    _dots(_layout(long), left.astype(int), _layout(short), right.astype(int), spread, products)
+    return products
+
+
+def _layout(matrix: csr_array) -> tuple[Array, Array, Array]:
+    """Always of the same types, so that the kernel is compiled once."""
+    starts, columns = np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32)
+    return starts, columns, np.asarray(matrix.data, np.float32)
+
+
+@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+def _dots(
+    long: tuple[Array, Array, Array],
+    left: Array,
+    short: tuple[Array, Array, Array],
+    right: Array,
+    spread: Array,
+    products: Array,
+) -> None:
+    starts, columns, values = long
+    short_starts, short_columns, short_values = short
+    for pair in range(len(left)):
+        row = left[pair]
+        if pair == 0 or row != left[pair - 1]:
+            for at in range(starts[row], starts[row + 1]):
+                spread[columns[at]] = values[at]
+        product = 0.0
+        for at in range(short_starts[right[pair]], short_starts[right[pair] + 1]):
+            product += spread[short_columns[at]] * short_values[at]
+        products[pair] = product
+        if pair + 1 == len(left) or row != left[pair + 1]:
+            for at in range(starts[row], starts[row + 1]):
+                spread[columns[at]] = 0

@@ -1,0 +1,61 @@
+"""Ways to make files, read them, and run the `kazoe` command."""
+
+import json
+import subprocess
+import sys
+
+from kazoe_server.indexing.dump import Dump
+from kazoe_server.readers import Reading
+from kazoe_server.readers.inputs import find_inputs
+from kazoe_server.readers.records import ReadOptions
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
+
+KAZOE = [sys.executable, "-m", "kazoe"]
+QUERIES = ["search [20..40]歳の", "count 円 by:month", "topic articles", "graph 内閣支持率"]
+"""They touch each part, and have rows on the demo articles."""
+
+
+def read(*paths, **options):
+    """The articles, and each problem as it is printed."""
+    problems = []
+    reading = Reading(
+        find_inputs([str(path) for path in paths]), ReadOptions(**options), problems.append
+    )
+    articles = [article for batch in reading.batches() for article in batch]
+    return articles, list(map(str, problems))
+
+
+def write(path, content, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return path
+
+
+def json_lines(records):
+    dicts = (each if isinstance(each, dict) else each._asdict() for each in records)
+    return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in dicts)
+
+
+def stored(folder):
+    return list(Dump(Snapshot.open(Store(folder))).each_article())
+
+
+def generation(folder):
+    return Store(folder).head()[1]
+
+
+def run_kazoe(*words, **options):
+    """In a process of its own."""
+    options = {"capture_output": True, "text": True, "timeout": 200, **options}
+    return subprocess.run([*KAZOE, *map(str, words)], **options)
+
+
+def answers(folder, queries):
+    """The rows of each query, as a server would give them."""
+    from kazoe_query.parser import parse
+    from kazoe_server.commands import execute
+    from kazoe_server.commands.result import Context
+
+    context = Context(Snapshot.open(Store(folder)), {})
+    return {query: list(execute(parse(query), context).rows) for query in queries}

@@ -1,0 +1,128 @@
+import random
+
+import pytest
+
+from kazoe_query.errors import QueryError
+from kazoe_query.parser import parse
+from kazoe_query.syntax import Text
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.synonyms.strings import locate
+from search.engine import Engine, article
+
+FRAMES = {
+    ("首相", "総理"): [
+        "今朝、{}が官邸で会見した。",
+        "野党は{}の退陣を求めた。",
+        "次期{}候補が決まる。",
+    ],
+    ("大雨", "豪雨"): ["昨夜の{}で川があふれた。", "記録的な{}に見舞われた。"],
+    ("ZQX", "ヴォルパ"): ["新型{}を搭載する。", "各社の{}が値下がりした。"],
+    ("増えた", "伸びた"): ["輸出が大きく{}ことが分かった。", "売上も{}という。"],
+    ("リング", "指輪"): ["金の{}をはめた。", "婚約{}を贈る。"],
+}
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    bodies = [
+        frame.format(term)
+        for terms, frames in FRAMES.items()
+        for frame in frames
+        for term in terms * 2
+    ]
+    bodies += ["昨夜のスプリングで川があふれた。"] * 20
+    bodies += [
+        "引っ越しを終えた。",
+        "急な引越の準備。",
+        "ワイヤレスで動く。",
+        "規格はWireless対応。",
+    ]
+    articles = [article(str(n), body, source="甲") for n, body in enumerate(bodies)]
+    articles += [
+        article(f"x{n}", frame.format(term), source="乙")
+        for n, (frame, term) in enumerate(
+            (frame, term) for frame in FRAMES["首相", "総理"] for term in ("首相", "宰相")
+        )
+    ]
+    return Engine(tmp_path_factory.mktemp("synonyms"), articles)
+
+
+@pytest.mark.parametrize("pair", FRAMES)
+def test_terms_in_the_same_contexts_find_each_other(engine, pair):
+    for term, other in (pair, pair[::-1]):
+        assert engine.column(f"synonyms {term} source:甲", "term")[0] == other
+
+
+def test_rows_are_best_first_and_their_contexts_hold_both_terms(engine):
+    rows = engine.rows("synonyms 首相")
+    assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
+    assert "*の退陣" in rows[0]["contexts"]
+    for row in rows:
+        assert row["term"] != "首相" and 0 <= row["score"] <= 1
+        for context in row["contexts"]:
+            for term in ("首相", row["term"]):
+                assert engine.rows(f"search {context.replace('*', term)}")
+
+
+def test_filters_choose_the_text_that_is_compared(engine):
+    terms = engine.column("synonyms 首相 source:乙", "term")
+    assert terms[0] == "宰相" and "総理" not in terms
+
+
+def test_other_spellings_are_found_where_the_corpus_has_them(engine):
+    assert engine.column("synonyms 引越", "term")[0] == "引っ越し"
+    assert engine.column("synonyms ワイヤレス", "term")[0] == "Wireless"
+    assert "ring" not in engine.column("synonyms リング", "term")
+
+
+def test_close_numbers_are_one_context(tmp_path):
+    prices = {"コーヒー": 200, "紅茶": 180, "定食": 1000}
+    bodies = [f"店の{name}は{price}円だ。" for name, price in prices.items()]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    result = engine.result("synonyms コーヒー")
+    tea, lunch = list(result.rows)[:2]
+    assert (tea["term"], lunch["term"]) == ("紅茶", "定食") and tea["score"] > lunch["score"]
+    assert "*は[180..200]円" in tea["contexts"]
+    assert "only 1 hit" in result.notes[0]
+
+
+def test_a_term_without_contexts_or_hits_gets_a_note(tmp_path):
+    engine = Engine(tmp_path, [article("a", "鯨")])
+    assert not engine.rows("synonyms 鯨") and engine.result("synonyms 鯨").notes
+    assert "does not occur" in engine.result("synonyms 猫").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("term", "reason"), [("首*相", r"without \*"), ("あ" * 101, "at most 100")]
+)
+def test_gaps_and_long_terms_are_refused(engine, term, reason):
+    with pytest.raises(QueryError, match=reason):
+        engine.rows(f"synonyms {term}")
+
+
+def test_located_strings_are_hits_in_scope_and_all_of_them_if_there_is_room(tmp_path, monkeypatch):
+    monkeypatch.setattr("kazoe_server.search.build.segment_size", lambda characters: 500)
+    generator = random.Random(1)
+    articles = [
+        article(
+            str(n),
+            "".join(generator.choices("あいう", k=30)),
+            f"200{n % 5}-01-01",
+            "あい",
+            "甲乙"[n % 2],
+        )
+        for n in range(60)
+    ]
+    index = Engine(tmp_path, articles).snapshot.cached(Index.load)
+    strings = ["あ", "あい", "ういあい", "あいうあいう", "え"]
+    for filters in ("", "source:甲", "since:2002 until:2003", "in:title"):
+        scope = index.scope(parse(f"count あ {filters}").options)
+        everything, counts = locate(index, strings, scope, 1000)
+        few, _ = locate(index, strings, scope, 7)
+        for number, string in enumerate(strings):
+            starts = index.find((Text(string),), scope).starts.tolist()
+            assert sorted(everything.starts[everything.owners == number]) == starts
+            assert counts[number] == pytest.approx(len(starts))
+            sampled = few.starts[few.owners == number].tolist()
+            assert len(set(sampled)) == len(sampled) <= 7 and set(sampled) <= set(starts)
+            assert filters or len(sampled) == min(7, len(starts))
