@@ -6,20 +6,20 @@ has more to offer, and the server's `complete` method answers with it.
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from kazoe_query.commands import COMMANDS, OPTIONS, option_values
+from kazoe_query.commands.entry import OPTIONAL_ARGUMENTS, Lookup
 from kazoe_query.fold import fold
+from kazoe_query.language import _, translatable
 from kazoe_query.lexer import OPERATORS, Token, tokenize
 from kazoe_query.parser import command_name
 
-Lookup = Literal["pattern", "statistic", "topic", "series", "source"]
-
 OPERATOR_SUMMARIES = {
-    "AND": "Both in one article, like a space.",
-    "OR": "Either term.",
-    "NOT": "Leave out the articles with this term.",
-    "NEAR": "Both in one sentence.",
+    "AND": translatable("Both in one article, like a space."),
+    "OR": translatable("Either term."),
+    "NOT": translatable("Leave out the articles with this term."),
+    "NEAR": translatable("Both in one sentence."),
 }
 _ARGUMENT_LOOKUPS: dict[str, Lookup] = {
     "topic list": "topic",
@@ -29,6 +29,7 @@ _ARGUMENT_LOOKUPS: dict[str, Lookup] = {
     "graph": "statistic",
     "graph alias": "statistic",
 }
+_WITH_OPERATORS = ("pattern", "optional pattern", "patterns")
 _NAME_SEPARATOR = re.compile(r"[,，、=＝]\s*")
 
 
@@ -63,14 +64,14 @@ def what_fits(query: str, offset: int) -> Fit:
     arguments = [token for token in rest if token.kind != "option"]
     takes = COMMANDS[command].argument
     # Before anything is typed, the argument comes first in the user's mind.
-    if word.text or arguments or takes in ("none", "optional text"):
+    if word.text or arguments or takes in OPTIONAL_ARGUMENTS:
         candidates += _options(command, rest, word)
-    if takes == "pattern" and arguments and arguments[-1].kind in ("word", "close"):
+    if takes in _WITH_OPERATORS and arguments and arguments[-1].kind in ("word", "close"):
         candidates += _operators(query[word.span[0] : offset], word.span[0])
 
-    lookup = _ARGUMENT_LOOKUPS.get(command)
+    lookup = COMMANDS[command].lookup or _ARGUMENT_LOOKUPS.get(command)
     start = word.span[0]
-    if takes in ("pattern", "term") or (takes == "id and pattern" and arguments):
+    if takes in (*_WITH_OPERATORS, "term") or (takes == "id and pattern" and arguments):
         lookup = "pattern" if word.text and word.kind == "word" else None
     elif lookup == "statistic":
         start = max([start, *(gap.end() for gap in _NAME_SEPARATOR.finditer(query, start, offset))])
@@ -92,20 +93,20 @@ def _command_words(before: list[Token], word: Token) -> Iterator[Candidate]:
     verb = f"{before[0].text} " if before else ""
     for name, command in COMMANDS.items():
         if name.startswith(verb + word.text):
-            yield Candidate(name.removeprefix(verb), word.span[0], "command", command.summary)
+            yield Candidate(name.removeprefix(verb), word.span[0], "command", _(command.summary))
 
 
 def _options(command: str, given: list[Token], word: Token) -> Iterator[Candidate]:
     used = {token.text.partition(":")[0] for token in given if token.kind == "option"}
     for name in COMMANDS[command].options:
-        if name.startswith(word.text) and (name == "source" or name not in used):
-            yield Candidate(f"{name}:", word.span[0], "option", OPTIONS[name].summary)
+        if name.startswith(word.text) and (OPTIONS[name].repeats or name not in used):
+            yield Candidate(f"{name}:", word.span[0], "option", _(OPTIONS[name].summary))
 
 
 def _operators(typed: str, start: int) -> Iterator[Candidate]:
     for operator in OPERATORS:
         if operator.startswith(fold(typed).upper()) and (typed.isupper() or not typed):
-            yield Candidate(operator, start, "operator", OPERATOR_SUMMARIES[operator])
+            yield Candidate(operator, start, "operator", _(OPERATOR_SUMMARIES[operator]))
 
 
 def _option_value(command: str, word: Token) -> Fit:
@@ -115,7 +116,12 @@ def _option_value(command: str, word: Token) -> Fit:
         return Fit([])
     if name == "source":
         return Fit([], "source", start)
-    values = ("all",) if name == "limit" else option_values(command, name)
-    return Fit(
-        [Candidate(value, start, "value", "") for value in values if value.startswith(typed)]
-    )
+    if name == "where":
+        field, equals, _value = typed.partition("=")
+        return Fit([], "field value", start + len(field) + 1) if equals else Fit([], "field", start)
+    if name == "by":
+        first_key, comma, typed = typed.rpartition(",")
+        start += len(first_key + comma)
+    values = [value for value in option_values(command, name) if value.startswith(typed)]
+    candidates = [Candidate(value, start, "value", "") for value in values]
+    return Fit(candidates, "field" if name == "by" else None, start)

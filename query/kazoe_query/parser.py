@@ -1,51 +1,46 @@
-"""Query text to a `Query`: the command, its argument or pattern, and its options."""
+"""Query text to a `Query`: the command, its argument or patterns, and its options."""
 
 import re
+from datetime import date
+from itertools import pairwise
 
 from kazoe_query.commands import COMMANDS, VERBS
-from kazoe_query.errors import QueryError
+from kazoe_query.commands.entry import OPTIONAL_ARGUMENTS
+from kazoe_query.errors import QueryError, Span
+from kazoe_query.language import _
 from kazoe_query.lexer import Token, tokenize, unquote
 from kazoe_query.options import read_options
 from kazoe_query.patterns import read_pattern
 from kazoe_query.suggest import corrected
-from kazoe_query.syntax import Query, Term
+from kazoe_query.syntax import NamedPattern, Query, Range, Term, Text, ranges_of
+from kazoe_query.terms import read_term
 
 MAX_QUERY_CHARACTERS = 10_000
+MAX_PATTERNS = 20
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_RANGE_START = re.compile(r"[\[［「](?=[^\[［「]*$)")
 
 
-def parse(text: str) -> Query:
-    """Raises `QueryError`, with the place and where possible the fix."""
-    if len(text) > MAX_QUERY_CHARACTERS:
-        message = f"A query may be at most {MAX_QUERY_CHARACTERS:,} characters long."
-        raise QueryError(message, (MAX_QUERY_CHARACTERS, len(text)), code="limit")
-    if broken := _SURROGATE.search(text):
-        raise QueryError("The query is not valid Unicode. Is the terminal UTF-8?", broken.span())
+def parse(text: str, today: date | None = None) -> Query:
+    """Raises `QueryError`, with the place and where possible the fix.
+
+    Relative dates count from `today`, unless the query has a `today:` of its own.
+    """
+    _check_text(text)
     tokens = tokenize(text)
     name = command_name(tokens)
     if name is None:
         raise _unknown_command(tokens, text)
-    command, rest = COMMANDS[name], tokens[name.count(" ") + 1 :]
-    options = read_options(name, [token for token in rest if token.kind == "option"], text)
+    rest = tokens[name.count(" ") + 1 :]
+    options = read_options(name, [token for token in rest if token.kind == "option"], text, today)
     words = [token for token in rest if token.kind != "option"]
-    span = (words[0].span[0], words[-1].span[1]) if words else (len(text), len(text))
-
-    if words and command.argument == "none":
-        raise QueryError(f"{name} takes no argument.", span, text[: span[0]].rstrip())
-    if not words and command.argument not in ("none", "optional text"):
-        example = f", as in: {command.examples[0]}" if command.examples else "."
-        raise QueryError(f"{name} needs {command.placeholder}{example}", span)
-
-    pattern = None
-    if command.argument == "id and pattern":
-        words, marked = words[:1], words[1:]
-        pattern = read_pattern(marked, text) if marked else None
-    elif command.argument in ("pattern", "term"):
-        pattern = read_pattern(words, text)
-        if command.argument == "term" and not isinstance(pattern, Term):
-            message = f"{name} takes one term, without operators. Quote it if it holds a space."
-            raise QueryError(message, span)
-    return Query(text, name, _argument(words, text), span, pattern, options)
+    span = _span_of(words) if words else (len(text), len(text))
+    query = Query(text, name, _argument(words, text), span, None, options)
+    if words:
+        return _with_argument(query, words)
+    if COMMANDS[name].argument not in OPTIONAL_ARGUMENTS:
+        raise _missing_argument(query)
+    return query
 
 
 def command_name(tokens: list[Token]) -> str | None:
@@ -55,23 +50,132 @@ def command_name(tokens: list[Token]) -> str | None:
     return tokens[0].text if tokens and tokens[0].text in COMMANDS else None
 
 
+def _check_text(text: str) -> None:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        message = _("A query may be at most {most:,} characters long.")
+        span = (MAX_QUERY_CHARACTERS, len(text))
+        raise QueryError(message.format(most=MAX_QUERY_CHARACTERS), span, code="limit")
+    if broken := _SURROGATE.search(text):
+        raise QueryError(_("The query is not valid Unicode. Is the terminal UTF-8?"), broken.span())
+
+
+def _with_argument(query: Query, words: list[Token]) -> Query:
+    text, span = query.text, query.argument_span
+    match COMMANDS[query.command].argument:
+        case "none":
+            message = _("{command} takes no argument.").format(command=query.command)
+            raise QueryError(message, span, text[: span[0]].rstrip())
+        case "pattern" | "optional pattern":
+            return query._replace(pattern=read_pattern(words, text))
+        case "patterns":
+            patterns = _patterns(words, text)
+            return query._replace(pattern=patterns[0].pattern, patterns=patterns)
+        case "term":
+            if not isinstance(term := read_pattern(words, text), Term):
+                message = _(
+                    "{command} takes one term, without operators. Quote it if it holds a space."
+                )
+                raise QueryError(message.format(command=query.command), span)
+            return query._replace(pattern=term)
+        case "id and pattern":
+            marked = read_pattern(words[1:], text) if words[1:] else None
+            return query._replace(argument=_argument(words[:1], text), pattern=marked)
+        case "name and range":
+            return _with_range(query, words)
+        case _:
+            return query
+
+
+def _patterns(words: list[Token], text: str) -> tuple[NamedPattern, ...]:
+    """A comma that ends a word, outside quotes and parentheses, parts two patterns."""
+    commas, depth = [], 0
+    for word in words[:-1]:
+        depth += (word.kind == "open") - (word.kind == "close")
+        if not depth and word.text.endswith((",", "、")) and text[word.span[1]].isspace():
+            commas.append(word.span[1] - 1)
+    if len(commas) >= MAX_PATTERNS:
+        message = _("At most {most} patterns can be compared.").format(most=MAX_PATTERNS)
+        raise QueryError(message, _span_of(words), code="limit")
+
+    patterns = []
+    for before, end in pairwise([words[0].span[0] - 1, *commas, len(text)]):
+        # Blanks in place of what precedes keep each token's span.
+        tokens = tokenize(text[before + 1 : end].rjust(end)) if commas else words
+        tokens = [token for token in tokens if token.kind != "option"]
+        if not tokens:
+            raise QueryError(_("A pattern is missing before this comma."), (end, end + 1))
+        patterns.append(NamedPattern(_as_typed(tokens, text), read_pattern(tokens, text)))
+    return tuple(patterns)
+
+
+def _with_range(query: Query, words: list[Token]) -> Query:
+    """The range may stand apart from the name, or run on from it."""
+    text, (start, end) = query.text, words[-1].span
+    bracket = _RANGE_START.search(text, start, end)
+    if bracket is None or words[-1].text.endswith('"'):
+        return query
+    token = tokenize(text[bracket.start() : end].rjust(end))[0]
+    term = read_term(token, text)
+    if not ranges_of(term):
+        return query
+    bounds, *unit = term.phrases[0]
+    if not isinstance(bounds, Range) or len(term.phrases) > 1 or len(unit) > 1:
+        raise QueryError(_("Only a unit can follow the range, as in [100億..]円."), token.span)
+    name_words = words[:-1]
+    if bracket.start() > start:
+        name_words.append(words[-1]._replace(span=(start, bracket.start())))
+    if not name_words:
+        raise _missing_argument(query)
+    return query._replace(
+        argument=_argument(name_words, text),
+        argument_span=_span_of(name_words),
+        bounds=bounds,
+        unit=unit[0].text if unit and isinstance(unit[0], Text) else "",
+    )
+
+
+def _span_of(words: list[Token]) -> Span:
+    return words[0].span[0], words[-1].span[1]
+
+
+def _as_typed(words: list[Token], text: str) -> str:
+    return _spaced(words, [text[slice(*word.span)] for word in words])
+
+
 def _argument(words: list[Token], text: str) -> str:
-    parts, previous_end = [], words[0].span[0] if words else 0
-    for _, _, (start, end) in words:
-        parts += [" " if start > previous_end else "", unquote(text[start:end])]
-        previous_end = end
+    return _spaced(words, [unquote(text[slice(*word.span)]) for word in words])
+
+
+def _spaced(words: list[Token], spellings: list[str]) -> str:
+    """The spellings, with one space wherever the words do not touch."""
+    parts = spellings[:1]
+    for (previous, word), spelling in zip(pairwise(words), spellings[1:], strict=True):
+        parts.append(f" {spelling}" if word.span[0] > previous.span[1] else spelling)
     return "".join(parts)
+
+
+def _missing_argument(query: Query) -> QueryError:
+    command = COMMANDS[query.command]
+    if command.examples:
+        message = _("{command} needs {argument}, as in: {example}")
+    else:
+        message = _("{command} needs {argument}.")
+    example = next(iter(command.examples), "")
+    message = message.format(command=query.command, argument=command.placeholder, example=example)
+    return QueryError(message, query.argument_span)
 
 
 def _unknown_command(tokens: list[Token], text: str) -> QueryError:
     if not tokens:
-        return QueryError("The query is empty. Try: search [20..40]歳の", (0, len(text)))
+        return QueryError(_("The query is empty. Try: search [20..40]歳の"), (0, len(text)))
     verb = tokens[0]
     if verb.text not in VERBS:
         fix = corrected(text, verb, VERBS) or f"search {text.strip()}"
-        return QueryError(f"A query begins with one of {', '.join(VERBS)}.", verb.span, fix)
+        message = _("A query begins with one of {commands}.").format(commands=", ".join(VERBS))
+        return QueryError(message, verb.span, fix)
     actions = [name.split()[1] for name in COMMANDS if name.startswith(f"{verb.text} ")]
-    message = f"{verb.text} is followed by one of {', '.join(actions)}."
+    message = _("{command} is followed by one of {actions}.")
+    message = message.format(command=verb.text, actions=", ".join(actions))
     if len(tokens) == 1:
         return QueryError(message, verb.span, f"{verb.text} {actions[0]}")
     tracked = f"{verb.text} track {text[tokens[1].span[0] :]}"

@@ -58,9 +58,32 @@ class Options(NamedTuple):
     limit: int | None = None
     """As given, else the command's default. None is every row."""
     sort: str | None = None
-    by: str | None = None
+    keys: tuple[str, ...] = ()
+    """Of `by:`, one or two: of `PERIOD_KEYS` (one at most), "source", or a field's name."""
     only: str | None = None
     column: str | None = None
+    where: tuple[tuple[str, str], ...] = ()
+    """Pairs of a field's name and a value."""
+    whole_words: bool = False
+    versus: tuple[str, str] | None = None
+    """The first and last day of `vs:`."""
+    today: str | None = None
+    """The day of `today:`, if it is given."""
+    series: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+    confidence: float | None = None
+    """The least that is wanted; `confidence:all` is 0. None leaves it to the command."""
+
+    @property
+    def by(self) -> str | None:
+        """The first key."""
+        return self.keys[0] if self.keys else None
+
+
+class NamedPattern(NamedTuple):
+    name: str
+    """The pattern as typed."""
+    pattern: Pattern
 
 
 class Query(NamedTuple):
@@ -71,7 +94,14 @@ class Query(NamedTuple):
     """The words that are no options, without quote marks. For `show`, the id alone."""
     argument_span: Span
     pattern: Pattern | None
+    """The first, if there are several."""
     options: Options
+    patterns: tuple[NamedPattern, ...] = ()
+    """Each pattern of a command that takes several."""
+    bounds: Range | None = None
+    """The range after a name, which is then the whole `argument`."""
+    unit: str = ""
+    """What is written after that range: the 円 of `[100億..]円`."""
 
 
 def wanted_terms(pattern: Pattern) -> list[Term]:

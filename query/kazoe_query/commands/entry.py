@@ -2,9 +2,25 @@
 
 from typing import Literal, NamedTuple
 
-Argument = Literal["none", "pattern", "term", "text", "optional text", "id and pattern"]
+Argument = Literal[
+    "none",
+    "pattern",
+    "optional pattern",
+    "patterns",  # one or more, parted by a comma and a space
+    "term",
+    "text",
+    "optional text",
+    "id and pattern",
+    "name and range",  # the range is optional
+]
+OPTIONAL_ARGUMENTS = ("none", "optional pattern", "optional text")
 
-ARTICLE_FILTERS = ("since", "until", "source")
+Cost = Literal["instant", "by hits", "heavy"]
+
+Lookup = Literal["pattern", "statistic", "topic", "series", "source", "field", "field value"]
+"""What the corpus can offer to complete a word."""
+
+ARTICLE_FILTERS = ("since", "until", "source", "where", "today")
 TEXT_OPTIONS = (*ARTICLE_FILTERS, "in", "limit")
 
 
@@ -22,3 +38,15 @@ class Command(NamedTuple):
     default_limit: int | None = None
     writes: bool = False
     """Whether it changes the user's data."""
+    cost: Cost = "heavy"
+    """A heavy command runs in a worker; one that costs by hits does so unless it has few."""
+    row: str = ""
+    """What one row is, for the reference: "a hit"."""
+    fields: str = ""
+    """The fields that every row has, parted by spaces."""
+    other_fields: str = ""
+    """The fields that rows have only with some arguments or options."""
+    page: str = ""
+    """The page of the manual that explains it: "topics" for docs/topics.md."""
+    lookup: Lookup | None = None
+    """What completes an argument that is no pattern."""

@@ -2,24 +2,58 @@
 
 from typing import NamedTuple
 
+from kazoe_query.language import translatable
+
+PERIOD_KEYS = ("day", "week", "month", "quarter", "year", "fiscal")
+"""The keys of `by:` that divide time. Any other is `source` or a field's name."""
+
 
 class Option(NamedTuple):
     summary: str
     example: str
     values: tuple[str, ...] = ()
-    """Empty where the value is free, or depends on the command."""
+    """Those that the language itself knows."""
+    repeats: bool = False
+    """Whether several add up. Otherwise the last one counts."""
 
 
 OPTIONS = {
-    "since": Option("From this year, month or day on.", "since:2006-01"),
-    "until": Option("Up to and including this year, month or day.", "until:2006"),
-    "source": Option("Only this outlet; repeat it for several.", "source:NAME"),
-    "in": Option("Only the title, or only the body.", "in:title", ("title", "body")),
-    "limit": Option("At most this many rows, or `limit:all`.", "limit:50"),
-    "sort": Option("The order of the rows.", "sort:date"),
-    "by": Option(
-        "A row a period or outlet.", "by:month", ("day", "week", "month", "year", "source")
+    "since": Option(translatable("From this period on."), "since:2006-01"),
+    "until": Option(translatable("Up to and including this period."), "until:2006"),
+    "today": Option(translatable("The day that 先月 and 7d count from."), "today:2006-02-15"),
+    "source": Option(
+        translatable("Only this outlet; repeat it for several."), "source:NAME", repeats=True
     ),
-    "only": Option("Skip counting articles, which is faster.", "only:hits", ("hits",)),
-    "column": Option("The column of the series file to use.", "column:volume"),
+    "where": Option(
+        translatable("Only articles with this value in a field."), "where:地域=沖縄", repeats=True
+    ),
+    "in": Option(translatable("Only the title, or only the body."), "in:title", ("title", "body")),
+    "as": Option(translatable("Whole words, in any inflection or spelling."), "as:word", ("word",)),
+    "limit": Option(translatable("At most this many rows, or `limit:all`."), "limit:50", ("all",)),
+    "sort": Option(translatable("The order of the rows."), "sort:date"),
+    "by": Option(
+        translatable("A row for each period, outlet or value of a field; two keys make a table."),
+        "by:month",
+        (*PERIOD_KEYS, "source"),
+    ),
+    "vs": Option(translatable("The period to compare with."), "vs:2005"),
+    "only": Option(
+        translatable("Skip counting articles, which is faster."), "only:hits", ("hits",)
+    ),
+    "column": Option(translatable("The column of the series file to use."), "column:volume"),
+    "series": Option(
+        translatable("Only this line of a graph; repeat it for several."),
+        "series:NAME",
+        repeats=True,
+    ),
+    "topic": Option(
+        translatable("Only the articles of this topic; repeat it for several."),
+        "topic:ID",
+        repeats=True,
+    ),
+    "confidence": Option(
+        translatable("Only figures at least this sure, from 0 to 1, or `confidence:all`."),
+        "confidence:0.8",
+        ("all",),
+    ),
 }
