@@ -1,0 +1,25 @@
+import pytest
+
+from kazoe_server.text.compounds import compound_slices, find_compounds
+from kazoe_server.text.morphology import morphology
+
+
+@pytest.mark.parametrize(
+    ("text", "compounds"),
+    [
+        ("インバウンドとライブドアの粉飾決算", "インバウンド ライブドア 粉飾決算"),
+        ("今年の内閣不支持率は約45%だった", "内閣不支持率"),
+        ("売上高3億円で死者5人", "売上高 死者"),
+        ("台風14号が福島第1原発に迫る", "台風14号 福島第1原発"),
+        ("g20にバラク・オバマ氏と日本・中国の首脳", "g20 バラク・オバマ 日本 中国 首脳"),
+        ("高等学校は静かだ", "高等学校"),
+        ("", ""),
+    ],
+)
+def test_compounds(text, compounds):
+    found = list(find_compounds(text, morphology()))
+    assert [compound.text for compound in found] == compounds.split()
+    assert all(text[one.start : one.end] == "".join(one.parts) for one in found)
+    words = morphology().words(text)
+    joined = ["".join(word.surface for word in words[run]) for run in compound_slices(words)]
+    assert joined == compounds.split()
