@@ -5,11 +5,13 @@ made at import is marked with `translatable`, and goes through `_` where it is s
 """
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+
+LANGUAGES = ("en", "ja")
 
 _language = ContextVar("language", default="en")
 
@@ -24,6 +26,13 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 def translatable(message: str) -> str:
     return message
+
+
+def language_of(environment: Mapping[str, str]) -> str:
+    """The one that `KAZOE_LANG` or else the locale asks for, and English if there is no such."""
+    names = ("KAZOE_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    wanted = next(filter(None, map(environment.get, names)), "")[:2].lower()
+    return wanted if wanted in LANGUAGES else "en"
 
 
 def current_language() -> str:

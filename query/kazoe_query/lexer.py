@@ -1,6 +1,7 @@
 """Query text to tokens. It never fails, so that an editor can colour half-typed input."""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from kazoe_query.commands import OPTIONS
@@ -77,6 +78,23 @@ def quote_if_needed(text: str) -> str:
 
 def is_one_word(text: str) -> bool:
     return [(token.kind, token.span) for token in tokenize(text)] == [("word", (0, len(text)))]
+
+
+def as_typed(words: list[Token], query: str) -> str:
+    return _spaced(words, [query[slice(*word.span)] for word in words])
+
+
+def as_text(words: list[Token], query: str) -> str:
+    """The words as typed, but without their quote marks."""
+    return _spaced(words, [unquote(query[slice(*word.span)]) for word in words])
+
+
+def _spaced(words: list[Token], spellings: list[str]) -> str:
+    """The spellings, with one space wherever the words do not touch."""
+    parts = spellings[:1]
+    for (previous, word), spelling in zip(pairwise(words), spellings[1:], strict=True):
+        parts.append(f" {spelling}" if word.span[0] > previous.span[1] else spelling)
+    return "".join(parts)
 
 
 def _word_end(text: str, start: int, in_group: bool) -> int:

@@ -15,14 +15,14 @@ from kazoe_query.suggest import corrected
 from kazoe_query.syntax import Options
 from kazoe_query.time.japan import today_in_japan
 from kazoe_query.time.period import Period
+from kazoe_query.time.written import read_period
 
-_PERIOD = re.compile(
-    r"([0-9]{4})(?:年|(?:[-/.年ー・。]([0-9]{1,2})(?:月|[-/.月ー・。]([0-9]{1,2})日?)?)|([0-9]{2})([0-9]{2}))?"
-)
 _MOST_ROWS = 10**15  # more than any result has, and well within a machine word
 _OTHER_NAMES = {"newest": "date", "見出し": "title", "タイトル": "title", "本文": "body"}
 _FIELD_OF_OPTION = {"source": "sources", "topic": "topics", "in": "field", "by": "keys"}
 _FIELD_OF_OPTION |= {"as": "whole_words", "vs": "versus"}
+_BETWEEN_ENDS = re.compile(r"\.\.|。。|~")
+_DAYS_BACK = re.compile("[0-9]+[dwmy]")
 _KEY = re.compile(rf"(?:{QUOTED}|[^,，、])+")
 _FIELD_AND_VALUE = re.compile(rf"((?:{QUOTED}|[^=＝])++)[=＝](.+)", re.DOTALL)
 
@@ -94,7 +94,7 @@ def _value(command: str, given: _Given, today: date) -> object:
         case "since":
             return _period(given, today).start.isoformat()
         case "until":
-            return _period(given, today).end.isoformat()
+            return _last_day(given, today).isoformat()
         case "vs":
             return tuple(day.isoformat() for day in _period(given, today))
         case "today":
@@ -125,19 +125,27 @@ def _choice(command: str, given: _Given) -> str:
 
 
 def _period(given: _Given, today: date) -> Period:
-    written = _PERIOD.fullmatch(given.folded)
-    parts = [int(part) for part in written.groups() if part] if written else []
+    """One period, or from the first to the second of 2005..2006."""
     try:
-        first = date(*(*parts, 1, 1)[:3]) if parts else None
+        ends = [read_period(end, today) for end in _BETWEEN_ENDS.split(given.folded, maxsplit=1)]
     except ValueError:
-        first = None
-    if first is None:
-        raise given.refusal("This is no year, month or day. Write 2006, 2006-01 or 2006-01-16.")
-    if len(parts) == 3:
-        return Period(first, first)
-    if len(parts) == 1 or first.month == 12:
-        return Period(first, date(first.year, 12, 31))
-    return Period(first, first.replace(month=first.month + 1) - timedelta(days=1))
+        raise given.refusal(_("This date is not in the calendar.")) from None
+    first, last = ends[0], ends[-1]
+    if first is None or last is None:
+        raise given.refusal(
+            _("This is no period. Write 2006, 2006-01, 2006-01-16, 平成17年度, 先月 or 7d.")
+        )
+    if first.start > last.end:
+        raise given.refusal(_("This period runs backwards."))
+    return Period(first.start, last.end)
+
+
+def _last_day(given: _Given, today: date) -> date:
+    """`until:7d` is seven days ago, so that it leaves what `since:7d` does not."""
+    period = _period(given, today)
+    if _DAYS_BACK.fullmatch(given.folded) and period.start > date.min:
+        return period.start - timedelta(days=1)
+    return period.end
 
 
 def _day(given: _Given, today: date) -> date:

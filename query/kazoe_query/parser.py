@@ -8,12 +8,13 @@ from kazoe_query.commands import COMMANDS, VERBS
 from kazoe_query.commands.entry import OPTIONAL_ARGUMENTS
 from kazoe_query.errors import QueryError, Span
 from kazoe_query.language import _
-from kazoe_query.lexer import Token, tokenize, unquote
+from kazoe_query.lexer import Token, as_text, as_typed, tokenize
 from kazoe_query.options import read_options
 from kazoe_query.patterns import read_pattern
 from kazoe_query.suggest import corrected
 from kazoe_query.syntax import NamedPattern, Query, Range, Term, Text, ranges_of
 from kazoe_query.terms import read_term
+from kazoe_query.time.japan import today_in_japan
 
 MAX_QUERY_CHARACTERS = 10_000
 MAX_PATTERNS = 20
@@ -32,10 +33,12 @@ def parse(text: str, today: date | None = None) -> Query:
     if name is None:
         raise _unknown_command(tokens, text)
     rest = tokens[name.count(" ") + 1 :]
+    today = today or today_in_japan()
     options = read_options(name, [token for token in rest if token.kind == "option"], text, today)
     words = [token for token in rest if token.kind != "option"]
     span = _span_of(words) if words else (len(text), len(text))
-    query = Query(text, name, _argument(words, text), span, None, options)
+    query = Query(text, name, as_text(words, text), span, None, options)
+    query = query._replace(today=date.fromisoformat(options.today) if options.today else today)
     if words:
         return _with_argument(query, words)
     if COMMANDS[name].argument not in OPTIONAL_ARGUMENTS:
@@ -79,7 +82,7 @@ def _with_argument(query: Query, words: list[Token]) -> Query:
             return query._replace(pattern=term)
         case "id and pattern":
             marked = read_pattern(words[1:], text) if words[1:] else None
-            return query._replace(argument=_argument(words[:1], text), pattern=marked)
+            return query._replace(argument=as_text(words[:1], text), pattern=marked)
         case "name and range":
             return _with_range(query, words)
         case _:
@@ -104,7 +107,7 @@ def _patterns(words: list[Token], text: str) -> tuple[NamedPattern, ...]:
         tokens = [token for token in tokens if token.kind != "option"]
         if not tokens:
             raise QueryError(_("A pattern is missing before this comma."), (end, end + 1))
-        patterns.append(NamedPattern(_as_typed(tokens, text), read_pattern(tokens, text)))
+        patterns.append(NamedPattern(as_typed(tokens, text), read_pattern(tokens, text)))
     return tuple(patterns)
 
 
@@ -127,7 +130,7 @@ def _with_range(query: Query, words: list[Token]) -> Query:
     if not name_words:
         raise _missing_argument(query)
     return query._replace(
-        argument=_argument(name_words, text),
+        argument=as_text(name_words, text),
         argument_span=_span_of(name_words),
         bounds=bounds,
         unit=unit[0].text if unit and isinstance(unit[0], Text) else "",
@@ -136,22 +139,6 @@ def _with_range(query: Query, words: list[Token]) -> Query:
 
 def _span_of(words: list[Token]) -> Span:
     return words[0].span[0], words[-1].span[1]
-
-
-def _as_typed(words: list[Token], text: str) -> str:
-    return _spaced(words, [text[slice(*word.span)] for word in words])
-
-
-def _argument(words: list[Token], text: str) -> str:
-    return _spaced(words, [unquote(text[slice(*word.span)]) for word in words])
-
-
-def _spaced(words: list[Token], spellings: list[str]) -> str:
-    """The spellings, with one space wherever the words do not touch."""
-    parts = spellings[:1]
-    for (previous, word), spelling in zip(pairwise(words), spellings[1:], strict=True):
-        parts.append(f" {spelling}" if word.span[0] > previous.span[1] else spelling)
-    return "".join(parts)
 
 
 def _missing_argument(query: Query) -> QueryError:

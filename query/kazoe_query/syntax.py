@@ -1,6 +1,7 @@
 """The syntax tree of a query. Pattern text in it is folded; everything else is as typed."""
 
 import math
+from datetime import date
 from typing import Literal, NamedTuple
 
 from kazoe_query.errors import Span
@@ -102,6 +103,8 @@ class Query(NamedTuple):
     """The range after a name, which is then the whole `argument`."""
     unit: str = ""
     """What is written after that range: the 円 of `[100億..]円`."""
+    today: date = date.min
+    """The day that its relative dates count from."""
 
 
 def wanted_terms(pattern: Pattern) -> list[Term]:
