@@ -10,14 +10,15 @@ from kazoe_query.fold import fold
 from kazoe_query.syntax import Options, Phrase
 from kazoe_query.terms import literal_pieces
 from kazoe_server.commands.hints import source_notes
+from kazoe_server.commands.result import Row
 from kazoe_server.search.index.index import FIELDS, Index
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import morphology
-from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.features.abbreviations import spellings
+from kazoe_server.text.names import spellings
+from kazoe_server.topics.catalog import Catalog, date_of
 from kazoe_server.topics.features.vectors import best_of
-from kazoe_server.topics.ranking import joint_prominence, prominence, words_of
+from kazoe_server.topics.ranking import about, joint_prominence, prominence, words_of
 
 _READ_AT_ONCE = 250
 
@@ -76,6 +77,19 @@ class TopicScope:
             keys = self.catalog.key[rows[start : start + _READ_AT_ONCE]].tolist()
             yield from self.snapshot.headings(keys)
 
+    def summary(self, topic: int, rows: Array) -> Row:
+        """A row of `topic list`, for these articles of the topic."""
+        [(article, _, headline)] = self.headings(rows[-1:])
+        return {
+            "topic": self.catalog.topic_id(topic),
+            "labels": self.catalog.labels(rows),
+            "start": date_of(self.catalog.day[rows[0]]),
+            "end": date_of(self.catalog.day[rows[-1]]),
+            "size": len(rows),
+            "headline": headline,
+            "article": article,
+        }
+
     def mentions(self, term: str) -> tuple[Array, Array]:
         """The articles that hold a term, whole or word by word, and its prominence in each."""
         if not (term := fold(term).strip()):
@@ -109,3 +123,35 @@ class TopicScope:
         titles = self._scope._replace(field=FIELDS.index("title"))
         in_title = self._index.tally(phrase, titles)[found]
         return prominence(in_title, tally[found] - in_title)
+
+
+def story_keys(snapshot: Snapshot, term_or_id: str) -> Array:
+    """The keys of the articles that `topic show` or `topic track` gives; none if there is none."""
+    scope = TopicScope(snapshot, Options())
+    catalog = scope.catalog
+    topic = catalog.find(term_or_id)
+    found = about(catalog, fold(term_or_id), *scope.mentions(term_or_id))[:1]
+    topics = found.tolist() if topic is None else [topic]
+    return catalog.key[np.flatnonzero(np.isin(catalog.topic, topics))]
+
+
+def stories_of_period(snapshot: Snapshot, options: Options) -> tuple[Iterator[Row], Iterator[Row]]:
+    """The stories that began within the filters' dates, and those that went on from before.
+
+    Each is a row of `topic list` over the whole story up to `until:`, with its latest headline and
+    `added`, its articles within the period. Those with the most come first.
+    """
+    period = TopicScope(snapshot, options)
+    history = TopicScope(snapshot, options._replace(since=None))
+    topic_of = period.catalog.topic
+    added = np.bincount(topic_of[period.rows()], minlength=len(period.catalog.size))
+    total = np.bincount(topic_of[history.rows()], minlength=len(added))
+    topics = np.lexsort((-total, -added))[: np.count_nonzero(added)]
+
+    def summaries(chosen: Array) -> Iterator[Row]:
+        for topic in chosen.tolist():
+            summary = history.summary(topic, history.rows_of_topic(topic))
+            yield summary | {"added": int(added[topic])}
+
+    is_new = added[topics] == total[topics]
+    return summaries(topics[is_new]), summaries(topics[~is_new])
