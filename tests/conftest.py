@@ -53,12 +53,12 @@ def demo(demo_folder):
 def make_corpus(tmp_path_factory):
     """Index articles, each an `Article` or a dict of some of its fields, into a new folder."""
     from kazoe_server.indexing.build import index_articles
-    from kazoe_server.store.article import Article
+    from kazoe_server.store.article import COLUMNS, Article
 
     folders = []
 
     def complete(number, article):
-        blank = dict.fromkeys(Article._fields, "") | {"id": str(number), "date": None}
+        blank = dict.fromkeys(COLUMNS, "") | {"id": str(number), "date": None}
         return article if isinstance(article, Article) else Article(**blank | article)
 
     def make(articles, only_search=False):

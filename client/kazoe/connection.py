@@ -18,6 +18,7 @@ import zmq
 
 from kazoe.errors import ServerUnavailable, Timeout
 from kazoe_query.errors import KazoeError, QueryError
+from kazoe_query.language import current_language
 from kazoe_query.messages import MAX_REQUEST_BYTES, Message, RequestError, decode_error
 
 _CONNECT_SECONDS = 3
@@ -66,7 +67,7 @@ class Connection:
         """The result. A request that times out or is interrupted is cancelled on the server."""
         with self._lock:
             self.cancel_abandoned()
-            request_id = self._send(method, params)
+            request_id = self._send(method, {"lang": current_language()} | params)
             try:
                 reply = self._wait(request_id, timeout)
             except BaseException:

@@ -3,7 +3,7 @@ import pytest
 from editors.editor import Editor
 from kazoe.server_lock import ServerLock
 from kazoe_server.indexing.build import index_articles
-from kazoe_server.store.article import Article
+from kazoe_server.store.article import COLUMNS, Article
 
 SENTENCES = [
     *(f"{who}は景気の回復が遅れている。" for who in ("政府", "日銀", "県", "市")),
@@ -26,7 +26,7 @@ SENTENCES = [
 @pytest.fixture(scope="session")
 def news(private_home, tmp_path_factory):
     folder = tmp_path_factory.mktemp("news")
-    blank = dict.fromkeys(Article._fields, "") | {"source": "朝刊"}
+    blank = dict.fromkeys(COLUMNS, "") | {"source": "朝刊"}
     articles = [
         Article(**blank | {"id": str(n), "date": f"{1980 + n}-04-01", "body": body})
         for n, body in enumerate(SENTENCES)

@@ -10,7 +10,7 @@ import pytest
 
 from indexing.tools import KAZOE, QUERIES, answers, generation, json_lines, stored, write
 from kazoe_server.store.article import Article
-from kazoe_server.store.corrections import Corrections
+from kazoe_server.store.corrections import correct
 from kazoe_server.store.database import FORMAT, Store
 from kazoe_server.store.snapshot import Snapshot
 
@@ -129,8 +129,8 @@ def test_a_dump_indexes_back_to_the_same_corpus(cli, full, folder, tmp_path):
     cli("index", write(tmp_path / "odd.jsonl", json_lines(odd)))
     cli("words", "add", "ひふみ町")
     [[point, *_]] = answers(folder, ["graph 内閣支持率"]).values()
-    Corrections(full).put("reject", point["point"], "")
-    Corrections(full).put("alias", "人気", "内閣支持率")
+    correct(full, "reject", point["point"], "")
+    correct(full, "alias", "人気", "内閣支持率")
     out = tmp_path / "dump.jsonl.gz"
     assert cli("dump", "--out", out).status == 0
     assert "--force" in cli("dump", "--out", out).err
@@ -146,7 +146,7 @@ def test_a_dump_indexes_back_to_the_same_corpus(cli, full, folder, tmp_path):
 
 def test_a_dump_is_not_committed_without_its_corrections(cli, small, folder, tmp_path):
     records = [{"kazoe": "alias", "key": "甲", "value": "乙"}, {"body": "新しい。"}]
-    Corrections(Store(folder)).path.mkdir()  # so that it cannot be written
+    (Store(folder).data / "corrections.new").mkdir()  # so that it cannot be written
     done = cli("index", write(tmp_path / "dump.jsonl", json_lines(records)), "--only", "search")
     assert (done.status, stored(folder)) == (1, ARTICLES)
 
@@ -216,7 +216,7 @@ def test_check_restores_changed_text_even_when_it_rebuilds(cli, small, folder, c
 
 def test_check_restores_a_changed_date(cli, small, folder):
     database = Store(folder).database
-    overwrite(database, database.read_bytes().index("2006-02-01雪".encode()), b"1")
+    overwrite(database, database.read_bytes().index("2006-02-01乙".encode()), b"1")
     assert "Article c had changed" in cli("check").out
     assert stored(folder) == ARTICLES
 

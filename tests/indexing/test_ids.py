@@ -108,7 +108,7 @@ def test_nothing_is_lost_and_a_second_run_changes_nothing(take, folder, seed):
         for day in chance.choices([None, "2006-01-16", "2006-01-17"], k=25)
     ]
     # An id, a date and a title make one article; without those, only equal content does.
-    latest = {each[:3] if each.id and each.date else each: each for each in incoming}
+    latest = {each[:3] if each.id and each.date else each[:6]: each for each in incoming}
     assert sum(take(*incoming, batch=chance.randint(1, 25))) == 25
     after = stored(folder)
     assert sorted(str(each[1:]) for each in after) == sorted(str(a[1:]) for a in latest.values())

@@ -18,7 +18,7 @@ import xlsxwriter
 
 from indexing.tools import json_lines, read, run_kazoe, stored, write
 from kazoe_query.errors import KazoeError
-from kazoe_server.store.article import Article
+from kazoe_server.store.article import COLUMNS, Article
 
 ARTICLES = [
     Article(
@@ -31,6 +31,7 @@ ARTICLES = [
     ),
     Article("2", "2006-02-03", "桜が咲く", "今年は１０日早い。", "ひふみ新報", "http://a.test/2"),
 ]
+ROWS = [article[: len(COLUMNS)] for article in ARTICLES]
 JAPANESE = ["記事ID", "掲載日", "見出し", "本文", "媒体", "URL"]
 
 
@@ -40,8 +41,8 @@ def table(rows, **dialect):
     return text.getvalue()
 
 
-CSV = table([JAPANESE, *ARTICLES])
-DICTS = [article._asdict() for article in ARTICLES]
+CSV = table([JAPANESE, *ROWS])
+DICTS = [dict(zip(COLUMNS, row, strict=True)) for row in ROWS]
 TEXTS = {
     "a.jsonl": json_lines(ARTICLES),
     "blank-lines.jsonl": "\n" + json_lines(ARTICLES).replace("}\n", "}\n \n"),
@@ -51,16 +52,16 @@ TEXTS = {
     "wrapped.json": json.dumps({"title": "一覧", "result": {"count": 2, "items": DICTS}}),
     "concatenated.json": "".join(json.dumps(each, indent=1) for each in DICTS),
     "a.csv": CSV,
-    "a.tsv": table([Article._fields, *ARTICLES], delimiter="\t"),
-    "excel-unicode.txt": table([JAPANESE, *ARTICLES], delimiter="\t"),
-    "semicolons.csv": "sep=;\n" + table([JAPANESE, *ARTICLES], delimiter=";"),
+    "a.tsv": table([COLUMNS, *ROWS], delimiter="\t"),
+    "excel-unicode.txt": table([JAPANESE, *ROWS], delimiter="\t"),
+    "semicolons.csv": "sep=;\n" + table([JAPANESE, *ROWS], delimiter=";"),
     "titles.csv": f"記事,,\n\n出力日,2006/3/1\n,,,\n{CSV},,,,,\n",
-    "case.csv": table([[" ID", "Date ", "ＴＩＴＬＥ", "Body_Text", "source", "Url"], *ARTICLES]),
-    "two-pages.csv": table([JAPANESE, ARTICLES[0], JAPANESE, ARTICLES[1]]),
+    "case.csv": table([[" ID", "Date ", "ＴＩＴＬＥ", "Body_Text", "source", "Url"], *ROWS]),
+    "two-pages.csv": table([JAPANESE, ROWS[0], JAPANESE, ROWS[1]]),
     "a.xml": '<?xml version="1.0" encoding="Shift_JIS"?>\n<一覧><作成日>2006-03-01</作成日>'
     + "".join(
         "<記事>" + "".join(f"<{k}>{v}</{k}>" for k, v in zip(JAPANESE, a, strict=True)) + "</記事>"
-        for a in ARTICLES
+        for a in ROWS
     )
     + "</一覧>",
 }
@@ -92,7 +93,7 @@ def test_files_longer_than_the_sample_and_a_block(tmp_path, name, encoding):
     text = {
         "a.jsonl": json_lines(many),
         "a.json": json.dumps([each._asdict() for each in many], ensure_ascii=False, indent=1),
-        "a.csv": table([JAPANESE, *many]),
+        "a.csv": table([JAPANESE, *(each[:6] for each in many)]),
     }
     assert read(write(tmp_path / name, text[name], encoding)) == (many, [])
 
@@ -124,7 +125,7 @@ def test_workbook(tmp_path):
         sheet, style = book.add_worksheet("一覧"), book.add_format({"num_format": "yyyy/m/d"})
         sheet.write_row(2, 1, JAPANESE)
         for row, article in enumerate(ARTICLES, 3):
-            sheet.write_row(row, 1, [int(article.id), None, *article[2:]])
+            sheet.write_row(row, 1, [int(article.id), None, *article[2:6]])
             sheet.write_datetime(row, 2, date.fromisoformat(article.date), style)
         sheet.write_row(6, 1, [9, "いつか", "題", "本文。"])
     articles, problems = read(tmp_path / "a.xlsx")
@@ -159,7 +160,7 @@ def test_livedoor_layout(tmp_path, given):
         for name, text in LIVEDOOR.items():
             tar.add(write(tmp_path / name, text), name)
             archive.writestr(name, text)
-    article = (
+    article = Article(
         "town-12",
         "2012-02-19",
         "祭り",
@@ -189,7 +190,7 @@ def test_livedoor_layout(tmp_path, given):
     ],
 )
 def test_plain_text(tmp_path, name, text, expected):
-    assert read(write(tmp_path / name, text)) == ([(*expected, "", "")], [])
+    assert read(write(tmp_path / name, text)) == ([Article(*expected, "", "")], [])
 
 
 def test_standard_input(folder):
@@ -213,7 +214,7 @@ def test_map_names_the_rest(tmp_path):
     path = write(tmp_path / "a.csv", "kiji,いつ,title,date\n本文だ。,2006/1/16,題,x\n")
     assert "--map body=kiji" in read(path)[1][0]
     [article], _ = read(path, names={"body": "KIJI", "date": "いつ", "title": ""}, source="紙")
-    assert article == ("", "2006-01-16", "", "本文だ。", "紙", "")
+    assert article == Article("", "2006-01-16", "", "本文だ。", "紙", "")
     with pytest.raises(KazoeError, match="--map names kizi"):
         read(path, names={"body": "kizi"})
     assert "(a, b). Use --map" in read(write(tmp_path / "b.csv", "a,b\n1,2\n"))[1][0]
@@ -230,7 +231,7 @@ def test_json_as_scripts_write_it(tmp_path):
         ' "text": ["一\\u0000。", "二\\ud83d"], "source": {"id": 3, "name": "紙"}}'
     )
     for name in ("a.jsonl", "a.json"):
-        expected = ("7", "2006-01-16", "", "一\0。\n二\ufffd", "紙", "")
+        expected = Article("7", "2006-01-16", "", "一\0。\n二\ufffd", "紙", "")
         assert read(write(tmp_path / name, line)) == ([expected], [])
 
 
@@ -247,7 +248,7 @@ def test_json_as_scripts_write_it(tmp_path):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
 def test_nested_json(tmp_path, name, record):
     path = write(tmp_path / name, json.dumps(record))
-    assert read(path) == ([("1", None, "題", "文。", "", "")], [])
+    assert read(path) == ([Article("1", None, "題", "文。", "", "")], [])
 
 
 def test_a_value_is_not_taken_for_the_header(tmp_path):
@@ -331,7 +332,7 @@ def test_damaged_files_never_crash(tmp_path):
     }
     for kind in ("zip", "gztar"):
         packed = Path(shutil.make_archive(tmp_path / "packed", kind, tmp_path, "book.xlsx"))
-        assert read(packed) == ([("", None, "", "文だ。", "", "")], [])
+        assert read(packed) == ([Article("", None, "", "文だ。", "", "")], [])
         samples[packed.name] = packed.read_bytes()
     for name, sample in list(samples.items()) * 25:
         data = bytearray(sample)
@@ -340,7 +341,7 @@ def test_damaged_files_never_crash(tmp_path):
             data[at : at + chance.choice([0, 1, 1, 20])] = [chance.choice(b'\0\xff\n",<>{}[]&1')]
         articles, problems = read(write(tmp_path / name, bytes(data)))
         assert articles or problems, data
-        "".join(field or "" for article in articles for field in article).encode()
+        "".join(field or "" for article in articles for field in article[:7]).encode()
 
 
 @pytest.mark.parametrize("text", ["、団体旅行の減", "間勤務の対象も、3歳の誕"])

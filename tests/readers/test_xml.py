@@ -3,6 +3,7 @@ import pytest
 from indexing.tools import read, write
 from kazoe_server.readers.markup import html_to_text
 from kazoe_server.readers.xml_repair import repaired
+from kazoe_server.store.article import Article
 
 BODY = "港で祭りがあった。\n人出は1200人。"
 HTML = "<p>港で<b>祭り</b>があった。</p><p>人出は1200人。</p>"
@@ -56,7 +57,7 @@ ELEMENTS = [
 @pytest.mark.parametrize("kind", FEEDS)
 def test_feeds(tmp_path, kind):
     url = "" if "NewsML" in kind else URL
-    expected = ("n1", "2006-01-16", "祭り", BODY, "新報", url)
+    expected = Article("n1", "2006-01-16", "祭り", BODY, "新報", url)
     assert read(write(tmp_path / "feed", FEEDS[kind])) == ([expected], [])
 
 
@@ -65,7 +66,7 @@ def test_feeds(tmp_path, kind):
 @pytest.mark.parametrize("root", ["export", "feed"])
 def test_any_repeated_element(tmp_path, element, count, root):
     text = f"<{root}><title>一覧</title>\n<list>{element * count}</list></{root}>"
-    expected = ("n1", "2006-01-16", "祭り", BODY, "", "")
+    expected = Article("n1", "2006-01-16", "祭り", BODY, "", "")
     assert read(write(tmp_path / "a.xml", text)) == ([expected] * count, [])
 
 
@@ -137,7 +138,7 @@ def test_articles_before_a_fault_go_in(tmp_path):
 
 def test_a_file_longer_than_the_sample(tmp_path):
     articles, problems = read(write(tmp_path / "a.xml", f"<all>{ELEMENTS[1] * 8000}</all>"))
-    assert (len(articles), len(set(articles)), problems) == (8000, 1, [])
+    assert (len(articles), len(set(map(repr, articles))), problems) == (8000, 1, [])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import sys
 
 import kazoe.cli.manage.index
 
-WRITERS = ("corpus/update.py", "corpus/arrays.py", "indexing/build.py")
+WRITERS = ("store/update.py", "store/arrays.py", "indexing/build.py")
 
 fatal_step = int(sys.argv[1])
 step = 0

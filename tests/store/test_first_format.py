@@ -22,7 +22,9 @@ def rows(folder, query):
 
 def test_it_opens_whole(cli, folder):
     assert cli("check").out == "The corpus is sound.\n"
-    assert cli("dump").out == (HERE / "format-1.jsonl").read_text("utf-8")
+    assert cli("dump").out.replace(',"time":"","fields":{}', "") == (
+        HERE / "format-1.jsonl"
+    ).read_text("utf-8")
     assert [hit["match"] for hit in rows(folder, "search [1..30]歳の")] == ["3歳の", "28歳の"]
     assert len(rows(folder, "topic articles")) == 8
     assert rows(folder, "topic track ライブドア")[0]["labels"]

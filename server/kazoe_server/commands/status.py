@@ -10,7 +10,7 @@ from kazoe_server.store.snapshot import Snapshot
 
 def status(query: Query, context: Context) -> Result:
     snapshot = context.snapshot
-    notes = [note for part in ("topics", "graphs") for note in lag_notes(snapshot, part)]
+    notes = [note for part in ("topics", "figures") for note in lag_notes(snapshot, part)]
     return Result("status", [describe(snapshot)], notes)
 
 
@@ -35,7 +35,7 @@ def describe(snapshot: Snapshot) -> Row:
 def lag_notes(snapshot: Snapshot, part: str) -> list[str]:
     """A note if `--only search` has left the topics or graphs behind."""
     built = snapshot.built_at(part)
-    if built is not None and built >= (snapshot.built_at("search") or 0):
+    if built is not None and not snapshot.is_behind(part):
         return []
     state = "are not built" if built is None else "leave out the latest changes"
     return [f"The {part} {state}. Run kazoe index without --only search to update them."]

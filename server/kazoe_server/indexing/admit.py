@@ -5,15 +5,15 @@ overwrite each other. Derived ids come from content, so the same files always gi
 """
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from hashlib import blake2b
 
 import orjson
 
-from kazoe_server.store.article import Article, is_blank
-from kazoe_server.store.snapshot import ARTICLE_COLUMNS
+from kazoe_server.store.article import Article, Delivery, is_blank
+from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of, row_of
 from kazoe_server.store.update import Update
 
 
@@ -28,12 +28,15 @@ class Counts:
     """Of the added."""
 
 
-def admit(update: Update, batches: Iterable[list[Article]], replace: bool = False) -> Counts:
+def admit(
+    update: Update, batches: Iterable[Sequence[Article | Delivery]], replace: bool = False
+) -> Counts:
     """With `replace`, an id alone is enough to take a known article's place."""
     with closing(sqlite3.connect("")) as scratch:
         admission = _Admission(update, scratch, replace)
         for batch in batches:
-            admission.take(batch)
+            deliveries = (each if isinstance(each, Delivery) else Delivery(each) for each in batch)
+            admission.take([each.article for each in deliveries if not each.withdrawn])
         admission.apply_revisions()
     return admission.counts
 
@@ -44,8 +47,8 @@ def derived_id(article: Article) -> str:
     The latter follows what makes two versions one article, so that a correction finds it again.
     """
     if not article.id:
-        return _digest(article[1:], 8)
-    identity = _address(article) or _headline(article) or article[1:]
+        return _digest(article[1:6], 8)
+    identity = _address(article) or _headline(article) or article[1:6]
     return f"{article.id}-{_digest(identity, 6)}"
 
 
@@ -64,14 +67,14 @@ class _Admission:
         if self.was_empty and not known and len(own_ids) == len(batch) and "" not in own_ids:
             self._add(batch)
             return
-        doubtful = {each: derived_id(each) for each in batch if known.get(each.id) != each}
-        known |= self._latest(doubtful.values())
+        doubtful = [derived_id(each) for each in batch if known.get(each.id) != each]
+        known |= self._latest(doubtful)
         added = []
         for article in batch:
             if known.get(article.id) == article:
                 self.counts.unchanged += 1
                 continue
-            placed = self._placed(article, doubtful.get(article) or derived_id(article), known)
+            placed = self._placed(article, derived_id(article), known)
             if placed.id not in known:
                 added.append(placed)
                 self.counts.renamed += bool(article.id) and placed.id != article.id
@@ -85,7 +88,7 @@ class _Admission:
     def apply_revisions(self) -> None:
         rows = self.revisions.execute("SELECT * FROM revisions ORDER BY rowid")
         for *values, times in rows:
-            article = Article(*values)
+            article = article_of(values)
             key = self.update.key_of(article.id)
             assert key is not None
             if self.update.articles([key]) == [article]:
@@ -120,8 +123,8 @@ class _Admission:
 
     def _revise(self, article: Article) -> None:
         times = "coalesce((SELECT times FROM revisions WHERE id = ?1), 0) + 1"
-        sql = f"INSERT OR REPLACE INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, {times})"
-        self.revisions.execute(sql, article)
+        sql = f"INSERT OR REPLACE INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, {times})"
+        self.revisions.execute(sql, row_of(article, 0, 0)[3:])
 
     def _latest(self, ids: Iterable[str]) -> dict[str, Article]:
         each = "(SELECT value FROM json_each(?))"
@@ -132,7 +135,7 @@ class _Admission:
         ).fetchall()
         if self.revisions.total_changes:
             rows += self.revisions.execute(sql.format("revisions"), wanted)
-        return {row[0]: Article._make(row) for row in rows}
+        return {row[0]: article_of(row) for row in rows}
 
 
 def _is_version_of(known: Article, article: Article) -> bool:

@@ -4,15 +4,14 @@ import shlex
 import sqlite3
 import zlib
 from collections.abc import Callable, Container, Iterator
-from contextlib import closing
 from pathlib import Path
 
-from kazoe_server.indexing.build import PARTS, build, is_search_only
+from kazoe_server.indexing.build import build, is_search_only, upgrade
 from kazoe_server.indexing.dump import Dump
+from kazoe_server.indexing.parts import PARTS
 from kazoe_server.indexing.restore import restore_articles
 from kazoe_server.indexing.runners import Progress, jobs_for
-from kazoe_server.store.corrections import Corrections
-from kazoe_server.store.database import CorpusError, Store
+from kazoe_server.store.database import FORMAT, CorpusError, Store
 from kazoe_server.store.update import Update, updating
 
 
@@ -21,6 +20,8 @@ def check(
 ) -> list[str]:
     """What was mended. Raises CorpusError, and changes nothing, if the user's data is past it."""
     store, mended = Store(folder), []
+    if store.format() < FORMAT:
+        upgrade(folder, progress, on_wait)
     generation = store.head()[1]
     # Looked for first, because an update puts it back as it begins.
     if not (store.pins / str(generation)).exists() and generation == store.head()[1]:
@@ -28,12 +29,11 @@ def check(
     with jobs_for(progress) as jobs, updating(folder, on_wait) as update:
         progress("Checking", 0, 1)
         mended += _check_database(update)
-        _check_corrections(store)
         only_search = is_search_only(update)
         damaged = dict(_damaged_arrays(update, progress))
         mended += damaged.values()
         mended += _check_articles(update, damaged)
-        stale = [part for part in PARTS if rebuild or any(n.startswith(part) for n in damaged)]
+        stale = [p.name for p in PARTS if rebuild or any(n.startswith(p.name) for n in damaged)]
         for part in stale:
             update.reset(part)
         if stale:
@@ -64,16 +64,6 @@ def _check_articles(update: Update, damaged_files: Container[str]) -> Iterator[s
         pass
     if dump.unreadable:
         raise _beyond_repair(update.store, "some articles cannot be read")
-
-
-def _check_corrections(store: Store) -> None:
-    if (path := Corrections(store).path).exists():
-        with closing(sqlite3.connect(path, timeout=30)) as db:
-            if fault := _fault_of(db):
-                raise CorpusError(
-                    f"The corrections in {path} are damaged: {fault}. Restore the file from a "
-                    "backup, or delete it and index a dump to get them back."
-                )
 
 
 def _damaged_arrays(update: Update, progress: Progress) -> Iterator[tuple[str, str]]:

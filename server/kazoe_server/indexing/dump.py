@@ -2,14 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator
-from typing import get_args
 
 import orjson
 
 from kazoe_server.readers.records import Setting
 from kazoe_server.store.article import Article
-from kazoe_server.store.corrections import Corrections, Kind
-from kazoe_server.store.snapshot import ARTICLE_COLUMNS, Snapshot
+from kazoe_server.store.corrections import read_log
+from kazoe_server.store.database import CorpusError
+from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of
+from kazoe_server.store.snapshot import Snapshot
 
 _BATCH = 256
 
@@ -45,7 +46,7 @@ class Dump:
             middle = (first + end) // 2
             return self._between(first, middle) + self._between(middle, end)
         self.articles += len(rows)
-        return list(map(Article._make, rows))
+        return list(map(article_of, rows))
 
     def _settings(self) -> Iterator[Setting]:
         try:
@@ -53,8 +54,8 @@ class Dump:
         except sqlite3.DatabaseError:
             self.unreadable.add("the word list")
         try:
-            for kind in get_args(Kind):
-                entries = Corrections(self.snapshot.store).all(kind).items()
-                yield from (Setting(kind, key, value) for key, value in entries)
-        except sqlite3.DatabaseError:
+            log = read_log(self.snapshot.store)
+            for kind, entries in log.in_force(self.snapshot.generation, log.edition).items():
+                yield from (Setting(kind, key, value) for key, value in entries.items())
+        except CorpusError:
             self.unreadable.add("the corrections")

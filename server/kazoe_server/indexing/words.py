@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.fold import fold
-from kazoe_server.indexing.build import PARTS
+from kazoe_server.indexing.parts import PARTS
 from kazoe_server.store.update import Update
 
 MAX_WORD_CHARACTERS = 100
@@ -22,7 +22,7 @@ def change_words(update: Update, add: Iterable[str], remove: Iterable[str] = ())
         update.db.executemany(insert, ((word,) for word in new.values()))
         del update.words
         for part in PARTS:
-            update.reset(part)
+            update.reset(part.name)
     return len(new) + len(gone)
 
 

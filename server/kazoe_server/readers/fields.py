@@ -14,7 +14,7 @@ from kazoe_server.readers.records import (
     Setting,
     Unreadable,
 )
-from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS, Article, is_blank
+from kazoe_server.store.article import COLUMNS, MAX_ARTICLE_CHARACTERS, Article, is_blank
 from kazoe_server.text.dates import AmbiguousDate, DateError, read_day
 
 MAX_LABEL_CHARACTERS = 2000
@@ -83,7 +83,7 @@ class Fields:
         columns = self.columns(names)
         body_is_missing = "body" not in columns and self._mapped.get("body") != ""
         unknown = [name for name in names if body_is_missing and not self._meaning(name)]
-        choices = [columns.get(field, []) for field in Article._fields]
+        choices = [columns.get(field, []) for field in COLUMNS]
         pick = itemgetter(*(choice[0] if choice else _ABSENT for choice in choices))
         has_seconds = any(len(choice) > 1 for choice in choices)
         leads = [name for name in columns.get("body", []) if plain_name(name) in LEADS.split()]
@@ -114,7 +114,7 @@ class Fields:
                 id_ = id_.replace("\0", "")
             day = day_of(_as_text(when) if type(when) in (dict, list) else when)
             source = source.strip() or default_source
-            return new(Article, (id_.strip(), day, title, body, source, url.strip()))
+            return new(Article, (id_.strip(), day, title, body, source, url.strip(), "", {}))
 
         return convert
 
@@ -179,6 +179,6 @@ def _as_label(value: Any) -> str:
 
 def _setting(record: Record) -> Setting:
     setting = Setting(**record)
-    if setting.kazoe not in ("reject", "alias", "word") or {*map(type, setting)} != {str}:
+    if {*map(type, setting)} != {str}:
         raise Unreadable("it is no correction, alias or word that this version of kazoe knows")
     return setting

@@ -1,7 +1,7 @@
 """What passes between the readers."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
 from kazoe_server.text.dates import Order
@@ -59,6 +59,6 @@ class Problem(NamedTuple):
 class Setting(NamedTuple):
     """A correction or a word of the user's, in a dump."""
 
-    kazoe: Literal["reject", "alias", "word"]
+    kazoe: str
     key: str
     value: str = ""

@@ -12,7 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.search.index.layout import article_lengths, first_place, ordered_segments, ordinal
+from kazoe_server.search.index.layout import (
+    article_lengths,
+    first_place,
+    minute_of,
+    ordered_segments,
+    ordinal,
+)
 from kazoe_server.search.index.segment import SegmentWork, build_segment
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.jobs import Jobs
@@ -58,9 +64,9 @@ def _apply(update: Update, changes: Changes) -> list[Stretch]:
     segments = ordered_segments(update)
     added, added_sizes = update.in_result_order(changes.added)
 
-    def place(key: int) -> tuple[int, str]:
+    def place(key: int) -> tuple[int, int, str]:
         [article] = update.articles([key])
-        return -ordinal(article.date), article.id
+        return -ordinal(article.date), -minute_of(article.time), article.id
 
     cuts = [bisect_left(added, first_place(segment), key=place) for segment in segments.values()]
     newest, *inserted = zip(np.split(added, cuts), np.split(added_sizes, cuts), strict=True)

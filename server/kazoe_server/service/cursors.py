@@ -22,6 +22,7 @@ class Cursor:
     snapshot: Snapshot
     """Held so that the generation stays on disk for whichever worker needs it."""
     interactive: bool
+    language: str
     position: int = 0
     worker: Worker | None = None
     seconds_spent: float = 0.0

@@ -11,6 +11,7 @@ import msgpack
 
 from kazoe_query import messages
 from kazoe_query.commands import COMMANDS
+from kazoe_query.language import speaking
 from kazoe_query.messages import Message, RequestError
 from kazoe_query.parser import MAX_QUERY_CHARACTERS, parse
 from kazoe_query.syntax import Query
@@ -62,20 +63,23 @@ class Methods:
         try:
             message = requests.decode(body)
             request_id = requests.id_in(message, "id")
-            if not peer.listener.admits(peer):
-                raise RequestError("forbidden", "Your key has been revoked.")
-            handler = self._handlers.get(field(message, "method", str))
-            if handler is None:
-                raise RequestError("method", f"The methods are {', '.join(self._handlers)}.")
-            result = handler(
-                Request(peer, envelope, request_id), field(message, "params", dict, {})
-            )
+            params = field(message, "params", dict, {})
+            request = Request(peer, envelope, request_id, requests.language_in(params))
+            with speaking(request.language):
+                result = self._dispatch(request, field(message, "method", str), params)
             if result is None:
                 return
             reply = requests.result_reply(request_id, result)
         except Exception as error:
             reply = requests.error_reply(request_id, requests.explain(error))
         peer.listener.send(peer, envelope, reply)
+
+    def _dispatch(self, request: Request, method: str, params: Message) -> bytes | None:
+        if not request.peer.listener.admits(request.peer):
+            raise RequestError("forbidden", "Your key has been revoked.")
+        if method not in self._handlers:
+            raise RequestError("method", f"The methods are {', '.join(self._handlers)}.")
+        return self._handlers[method](request, params)
 
     def forget(self, peer: Peer) -> None:
         """Drop all that a client had running or open."""
@@ -115,7 +119,9 @@ class Methods:
         head, snapshot = self._reader.latest()
         cheap = commands.is_cheap(query, snapshot)
         name, interactive = f"c{next(self._cursor_numbers)}", query.command not in _MAY_BE_SLOW
-        cursor = Cursor(name, request.peer, query.text, files, head, snapshot, interactive)
+        cursor = Cursor(
+            name, request.peer, query.text, files, head, snapshot, interactive, request.language
+        )
         if cheap and _most_rows(query, size) <= _ROWS_IN_LOOP:
             return self._advance(cursor, self._reader.start(cursor.fetch(size), query, snapshot))
         self._fetch_in_worker(request, cursor, size)
@@ -128,7 +134,8 @@ class Methods:
             raise RequestError("invalid", "Wait for a cursor's page before asking for the next.")
         is_small = size <= _ROWS_IN_LOOP and cursor.position < _DEPTH_IN_LOOP
         if is_small and self._reader.holds(cursor.name):
-            return self._advance(cursor, self._reader.fetch(cursor.fetch(size)))
+            with speaking(cursor.language):
+                return self._advance(cursor, self._reader.fetch(cursor.fetch(size)))
         self._reader.close(cursor.name)
         self._fetch_in_worker(request, cursor, size)
         return None
@@ -188,6 +195,7 @@ class Methods:
             message = f"A connection may have {messages.MAX_PENDING:,} unanswered requests."
             raise RequestError("limit", message)
         pending[job] = _Pending(request, cursor)
+        job.language = cursor.language if cursor else request.language
         job.owner, job.done = request.peer, partial(self._answer, request.peer)
         self._pool.submit(job)
 
@@ -224,7 +232,7 @@ class Methods:
             cursor.read_ahead = None
             cursor.seconds_spent += time.monotonic() - job.started
 
-        job = Job("read ahead", (cursor.name, size), done, cursor.peer)
+        job = Job("read ahead", (cursor.name, size), done, cursor.peer, language=cursor.language)
         if cursor.worker and self._pool.offer(cursor.worker, job):
             cursor.read_ahead = job
 

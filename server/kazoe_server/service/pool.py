@@ -59,6 +59,7 @@ class Job:
     """Called once, with an error or a page. None if nobody waits for the job."""
     owner: object = None
     interactive: bool = False
+    language: str = "en"
     worker: Worker | None = None
     """Before it runs, the worker that holds its cursor open."""
     patience: float = 0.0
@@ -204,7 +205,7 @@ class Pool:
 
     def _run(self, worker: Worker, job: Job) -> None:
         worker.job, job.worker, job.started = job, worker, time.monotonic()
-        worker.process.send((worker.closed_cursors, job.method, job.arguments))
+        worker.process.send((worker.closed_cursors, job.language, job.method, job.arguments))
         worker.closed_cursors.clear()
 
     def _is_quiet(self, now: float) -> bool:

@@ -23,6 +23,7 @@ RequestId = int | str | None
 MAX_ENTRIES = 1000
 """In one map or array, and also the most maps and arrays in one request."""
 MAX_ID_CHARACTERS = 200
+LANGUAGES = ("en", "ja")
 
 _TYPE_NAMES: dict[type, str] = {str: "a string", int: "an integer", dict: "a map"}
 _ID = b"\x82" + msgpack.packb("id")
@@ -37,6 +38,7 @@ class Request(NamedTuple):
     peer: Peer
     envelope: list[bytes]
     id: RequestId
+    language: str
 
 
 def decode(data: memoryview) -> Message:
@@ -84,6 +86,12 @@ def field(fields: Message, name: str, kind: type[T], default: T | None = None) -
     if type(value) is not kind:
         raise RequestError("invalid", f"{name} must be {_TYPE_NAMES[kind]}.")
     return value
+
+
+def language_in(params: Message) -> str:
+    """A language that has no catalogue gets English."""
+    code = field(params, "lang", str, "en")[:2].lower()
+    return code if code in LANGUAGES else "en"
 
 
 def page_in(params: Message) -> int:

@@ -19,6 +19,7 @@ from typing import Any
 
 import msgpack
 
+from kazoe_query.language import speaking
 from kazoe_query.parser import parse
 from kazoe_server import commands
 from kazoe_server.commands.analyze import analyze
@@ -57,10 +58,11 @@ def _be_worker(channel: socket.socket, folder: Path) -> None:
         channel.sendall(msgpack.packb(os.getpid()))
         while data := channel.recv(1 << 18):
             tasks.feed(data)
-            for closed, method, arguments in tasks:
+            for closed, language, method, arguments in tasks:
                 for cursor in closed:
                     reader.close(cursor)
-                channel.sendall(_answer(reader, method, arguments))
+                with speaking(language):
+                    channel.sendall(_answer(reader, method, arguments))
     finally:
         os._exit(0)
 

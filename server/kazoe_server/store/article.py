@@ -1,8 +1,12 @@
-"""The article."""
+"""The article, as it is stored and as a reader hands it over."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 MAX_ARTICLE_CHARACTERS = 10_000_000
+
+COLUMNS = ("id", "date", "title", "body", "source", "url")
+"""What every article has a value for, and `--map` can name."""
 
 _BLANKS = {"", "-", "―", "－", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "不明", "なし"}
 
@@ -16,6 +20,26 @@ class Article(NamedTuple):
     body: str
     source: str
     url: str
+    time: str = ""
+    """HH:MM in Japan, or empty."""
+    fields: Mapping[str, str] = {}
+    """The file's other columns, by name. A plain dict, which nobody changes."""
+
+
+class Delivery(NamedTuple):
+    """An article of which its file says more: which news item it is, and which revision."""
+
+    article: Article
+    identity: str = ""
+    """Names the item in all its revisions, and no other item of any provider."""
+    revision: int = 0
+    """Higher is later. 0 where the format has no such number."""
+    updated: str = ""
+    """When it was revised, as YYYY-MM-DDTHH:MM:SSZ. It decides between equal revisions."""
+    withdrawn: bool = False
+    """The item is cancelled. The article then needs no text."""
+    id_is_file_name: bool = False
+    """Another folder may have a file of the same name, so the id proves little."""
 
 
 def is_blank(value: str) -> bool:

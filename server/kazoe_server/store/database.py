@@ -8,36 +8,22 @@ pin cannot outlive its process.
 import fcntl
 import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
-from kazoe_query.errors import KazoeError
 from kazoe_query.layout import DATA_FOLDER, DATABASE
+from kazoe_server.store.files import CorpusError as CorpusError
+from kazoe_server.store.rows import crc32
 
-FORMAT = 1
-
-SCHEMA = """
-CREATE TABLE state (generation INTEGER NOT NULL, last_key INTEGER NOT NULL, demo INTEGER NOT NULL);
-INSERT INTO state VALUES (0, 0, 0);
-CREATE TABLE articles (
-    key INTEGER PRIMARY KEY, id TEXT NOT NULL, date TEXT, title TEXT NOT NULL, body TEXT NOT NULL,
-    source TEXT NOT NULL, url TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER
-);
-CREATE INDEX articles_id ON articles (id);
-CREATE INDEX articles_date ON articles (date);
-CREATE TABLE words (word TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER);
-CREATE TABLE array_files (
-    name TEXT NOT NULL, size INTEGER NOT NULL, checksum INTEGER NOT NULL,
-    born INTEGER NOT NULL, died INTEGER
-);
--- How far each derived part has followed the articles: up to the generation the row was born in.
-CREATE TABLE parts (
-    name TEXT NOT NULL, last_key INTEGER NOT NULL, born INTEGER NOT NULL, died INTEGER
-);
-"""
+FORMAT = 2
 
 
-class CorpusError(KazoeError):
-    code = "corpus"
+class Head(NamedTuple):
+    """What tells one committed state from another."""
+
+    identity: int
+    generation: int
 
 
 class Store:
@@ -50,6 +36,7 @@ class Store:
         self.database = self.data / DATABASE
         self.arrays = self.data / "arrays"
         self.pins = self.data / "pins"
+        self.correction_files = self.data / "corrections", self.data / "corrections.copy"
         self._watcher: tuple[int, sqlite3.Connection] | None = None
 
     def connect(self) -> sqlite3.Connection:
@@ -57,6 +44,7 @@ class Store:
         self._identity()
         db = sqlite3.connect(f"{self.database.absolute().as_uri()}?mode=rw", uri=True, timeout=30)
         db.isolation_level = None
+        db.create_function("crc32", 1, crc32, deterministic=True)
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version <= FORMAT:
@@ -73,7 +61,11 @@ class Store:
             )
         return db
 
-    def head(self) -> tuple[int, int]:
+    def format(self) -> int:
+        with closing(self.connect()) as db:
+            return int(db.execute("PRAGMA user_version").fetchall()[0][0])
+
+    def head(self) -> Head:
         """What tells one committed state from another: the database file, and its generation.
 
         The file differs when the corpus was deleted and indexed anew. Cheap enough for each query.
@@ -81,7 +73,8 @@ class Store:
         identity = self._identity()
         if self._watcher is None or self._watcher[0] != identity:
             self._watcher = identity, self.connect()
-        return identity, self._watcher[1].execute("SELECT generation FROM state").fetchall()[0][0]
+        [(generation,)] = self._watcher[1].execute("SELECT generation FROM state").fetchall()
+        return Head(identity, generation)
 
     def array_path(self, name: str, born: int) -> Path:
         return self.arrays / f"{name}.{born}"

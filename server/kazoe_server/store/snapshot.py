@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast
@@ -13,12 +13,12 @@ import numpy as np
 
 from kazoe_server.store.arrays import Array, Arrays, map_arrays
 from kazoe_server.store.article import Article
+from kazoe_server.store.corrections import read_log
 from kazoe_server.store.database import CorpusError, Store
+from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of
 from kazoe_server.text.symbols import PACKED_END
 
 T = TypeVar("T")
-
-ARTICLE_COLUMNS = ", ".join(Article._fields)
 
 
 class PackedArticles(NamedTuple):
@@ -27,6 +27,7 @@ class PackedArticles(NamedTuple):
     keys: Array
     ids: bytes
     dates: bytes
+    times: bytes
     sources: bytes
     titles_and_bodies: bytes
 
@@ -68,23 +69,47 @@ class Snapshot:
     def is_demo(self) -> bool:
         return bool(self.db.execute("SELECT demo FROM state").fetchall()[0][0])
 
+    def corrections(self, kind: str) -> Mapping[str, str]:
+        """The user's corrections of one kind, by key."""
+        log = read_log(self.store)
+        return log.in_force(self.generation, log.edition).get(kind, {})
+
     def built_at(self, part: str) -> int | None:
-        """The generation that "search", "topics" or "graphs" is up to date with, if any."""
+        """The generation in which a part last changed; None if it was never built."""
+        part = "figures" if part == "graphs" else part
         sql = f"SELECT born FROM parts WHERE name = ? AND {self.live}"
         return next((born for (born,) in self.db.execute(sql, (part,)).fetchall()), None)
 
+    def is_behind(self, part: str) -> bool:
+        """Whether there are articles that `--only search` has kept from a part."""
+        seen = f"SELECT coalesce(max(last_key), 0) FROM parts WHERE name = ? AND {self.live}"
+        sql = f"SELECT 1 FROM articles WHERE key > ({seen}) AND {self.live} LIMIT 1"
+        return bool(self.db.execute(sql, (part,)).fetchall())
+
+    def fingerprints(self) -> dict[str, str]:
+        """Of the code that made each part."""
+        return dict(self.db.execute(f"SELECT name, fingerprint FROM parts WHERE {self.live}"))
+
+    def article_fields(self, keys: Iterable[int]) -> list[Mapping[str, str]]:
+        """As `articles`, but only the fields."""
+        return [json.loads(fields) if fields else {} for (fields,) in self._select("fields", keys)]
+
     def articles(self, keys: Iterable[int]) -> list[Article]:
         """In the order of `keys`. A key names one version of an article, and is never reused."""
-        return list(map(Article._make, self._select(ARTICLE_COLUMNS, keys)))
+        return list(map(article_of, self._select(ARTICLE_COLUMNS, keys)))
 
     def headings(self, keys: Iterable[int]) -> list[tuple[str, str | None, str]]:
         """As `articles`, but only the id, date and title."""
         return self._select("id, date, title", keys)
 
+    def headlines(self, keys: Iterable[int]) -> list[tuple[str, str | None, str, str]]:
+        """As `articles`, but only the id, date, time and title."""
+        return self._select("id, date, time, title", keys)
+
     def packed_articles(self, keys: Array) -> PackedArticles:
         """As `articles`, with no object for each, where they go on to another process."""
         end = f"x'{PACKED_END.hex()}'"
-        values = ("id", "coalesce(date, '')", "source", f"title || {end} || body")
+        values = ("id", "coalesce(date, '')", "time", "source", f"title || {end} || body")
         packed = (f"CAST(group_concat({value} || {end}, '') AS BLOB)" for value in values)
         [(order, *columns)] = self._select(
             f"json_group_array(key), {', '.join(packed)}", keys.tolist()
@@ -93,9 +118,9 @@ class Snapshot:
         return PackedArticles(keys, *columns)
 
     def in_result_order(self, keys: Iterable[int]) -> tuple[Array, Array]:
-        """The keys by newest day, then id, the undated last; and about how long each article is."""
+        """The keys by newest day, latest time and then id; and about how long each article is."""
         length = "length(CAST(title AS BLOB)) / 3 + length(CAST(body AS BLOB)) / 3 + 2"
-        rows = self._select(f"key, {length}", keys, "ORDER BY date DESC, id")
+        rows = self._select(f"key, {length}", keys, "ORDER BY date DESC, time DESC, id")
         table = np.fromiter(chain.from_iterable(rows), np.int64)
         return table[::2], table[1::2]
 

@@ -1,19 +1,21 @@
 """The next generation of a corpus, built aside and committed at once."""
 
-import errno
 import fcntl
 import json
-import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from kazoe_server.store import corrections
 from kazoe_server.store.arrays import Arrays, write_arrays
 from kazoe_server.store.article import Article
-from kazoe_server.store.database import FORMAT, SCHEMA, CorpusError, Store
-from kazoe_server.store.snapshot import ARTICLE_COLUMNS, Snapshot
+from kazoe_server.store.database import FORMAT, Store
+from kazoe_server.store.files import storage_faults, sync, try_lock
+from kazoe_server.store.migrations import SCHEMA, migrate
+from kazoe_server.store.rows import ARTICLE_COLUMNS, row_of
+from kazoe_server.store.snapshot import Snapshot
 
 _ROWS_A_STATEMENT = 200
 
@@ -29,8 +31,8 @@ class Changes(NamedTuple):
 class Update(Snapshot):
     """A snapshot that sees its own writes. Nobody else does until it is committed.
 
-    A part ("search", "topics", "graphs") owns the tables and array files whose names begin with its
-    own. Its tables have `born` and `died` columns: insert with `born = generation`, and retire a
+    A part owns the tables and array files whose names begin with its own.
+    Its tables have `born` and `died` columns: insert with `born = generation`, and retire a
     row by setting `died = generation`.
     """
 
@@ -41,22 +43,20 @@ class Update(Snapshot):
 
     def add_articles(self, articles: Sequence[Article]) -> None:
         [(last,)] = self.db.execute("SELECT last_key FROM state").fetchall()
-        row = f"(?, ?, ?, ?, ?, ?, ?, {self.generation})"
+        insert = f"INSERT INTO articles (key, born, checksum, {ARTICLE_COLUMNS}) VALUES "
+        places = f"({', '.join('?' * (3 + len(Article._fields)))})"
         # Many rows a statement go in twice as fast as with executemany.
         for at in range(0, len(articles), _ROWS_A_STATEMENT):
             some = articles[at : at + _ROWS_A_STATEMENT]
             values: list[object] = []
             for key, article in enumerate(some, last + 1 + at):
-                values.append(key)
-                values += article
-            rows = ", ".join([row] * len(some))
-            self.db.execute(
-                f"INSERT INTO articles (key, {ARTICLE_COLUMNS}, born) VALUES {rows}", values
-            )
+                values += row_of(article, key, self.generation)
+            self.db.execute(insert + ", ".join([places] * len(some)), values)
         self.db.execute("UPDATE state SET last_key = ?", (last + len(articles),))
 
     def remove_articles(self, keys: Sequence[int]) -> None:
-        sql = f"UPDATE articles SET died = {self.generation} WHERE key = ? AND died IS NULL"
+        retire = f"died = {self.generation}, checksum = checksum + {self.generation + 1}"
+        sql = f"UPDATE articles SET {retire} WHERE key = ? AND died IS NULL"
         self.db.executemany(sql, ((key,) for key in keys))
 
     def put_arrays(self, name: str, arrays: Arrays) -> None:
@@ -72,7 +72,7 @@ class Update(Snapshot):
 
     def adopt_arrays(self, name: str, checksum: int) -> None:
         path = self.store.array_path(name, self.generation)
-        _sync(path)
+        sync(path)
         row = (name, path.stat().st_size, checksum, self.generation)
         self.db.execute("INSERT INTO array_files VALUES (?, ?, ?, ?, NULL)", row)
 
@@ -87,18 +87,41 @@ class Update(Snapshot):
         [(removed,)] = self.db.execute(f"{keys} died > ? AND +key <= ?", (seen, last_key))
         return Changes(json.loads(added), json.loads(removed))
 
-    def mark_built(self, part: str) -> None:
+    def mark_built(self, part: str, fingerprint: str, has_all_articles: bool = True) -> None:
+        seen = "state" if has_all_articles else "parts WHERE name = :part AND died IS NULL"
+        [(last_key,)] = self.db.execute(f"SELECT last_key FROM {seen}", {"part": part})
         self._retire("parts", "name = ?", part)
-        sql = "INSERT INTO parts SELECT ?, last_key, ?, NULL FROM state"
-        self.db.execute(sql, (part, self.generation))
+        row = (part, last_key, self.generation, fingerprint)
+        self.db.execute("INSERT INTO parts VALUES (?, ?, ?, NULL, ?)", row)
 
     def reset(self, part: str) -> None:
         """Forget all that a part has derived, so that every article is new to it."""
-        self._retire("parts", "name = ?", part)
-        self._retire("array_files", "name GLOB ?", f"{part}*")
-        for table in _versioned_tables(self.db):
-            if table.startswith(part):
-                self._retire(table, "true")
+        part = "figures" if part == "graphs" else part
+        self._retire("array_files", "name = ?1 OR name GLOB ?1 || '-*'", part)
+        for table in self._tables_of(part):
+            self._retire(table, "true")
+        if (fingerprint := self.fingerprints().get(part)) is not None:
+            self._retire("parts", "name = ?", part)
+            row = (part, self.generation, fingerprint)
+            self.db.execute("INSERT INTO parts VALUES (?, 0, ?, NULL, ?)", row)
+
+    def drop_part(self, part: str) -> None:
+        """As `reset`, for other code: its tables go too, so that their columns may change."""
+        for table in self._tables_of(part):
+            self.db.execute(f"DROP TABLE {table}")
+        self.reset(part)
+
+    def put_corrections(self, new: Sequence[corrections.Correction]) -> None:
+        """They come into force with the update."""
+        known = {kind: self.corrections(kind) for kind in {each.kind for each in new}}
+        if changed := [each for each in new if known[each.kind].get(each.key) != each.value]:
+            corrections.append(self.store, changed, self.generation)
+            self.db.execute("UPDATE state SET demo = demo")
+
+    def _tables_of(self, part: str) -> list[str]:
+        prefixes = (f"{part}_", "graphs_") if part == "figures" else f"{part}_"
+        tables = self.db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return [table for (table,) in tables if table.startswith(prefixes)]
 
     def _retire(self, table: str, condition: str, *parameters: str) -> None:
         sql = f"UPDATE {table} SET died = {self.generation} WHERE died IS NULL AND {condition}"
@@ -109,33 +132,15 @@ class Update(Snapshot):
 def updating(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[Update]:
     """Create the corpus if needed, and commit the update unless it raised or wrote nothing."""
     store = Store(folder)
-    try:
+    with storage_faults(folder):
         yield from _transaction(store, on_wait)
-    except (sqlite3.DatabaseError, OSError) as error:
-        if cause := _storage_fault(error):
-            message = f"The corpus in {folder} cannot be written: {cause}. Nothing was changed."
-            raise CorpusError(message) from error
-        raise
-
-
-def _storage_fault(error: Exception) -> str | None:
-    """The cause in words, if it lies with the disk and not with the code."""
-    if isinstance(error, OSError):
-        is_storage = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
-        return error.strerror if is_storage else None
-    kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return "its database is damaged (see kazoe check)"
-    if kind in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return "the disk is full, or failing"
-    return str(error) if kind in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) else None
 
 
 def _transaction(store: Store, on_wait: Callable[[], None]) -> Iterator[Update]:
     for private in (store.folder, store.data, store.arrays, store.pins):
         private.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (store.data / "write.lock").open("w") as lock:
-        if not _try_lock(lock.fileno()):
+        if not try_lock(lock.fileno()):
             on_wait()
             fcntl.flock(lock, fcntl.LOCK_EX)
         if not store.database.exists():
@@ -147,6 +152,8 @@ def _transaction(store: Store, on_wait: Callable[[], None]) -> Iterator[Update]:
             [(current,)] = db.execute("SELECT generation FROM state").fetchall()
             (store.pins / str(current)).touch()
             try:
+                corrections.drop_uncommitted(store, current)
+                migrate(store, db, current + 1)
                 yield Update(store, db, current + 1)
                 if db.total_changes:
                     _commit(store, db, current + 1)
@@ -171,7 +178,7 @@ def _commit(store: Store, db: sqlite3.Connection, generation: int) -> None:
         db.execute(f"CREATE INDEX IF NOT EXISTS {table}_died ON {table} (died) WHERE died NOT NULL")
     (store.pins / str(generation)).touch()
     for folder in (store.arrays, store.pins, store.data):
-        _sync(folder)
+        sync(folder)
     db.execute("UPDATE state SET generation = ?", (generation,))
     db.commit()
 
@@ -183,16 +190,13 @@ def _collect_garbage(store: Store, db: sqlite3.Connection) -> None:
         oldest = current
         for pin in store.pins.glob("[0-9]*"):
             with pin.open() as file:
-                if int(pin.name) != current and _try_lock(file.fileno()):
+                if int(pin.name) != current and try_lock(file.fileno()):
                     pin.unlink()
                 else:
                     oldest = min(oldest, int(pin.name))
-        # A part that `--only search` left behind has yet to learn which articles went.
-        [(lagging,)] = db.execute("SELECT min(born) FROM parts WHERE died IS NULL").fetchall()
         db.execute("BEGIN IMMEDIATE")
         for table in _versioned_tables(db):
-            horizon = min(oldest, lagging or oldest) if table == "articles" else oldest
-            db.execute(f"DELETE FROM {table} WHERE died <= ?", (horizon,))
+            db.execute(f"DELETE FROM {table} WHERE died <= ?", (oldest,))
         db.commit()
         rows = db.execute("SELECT name, born FROM array_files").fetchall()
         for path in set(store.arrays.iterdir()) - {store.array_path(*row) for row in rows}:
@@ -208,19 +212,3 @@ def _versioned_tables(db: sqlite3.Connection) -> list[str]:
         "WHERE t.type = 'table' AND c.name = 'died'"
     )
     return [name for (name,) in db.execute(sql).fetchall()]
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

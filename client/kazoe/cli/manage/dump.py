@@ -14,8 +14,9 @@ from kazoe.export.replace import replacing
 from kazoe.location import corpus_to_write
 from kazoe.render.wording import counted
 from kazoe_query.errors import KazoeError
+from kazoe_server.indexing.build import upgrade
 from kazoe_server.indexing.dump import Dump
-from kazoe_server.store.database import Store
+from kazoe_server.store.database import FORMAT, Store
 from kazoe_server.store.snapshot import Snapshot
 
 
@@ -26,7 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    dump = Dump(Snapshot.open(Store(corpus_to_write(arguments.corpus))))
+    store = Store(corpus_to_write(arguments.corpus))
+    if store.format() < FORMAT:
+        upgrade(store.folder)
+    dump = Dump(Snapshot.open(store))
     if arguments.out is None:
         sys.stdout.buffer.writelines(dump.lines())
     else:

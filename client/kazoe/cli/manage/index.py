@@ -3,7 +3,7 @@
 import argparse
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import get_args
 
@@ -19,13 +19,15 @@ from kazoe_server.readers import Reading
 from kazoe_server.readers.inputs import find_inputs
 from kazoe_server.readers.records import Problem, ReadOptions
 from kazoe_server.readers.source import codec_name
-from kazoe_server.store.article import Article
-from kazoe_server.store.corrections import Corrections
+from kazoe_server.store.article import COLUMNS, Article, Delivery
+from kazoe_server.store.corrections import Correction
 from kazoe_server.store.database import Store
+from kazoe_server.store.migrations import current_value
 from kazoe_server.store.update import updating
 from kazoe_server.text.dates import Order
 
 _PROBLEMS_ON_A_TERMINAL = 20
+_MAPPED = (*COLUMNS, "time")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_field_names,
         default=[],
         metavar="FIELD=NAME",
-        help=f"what the files call a field ({', '.join(Article._fields)}); FIELD= leaves it out",
+        help=f"what the files call a field ({', '.join(_MAPPED)}); FIELD= leaves it out",
     )
     option("--element", metavar="NAME", help="the XML element of an article (default: detected)")
     option("--encoding", type=_encoding, help="of the files (default: detected)")
@@ -80,9 +82,13 @@ def run(arguments: argparse.Namespace) -> int:
             counts = admit(update, chain([first], batches), arguments.replace)
             change_words(update, [key for kind, key, _ in reading.settings if kind == "word"])
             build(update, jobs, only_search=arguments.only == "search")
-            # Ahead of the commit, so that a restored corpus never looks whole without them.
-            if fixes := [(kind, k, v) for kind, k, v in reading.settings if kind != "word"]:
-                Corrections(update.store).put_all(fixes)
+            update.put_corrections(
+                [
+                    Correction(kind, key, current_value(kind, value))
+                    for kind, key, value in reading.settings
+                    if kind != "word"
+                ]
+            )
     print(_summary(counts, reading.rejected))
     if update.generation == 1 and not arguments.corpus:
         say(f"The corpus is in {folder}. Open it with: kazoe")
@@ -91,7 +97,7 @@ def run(arguments: argparse.Namespace) -> int:
     return FAILED if reading.rejected else ANSWERED
 
 
-def _shown(reading: Reading, progress: Progress) -> Iterator[list[Article]]:
+def _shown(reading: Reading, progress: Progress) -> Iterator[Sequence[Article | Delivery]]:
     for batch in reading.batches():
         progress("Reading", reading.done_bytes, reading.total_bytes)
         yield batch
@@ -133,10 +139,10 @@ def _field_names(text: str) -> list[tuple[str, str]]:
     pairs = []
     for pair in text.replace("＝", "=").split(","):
         field, equals, name = (part.strip() for part in pair.partition("="))
-        if field not in Article._fields:
+        if field not in _MAPPED:
             field, name = name, field
-        if not equals or field not in Article._fields:
-            fields = ", ".join(Article._fields)
+        if not equals or field not in _MAPPED:
+            fields = ", ".join(_MAPPED)
             raise argparse.ArgumentTypeError(f"write FIELD=NAME, with a FIELD out of {fields}")
         pairs.append((field, name))
     return pairs

@@ -13,7 +13,7 @@ from kazoe_query.lexer import quote, tokenize
 from kazoe_query.options import read_options
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Options, Pattern
-from kazoe_server.indexing.build import build, is_search_only
+from kazoe_server.indexing.build import build, is_search_only, upgrade
 from kazoe_server.indexing.remove import keys_by_filter, keys_by_id
 from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.store.database import Store
@@ -40,6 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
     if bool(arguments.ids) == bool(filters or arguments.matching is not None):
         raise QueryError("Give either ids, or filters: --since, --until, --source, --matching.")
     folder = corpus_to_write(arguments.corpus)
+    upgrade(folder)
     keys = _chosen(Snapshot.open(Store(folder)), arguments, filters)
     if keys is None:
         return FAILED

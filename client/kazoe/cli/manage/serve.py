@@ -103,6 +103,9 @@ def _prepare(folder: Path, tell: Callable[[str], None]) -> None:
 
         build_demo(folder, lambda label, done, total: tell(f"{activity}: {label}"))
     store.head()
+    from kazoe_server.indexing.build import upgrade
+
+    upgrade(folder, lambda label, done, total: tell(f"Upgrading the corpus: {label}"))
 
 
 def _take_over(server_lock: ServerLock, folder: Path) -> int:

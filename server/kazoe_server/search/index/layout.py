@@ -13,10 +13,15 @@ KEY_SYMBOLS = 4
 SIGNPOST_STEP = 32
 NUMBER_BLOCK = 64
 UNDATED = 0
+UNTIMED = -1
 
 
 def ordinal(day: str | None) -> int:
     return date.fromisoformat(day).toordinal() if day else UNDATED
+
+
+def minute_of(time: str) -> int:
+    return 60 * int(time[:2]) + int(time[3:]) if time else UNTIMED
 
 
 @lru_cache(maxsize=1 << 16)
@@ -30,10 +35,11 @@ def ordered_segments(snapshot: Snapshot) -> dict[str, Arrays]:
     return dict(sorted(segments.items(), key=lambda named: first_place(named[1])))
 
 
-def first_place(segment: Arrays) -> tuple[int, str]:
+def first_place(segment: Arrays) -> tuple[int, int, str]:
     """What a segment's first article sorts by."""
     start, end = segment["id_starts"][:2]
-    return -int(segment["days"][0]), segment["text"][start:end].tobytes().decode("utf-16-le")
+    article_id = segment["text"][start:end].tobytes().decode("utf-16-le")
+    return -int(segment["days"][0]), -int(segment["minutes"][0]), article_id
 
 
 def article_lengths(segment: Arrays) -> Array:

@@ -11,7 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.search.index.layout import KEY_SYMBOLS, NUMBER_BLOCK, SIGNPOST_STEP, ordinal
+from kazoe_server.search.index.layout import (
+    KEY_SYMBOLS,
+    NUMBER_BLOCK,
+    SIGNPOST_STEP,
+    minute_of,
+    ordinal,
+)
 from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.arrays import Array, Arrays, pack_strings
 from kazoe_server.store.snapshot import PackedArticles
@@ -93,14 +99,17 @@ def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -
 
 
 def _article_columns(articles: PackedArticles) -> Arrays:
-    dates, sources = (
-        column.split(PACKED_END)[:-1] for column in (articles.dates, articles.sources)
+    dates, times, sources = (
+        column.split(PACKED_END)[:-1]
+        for column in (articles.dates, articles.times, articles.sources)
     )
     day_of = {day: ordinal(day.decode()) for day in set(dates)}
+    minutes = {time: minute_of(time.decode()) for time in set(times)}
     number_of = {name: number for number, name in enumerate(sorted(set(sources)))}
     source_names, source_name_starts = pack_strings(map(bytes.decode, number_of))
     return {
         "days": np.array([day_of[day] for day in dates], np.int32),
+        "minutes": np.array([minutes[time] for time in times], np.int16),
         "sources": np.array([number_of[source] for source in sources], np.int32),
         "source_names": source_names,
         "source_name_starts": source_name_starts,
