@@ -4,12 +4,16 @@ import re
 from difflib import get_close_matches
 
 from kazoe_query.commands import OPTIONS
+from kazoe_query.language import _
 from kazoe_query.lexer import quote
 from kazoe_query.numerals import spell_number
 from kazoe_query.syntax import Options, Pattern, Phrase, Range, Term, Text, ranges_of, wanted_terms
 from kazoe_query.terms import spell_range
+from kazoe_server.search.fields import SOURCE, Fields
+from kazoe_server.search.filters import filters_articles, wanted_values
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Index
+from kazoe_server.store.snapshot import Snapshot
 
 _ANY_NUMBER = Range(float("-inf"), float("inf"))
 _AFFORDABLE = 50_000  # candidates that a hint may look at, since it may run in the socket loop
@@ -39,10 +43,42 @@ def source_notes(index: Index, options: Options) -> list[str]:
     ]
 
 
+def filter_notes(snapshot: Snapshot, options: Options) -> list[str]:
+    """A note for each outlet, field or value in the filters that the corpus lacks."""
+    return [
+        note
+        for name, values in wanted_values(options).items()
+        for note in _unknown_values(snapshot.cached(Fields.load), name, values)
+    ]
+
+
+def _unknown_values(fields: Fields, name: str, values: list[str]) -> list[str]:
+    if (column := fields.column(name)) is None:
+        return [unknown_field(fields, name)]
+    if name == SOURCE:
+        message = _("No outlet is called {value}. The corpus has: {known}")
+    else:
+        message = _("No article has {field}={value}. The corpus has: {known}")
+    return [
+        message.format(field=name, value=value, known=_closest(value, column.commonest_values()))
+        for value in values
+        if column.code_of(value) is None
+    ]
+
+
+def unknown_field(fields: Fields, name: str) -> str:
+    message = _("No field is called {field}. The corpus has: {known}")
+    return message.format(field=name, known=_closest(name, fields.names))
+
+
+def _closest(wanted: str, choices: list[str]) -> str:
+    return ", ".join(get_close_matches(wanted, choices[:1000], n=8, cutoff=0)) or _("none")
+
+
 def why_no_hits(index: Index, pattern: Pattern, options: Options) -> list[str]:
     if not index.articles:
         return ["The corpus has no articles."]
-    filtered = options.since or options.until or options.sources or options.field
+    filtered = filters_articles(options) or options.field
     if filtered and _occurs(index, pattern):
         return ["No hits within these filters, but there are some without them."]
     absent = [term for term in wanted_terms(pattern) if not _occurs(index, term)]

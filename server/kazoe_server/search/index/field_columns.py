@@ -1,0 +1,47 @@
+"""The articles' fields (region, author...) as a segment stores them: a column of numbers each."""
+
+import numpy as np
+import orjson
+
+from kazoe_server.store.arrays import Array, Arrays, pack_strings, unpack_strings
+from kazoe_server.text.symbols import PACKED_END
+
+
+def field_columns(packed_fields: bytes) -> Arrays:
+    """The arrays of a segment whose articles have these fields: a JSON object each, or nothing."""
+    if not packed_fields.strip(PACKED_END):
+        return {}
+    objects = packed_fields.split(PACKED_END)[:-1]
+    values: dict[str, dict[str, int]] = {}
+    codes: dict[str, Array] = {}
+    for article, packed in enumerate(objects):
+        for name, value in orjson.loads(packed or b"{}").items():
+            if name not in values:
+                values[name], codes[name] = {"": 0}, np.zeros(len(objects), np.int32)
+            codes[name][article] = values[name].setdefault(value, len(values[name]))
+
+    arrays = _strings("columns", list(values))
+    for number, name in enumerate(values):
+        arrays |= _strings(f"column_{number}_values", list(values[name]))
+        arrays[f"column_{number}"] = codes[name].astype(np.min_scalar_type(len(values[name])))
+    return arrays
+
+
+def field_names(segment: Arrays) -> list[str]:
+    if "columns" not in segment:
+        return []
+    return unpack_strings(segment["columns"], segment["columns_starts"])
+
+
+def read_field(segment: Arrays, name: str) -> tuple[list[str], Array]:
+    """A field's values, and each article's place among them. An article without it has ""."""
+    if name not in (names := field_names(segment)):
+        return [""], np.zeros(len(segment["keys"]), np.uint8)
+    column = f"column_{names.index(name)}"
+    values = unpack_strings(segment[f"{column}_values"], segment[f"{column}_values_starts"])
+    return values, segment[column]
+
+
+def _strings(name: str, strings: list[str]) -> dict[str, Array]:
+    packed, starts = pack_strings(strings)
+    return {name: packed, f"{name}_starts": starts}
