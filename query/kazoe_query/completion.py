@@ -29,7 +29,7 @@ _ARGUMENT_LOOKUPS: dict[str, Lookup] = {
     "graph": "statistic",
     "graph alias": "statistic",
 }
-_WITH_OPERATORS = ("pattern", "optional pattern", "patterns")
+_WITH_OPERATORS = ("pattern", "optional pattern", "patterns", "optional patterns")
 _NAME_SEPARATOR = re.compile(r"[,，、=＝]\s*")
 
 

@@ -70,7 +70,7 @@ def _with_argument(query: Query, words: list[Token]) -> Query:
             raise QueryError(message, span, text[: span[0]].rstrip())
         case "pattern" | "optional pattern":
             return query._replace(pattern=read_pattern(words, text))
-        case "patterns":
+        case "patterns" | "optional patterns":
             patterns = _patterns(words, text)
             return query._replace(pattern=patterns[0].pattern, patterns=patterns)
         case "term":

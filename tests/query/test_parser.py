@@ -113,7 +113,12 @@ def test_errors_point_at_the_place_and_offer_the_fix(text, culprit, fix):
 
 @pytest.mark.parametrize(
     ("pattern", "limit"),
-    [("あ" * 10_000, "10,000"), ("( " * 33 + "a" + " )" * 33, "32"), ("a " * 501, "500")],
+    [
+        ("あ" * 10_000, "10,000"),
+        ("( " * 33 + "a" + " )" * 33, "32"),
+        ("a " * 501, "500"),
+        ("a*a*a " * 51, "100"),
+    ],
 )
 def test_limits_are_named(pattern, limit):
     with pytest.raises(QueryError, match=limit) as caught:

@@ -7,13 +7,14 @@ Argument = Literal[
     "pattern",
     "optional pattern",
     "patterns",  # one or more, parted by a comma and a space
+    "optional patterns",
     "term",
     "text",
     "optional text",
     "id and pattern",
     "name and range",  # the range is optional
 ]
-OPTIONAL_ARGUMENTS = ("none", "optional pattern", "optional text")
+OPTIONAL_ARGUMENTS = ("none", "optional pattern", "optional patterns", "optional text")
 
 Cost = Literal["instant", "by hits", "heavy"]
 
