@@ -9,8 +9,9 @@ from kazoe_query.errors import KazoeError
 from kazoe_query.fold import fold
 from kazoe_query.syntax import Options, Phrase
 from kazoe_query.terms import literal_pieces
-from kazoe_server.commands.hints import source_notes
+from kazoe_server.commands.hints import filter_notes
 from kazoe_server.commands.result import Row
+from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import FIELDS, Index
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
@@ -42,17 +43,16 @@ class TopicScope:
     """The dated articles that a query's `since:`, `until:` and `source:` leave."""
 
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
-        built = snapshot.built_at("topics")
-        if built is None:
+        if snapshot.built_at("topics") is None:
             raise KazoeError(
                 "This corpus was indexed for search only, so it has no topics. "
                 "Run kazoe index again without --only search."
             )
         self.snapshot = snapshot
         self.catalog, self._index = snapshot.cached(Catalog.load), snapshot.cached(Index.load)
-        self._join, self._scope = snapshot.cached(_join), self._index.scope(options)
-        self.notes = source_notes(self._index, options)
-        if built < (snapshot.built_at("search") or 0):
+        self._join, self._scope = snapshot.cached(_join), scope_of(snapshot, options)
+        self.notes = filter_notes(snapshot, options)
+        if snapshot.is_behind("topics"):
             self.notes.append("Articles indexed with --only search are in no topic yet.")
         if not len(self.catalog.key):
             self.notes.append("Topics need dated articles, and the corpus has none.")
@@ -75,7 +75,8 @@ class TopicScope:
         """Each article's id, date and title, read as they are asked for."""
         for start in range(0, len(rows), _READ_AT_ONCE):
             keys = self.catalog.key[rows[start : start + _READ_AT_ONCE]].tolist()
-            yield from self.snapshot.headings(keys)
+            for article, date, _time, title in self.snapshot.headlines(keys):
+                yield article, date, title
 
     def summary(self, topic: int, rows: Array) -> Row:
         """A row of `topic list`, for these articles of the topic."""

@@ -1,19 +1,14 @@
 """`topic relate` and `topic predict`: topics against a series file or a corpus's statistic."""
 
-import re
 from collections.abc import Iterator
-from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from kazoe_query.errors import QueryError
-from kazoe_query.fold import fold
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.commands.series import Series, is_volume, named_series
 from kazoe_server.commands.topic_scope import TopicScope
-from kazoe_server.figures.lookup import find_graph
-from kazoe_server.readers.series import read_series
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import date_of
 from kazoe_server.topics.features.bags import Bags
@@ -27,18 +22,6 @@ SIGNIFICANT = 0.05
 LATEST_ARTICLES = 100
 SHOWN_THEMES = 5
 SHOWN_WORDS = 10
-
-_VOLUME = re.compile("vol|turnover|出来高|売買高|取引高|売買代金")
-_LONGEST_NAME = 100
-
-
-class _Series(NamedTuple):
-    """Columns with a row a figure, in time order."""
-
-    name: str
-    start: Array
-    end: Array
-    value: Array
 
 
 def relate(query: Query, context: Context) -> Result:
@@ -120,36 +103,17 @@ def predict(query: Query, context: Context) -> Result:
         "backtest": figures | {"folds": test.folds, "learned_until": date_of(today - 1)},
         "themes": list(_rising_themes(scope, rows, themes, model)),
     }
-    if not _VOLUME.search(fold(series.name)):
+    if not is_volume(series.name):
         meta["polarity"] = _polarity(bags.words, model)
     predictions = _predictions(scope, rows[latest[order]], probability)
     return Result("predictions", predictions, [*scope.notes, note], meta)
 
 
-def _series(query: Query, context: Context) -> _Series:
-    name, column = query.argument, query.options.column
-    if name in context.files:
-        name, values = read_series(name, context.files[name], column)
-        # In a column of volumes, 0 is a day without trading.
-        is_volume = _VOLUME.search(fold(name))
-        figures = [tuple(figure) for figure in values if figure.value or not is_volume]
-        problem = f"The column {name} has no figures."
-    elif re.fullmatch(r"\.[A-Za-z]{2,7}", PurePath(name).suffix) or len(name) > _LONGEST_NAME:
-        figures, problem = [], f"There is no file {name}."
-    elif column:
-        figures, problem = [], f"There is no file {name}, and column: is for files only."
-    else:
-        points = find_graph(context.snapshot, name).points
-        figures = sorted((*point.period, point.value) for point in points)
-        problem = f"{name} is neither a file nor a statistic of this corpus. `graph` lists those."
-    if not figures:
-        raise QueryError(problem, query.argument_span, code="series")
-    starts, ends, numbers = zip(*figures, strict=True)
-    start, end = np.array([starts, ends], "datetime64[D]").astype(int)
-    return _Series(name, start, end, np.array(numbers, float))
+def _series(query: Query, context: Context) -> Series:
+    return named_series(context, query.argument, query.options.column, query.argument_span)
 
 
-def _too_short(kind: str, scope: TopicScope, series: _Series, found: int, needed: int) -> Result:
+def _too_short(kind: str, scope: TopicScope, series: Series, found: int, needed: int) -> Result:
     """`found` figures can be compared with articles."""
     note = (
         f"This takes at least {needed} figures on different dates with articles before them, and "

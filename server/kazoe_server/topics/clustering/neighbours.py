@@ -4,11 +4,11 @@ For each of an article's key words, only the articles nearest to it in time that
 looked at. A rare word thus reaches across months, and a common one across hours.
 """
 
-import numba
 import numpy as np
 from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
+from kazoe_server.store.kernels import compiled
 
 REACH = 40
 """Articles looked at on either side, for each word."""
@@ -41,7 +41,7 @@ def neighbours(keywords: csr_array, rows: Array) -> tuple[Array, Array]:
     return rows[np.nonzero(found >= 0)[0]], found[found >= 0]
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled()
 def _nearest(
     starts: Array,
     words: Array,

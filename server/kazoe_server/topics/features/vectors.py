@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-import numba
 import numpy as np
 from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
+from kazoe_server.store.kernels import compiled
 
 
 def document_counts(matrix: csr_array) -> Array:
@@ -106,7 +106,7 @@ def _layout(matrix: csr_array) -> tuple[Array, Array, Array]:
     return starts, columns, np.asarray(matrix.data, np.float32)
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled()
 def _dots(
     long: tuple[Array, Array, Array],
     left: Array,
