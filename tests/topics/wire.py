@@ -12,6 +12,7 @@ from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.sources import fingerprint
 from kazoe_server.store.update import updating
 from kazoe_server.topics import build as topics
 
@@ -57,9 +58,9 @@ def revise(folder, added=(), removed=()):
     with jobs_for() as jobs, updating(folder) as update:
         update.remove_articles([update.key_of(article) for article in removed])
         update.add_articles(list(added))
-        build(update, jobs, only_search=True)
         topics.update(update, update.changes("topics"), InProcess())
-        update.mark_built("topics")
+        update.mark_built("topics", fingerprint(topics.__name__))
+        build(update, jobs, only_search=True)
     return assignments(folder)
 
 
