@@ -11,6 +11,8 @@ class Text(NamedTuple):
     text: str
     quoted: bool = False
     """Quoted text may match inside a number."""
+    forms: str = ""
+    """Quoted text asks for one form of a variant: for each character that form, or NUL for any."""
 
 
 class Numeral(NamedTuple):
