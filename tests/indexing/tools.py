@@ -8,6 +8,7 @@ from kazoe_server.indexing.dump import Dump
 from kazoe_server.readers import Reading
 from kazoe_server.readers.inputs import find_inputs
 from kazoe_server.readers.records import ReadOptions
+from kazoe_server.store.article import Delivery
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
 
@@ -16,14 +17,19 @@ QUERIES = ["search [20..40]歳の", "count 円 by:month", "topic articles", "gra
 """They touch each part, and have rows on the demo articles."""
 
 
-def read(*paths, **options):
-    """The articles, and each problem as it is printed."""
+def deliveries(*paths, **options):
+    """What the readers hand over, and each problem as it is printed."""
     problems = []
     reading = Reading(
         find_inputs([str(path) for path in paths]), ReadOptions(**options), problems.append
     )
-    articles = [article for batch in reading.batches() for article in batch]
-    return articles, list(map(str, problems))
+    return [each for batch in reading.batches() for each in batch], list(map(str, problems))
+
+
+def read(*paths, **options):
+    """The articles, and each problem as it is printed."""
+    delivered, problems = deliveries(*paths, **options)
+    return [each.article if isinstance(each, Delivery) else each for each in delivered], problems
 
 
 def write(path, content, encoding="utf-8"):

@@ -32,7 +32,8 @@ def is_cheap(query: Query, snapshot: Snapshot) -> bool:
     pattern, options = query.pattern, query.options
     if query.command not in ("search", "count") or not isinstance(pattern, Term):
         return query.command == "status"
-    if options.by or len(pattern.phrases) > 1 or len(query.text) > 200:
+    is_plain = not (options.by or options.where or options.whole_words or len(query.patterns) > 1)
+    if not is_plain or len(pattern.phrases) > 1 or len(query.text) > 200:
         return False
     if query.command == "search" and order_of(pattern, options.sort) != "date":
         return False

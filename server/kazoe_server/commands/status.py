@@ -2,6 +2,7 @@
 
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.search.fields import Fields
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import UNDATED, iso_day
 from kazoe_server.store.database import FORMAT
@@ -25,6 +26,7 @@ def describe(snapshot: Snapshot) -> Row:
         "first": iso_day(int(index.days[dated - 1])) if dated else None,
         "last": iso_day(int(index.days[0])) if dated else None,
         "sources": len(index.source_names),
+        "fields": list(snapshot.cached(Fields.load).names),
         "segments": len(index.segments),
         "generation": snapshot.generation,
         "format": FORMAT,

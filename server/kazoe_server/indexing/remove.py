@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from kazoe_query.errors import KazoeError
 from kazoe_query.syntax import Options, Pattern
+from kazoe_server.search.filters import passing_keys, scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.matching import tally
 from kazoe_server.store.snapshot import Snapshot
@@ -25,10 +24,7 @@ def keys_by_id(snapshot: Snapshot, ids: Iterable[str]) -> list[int]:
 def keys_by_filter(snapshot: Snapshot, options: Options, pattern: Pattern | None) -> list[int]:
     """Just the articles that `search` would show, newest first."""
     index = snapshot.cached(Index.load)
-    scope = index.scope(options)
-    if pattern is not None:
-        chosen = tally(index, pattern, scope) > 0
-    else:
-        chosen = scope.allowed if options.sources else np.ones(scope.last - scope.first, bool)
-    keys: list[int] = index.keys[scope.first : scope.last][chosen].tolist()
-    return keys
+    scope = scope_of(snapshot, options)
+    if pattern is None:
+        return list(passing_keys(snapshot, options).tolist())
+    return list(index.keys[scope.first : scope.last][tally(index, pattern, scope) > 0].tolist())

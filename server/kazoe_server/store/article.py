@@ -38,8 +38,10 @@ class Delivery(NamedTuple):
     """When it was revised, as YYYY-MM-DDTHH:MM:SSZ. It decides between equal revisions."""
     withdrawn: bool = False
     """The item is cancelled. The article then needs no text."""
-    id_is_file_name: bool = False
-    """Another folder may have a file of the same name, so the id proves little."""
+    file: str = ""
+    """The file's path, where the id is only its name. Another folder may have that name too."""
+    is_dumped: bool = False
+    """It comes from a dump, where no two articles are the same one."""
 
 
 def is_blank(value: str) -> bool:

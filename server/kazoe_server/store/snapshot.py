@@ -29,6 +29,8 @@ class PackedArticles(NamedTuple):
     dates: bytes
     times: bytes
     sources: bytes
+    fields: bytes
+    """Each a JSON object, or nothing."""
     titles_and_bodies: bytes
 
 
@@ -109,7 +111,7 @@ class Snapshot:
     def packed_articles(self, keys: Array) -> PackedArticles:
         """As `articles`, with no object for each, where they go on to another process."""
         end = f"x'{PACKED_END.hex()}'"
-        values = ("id", "coalesce(date, '')", "time", "source", f"title || {end} || body")
+        values = ("id", "coalesce(date, '')", "time", "source", "fields", f"title || {end} || body")
         packed = (f"CAST(group_concat({value} || {end}, '') AS BLOB)" for value in values)
         [(order, *columns)] = self._select(
             f"json_group_array(key), {', '.join(packed)}", keys.tolist()
