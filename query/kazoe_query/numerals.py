@@ -11,15 +11,17 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from kazoe_query.time.japan import ERAS
+
 KANJI_DIGITS = "〇一二三四五六七八九零"
 SMALL_UNITS = {"十": 10, "百": 100, "千": 1000}
+TENS = {"廿": 20, "卅": 30}
 LARGE_UNITS = {"万": 10**4, "億": 10**8, "兆": 10**12}
-NUMERAL_CHARACTERS = frozenset(["○", *"0123456789", *KANJI_DIGITS, *SMALL_UNITS, *LARGE_UNITS])
+NUMERAL_CHARACTERS = frozenset([*"○0123456789", *KANJI_DIGITS, *SMALL_UNITS, *TENS, *LARGE_UNITS])
 SEPARATORS = frozenset(".,・、")
 
 _KANJI = f"[{KANJI_DIGITS}○]"  # ○ is how many older papers type 〇
 _DIGIT = f"[0-9{KANJI_DIGITS}○]"
-_FIRST = f"[0-9{KANJI_DIGITS}十百千]"
 _TO_ASCII = str.maketrans(KANJI_DIGITS + "○・", "012345678900.", ",、")
 
 # Between Arabic digits ・ also makes lists and dates (1・2位, 3・11), so there it needs a measure.
@@ -32,10 +34,21 @@ _TERM = re.compile(
         (?P<fraction> \. {_DIGIT}++ (?!\.[0-9])
           | (?<={_KANJI}) ・ {_KANJI}++ (?![十百千])
           | ・ [0-9]++ (?={_MEASURE}) )?
-    )? (?P<small>[十百千])? (?P<large>[万億兆])?""",
+    )? (?P<small> [十百千] | (?(figure)(?!)|[廿卅]) )? (?P<large>[万億兆])?""",
     re.VERBOSE,
 )
-_RUN = re.compile(rf"{_FIRST}(?:[0-9{KANJI_DIGITS}○十百千万億兆]|[.,・、](?={_DIGIT}))*+")
+_FIRST_YEAR = "元"
+_AFTER_ERA = "|".join(f"(?<={era}{_FIRST_YEAR})" for era in ERAS)
+_RUN = re.compile(
+    rf"""[0-9{KANJI_DIGITS}十百千廿卅{_FIRST_YEAR}]
+    (?: (?<!{_FIRST_YEAR}) (?: [0-9{KANJI_DIGITS}○十百千廿卅万億兆] | [.,・、](?={_DIGIT}) )*+
+      | (?=年) (?:{_AFTER_ERA}) )""",
+    re.VERBOSE,
+)
+# The far end of a span such as 20~30万 or 二、三千, whose unit serves the near end too.
+_FAR_END = re.compile(
+    rf"(?:[~\-]|から|、)(?P<figure>(?:{_DIGIT}|[十.,])++)(?P<small>[百千]?)(?P<large>[万億兆]?)"
+)
 _DOTTED = re.compile(r"[0-9]+(?:\.[0-9]+){2,}")  # dates, versions and addresses
 _LOOKAHEAD = 5  # the longest measure
 
@@ -58,6 +71,8 @@ def scan_numbers(text: str) -> Iterator[Number]:
         at, stop = run.span()
         following = text[stop : stop + _LOOKAHEAD] if "・" in run[0] else ""
         for start, end, value in _read_run(run[0], following):
+            if text[at + end : at + end + 1] in "~-か、":
+                value = _with_shared_unit(value, text, at + start, at + end)
             if start == 0 and (sign := _sign_length(text, at, at + end)):
                 yield Number(at - sign, at + end, -value or 0.0)
             else:
@@ -84,6 +99,18 @@ def spell_number(value: float) -> str:
     return f"{exact.normalize():f}"
 
 
+def _with_shared_unit(value: float, text: str, start: int, end: int) -> float:
+    """The value of the 20 in 20~30万. That of 5000~1万 stays, as it is not less than the 1."""
+    far = _FAR_END.match(text, end)
+    if not far or text[end - 1] in LARGE_UNITS or not (figure := read_number(far["figure"])):
+        return value
+    small, large = SMALL_UNITS.get(far["small"], 1), LARGE_UNITS.get(far["large"], 1)
+    if text[end] == "、" and not (figure == value + 1 and end - start == 1):
+        return value  # a list, unlike 二、三万
+    unit = small * large if value < figure else large if value < figure * small else 1
+    return float(Decimal(repr(value)) * unit)
+
+
 def _sign_length(text: str, start: int, end: int) -> int:
     before = text[start - 1 : start]
     if before == "-":
@@ -95,6 +122,8 @@ def _sign_length(text: str, start: int, end: int) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def _read_run(run: str, following: str) -> tuple[Number, ...]:
+    if run == _FIRST_YEAR:
+        return (Number(0, 1, 1.0),)
     if _DOTTED.fullmatch(run):
         run = run.replace(".", " ")
     numbers = []
@@ -118,6 +147,8 @@ def _read_numeral(text: str, at: int) -> tuple[int, float]:
         if len(digits) > 300:
             return term.end(), math.inf
         amount = Decimal(digits) * small
+        if term["small"] in TENS:
+            amount, small = Decimal(TENS[term["small"]]), 10
         if amount >= small_limit or (group + amount) * large >= large_limit:
             break
         at, group, small_limit = term.end(), group + amount, small

@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 
 from kazoe_query.errors import QueryError, Span
-from kazoe_query.fold import fold, fold_with_offsets
+from kazoe_query.fold import fold, fold_query, written_forms
 from kazoe_query.lexer import QUOTED, Token, is_one_word, quote, unquote
 from kazoe_query.numerals import read_number, scan_numbers, spell_number
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Term, Text
@@ -28,8 +28,8 @@ _AS_TYPED = str.maketrans("。、ー", ".,-", " +")  # what a kana input method 
 def read_term(token: Token, query: str) -> Term:
     """The pieces of a word token of `query`."""
     word = token.text
-    if word[0] in "“”" and (inner := unquote(word)) != word:
-        return Term(((Text(inner, quoted=True),),), token.span)
+    if word[0] in "“”" and unquote(word) != word:
+        return Term(((_quoted_text(query[slice(*token.span)]),),), token.span)
     phrases: list[Phrase] = []
     pieces: list[Piece] = []
     at = 0
@@ -37,14 +37,14 @@ def read_term(token: Token, query: str) -> Term:
         read = _read_special(special, token, query)
         if read is None and not special["gap"]:
             continue
-        pieces += literal_pieces(word[at : special.start()])
+        pieces += literal_pieces(fold(word[at : special.start()]))
         at = special.end()
         if read is None:
             phrases.append(tuple(pieces))
             pieces = []
         elif read != Text("", quoted=True):
             pieces.append(read)
-    phrases.append((*pieces, *literal_pieces(word[at:])))
+    phrases.append((*pieces, *literal_pieces(fold(word[at:]))))
     if not any(phrases):
         message = 'This word has nothing to match. To search for the sign itself, quote it: "*".'
         raise QueryError(message, token.span)
@@ -89,7 +89,7 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
             raise refusal(
                 'This quote is never closed. Inside quotes, "" is one mark.', quoted + '"'
             )
-        return Text(unquote(quoted), quoted=True)
+        return _quoted_text(query[slice(*_span_in_query(special.span(), token, query))])
     if special["hyphenated"]:
         raise refusal("A range is written with two dots.", re.sub("[-ー]", "..", special[0]))
     if special["unclosed"]:
@@ -127,6 +127,12 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
     )
 
 
+def _quoted_text(typed: str) -> Text:
+    inner = unquote(typed)
+    return Text(fold(inner), quoted=True, forms=written_forms(inner))
+
+
 def _span_in_query(span: Span, token: Token, query: str) -> Span:
-    word = fold_with_offsets(query[slice(*token.span)])
-    return token.span[0] + word.origin(span[0]), token.span[0] + word.origin(span[1])
+    word = fold_query(query[slice(*token.span)])
+    start, end = word.origin_span(*span)
+    return token.span[0] + start, token.span[0] + end

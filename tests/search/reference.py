@@ -1,6 +1,6 @@
 """A brute-force engine, one article at a time, that the index is checked against."""
 
-from kazoe_query.fold import fold_with_offsets
+from kazoe_query.fold import fold_with_offsets, written_forms
 from kazoe_query.numerals import NUMERAL_CHARACTERS, SEPARATORS
 from kazoe_query.syntax import Range, Term, Text, wanted_terms
 from kazoe_server.text.morphology import morphology
@@ -11,7 +11,7 @@ from kazoe_server.text.sentences import SENTENCE_ENDS
 class Field:
     def __init__(self, name, text):
         self.name, self.original, self.folded = name, text, fold_with_offsets(text)
-        self.text = self.folded.text
+        self.text, self.forms = self.folded.text, written_forms(text)
         self.numbers = {number.start: number for number in find_numbers(self.text, morphology())}
 
     def cuts(self, at):
@@ -19,6 +19,10 @@ class Field:
 
     def sentence(self, at):
         return sum(character in SENTENCE_ENDS for character in self.text[:at])
+
+    def has_forms(self, piece, at):
+        wanted = getattr(piece, "forms", "")
+        return all(form in ("\0", self.forms[at + n]) for n, form in enumerate(wanted))
 
     def match(self, phrase, start):
         at, values = start, []
@@ -30,7 +34,7 @@ class Field:
                 at, values = number.end, [*values, number.value]
             elif not isinstance(piece, Text) and number and number.value == piece.value:
                 at = number.end
-            elif self.text.startswith(piece.text, at):
+            elif self.text.startswith(piece.text, at) and self.has_forms(piece, at):
                 at += len(piece.text)
             else:
                 return None
@@ -102,6 +106,6 @@ class Reference:
                     for start, end, values in field.hits(term):
                         found[start, end] = max(found.get((start, end), []), values, key=len)
                 for span, values in sorted(found.items()):
-                    start, end = map(field.folded.origin, span)
+                    start, end = field.folded.origin_span(*span)
                     rows.append((article.id, field.name, start, field.original[start:end], values))
         return rows

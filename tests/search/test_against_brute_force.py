@@ -19,6 +19,7 @@ from search.reference import Reference
 WORDS = (
     "歳の|歳|円|の|の|は|景気|回復|景気の回復が遅れている|三菱|十分な|分|条|"
     "ガス|ｶﾞｽ|カ\u3099ス|NHK|ｎｈｋ|〜|～|は𠮷野家で|は😀です|"
+    "高|髙|⾼|葛\U000e0100|\u200b|漁《りょう》|か月|ヶ月|は\n|吉|"
     '。|。|、|,|.|-|▲|マイナス|万| |\n|\0|"|*|'
     "1|2|9|20|25|２５|120|二十五|九|十九|十|1.5|1,200|1万2500|12500|①"
 ).split("|")
@@ -133,7 +134,7 @@ def test_additions_and_removals_give_the_results_of_a_fresh_build(tmp_path, smal
 def test_rows_give_back_the_articles_own_characters(tmp_path):
     articles = random_articles(random.Random(3), 40)
     by_id = {one.id: one for one in articles}
-    rows = Engine(tmp_path, articles).rows("search ガス OR の OR 𠮷 OR [..]")
+    rows = Engine(tmp_path, articles).rows("search ガス OR の OR 𠮷 OR 漁 OR 葛 OR 😀 OR [..]")
     assert len(rows) > 100
     for row in rows:
         text = getattr(by_id[row["article"]], row["field"])

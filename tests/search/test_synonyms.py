@@ -5,6 +5,7 @@ import pytest
 from kazoe_query.errors import QueryError
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Text
+from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.strings import locate
 from search.engine import Engine, article
@@ -113,10 +114,11 @@ def test_located_strings_are_hits_in_scope_and_all_of_them_if_there_is_room(tmp_
         )
         for n in range(60)
     ]
-    index = Engine(tmp_path, articles).snapshot.cached(Index.load)
+    snapshot = Engine(tmp_path, articles).snapshot
+    index = snapshot.cached(Index.load)
     strings = ["あ", "あい", "ういあい", "あいうあいう", "え"]
     for filters in ("", "source:甲", "since:2002 until:2003", "in:title"):
-        scope = index.scope(parse(f"count あ {filters}").options)
+        scope = scope_of(snapshot, parse(f"count あ {filters}").options)
         everything, counts = locate(index, strings, scope, 1000)
         few, _ = locate(index, strings, scope, 7)
         for number, string in enumerate(strings):

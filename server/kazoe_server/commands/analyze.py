@@ -30,7 +30,7 @@ def analyze(text: str, snapshot: Snapshot) -> list[Row]:
     """Words that cover the text. A number is one word, however the dictionary would cut it."""
     folded = fold_with_offsets(text)
     return [
-        word | {"start": folded.origin(start), "end": folded.origin(end)}
+        word | {"start": folded.origin(start) if start else 0, "end": folded.origin(end)}
         for start, end, word in _words(folded.text, snapshot.words)
     ]
 

@@ -8,8 +8,9 @@ from kazoe_query.errors import QueryError
 from kazoe_query.numerals import plain_number
 from kazoe_query.syntax import Query, Range, Term, ranges_of, reported_range, wanted_terms
 from kazoe_query.terms import spell_range
-from kazoe_server.commands.hints import source_notes, why_no_hits
+from kazoe_server.commands.hints import filter_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
+from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.ranges import YEAR_UNIT, histogram
@@ -24,7 +25,11 @@ def numbers(query: Query, context: Context) -> Result:
         fix = f"{query.text[:start]}[..]{query.text[start:]}" if isinstance(pattern, Term) else None
         message = "numbers needs a number range in the pattern, as in [..]円."
         raise QueryError(message, query.argument_span, fix)
-    scope, notes, ranges = index.scope(options), source_notes(index, options), ranges_of(term)
+    scope, notes, ranges = (
+        scope_of(context.snapshot, options),
+        filter_notes(context.snapshot, options),
+        ranges_of(term),
+    )
     column = reported_range(pattern)
     if phrase := matching.single_phrase(pattern):
         values = index.values(phrase, scope, column)

@@ -4,8 +4,9 @@ from itertools import islice
 
 from kazoe_query.errors import QueryError
 from kazoe_query.syntax import Query, Term
-from kazoe_server.commands.hints import source_notes, why_no_hits
+from kazoe_server.commands.hints import filter_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
+from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.ranking import Comparison
 from kazoe_server.text.morphology import morphology
@@ -23,7 +24,7 @@ def synonyms(query: Query, context: Context) -> Result:
     if len(query.argument) > LONGEST_TERM:
         message = f"synonyms takes a term of at most {LONGEST_TERM} characters."
         raise QueryError(message, query.argument_span, code="limit")
-    scope, notes = index.scope(options), source_notes(index, options)
+    scope, notes = scope_of(context.snapshot, options), filter_notes(context.snapshot, options)
     hits = index.count_hits(term.phrases[0], scope)
     if not hits:
         return Result("synonyms", (), notes or why_no_hits(index, term, options))

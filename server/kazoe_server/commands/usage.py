@@ -2,8 +2,9 @@
 
 from kazoe_query.errors import QueryError
 from kazoe_query.syntax import Query, Term
-from kazoe_server.commands.hints import source_notes, why_no_hits
+from kazoe_server.commands.hints import filter_notes, why_no_hits
 from kazoe_server.commands.result import Context, Result
+from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.usage.phrases import MOST_ROWS, usual_phrases
@@ -16,7 +17,7 @@ def usage(query: Query, context: Context) -> Result:
     if len(term.phrases) > 2:
         message = "usage fills one * at a time, as in *処理, 処理* or 景気*回復."
         raise QueryError(message, query.argument_span)
-    scope, notes = index.scope(options), source_notes(index, options)
+    scope, notes = scope_of(context.snapshot, options), filter_notes(context.snapshot, options)
     usages, every = usual_phrases(
         index, morphology(context.snapshot.words), term, scope, options.limit
     )

@@ -19,6 +19,9 @@ _USER_WORD = "{0}\t名詞\t固有名詞\t一般\t\t{0}\t\n"
 # A word's context id implies its part of speech, and MeCab prints it without parsing any fields.
 _TOKEN = r"%m\t%phl\n"
 _USER_TOKEN = "{0}\tuser\n"
+_LEXICAL_TOKEN = r"%m\t%phl\t%f[7]\t%f[6]\n"
+_UNKNOWN_LEXICAL_TOKEN = r"%m\t%phl\t\t\n"
+_USER_LEXICAL_TOKEN = "{0}\tuser\t\t\n"
 
 # MeCab drops blanks and stops at NUL; an ideographic space keeps their place.
 _BLANK = re.compile("[\0- \ud800-\udfff]")
@@ -59,6 +62,11 @@ class Morphology:
     def tokens(self, text: str) -> list[str]:
         """A short string a word, for `read_token`: faster than `tagged`, and a good cache key."""
         return self._parse(text, _tagger(_TOKEN, _TOKEN), _USER_TOKEN).split("\n")[:-1]
+
+    def lexical_tokens(self, text: str) -> list[str]:
+        """Each of `tokens`, then its lemma and that one's reading after tabs, empty if unknown."""
+        tagger = _tagger(_LEXICAL_TOKEN, _UNKNOWN_LEXICAL_TOKEN)
+        return self._parse(text, tagger, _USER_LEXICAL_TOKEN).split("\n")[:-1]
 
     def words(self, text: str) -> list[Word]:
         """The words of folded text, which cover it whole."""

@@ -9,17 +9,17 @@ from functools import lru_cache
 from itertools import takewhile
 
 from kazoe_query.numerals import KANJI_DIGITS, Number, scan_numbers
+from kazoe_query.scripts import is_kanji
 from kazoe_server.text.morphology import Morphology, Word
 
 _MASK = "〓"
 _CONTEXT = 4  # characters on each side that morphology gets to see
-_NUMERAL = f"{KANJI_DIGITS}十百千万億兆"
-_KANJI_RUN = re.compile(f"[{KANJI_DIGITS}十百千][{_NUMERAL}○]*+(?:[・.、][{_NUMERAL}○]++)*+")
+_NUMERAL = f"{KANJI_DIGITS}十百千廿卅万億兆"
+_KANJI_RUN = re.compile(f"[{KANJI_DIGITS}十百千廿卅][{_NUMERAL}○]*+(?:[・.、][{_NUMERAL}○]++)*+")
 _ONLY_NUMERALS = re.compile(f"[0-9{_NUMERAL}○・.,、]+")
 # UniDic lists a number and its counter as one noun where they have a reading of their own.
 _COUNTED = re.compile(f"[{_NUMERAL}]+[人日歳月つ]")
 _SUFFIX_COUNTERS = ("人", "名", "歳", "つ", "日")  # tagged as plain suffixes
-_KANJI = re.compile("[一-鿿々]+")
 _VAGUE = ("数", "何", "幾")  # 数十人 is not ten people
 
 
@@ -60,7 +60,7 @@ def _is_numeral(words: list[Word], index: int) -> bool:
     if word.pos2 == "固有名詞":
         return False
     # A given name that the dictionary lacks falls apart, and leaves a lone numeral by a surname.
-    attached = list(takewhile(lambda other: _KANJI.fullmatch(other.surface), reversed(before)))
+    attached = list(takewhile(lambda other: is_kanji(other.surface), reversed(before)))
     if len(word.surface) > 1 or (before and before[-1].pos1 == "接頭辞"):
         return True
     if any(other.pos3 == "人名" for other in (*attached, *after)):

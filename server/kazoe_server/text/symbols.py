@@ -1,32 +1,39 @@
 """Bulk folding: many fields at once to the 16-bit symbols that the index is made of."""
 
 import re
+import sys
 from codecs import utf_16_le_encode
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kazoe_query.fold import VOICING_MARKS, compose, fold_table
+from kazoe_query.fold import fold_in_context, fold_table
 
 FIELD_END = 0
 PACKED_END = b"\xff"
+_BATCH_BYTES = 1 << 18
+"""Fields are folded a few at a time, so that the copies stay in the processor's cache."""
 
 
 class Symbols(NamedTuple):
-    """Folded UTF-16, and the little that it takes to get the text itself back."""
+    """Folded UTF-16, and the little that it takes to get the text itself back.
+
+    That is kept by slot. Slot `2 * position + 1` holds the characters that were folded into the
+    symbol there, and slot `2 * position` those that were taken out before it.
+    """
 
     text: NDArray[np.uint16]
     """A `FIELD_END` first, and one after each field."""
     field_starts: NDArray[np.int32]
     """With the length of `text` last."""
-    respelled_at: NDArray[np.int32]
-    respelled_from: NDArray[np.uint32]
-    """The character that was folded there, and in the high half the voicing mark joined to it."""
-    drift_at: NDArray[np.int32]
+    original_slots: NDArray[np.int32]
+    original_characters: NDArray[np.uint32]
+    drift_slots: NDArray[np.int32]
     drift: NDArray[np.int32]
-    """Code points minus symbols, before each of `drift_at` and after the last."""
+    """Code points minus symbols, before each of `drift_slots` and after the last."""
 
 
 def to_symbols(text: str) -> NDArray[np.uint16]:
@@ -56,48 +63,68 @@ def unpack_symbols(packed: bytes) -> tuple[NDArray[np.uint16], NDArray[np.intp]]
 
 
 def fold_fields(packed: bytes) -> Symbols:
-    original, ends = unpack_symbols(PACKED_END + packed)
-    text, starts = _fold_table().take(original), ends + 1
-    text[starts - 1] = FIELD_END
+    """Of UTF-8 values that each end with `PACKED_END`."""
+    batches, length = [], 0
+    for batch in _batches(PACKED_END + packed):
+        batches.append(_fold_batch(batch, first_position=length))
+        length += len(batches[-1].text)
+    text, field_starts, slots, characters, drift_slots, steps = map(
+        np.concatenate, zip(*batches, strict=True)
+    )
+    drift = np.append(0, steps.cumsum()).astype(np.int32)
+    return Symbols(text, field_starts, slots, characters, drift_slots, drift)
 
-    marks = np.flatnonzero((text == ord(VOICING_MARKS[0])) | (text == ord(VOICING_MARKS[1])))
-    composed = _composition_table()[text[marks] - ord(VOICING_MARKS[0]), text[marks - 1]]
-    marks, composed = marks[composed > 0], composed[composed > 0]
-    text[marks - 1] = composed
-    joined = marks - 1 - np.arange(len(marks))
-    mark_spellings = original[marks].astype(np.uint32)
-    if len(marks):
-        text, original = np.delete(text, marks), np.delete(original, marks)
-        starts -= np.searchsorted(marks, starts)
 
-    respelled_at = np.flatnonzero(text != original)
-    respelled_from = original[respelled_at].astype(np.uint32)
-    respelled_from[np.searchsorted(respelled_at, joined)] |= mark_spellings << 16
-    drift_at = np.union1d(joined, np.flatnonzero(text & 0xFC00 == 0xDC00))
-    drift = np.cumsum([0, *np.where(np.isin(drift_at, joined), 1, -1)])
+def _batches(packed: bytes) -> Iterator[bytes]:
+    start = 0
+    while start < len(packed):
+        end = packed.find(PACKED_END, start + _BATCH_BYTES) + 1 or len(packed)
+        yield packed[start:end]
+        start = end
+
+
+def _fold_batch(packed: bytes, first_position: int) -> Symbols:
+    """Its `drift` is the change at each slot, and not yet their running total."""
+    original = _code_points(packed.decode(errors="surrogateescape"))
+    folded = fold_in_context(str(_fold_table().take(original).data, "utf-32-le"))
+    characters, text = _code_points(folded.text), to_symbols(folded.text)
+
+    # Until the end, offsets and slots count code points.
+    joined, skipped = np.array(folded.joined, np.intp), np.array(folded.skipped, np.intp)
+    dropped_slots = np.sort(np.concatenate([2 * joined + 1, 2 * skipped]))
+    dropped_at = (dropped_slots + 1) // 2 + np.arange(len(dropped_slots))
+    kept = np.delete(original, dropped_at)
+    is_respelled = (kept != characters) & (characters != FIELD_END)
+    is_respelled[joined] = True
+    respelled = np.flatnonzero(is_respelled)
+    slots = np.concatenate([2 * respelled + 1, dropped_slots])
+    order = slots.argsort(kind="stable")
+
+    surrogate_pairs = np.flatnonzero(characters > 0xFFFF)
+
+    def in_symbols(slots: NDArray[np.intp]) -> NDArray[np.int32]:
+        shift = first_position + surrogate_pairs.searchsorted(slots // 2)
+        return (slots + 2 * shift).astype(np.int32)
+
+    drift_slots = in_symbols(np.concatenate([dropped_slots, 2 * surrogate_pairs + 1]))
+    steps = np.repeat(np.array([1, -1], np.int32), [len(dropped_slots), len(surrogate_pairs)])
     return Symbols(
-        text,
-        starts.astype(np.int32),
-        respelled_at.astype(np.int32),
-        respelled_from,
-        drift_at.astype(np.int32),
-        drift.astype(np.int32),
+        text=text,
+        field_starts=(np.flatnonzero(text == FIELD_END) + first_position + 1).astype(np.int32),
+        original_slots=in_symbols(slots[order]),
+        original_characters=np.concatenate([kept[respelled], original[dropped_at]])[order],
+        drift_slots=np.sort(drift_slots),
+        drift=steps[drift_slots.argsort()],
     )
 
 
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.array([text], f"U{len(text)}").view(np.uint32)
+
+
 @cache
-def _fold_table() -> NDArray[np.uint16]:
-    table = np.arange(1 << 16, dtype=np.uint16)
+def _fold_table() -> NDArray[np.uint32]:
+    table = np.arange(sys.maxunicode + 1, dtype=np.uint32)
     table[list(fold_table())] = list(fold_table().values())
-    return table
-
-
-@cache
-def _composition_table() -> NDArray[np.uint16]:
-    """By mark and kana, the two as one character, or 0."""
-    table = np.zeros((len(VOICING_MARKS), 1 << 16), np.uint16)
-    for row, mark in enumerate(VOICING_MARKS):
-        for kana in range(ord("ぁ"), ord("ヾ") + 1):
-            if len(composed := compose(chr(kana) + mark)) == 1:
-                table[row, kana] = ord(composed)
+    table[ord(PACKED_END.decode(errors="surrogateescape"))] = FIELD_END
     return table

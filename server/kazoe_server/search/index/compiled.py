@@ -14,6 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.kernels import compiled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = Any
@@ -21,13 +22,13 @@ Row = Any
 """A pointer to one segment's row of the table."""
 
 _ARRAYS = (
-    "text field_starts id_starts respelled_at respelled_from drift_at drift suffixes suffix_fields "
-    "signposts number_starts number_ends number_values number_fields number_blocks "
+    "text field_starts id_starts original_slots original_characters drift_slots drift suffixes "
+    "suffix_fields signposts number_starts number_ends number_values number_fields number_blocks "
     "after_keys after_values after_numbers before_keys before_values before_numbers"
 ).split()
 (
-    TEXT, FIELD_STARTS, ID_STARTS, RESPELLED_AT, RESPELLED_FROM, DRIFT_AT, DRIFT, SUFFIXES,
-    SUFFIX_FIELDS, SIGNPOSTS, NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS,
+    TEXT, FIELD_STARTS, ID_STARTS, ORIGINAL_SLOTS, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
+    SUFFIXES, SUFFIX_FIELDS, SIGNPOSTS, NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS,
     NUMBER_BLOCKS, AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES,
     BEFORE_NUMBERS, FIRST_POSITION, FIRST_ARTICLE, ARTICLES, WIDTH,
 ) = range(len(_ARRAYS) + 4)  # fmt: skip
@@ -53,8 +54,8 @@ def address_table(segments: Sequence[Arrays]) -> Array:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is cached until its own file changes."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    """Compile a function that Python calls."""
+    return compiled(nogil=True, error_model="numpy")(function)
 
 
 def subroutine(function: Function) -> Function:
@@ -98,6 +99,12 @@ def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
         else:
             length = half
     return low
+
+
+@subroutine
+def first_original(row: Row, slot: int) -> int:
+    """The first of a segment's original characters that is in this slot or a later one."""
+    return lower_bound(i32(row[ORIGINAL_SLOTS]), row[LENGTH + ORIGINAL_SLOTS], slot)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

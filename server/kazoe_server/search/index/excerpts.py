@@ -60,32 +60,37 @@ def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
 
 
 @subroutine
-def _restore(row: Row, start: int, end: int, characters: Pointer, at: int, room: int) -> int:
-    """Write the unfolded code points of some symbols from `at`, as far as there is room."""
-    text, places, count = u16(row[c.TEXT]), i32(row[c.RESPELLED_AT]), row[c.LENGTH + c.RESPELLED_AT]
-    respelling = lower_bound(places, count, start)
-    for position in range(start, end):
-        character, mark = word(text[position]), 0
-        if respelling < count and places[respelling] == position:
-            both = word(u32(row[c.RESPELLED_FROM])[respelling])
-            character, mark, respelling = both & 0xFFFF, both >> 16, respelling + 1
-        if character & 0xFC00 == 0xDC00:
-            continue  # a pair of surrogates goes with its first half
+def _restore(row: Row, first: int, last: int, characters: Pointer, at: int, room: int) -> int:
+    """Write the unfolded code points of some slots from `at`, as far as there is room."""
+    text, slots, count = (
+        u16(row[c.TEXT]),
+        i32(row[c.ORIGINAL_SLOTS]),
+        row[c.LENGTH + c.ORIGINAL_SLOTS],
+    )
+    original = c.first_original(row, first)
+    for position in range(first >> 1, (last + 1) >> 1):
+        is_respelled = False
+        while original < count and slots[original] < min(2 * position + 2, last):
+            if at < room:
+                characters[at] = u32(row[c.ORIGINAL_CHARACTERS])[original]
+            is_respelled = slots[original] & 1 == 1
+            at, original = at + 1, original + 1
+        character = word(text[position])
+        # A pair of surrogates goes with its first half.
+        if is_respelled or 2 * position + 1 >= last or character & 0xFC00 == 0xDC00:
+            continue
         if character & 0xFC00 == 0xD800:
             character = 0x10000 + ((character & 0x3FF) << 10 | text[position + 1] & 0x3FF)
         if at < room:
             characters[at] = character
-        if mark and at + 1 < room:
-            characters[at + 1] = mark
-        at += 2 if mark else 1
+        at += 1
     return at
 
 
 @subroutine
-def _drift(row: Row, position: int) -> int:
-    return int(
-        i32(row[c.DRIFT])[lower_bound(i32(row[c.DRIFT_AT]), row[c.LENGTH + c.DRIFT_AT], position)]
-    )
+def _drift(row: Row, slot: int) -> int:
+    changes = lower_bound(i32(row[c.DRIFT_SLOTS]), row[c.LENGTH + c.DRIFT_SLOTS], slot)
+    return int(i32(row[c.DRIFT])[changes])
 
 
 @c.kernel
@@ -103,14 +108,18 @@ def _excerpts(table: Array, spans: Array, places: Array, cuts: Array, characters
         field_start, article = word(fields[field]), field >> 1
         places[0, hit] = row[c.FIRST_ARTICLE] + article
         places[1, hit] = field & 1
-        places[2, hit] = start - field_start + _drift(row, start) - _drift(row, field_start)
+        drift = _drift(row, 2 * start + 1) - _drift(row, 2 * field_start)
+        places[2, hit] = start - field_start + drift
         title = word(fields[2 * article])
+        title_end = min(title + MAX_TITLE, fields[2 * article + 1] - 1)
+        left, right = max(start - CONTEXT, field_start), min(end + CONTEXT, fields[field + 1] - 1)
+        # In slots. What folding took out on either side of the match goes with its context.
         strings = (
-            (word(ids[article]), word(ids[article + 1])),
-            (title, min(title + MAX_TITLE, fields[2 * article + 1] - 1)),
-            (max(start - CONTEXT, field_start), start),
-            (start, end),
-            (end, min(end + CONTEXT, fields[field + 1] - 1)),
+            (2 * word(ids[article]), 2 * word(ids[article + 1])),
+            (2 * title, 2 * title_end + 1),
+            (2 * left, 2 * start + 1),
+            (2 * start + 1, 2 * end),
+            (max(2 * end, 2 * start + 1), 2 * right + 1),
         )
         for string in range(_STRINGS):
             first, last = strings[string]

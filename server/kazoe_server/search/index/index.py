@@ -65,6 +65,9 @@ class Hits(NamedTuple):
 
 
 class Index:
+    whole_words = False
+    """Whether its phrases match whole words only."""
+
     def __init__(self, segments: Sequence[Arrays]) -> None:
         self.segments = segments
         self.table = address_table(segments)
@@ -96,6 +99,21 @@ class Index:
     def days(self) -> Array:
         """Each article's day as `date.toordinal`, or `UNDATED`."""
         return self._column("days")
+
+    @cached_property
+    def minutes(self) -> Array:
+        """Each article's time of day in minutes, or `UNTIMED`."""
+        return self._column("minutes")
+
+    @cached_property
+    def article_starts(self) -> Array:
+        """The position of each article's first symbol."""
+        bases = self.table[:, FIRST_POSITION]
+        starts = (
+            segment["field_starts"][:-1:2] + base
+            for segment, base in zip(self.segments, bases, strict=True)
+        )
+        return np.concatenate([_NO_SPANS, *starts])
 
     @cached_property
     def lengths(self) -> Array:

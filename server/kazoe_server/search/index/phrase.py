@@ -9,7 +9,7 @@ import numpy as np
 from kazoe_query.numerals import NUMERAL_CHARACTERS, SEPARATORS
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Text
 from kazoe_server.search.index.anchor import LAST, LOW
-from kazoe_server.search.index.scan import GUARD_END, GUARD_START
+from kazoe_server.search.index.scan import GUARD_END, GUARD_FORMS, GUARD_START
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.symbols import symbol_count, to_symbols
 
@@ -41,10 +41,22 @@ def compile_phrase(phrase: Phrase) -> Program:
             rows[-1][LAST] = length
         else:
             rows.append([first, length, math.inf, -math.inf])
-    guards = GUARD_START * _may_cut(phrase[0], text[:2]) | GUARD_END * _may_cut(
-        phrase[-1], text[:-3:-1]
-    )
-    return Program(to_symbols(text), np.array(rows, np.float64), guards, ranges)
+    symbols = to_symbols(text)
+    guards = GUARD_START * _may_cut(phrase[0], inward=text[:2])
+    guards |= GUARD_END * _may_cut(phrase[-1], inward=text[-2:][::-1])
+    if any(isinstance(piece, Text) and piece.forms for piece in phrase):
+        symbols, guards = np.concatenate([symbols, *map(_forms, phrase)]), guards | GUARD_FORMS
+    return Program(symbols, np.array(rows, np.float64), guards, ranges)
+
+
+def _forms(piece: Piece) -> Array:
+    """For each symbol of a piece, the low 16 bits of the form that it must have, or 0."""
+    text = "" if isinstance(piece, Range) else piece.text
+    forms = np.zeros(symbol_count(text), np.uint16)
+    for at, form in enumerate(piece.forms if isinstance(piece, Text) else ""):
+        if form != "\0":
+            forms[symbol_count(text[:at])] = ord(form) & 0xFFFF
+    return forms
 
 
 def _may_cut(piece: Piece, inward: str) -> bool:

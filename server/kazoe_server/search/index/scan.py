@@ -5,6 +5,7 @@ It goes through the candidates of the phrase's anchor, and checks the other piec
 
 import numpy as np
 
+from kazoe_query.variants import RADICALS
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index.anchor import (
     FIRST,
@@ -25,6 +26,7 @@ from kazoe_server.search.index.compiled import (
     i64,
     subroutine,
     u16,
+    u32,
     word,
 )
 from kazoe_server.search.index.layout import KEY_SYMBOLS, NUMBER_BLOCK
@@ -32,10 +34,13 @@ from kazoe_server.store.arrays import Array
 
 GUARD_START, GUARD_END = 1, 2
 """Flags: this end of a hit must not cut a number."""
+GUARD_FORMS = 4
+"""A flag: after the phrase's symbols come as many forms that they must be written in, or 0."""
 ESTIMATE, COUNT_HITS, COUNT_ARTICLES, MARK, TALLY, COLLECT, VALUES = range(7)
 ANY_FIELD = -1
 LENGTH_BITS = 24
 """A span is one integer, its position above its length, so that spans sort in result order."""
+_FIRST_RADICAL, _LAST_RADICAL, _WIDTH_FORMS = RADICALS[0], RADICALS[-1], 0xFF
 
 
 @subroutine
@@ -48,8 +53,28 @@ def number_at(row: Row, position: int) -> int:
 
 
 @subroutine
+def _has_form(row: Row, position: int, form: int) -> bool:
+    """Whether a symbol is written in a form, of which only the low 16 bits are given."""
+    written, original = word(u16(row[c.TEXT])[position]), c.first_original(row, 2 * position + 1)
+    if original < row[c.LENGTH + c.ORIGINAL_SLOTS]:
+        character = word(u32(row[c.ORIGINAL_CHARACTERS])[original])
+        is_radical = _FIRST_RADICAL <= character <= _LAST_RADICAL
+        is_form = not is_radical and character >> 8 != _WIDTH_FORMS
+        if is_form and i32(row[c.ORIGINAL_SLOTS])[original] == 2 * position + 1:
+            written = character & 0xFFFF
+    return written == form
+
+
+@subroutine
 def _extend(
-    row: Row, symbols: Pointer, pieces: Pointer, piece: int, stop: int, edge: int, values: Pointer
+    row: Row,
+    symbols: Pointer,
+    forms: int,
+    pieces: Pointer,
+    piece: int,
+    stop: int,
+    edge: int,
+    values: Pointer,
 ) -> int:
     """Match from `piece` up to `stop`, rightwards or leftwards from `edge`. The far edge, or -1."""
     rightwards = stop >= 0
@@ -68,6 +93,10 @@ def _extend(
         start = edge if rightwards else edge - (last - first)
         if first == last or start < 0 or compare(u16(row[c.TEXT]), start, symbols, first, last):
             return -1
+        for index in range(first, last if forms else first):
+            form = word(symbols[forms + index])
+            if form and not _has_form(row, start + index - first, form):
+                return -1
         piece, edge = next_piece, start + last - first if rightwards else start
     return edge
 
@@ -84,8 +113,11 @@ def _span(
     values: Pointer,
 ) -> int:
     """The hit whose anchor starts `at` a position, or -1."""
-    end = _extend(row, symbols, pieces, anchor, count, at, values)
-    start = -1 if end < 0 else _extend(row, symbols, pieces, anchor - 1, word(-1), at, values)
+    forms = int(pieces[(count - 1) * PIECE + LAST]) if guards & GUARD_FORMS else 0
+    end = _extend(row, symbols, forms, pieces, anchor, count, at, values)
+    if end < 0:
+        return -1
+    start = _extend(row, symbols, forms, pieces, anchor - 1, word(-1), at, values)
     starts = i32(row[c.NUMBER_STARTS])
     if start < 0 or (guards & GUARD_START and starts[number_at(row, start)] < start):
         return -1
@@ -143,7 +175,8 @@ def scan(
     exact = count == 1 and least > most and guards == 0
     keyed = lead if side == c.BEFORE_KEYS else literal_length(pieces, count, anchor + 1)
     exact_by_value = count == 1 + (0 < keyed <= KEY_SYMBOLS) and mode != COLLECT
-    exact_by_value &= not (keyed and guards & (GUARD_START if side == c.BEFORE_KEYS else GUARD_END))
+    outer_guard = GUARD_START if side == c.BEFORE_KEYS else GUARD_END
+    exact_by_value &= not (keyed and guards & (outer_guard | GUARD_FORMS))
     if mode == ESTIMATE:
         return candidates, 0 if exact else candidates
 

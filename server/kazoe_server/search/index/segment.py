@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kazoe_server.search.index.field_columns import field_columns
 from kazoe_server.search.index.layout import (
     KEY_SYMBOLS,
     NUMBER_BLOCK,
@@ -62,6 +63,7 @@ def build_segment(work: SegmentWork) -> Arrays:
         "keys": articles.keys,
         **_number_columns(text, field_at, work.user_words),
         **_article_columns(articles),
+        **field_columns(articles.fields),
     }
 
 
