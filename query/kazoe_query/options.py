@@ -99,7 +99,7 @@ def _value(command: str, given: _Given, today: date) -> object:
             return tuple(day.isoformat() for day in _period(given, today))
         case "today":
             return today.isoformat()
-        case "source" | "column" | "series" | "topic":
+        case "source" | "column" | "series" | "topic" | "after":
             return unquote(given.written)
         case "where":
             return _field_and_value(given)

@@ -76,6 +76,7 @@ class Options(NamedTuple):
     topics: tuple[str, ...] = ()
     confidence: float | None = None
     """The least that is wanted; `confidence:all` is 0. None leaves it to the command."""
+    after: str | None = None
 
     @property
     def by(self) -> str | None:

@@ -56,4 +56,5 @@ OPTIONS = {
         "confidence:0.8",
         ("all",),
     ),
+    "after": Option(translatable("The query that a question follows."), 'after:"count 地震"'),
 }

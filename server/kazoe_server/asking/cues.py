@@ -1,0 +1,126 @@
+"""The words that say what a question wants and not what it is about. `cues.toml` lists them."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+
+
+class Cue(Enum):
+    # What is wanted
+    HOW_MANY = auto()
+    HOW_MUCH = auto()
+    TREND = auto()
+    COURSE = auto()
+    """How something went: a statistic's trend, or else a story."""
+    STORY = auto()
+    TOPICS = auto()
+    BRIEF = auto()
+    NEWS = auto()
+    ARTICLES = auto()
+    LIST = auto()
+    SEARCH = auto()
+    FIRST = auto()
+    STATISTICS = auto()
+    CORPUS = auto()
+    DISTRIBUTION = auto()
+    SYNONYMS = auto()
+    USAGE = auto()
+    RELATED = auto()
+    KEYWORDS = auto()
+    COMPARE = auto()
+    REQUEST = auto()
+    # Orders
+    LARGEST = auto()
+    SMALLEST = auto()
+    NEWEST = auto()
+    OLDEST = auto()
+    RELEVANT = auto()
+    RISING = auto()
+    # Where to look
+    TITLE = auto()
+    BODY = auto()
+    WHOLE_WORD = auto()
+    ANY_TIME = auto()
+    EARLIER = auto()
+    LATER = auto()
+    # These count only beside another cue, and leave a plain phrase plain.
+    WORD = auto()
+    NEAR = auto()
+    TOGETHER = auto()
+    BEFORE = auto()
+    AFTER = auto()
+    COMMON = auto()
+    MAIN = auto()
+    WHEN = auto()
+    BOTH = auto()
+    WITHOUT = auto()
+    """After what is left out."""
+    NOT = auto()
+    """Before what is left out."""
+    SAME = auto()
+    """It points back to the last answer."""
+    AMONG = auto()
+    ONLY = auto()
+    FILLER = auto()
+
+
+WEAK = {cue for cue in Cue if cue.value >= Cue.WORD.value}
+ORDERS = (Cue.LARGEST, Cue.SMALLEST, Cue.OLDEST, Cue.NEWEST, Cue.RELEVANT, Cue.RISING)
+ABOUT_WORDS = {Cue.SYNONYMS, Cue.USAGE, Cue.RELATED, Cue.WORD}
+
+_UNITS = {
+    "day": ("日", "days?|daily"),
+    "week": ("週間?", "weeks?|weekly"),
+    "month": ("[かカ]?月", "months?|monthly"),
+    "quarter": ("四半期", "quarters?|quarterly"),
+    "year": ("年", "years?|yearly|annually"),
+    "fiscal": ("年度", "fiscal years?"),
+    "source": (
+        "媒体|メディア|新聞社?|紙|出典|ソース|情報源|配信元|掲載元|サイト",
+        "sources?|outlets?",
+    ),
+}
+EACH = "(?:別|ごと|毎|単位|次|おき|あたり|当たり)"
+"""After a unit or a field's name."""
+
+
+def cues_at(text: str, at: int) -> Iterator[tuple[int, Cue]]:
+    """The end and the cue of every form that matches at a place."""
+    for cue, any_form, forms in _lexicon():
+        if any_form.match(text, at):
+            for form in forms:
+                if match := _compiled(form).match(text, at):
+                    yield match.end(), cue
+
+
+def keys_at(text: str, at: int) -> Iterator[tuple[int, str]]:
+    """The end and the key of `by:` that is asked for there: 月別, 毎月, どの月, by month."""
+    for key, (japanese, english) in _UNITS.items():
+        form = (
+            f"[1一]?(?:{japanese}){EACH}|(?:毎|各|どの)(?:{japanese})"
+            f"|(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
+        )
+        if match := _compiled(form).match(text, at):
+            yield match.end(), key
+
+
+@cache
+def _lexicon() -> list[tuple[Cue, re.Pattern[str], list[str]]]:
+    tables = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+    lexicon = []
+    for cue in Cue:
+        forms: list[str] = []
+        for language in ("japanese", "english"):
+            listed = tables[language].get(cue.name.lower(), "")
+            listed = re.sub("<([a-z]+)>", lambda part: f"({tables['parts'][part[1]]})", listed)
+            forms += filter(None, re.split(r",\s+", listed))
+        lexicon.append((cue, re.compile("|".join(forms)), forms))
+    return lexicon
+
+
+@cache
+def _compiled(form: str) -> re.Pattern[str]:
+    return re.compile(form)

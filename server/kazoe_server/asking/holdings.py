@@ -1,0 +1,83 @@
+"""What the corpus holds, as far as it decides how a question is read."""
+
+from datetime import date
+from functools import cached_property
+
+from kazoe_query.fold import fold
+from kazoe_query.lexer import quote_if_needed
+from kazoe_query.syntax import Phrase
+from kazoe_query.terms import literal_pieces
+from kazoe_query.time.period import Period
+from kazoe_server.figures.lookup import find_graph, statistic_names
+from kazoe_server.search.fields import Fields
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.layout import UNDATED
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.text.morphology import Morphology, morphology
+
+MOST_VALUES = 300
+"""A field with more values, such as an author's name, is not looked for in questions."""
+_OUTLET_ENDINGS = ("新聞", "通信", "ニュース")
+
+
+class Holdings:
+    """Take it from `snapshot.cached(Holdings)`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._index, self._fields = snapshot.cached(Index.load), snapshot.cached(Fields.load)
+
+    @property
+    def morphology(self) -> Morphology:
+        return morphology(self._snapshot.words)
+
+    def hits(self, phrase: str | Phrase) -> int:
+        """Of folded text, or of a phrase with ranges."""
+        pieces = literal_pieces(phrase) if isinstance(phrase, str) else phrase
+        return self._index.count_hits(pieces, self._index.everything) if pieces else 0
+
+    def lists_statistic(self, name: str) -> bool:
+        return fold(name) in self._snapshot.cached(_statistic_names)
+
+    def has_points(self, name: str) -> bool:
+        has_names = bool(self._snapshot.cached(_statistic_names))
+        return has_names and bool(find_graph(self._snapshot, name).points)
+
+    @cached_property
+    def period(self) -> Period | None:
+        """From the oldest article to the newest."""
+        days = self._index.days[: self._index.newer_than(UNDATED)]
+        return Period(*map(date.fromordinal, days[[-1, 0]].tolist())) if len(days) else None
+
+    @cached_property
+    def field_names(self) -> dict[str, str]:
+        """By their folded spelling."""
+        return {fold(name): name for name in self._fields.names}
+
+    @cached_property
+    def filters(self) -> dict[str, str]:
+        """The option that each outlet or field value stands for, by its folded spelling."""
+        options: dict[str, str] = {}
+        outlets = self._fields.sources.commonest_values()[:MOST_VALUES]
+        for outlet in outlets:
+            options[fold(outlet)] = f"source:{quote_if_needed(outlet)}"
+        for outlet in outlets:
+            for ending in filter(outlet.endswith, _OUTLET_ENDINGS):  # 朝日 for 朝日新聞
+                options.setdefault(fold(outlet.removesuffix(ending)), options[fold(outlet)])
+        for name in self._fields.names:
+            column = self._fields.column(name)
+            if column and len(column.values) <= MOST_VALUES:
+                for value in column.commonest_values():
+                    option = f"where:{quote_if_needed(name)}={quote_if_needed(value)}"
+                    options.setdefault(fold(value), option)
+        return {name: option for name, option in options.items() if not _is_code(name)}
+
+
+def _statistic_names(snapshot: Snapshot) -> frozenset[str]:
+    """Cached apart, since the user's aliases change it."""
+    return frozenset(map(fold, statistic_names(snapshot)))
+
+
+def _is_code(value: str) -> bool:
+    """A single character or a number in a question is rarely meant as a field's value."""
+    return len(value) < 2 or value.isdecimal()

@@ -1,0 +1,93 @@
+"""When a question is about: a period, a range of two, or all that is before or after one."""
+
+import re
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from kazoe_query.time.period import Period
+from kazoe_query.time.written import Written, period_at, period_within
+
+_PREPOSITION = re.compile(
+    "(?:(?P<since>since|from|between)|(?P<after>after)|(?P<until>until|till|through|up to)"
+    "|(?P<before>before)|(?P<versus>vs\\.?|versus|against|compared (?:to|with))|in|during|on|of|for"
+    "|over) (?:the )?"
+)
+_TO = re.compile(" ?(?:から|より|[~\\-ー]|\\.\\.|(?:to|until|through) )、? ?|以降、? ?")
+_AND = re.compile(" and ")
+_UP_TO = re.compile("まで(?:の間)?|にかけて|の(?:間|あいだ)|以前|")
+_POSTPOSITION = re.compile(
+    " ?(?:(?P<since>以降|以後|以来|から(?:今|現在)まで|から|~)|(?P<after>よりも?(?:後|あと))"
+    "|(?P<until>以前|まで)|(?P<before>よりも?前)|(?P<versus>(?:と|に)(?:比べ|くらべ|比較)(?!て?$)|より)"
+    "|に(?:入|はい|な)(?:ってから|って|り)|中|いっぱい)"
+)
+_NAMES_A_TIME = re.compile("[年月日週春夏秋冬ぁ-ん]|[a-z]{3}|fy|q|^[0-9]{4}[-/][0-9]|^[0-9]{8}$")
+_BARE_YEAR = re.compile("(?:19|20)[0-9]{2}s?")
+_AFTER_BARE_YEAR = re.compile("$|[ ?、,。のはもにとだで~\\-]|から|まで|以[降後前来]")
+_MONTH_NAME_ALONE = re.compile("[a-z]{3,9}")
+
+
+class When(NamedTuple):
+    since: date | None
+    until: date | None
+    is_baseline: bool = False
+    """It is what another period is compared with."""
+
+
+def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
+    """Its end, and its days. Raises `ValueError` for a date that is not in the calendar."""
+    preposition = _PREPOSITION.match(text, at)
+    first = _period_at(text, preposition.end() if preposition else at, today, bool(preposition))
+    if first is None:
+        return None
+    is_between = preposition is not None and preposition[0].startswith("between")
+    if to := (_AND if is_between else _TO).match(text, first.end):
+        last = _range_end(text, to.end(), first.period, today)
+        if (
+            last
+            and last.period.end >= first.period.start
+            and (up_to := _UP_TO.match(text, last.end))
+        ):
+            return up_to.end(), When(first.period.start, last.period.end)
+    postposition = _POSTPOSITION.match(text, first.end)
+    relation = next((each.lastgroup for each in (postposition, preposition) if each), None)
+    return postposition.end() if postposition else first.end, _related(first.period, relation)
+
+
+def _period_at(text: str, at: int, today: date, is_introduced: bool) -> Written | None:
+    """Options take forms that mean something else in a sentence: 3d, h5, 2000, may."""
+    try:
+        written = period_at(text, at, today)
+    except ValueError:
+        if re.compile("[0-9]+[年月]").match(text, at):
+            raise
+        return None
+    if written is None:
+        return None
+    said = text[at : written.end]
+    if _BARE_YEAR.fullmatch(said):
+        return written if _AFTER_BARE_YEAR.match(text, written.end) else None
+    if _MONTH_NAME_ALONE.fullmatch(said) and said not in ("today", "yesterday"):
+        return written if is_introduced else None
+    return written if _NAMES_A_TIME.search(said) else None
+
+
+def _range_end(text: str, at: int, first: Period, today: date) -> Written | None:
+    """The 3月 of 2005年1月から3月 is that year's, not the latest."""
+    if re.compile("[0-9一二三四五六七八九十]{1,3}[月日](?!前)").match(text, at):
+        return period_within(text, at, first)
+    return _period_at(text, at, today, is_introduced=True)
+
+
+def _related(period: Period, relation: str | None) -> When:
+    day = timedelta(days=1)
+    match relation:
+        case "since":
+            return When(period.start, None)
+        case "until":
+            return When(None, period.end)
+        case "after":
+            return When(min(period.end, date.max - day) + day, None)
+        case "before":
+            return When(None, max(period.start, date.min + day) - day)
+        case _:
+            return When(*period, is_baseline=relation == "versus")
