@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from kazoe_query.commands import OPTIONS
 from kazoe_query.errors import Span
-from kazoe_query.fold import fold_with_offsets
+from kazoe_query.fold import fold_query
 
 OPERATORS = ("AND", "OR", "NOT", "NEAR")
 COMMENT_MARKS = ("#", "＃")
@@ -36,7 +36,7 @@ class Token(NamedTuple):
 
 
 def tokenize(query: str) -> list[Token]:
-    folded = fold_with_offsets(query)
+    folded = fold_query(query)
     text, tokens, depth, at = folded.text, [], 0, 0
     while next_character := _NEXT.search(text, at):
         start = next_character.start()
@@ -53,7 +53,7 @@ def tokenize(query: str) -> list[Token]:
         else:
             at = _word_end(text, start, in_group=depth > 0)
             kind = "option" if _OPTION.match(text, start) else "word"
-        span = (folded.origin(start), folded.origin(at)) if folded.joined else (start, at)
+        span = folded.origin_span(start, at)
         tokens.append(Token(kind, text[start:at], span))
     return tokens
 

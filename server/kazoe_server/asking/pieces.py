@@ -11,7 +11,7 @@ from datetime import date
 from typing import NamedTuple
 
 from kazoe_query.errors import QueryError
-from kazoe_query.fold import fold_with_offsets
+from kazoe_query.fold import fold_query
 from kazoe_query.language import _
 from kazoe_query.lexer import OPERATORS, QUOTED, tokenize
 from kazoe_query.numerals import read_number
@@ -89,7 +89,7 @@ class Line:
     """Offsets are into the folded `text`. Whatever no piece covers is grammar."""
 
     def __init__(self, typed: str, holdings: Holdings, today: date) -> None:
-        self._typed, self._folded = typed, fold_with_offsets(typed)
+        self._typed, self._folded = typed, fold_query(typed)
         self._holdings, self._today = holdings, today
         self.text = self._folded.text
         self.words = _words(self.text, holdings)
@@ -99,7 +99,7 @@ class Line:
         self.pieces = self._with_whole_terms(list(self._pieces()))
 
     def typed(self, start: int, end: int) -> str:
-        return self._typed[self._folded.origin(start) : self._folded.origin(end)]
+        return self._typed[slice(*self._folded.origin_span(start, end))]
 
     def is_nominal(self, piece: Piece) -> bool:
         words = [word for word in self.words if piece.start <= word.start < piece.end]
