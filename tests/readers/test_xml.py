@@ -2,7 +2,7 @@ import pytest
 
 from indexing.tools import read, write
 from kazoe_server.readers.markup import html_to_text
-from kazoe_server.readers.xml_repair import repaired
+from kazoe_server.readers.xml.repair import repaired
 from kazoe_server.store.article import Article
 
 BODY = "港で祭りがあった。\n人出は1200人。"

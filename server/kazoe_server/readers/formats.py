@@ -1,54 +1,125 @@
 """Which reader a file goes to: by its first bytes, else by its extension, else by its look."""
 
+import mimetypes
 import re
 from collections.abc import Callable
+from functools import cache
 
-from kazoe_server.readers.fields import Fields
+from kazoe_query.language import _
+from kazoe_server.readers.documents.markdown import FRONT_MATTER, read_markdown
+from kazoe_server.readers.documents.office import is_word, read_pdf, read_word
+from kazoe_server.readers.documents.web_pages import read_web_archive, read_web_page
 from kazoe_server.readers.json_values import read_json
-from kazoe_server.readers.plain import LIVEDOOR, read_plain
-from kazoe_server.readers.records import Records, Unreadable
+from kazoe_server.readers.names import Naming
+from kazoe_server.readers.newspapers import TAGGED, is_download, read_download, read_tagged
+from kazoe_server.readers.parquet import read_parquet
+from kazoe_server.readers.plain import AOZORA, LIVEDOOR, read_aozora, read_livedoor, read_plain
+from kazoe_server.readers.records import Records, Unreadable, not_read
 from kazoe_server.readers.rows import is_workbook
 from kazoe_server.readers.source import Source
-from kazoe_server.readers.tables import looks_like_table, read_parquet, read_table
-from kazoe_server.readers.xml_elements import read_xml
+from kazoe_server.readers.tables import looks_like_table, read_table
+from kazoe_server.readers.xml import read_xml
 
-Reader = Callable[[Source, Fields], Records]
+Reader = Callable[[Source, Naming], Records]
 
 _BY_EXTENSION: dict[str, Reader] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),
     **dict.fromkeys((".csv", ".tsv", ".tab"), read_table),
     **dict.fromkeys((".xml", ".rss", ".rdf", ".atom", ".nml"), read_xml),
+    **dict.fromkeys((".md", ".markdown"), read_markdown),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), read_web_page),
+    **dict.fromkeys((".mhtml", ".mht"), read_web_archive),
 }
+_ARCHIVES = {rb"7z\xbc\xaf": "7-Zip", rb"Rar!\x1a": "RAR", rb"..-lh\d-": "LHA"}
 _NOT_READ = {
-    rb"\x28\xb5\x2f\xfd": "Zstandard. Pipe it in: zstdcat FILE | kazoe index -",
-    rb"7z\xbc\xaf|Rar!\x1a|..-lh\d-": "a 7-Zip, RAR or LHA archive. Unpack it first",
-    rb"%PDF-|\{\\rtf": "PDF or RTF. Save its text first",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|table)": "HTML. Save it as text or CSV first",
+    rb"SQLite format 3": "SQLite",
+    rb"ARROW1": "Arrow",
+    rb"Obj\x01": "Avro",
+    rb"\x80[\x02-\x05]": "pickle",
+    rb"\{\\rtf": "RTF",
+    rb"WARC/\d": "WARC",
+    rb"From \S+ .*\d{4}\r?\n": "mbox",
+    rb"BEGIN:V(CALENDAR|CARD)": "iCalendar/vCard",
+    rb"(\xef\xbb\xbf)?(WEBVTT|1\r?\n\d\d:\d\d:\d\d,\d{3} -->)": "SRT/WebVTT",
+    rb"(?i)(--.*\n|\s)*(CREATE TABLE|INSERT INTO|-- \w+ (database )?dump)": "SQL",
 }
+_OTHER_EXTENSIONS = {".yaml": "YAML", ".yml": "YAML", ".toml": "TOML", ".jtd": "一太郎"}
+_OTHER_EXTENSIONS |= {".doc": "Word 97-2003", ".pptx": "PowerPoint", ".ppt": "PowerPoint"}
+_OTHER_EXTENSIONS |= {".odt": "OpenDocument Text", ".epub": "EPUB", ".msg": "Outlook"}
+_WEB_PAGE = re.compile(
+    r"(?is)(?:<\?xml[^>]*>|<!--.{0,2000}?-->|\s)*+<(?:!doctype html|html|head|table)[\s>]"
+)
+_KH_CODER = re.compile(r"(?i)<(h[1-5])>.*</\1> *\n(?!\s*<(?!h[1-5]>))")
 
 
-def read_records(source: Source, fields: Fields) -> Records:
-    yield from _reader(source, fields)(source, fields)
+def read_records(source: Source, naming: Naming) -> Records:
+    yield from (_binary_reader(source) or _text_reader(source, naming))(source, naming)
 
 
-def _reader(source: Source, fields: Fields) -> Reader:
+def _binary_reader(source: Source) -> Reader | None:
     if source.head.startswith(b"PAR1"):
         return read_parquet
-    if is_workbook(source):
-        return read_table
-    for magic, what in _NOT_READ.items():
+    if source.head.startswith(b"%PDF-"):
+        return read_pdf
+    if source.head.startswith(b"\x28\xb5\x2f\xfd"):
+        raise Unreadable(_("it is Zstandard. Pipe it in: zstdcat FILE | kazoe index -"))
+    for magic, name in _ARCHIVES.items():
         if re.match(magic, source.head):
-            raise Unreadable(f"it is {what}")
-    if not fields.options.encoding:
+            raise Unreadable(_("it is a {format} archive. Unpack it first").format(format=name))
+    for magic, name in _NOT_READ.items():
+        if re.match(magic, source.head):
+            raise not_read(name)
+    if is_word(source):
+        return read_word
+    if source.suffix in _OTHER_EXTENSIONS:
+        raise not_read(_OTHER_EXTENSIONS[source.suffix])
+    return read_table if is_workbook(source) else None
+
+
+def _text_reader(source: Source, naming: Naming) -> Reader:
+    opening = source.opening
+    if not naming.options.encoding:
         _refuse_unmarked_utf16(source)
-    if re.match(r'(\[\s*)?\{\s*"', source.opening):
+    if re.match(r'(\[\s*)?\{\s*"', opening):
         return read_json
+    if _WEB_PAGE.match(opening) and not naming.options.element:
+        if source.suffix in (".xls", ".xlsx", ".csv", ".tsv"):
+            raise Unreadable(_("it is HTML under a table's name. Open it in Excel and save it as xlsx"))
+        return read_web_page
     if source.suffix in _BY_EXTENSION:
         return _BY_EXTENSION[source.suffix]
-    if re.match(r"<\?xml|<([^\s<>]+)[\s>](?s:.*)</", source.opening):
+    if _KH_CODER.match(opening):
+        raise not_read("KH Coder text")
+    if re.match(r"<\?xml|<([^\s<>]+)[\s>](?s:.*)</", opening):
         return read_xml
-    is_table = not LIVEDOOR.match(source.opening) and looks_like_table(source, fields)
-    return read_table if is_table else read_plain
+    return _reader_of_layout(source, naming)
+
+
+def _reader_of_layout(source: Source, naming: Naming) -> Reader:
+    opening = source.opening
+    if LIVEDOOR.match(opening):
+        return read_livedoor
+    if TAGGED.match(opening):
+        return read_tagged
+    if FRONT_MATTER.match(opening):
+        return read_markdown
+    if AOZORA.search(opening):
+        return read_aozora
+    if kind := _known_types().get(source.suffix):
+        raise not_read(kind)
+    if len(re.findall("[\0-\b]", opening[:1000])) > 2:
+        raise Unreadable(_("it is not text, nor in a format that kazoe knows"))
+    if is_download(source):
+        return read_download
+    return read_table if looks_like_table(source, naming) else read_plain
+
+
+@cache
+def _known_types() -> dict[str, str]:
+    """By extension, those of Python's own list that are not plain text."""
+    types = mimetypes.MimeTypes().types_map[True].items()
+    tables = ("text/plain", "application/vnd.ms-excel")  # programs give TSV the name .xls
+    return {suffix: kind for suffix, kind in types if kind not in tables}
 
 
 def _refuse_unmarked_utf16(source: Source) -> None:
@@ -56,4 +127,5 @@ def _refuse_unmarked_utf16(source: Source) -> None:
     if "。" not in source.opening and source.encoding not in ("utf-16", "utf-32"):
         for encoding in ("utf-16-le", "utf-16-be"):
             if re.search("[ぁ-ん]。", source.head.decode(encoding, "ignore")):
-                raise Unreadable(f"it seems to be UTF-16 with no BOM. Add --encoding {encoding}")
+                cause = _("it seems to be UTF-16 with no BOM. Add --encoding {encoding}")
+                raise Unreadable(cause.format(encoding=encoding))

@@ -17,9 +17,11 @@ from typing import IO, Any, NamedTuple
 from isal import igzip
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER
+from kazoe_server.readers.decoding import as_utf8
 from kazoe_server.readers.records import Irrelevant, Unreadable
-from kazoe_server.readers.source import STANDARD_INPUT, STREAM_ERRORS, Source, encoding_of
+from kazoe_server.readers.source import STANDARD_INPUT, STREAM_ERRORS, Source
 
 MAX_EXPANSION = 200
 """News shrinks about fivefold. What unpacks to this many times its size is a bomb."""
@@ -35,6 +37,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _PACKED = {".gz", ".bz2", ".xz", ".zip", ".tar", ".tgz"}
 _READABLE = _PACKED | {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt", ".text"}
 _READABLE |= {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".xml", ".rss", ".rdf", ".atom", ".nml"}
+_READABLE |= {".md", ".markdown", ".html", ".htm", ".xhtml", ".mhtml", ".mht", ".docx", ".pdf"}
 _ABOUT_THE_FILES = re.compile(
     r"(?i)(readme|licen[cs]e|changes|changelog|copying)([-_.](ja|jp|en))?(\.(txt|md|rst))?"
 )
@@ -61,7 +64,7 @@ def find_inputs(paths: Sequence[str]) -> list[Input]:
         path = Path(given).expanduser()
         matches = [path] if path.exists() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
         if not (tops := sorted(matches)):
-            raise KazoeError(f"There is no file or folder {given}.")
+            raise KazoeError(_("There is no file or folder {path}.").format(path=given))
         for top in tops:
             for file in _walk(top) if top.is_dir() else [top]:
                 # The shell names LICENSE.txt too, when it expands *.txt.
@@ -81,11 +84,19 @@ def _walk(top: Path) -> Iterator[Path]:
         subfolders[:] = sorted(
             name
             for name in subfolders
-            if not _is_hidden(name) and Path(folder, name).resolve() not in seen
+            if not _is_hidden(name)
+            and not _belongs_to_page(name, names)
+            and Path(folder, name).resolve() not in seen
         )
         # A socket or a pipe would never end, but a broken link is worth a report.
         files = (Path(folder, name) for name in sorted(names))
         yield from (file for file in files if file.is_file() or not file.exists())
+
+
+def _belongs_to_page(folder: str, files: list[str]) -> bool:
+    """A browser saves a page's pictures and framed adverts in a folder beside it."""
+    page = re.sub(r"[_.]files$", "", folder)
+    return page != folder and (f"{page}.html" in files or f"{page}.htm" in files)
 
 
 def _is_hidden(name: str) -> bool:
@@ -120,7 +131,7 @@ class Unpacker:
 
     def unpack(self, name: str, stream: IO[bytes], depth: int = 0) -> Iterator[Opened]:
         if depth > MAX_NESTING:
-            raise Unreadable(f"it is packed more than {MAX_NESTING} times over")
+            raise Unreadable(_("it is packed more than {count} times over").format(count=MAX_NESTING))
         source = Source(name, stream, self.encoding, self._counter(depth))
         for magic, decompress in _DECOMPRESSORS.items():
             if re.match(magic, source.head):
@@ -143,13 +154,13 @@ class Unpacker:
         with zipfile.ZipFile(file) as archive:
             entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
             self._refuse_bomb(sum(entry.file_size for entry in entries))
-            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook or a document
                 file.seek(0)
                 yield source.name, Source(source.name, file)
                 return
             for entry in entries:
                 if entry.flag_bits & 1:
-                    raise Unreadable("it is locked with a password. Unpack it first")
+                    raise Unreadable(_("it is locked with a password. Unpack it first"))
                 if not entry.is_dir():
                     with archive.open(entry) as member:
                         yield from self._member(source.name, _zip_name(entry), member, depth)
@@ -179,10 +190,11 @@ class Unpacker:
 
     def _refuse_bomb(self, expanded: int) -> None:
         if expanded > max(FREE_EXPANSION, MAX_EXPANSION * self.consumed):
-            raise Unreadable(
-                f"it unpacks to over {MAX_EXPANSION} times its size, as no news does. "
+            cause = _(
+                "it unpacks to over {factor} times its size, as no news does. "
                 "If it is sound, unpack it first"
             )
+            raise Unreadable(cause.format(factor=MAX_EXPANSION))
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
@@ -190,15 +202,15 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     if entry.flag_bits & 0x800 or entry.orig_filename.isascii():
         return entry.filename
     name = entry.orig_filename.encode("cp437")
-    return name.decode(encoding_of(name), "replace")
+    return b"".join(piece for piece, _encoding in as_utf8([name], None)).decode(errors="replace")
 
 
 def _expect_known_kind(name: str) -> None:
     if PurePosixPath(name.lower()).suffix not in _READABLE:
-        raise Irrelevant("its extension is none that kazoe reads")
+        raise Irrelevant(_("its extension is none that kazoe reads"))
 
 
 def damaged(error: Exception) -> Unreadable:
     if isinstance(error, OSError) and error.strerror:
-        return Unreadable(f"it cannot be read: {error.strerror}")
-    return Unreadable(f"it is damaged or cut short ({error})")
+        return Unreadable(_("it cannot be read: {error}").format(error=error.strerror))
+    return Unreadable(_("it is damaged or cut short ({error})").format(error=error))

@@ -8,45 +8,50 @@ from typing import Any
 
 import orjson
 
-from kazoe_server.readers.fields import Fields
-from kazoe_server.readers.records import (
-    MAX_RECORD_SIZE,
-    TOO_LARGE,
-    Place,
-    Record,
-    Records,
-    Unreadable,
-)
+from kazoe_query.language import _
+from kazoe_server.readers.names import Naming
+from kazoe_server.readers.nesting import articles_in
+from kazoe_server.readers.records import MAX_RECORD_SIZE, Place, Records, Unreadable, too_large, with_the_rest
 from kazoe_server.readers.source import Source, without_surrogates
 
 # Reads what orjson refuses and scripts write: NaN, raw tabs, and half of an emoji that was cut.
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
-_ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*[\r\n]+\s*\{", re.MULTILINE)
+_ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*\n\s*\{", re.MULTILINE)
 _FIRST_KEY = re.compile(r'\{\s*"[^"]*"')
+_LONG_NUMBER = re.compile(rb"[0-9]{19}")
 _BLOCK = 1 << 20
 
 
-def read_json(source: Source, fields: Fields) -> Records:
+def read_json(source: Source, naming: Naming) -> Records:
     opening = source.opening
     by_line = source.suffix in (".jsonl", ".ndjson") or _ONE_A_LINE.search(opening)
     if by_line and not re.match(r"\[\s*\{|\{\s*\n", opening):
-        return _read_lines(source)
-    return _read_document(source, fields)
+        return _read_lines(source, naming)
+    return _read_document(source, naming)
 
 
-def _read_lines(source: Source) -> Records:
-    number = 0
+def _read_lines(source: Source, naming: Naming) -> Records:
+    """A line that is flat, under the names of the one before it, takes the short way."""
+    number, body, id_ = 0, None, None
     for lines in _line_batches(source):
         for line in lines:
             number += 1
             try:
                 value = orjson.loads(line)
-            except orjson.JSONDecodeError:
+                if type(value.get(body)) is str and type(value.get(id_)) is not float:
+                    yield number, value
+                    continue
+                if _LONG_NUMBER.search(line):  # orjson rounds it
+                    value = _read_odd_line(line, source)
+            except (orjson.JSONDecodeError, AttributeError):
                 if not (line := line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a,")):
                     continue
                 value = _read_odd_line(line, source)
-            yield number, value if type(value) is dict else _no_object(value)
+            if isinstance(value, dict):
+                body = next(iter(naming.full_text_names(value)), None)
+                id_ = next(iter(naming.roles(value).get("id", [])), None)
+            yield from _records(number, value, naming)
 
 
 def _line_batches(source: Source) -> Iterator[list[bytes]]:
@@ -54,7 +59,9 @@ def _line_batches(source: Source) -> Iterator[list[bytes]]:
     unfinished = bytearray()
     for block in source.utf8_blocks():
         if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
-            yield (bytes(unfinished) + block[:end]).splitlines()
+            whole = bytes(unfinished) + block[:end]
+            # Splitting at one known byte is three times as fast.
+            yield whole.splitlines() if b"\r" in whole else whole.split(b"\n")[:-1]
             unfinished.clear()
         if len(unfinished) <= MAX_RECORD_SIZE:
             unfinished += block[end:]
@@ -63,7 +70,7 @@ def _line_batches(source: Source) -> Iterator[list[bytes]]:
 
 def _read_odd_line(line: bytes, source: Source) -> Any:
     if len(line) > MAX_RECORD_SIZE:
-        return Unreadable(TOO_LARGE)
+        return too_large()
     try:
         return _mended(_LENIENT.decode(line.decode()))
     except UnicodeDecodeError:
@@ -72,13 +79,18 @@ def _read_odd_line(line: bytes, source: Source) -> Any:
         return _invalid(error)
 
 
-def _read_document(source: Source, fields: Fields) -> Records:
+def _read_document(source: Source, naming: Naming) -> Records:
     for line, value in _values(source):
-        if isinstance(value, dict) and (inner := _wrapped_articles(value, fields)) is not None:
-            for number, record in enumerate(inner, 1):
-                yield f"record {number}", record if type(record) is dict else _no_object(record)
-        else:
-            yield line, value if isinstance(value, dict) else _no_object(value)
+        yield from _records(line, value, naming)
+
+
+def _records(line: Place, value: Any, naming: Naming) -> Records:
+    found = list(articles_in(value, naming)) if isinstance(value, dict) else [value]
+    for number, record in enumerate(found, 1):
+        place = line
+        if len(found) > 1:
+            place = _("line {line}, record {number}").format(line=line, number=number)
+        yield place, record if isinstance(record, dict | Unreadable) else _no_object()
 
 
 def _values(source: Source) -> Iterator[tuple[Place, Any]]:
@@ -108,15 +120,16 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
             if not held:
                 break
             if ran_out and held > MAX_RECORD_SIZE:
-                raise Unreadable(f"{TOO_LARGE}. Put many articles in an array", line) from None
+                advice = _("{cause}. Put many articles in an array")
+                raise Unreadable(advice.format(cause=too_large()), line) from None
             line += text.count("\n", at, position)
-            raise Unreadable(f"{_invalid(error)}. The rest is not read", line) from None
+            raise with_the_rest(_invalid(error), line) from None
         written = text[at:end]
         value = _mended(value) if "\\ud" in written.lower() else value
         yield line, source.undecodable(written) or value
         line, at = line + written.count("\n"), end
     if open_arrays > 0:
-        raise Unreadable("it is cut short: the array never ends", line)
+        raise Unreadable(_("it is cut short: the array never ends"), line)
 
 
 def _next_of_its_kind(text: str, broken: int, fault: int) -> int | None:
@@ -127,23 +140,6 @@ def _next_of_its_kind(text: str, broken: int, fault: int) -> int | None:
     return following.start(1) if following else None
 
 
-def _wrapped_articles(record: Record, fields: Fields, depth: int = 0) -> list[Any] | None:
-    """The articles of `{"title": "Export", "items": [...]}`; None if it is an article itself."""
-    if fields.has_full_text(record):
-        return None
-    groups = [value for value in record.values() if isinstance(value, list)]
-    if all(isinstance(value, dict) for value in record.values()):  # keyed by id
-        groups.append([{"id": key, **value} for key, value in record.items()])
-    # Beside a title of its own, a list of titles is more likely an article's links.
-    wanted = {"body"} if fields.has_text(list(record)) else {"title", "body"}
-    for group in sorted(groups, key=len, reverse=True):
-        members = (list(each) for each in group[:10] if isinstance(each, dict))
-        if any(wanted & fields.columns(names).keys() for names in members):
-            return group
-    deeper = [value for value in record.values() if isinstance(value, dict) and depth < 3]
-    return next(filter(None, (_wrapped_articles(each, fields, depth + 1) for each in deeper)), None)
-
-
 def _mended(value: Any) -> Any:
     return _LENIENT.decode(without_surrogates(json.dumps(value, ensure_ascii=False)))
 
@@ -152,11 +148,10 @@ def _invalid(error: Exception) -> Unreadable:
     if isinstance(error, json.JSONDecodeError):
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         near = " ".join(error.doc[max(error.pos - 10, 0) : error.pos + 10].split())
-        return Unreadable(f"it is not valid JSON: {cause}, near {near}")
-    return Unreadable("its JSON is nested too deeply, or has a number that is too long")
+        message = _("it is not valid JSON: {cause}, near {near}")
+        return Unreadable(message.format(cause=cause, near=near))
+    return Unreadable(_("its JSON is nested too deeply, or has a number that is too long"))
 
 
-def _no_object(value: Any) -> Unreadable:
-    if isinstance(value, Unreadable):
-        return value
-    return Unreadable('it is no JSON object. An article is like {"title": "…", "body": "…"}')
+def _no_object() -> Unreadable:
+    return Unreadable(_('it is no JSON object. An article is like {"title": "…", "body": "…"}'))

@@ -1,59 +1,75 @@
-"""A text file as one article, in the livedoor corpus's layout or with no layout at all."""
+"""A text file that is one article: with no layout at all, or as livedoor or Aozora Bunko has it."""
 
 import re
 from contextlib import suppress
 from pathlib import Path
 
-from kazoe_server.readers.fields import Fields
-from kazoe_server.readers.records import TOO_LARGE, Record, Records, Unreadable
-from kazoe_server.readers.source import STANDARD_INPUT, Source
+from kazoe_server.readers.names import Naming
+from kazoe_server.readers.records import Entry, Record, Records
+from kazoe_server.readers.source import Source
 from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
-from kazoe_server.text.dates import DateError, read_day
+from kazoe_server.text.dates import DateError, read_dated, read_period
 
 LIVEDOOR = re.compile(
     r"\s*(?P<url>https?://\S+) *\n+(?P<date>\d{4}-\d\d-\d\dT\S+) *\n+"
     r"(?P<title>.*)\n?(?P<body>(?s:.*))"
 )
+AOZORA = re.compile(r"(?m)^-{10,}\n【テキスト中に現れる記号について】(?s:.*?)^-{10,}$")
+_AOZORA_NOTATION = re.compile(r"《[^《》\n]*》|｜|［＃[^［］\n]*］")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
 _HEADING_LINES = 3
 _LONGEST_TITLE = 100
 
 
-def read_plain(source: Source, fields: Fields) -> Records:
-    text = source.text().read(2 * MAX_ARTICLE_CHARACTERS)
-    stem = "" if source.name == STANDARD_INPUT else source.stem
-    if len(text) == 2 * MAX_ARTICLE_CHARACTERS:
-        yield "", Unreadable(TOO_LARGE)
-    elif fault := source.undecodable(text):
-        yield text.count("\n", 0, text.index("\udcff")) + 1, fault
-    elif livedoor := LIVEDOOR.fullmatch(text):
-        outlet = re.fullmatch(r"(.+)-\d+", stem)
-        folder = Path(source.name).absolute().parent.name if stem else ""
-        record = {name: value.rstrip(" \t\n") for name, value in livedoor.groupdict().items()}
-        record["body"] += "\n" if record["body"] else ""  # as in the corpus's own files
-        yield 2, {"id": stem, "source": outlet[1] if outlet else folder, **record}
-    elif text.strip():
-        yield "", _article(text, stem, fields)
+def read_livedoor(source: Source, naming: Naming) -> Records:
+    parts = LIVEDOOR.fullmatch(source.whole_text(2 * MAX_ARTICLE_CHARACTERS))
+    assert parts
+    outlet = re.fullmatch(r"(.+)-\d+", source.stem)
+    folder = Path(source.name).absolute().parent.name if source.stem else ""
+    record = {name: value.rstrip(" \t\n") for name, value in parts.groupdict().items()}
+    record["body"] += "\n" if record["body"] else ""  # as in the corpus's own files
+    yield 2, Entry({"id": source.stem, "source": outlet[1] if outlet else folder, **record})
 
 
-def _article(text: str, stem: str, fields: Fields) -> Record:
+def read_aozora(source: Source, naming: Naming) -> Records:
+    """The title and the author, a key to the notation, the work, and a colophon."""
+    heading, rest = AOZORA.split(source.whole_text(2 * MAX_ARTICLE_CHARACTERS), maxsplit=1)
+    work, _marker, colophon = rest.partition("\n底本：")
+    title, *credits = heading.strip().split("\n")
+    body, edition = _AOZORA_NOTATION.sub("", work).strip("\n"), colophon.partition("\n")[0]
+    record = {"title": title, "body": body, "author": credits, "底本": edition}
+    yield "", file_entry(source, record, naming)
+
+
+def read_plain(source: Source, naming: Naming) -> Records:
+    if (text := source.whole_text(2 * MAX_ARTICLE_CHARACTERS)).strip():
+        yield "", file_entry(source, headed_text(text, naming), naming)
+
+
+def file_entry(source: Source, record: Record, naming: Naming) -> Entry:
+    """The file's name gives the id, and the date too unless the record has one."""
+    roles = naming.roles(name for name, value in record.items() if value)
+    if "date" not in roles and (in_name := _DATE_IN_NAME.search(source.stem)):
+        with suppress(DateError):
+            record["date"] = read_dated(re.sub(r"\D", "", in_name[0])).day
+    return Entry({"id": source.stem} | record, file=source.address)
+
+
+def headed_text(text: str, naming: Naming) -> Record:
     """A short first line is the title, and a line near it that is only a date is the date."""
     lines = [line.rstrip(" \t") for line in text.strip(" \t\n\x1a").split("\n")]
-    in_name = _DATE_IN_NAME.search(stem)
-    day = _day(re.sub(r"\D", "", in_name[0]), fields) if in_name else None
-    for at in [at for at, line in enumerate(lines[:-1][:10]) if line][:_HEADING_LINES]:
-        # Five digits would pass for a spreadsheet's date.
-        if not re.fullmatch(r"\d{5}", lines[at]) and (written := _day(lines[at], fields)):
-            day = written
-            del lines[at]
-            break
-    first, _, rest = "\n".join(lines).lstrip("\n").partition("\n")
+    heading = [at for at, line in enumerate(lines[:-1][:10]) if line][:_HEADING_LINES]
+    dated = [at for at in heading if is_day(lines[at], naming)]
+    day = lines.pop(dated[0]) if dated else None
+    first, _newline, rest = "\n".join(lines).lstrip("\n").partition("\n")
     has_title = rest and len(first) <= _LONGEST_TITLE and not first.endswith(("。", "、"))
     title, body = (first.strip(), rest) if has_title else ("", f"{first}\n{rest}")
-    return {"id": stem, "date": day, "title": title, "body": body.strip("\n")}
+    return {"date": day, "title": title, "body": body.strip("\n")}
 
 
-def _day(text: str, fields: Fields) -> str | None:
+def is_day(line: str, naming: Naming) -> bool:
+    """Digits that are no YYYYMMDD would pass for a spreadsheet's date or for Unix time."""
     with suppress(DateError):
-        return read_day(text, fields.options.date_order).isoformat()
-    return None
+        is_number = line.strip().isdecimal() and len(line.strip()) not in (8, 12, 14)
+        return not is_number and read_period(line, naming.options.date_order).length == 1
+    return False

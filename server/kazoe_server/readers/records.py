@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from kazoe_query.language import _
 from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
 from kazoe_server.text.dates import Order
 
 MAX_RECORD_SIZE = 64 << 20
 """Of one line or JSON value: room for the largest article with each character escaped."""
-
-TOO_LARGE = f"an article may have {MAX_ARTICLE_CHARACTERS:,} characters, and this is larger"
 
 Place = int | str
 """A line number, or words such as "row 3"; empty for the whole file."""
@@ -27,14 +26,42 @@ class Irrelevant(Unreadable):
     """Something that is no article and was not meant to be one."""
 
 
+def too_large(place: Place = "") -> Unreadable:
+    cause = _("an article may have {limit:,} characters, and this is larger")
+    return Unreadable(cause.format(limit=MAX_ARTICLE_CHARACTERS), place)
+
+
+def not_read(format_name: str) -> Unreadable:
+    cause = _("it is {format}, which kazoe does not read. Convert it to CSV or JSON Lines first")
+    return Unreadable(cause.format(format=format_name))
+
+
+def with_the_rest(fault: Unreadable, place: Place = "") -> Unreadable:
+    return Unreadable(_("{cause}. The rest is not read").format(cause=fault), place)
+
+
 Record = dict[str, Any]
-Records = Iterator[tuple[Place, Record | Unreadable]]
-"""What a format's reader gives: values under the names that the file has for them."""
+"""One article's values, under the names that its file has for them."""
+
+
+class Entry(NamedTuple):
+    """A record whose reader has made its markup text already. The rest is as in a `Delivery`."""
+
+    record: Record
+    identity: str = ""
+    revision: int = 0
+    updated: str = ""
+    withdrawn: bool = False
+    file: str = ""
+
+
+Records = Iterator[tuple[Place, Record | Entry | Unreadable]]
+"""What a format's reader gives."""
 
 
 class ReadOptions(NamedTuple):
     names: Mapping[str, str] = {}
-    """Article field to the file's name for it. An empty name leaves the field out."""
+    """What `--map` says: a part of the article to the file's name for it, or to "" for none."""
     encoding: str | None = None
     date_order: Order | None = None
     source: str = ""
@@ -50,10 +77,12 @@ class Problem(NamedTuple):
     is_rejection: bool
 
     def __str__(self) -> str:
-        place = (
-            f":{self.place}" if isinstance(self.place, int) else self.place and f", {self.place}"
-        )
-        return f"{self.file}{place}: {'' if self.is_rejection else 'skipped: '}{self.cause}"
+        where = self.file
+        if self.place:
+            where += f":{self.place}" if isinstance(self.place, int) else f", {self.place}"
+        if self.is_rejection:
+            return f"{where}: {self.cause}"
+        return _("{where}: skipped: {cause}").format(where=where, cause=self.cause)
 
 
 class Setting(NamedTuple):

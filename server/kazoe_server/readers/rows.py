@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from kazoe_query.language import _
 from kazoe_server.readers.records import MAX_RECORD_SIZE, Place, Unreadable
 from kazoe_server.readers.source import Source
 
@@ -20,6 +21,7 @@ SEPARATORS = ",\t;|"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 # How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
 _PROTECTED = re.compile(r'="(.*)"|\'([-=+@].*)', re.DOTALL)
+_DIGITS = re.compile(r"\d+")
 
 csv.field_size_limit(MAX_RECORD_SIZE)
 
@@ -43,9 +45,9 @@ def sheets(
 
 
 def top_rows(source: Source, separator: str) -> list[Cells]:
-    lines = re.sub("\r\n?", "\n", source.opening).split("\n")
+    lines = source.opening.split("\n")
     rows = islice(_text_rows(source, (f"{line}\n" for line in lines), separator), TOP_ROWS)
-    return [cells for _, cells in rows if isinstance(cells, list)]
+    return [cells for _place, cells in rows if isinstance(cells, list)]
 
 
 def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
@@ -58,11 +60,13 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
             taken.append(line)
             yield line
 
-    reader, number = _split(feed(), separator), 1
+    reader, number, width = _split(feed(), separator), 1, 0
     while True:
         taken.clear()
         try:
             cells = next(reader)
+            if (len(taken) > 1 or len(cells) < width) and _are_rows(taken, separator, width):
+                raise csv.Error
         except StopIteration:
             return
         except csv.Error:
@@ -72,12 +76,33 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
             reader = _split(feed(), separator)
             cells = _loosely_split(taken[0], separator)
         if not cells and taken[0].strip():
-            yield number, Unreadable('a quote is out of place. Inside quotes, write " as ""')
+            yield number, Unreadable(_('a quote is out of place. Inside quotes, write " as ""'))
         elif fault := source.undecodable("".join(taken)):
             yield number, fault
         elif any(cells := list(map(_tidy, cells))):
+            width = len(cells)
             yield number, cells
         number += len(taken)
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether lines that two quotes have made one row are whole rows, taken without their quotes.
+
+    Commas are common in text, so between those the rows must also agree in an id or a date.
+    """
+    first, *others = (line.split(separator) for line in lines if line.strip() or len(lines) == 1)
+    if width < 2 or len(first) != width or any('""' in line for line in lines):
+        return False
+    alike = [row for row in others if len(row) == width and row[0].strip()]
+    if separator != "\t":
+        numbered = {at for at, cell in enumerate(first) if _DIGITS.search(cell)}
+        alike = [row for row in alike if any(_shape(row[at]) == _shape(first[at]) for at in numbered)]
+        return len(alike) * 2 > len(others)
+    return len(alike) * 2 > len(others) or len(lines) == 1
+
+
+def _shape(cell: str) -> str:
+    return _DIGITS.sub("0", cell)
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -105,16 +130,18 @@ def _workbook_sheets(source: Source) -> Iterator[tuple[str, Rows]]:
             if sheet.start is not None:
                 yield name, _sheet_rows(name, sheet.iter_rows())
     except CalamineError as error:
-        raise Unreadable(f"it cannot be read as a workbook: {error}") from error
+        cause = _("it cannot be read as a workbook: {error}")
+        raise Unreadable(cause.format(error=error)) from error
 
 
 def _sheet_rows(name: str, rows: Iterable[Cells]) -> Rows:
+    place = _("{sheet} row {number}")
     for number, row in enumerate(rows, 1):
         cells = [
             _tidy(re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell for cell in row
         ]
         if any(cell != "" for cell in cells):
-            yield f"{name} row {number}", cells
+            yield place.format(sheet=name, number=number), cells
 
 
 def _tidy(cell: str) -> str:

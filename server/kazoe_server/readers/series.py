@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, get_args
 from kazoe_query.errors import KazoeError
 from kazoe_server.readers.figures import has_decimal_commas, is_missing, read_figure
 from kazoe_server.readers.inputs import Unpacker, damaged
-from kazoe_server.readers.names import date_part_columns, plain_name, usual_meaning
+from kazoe_server.readers.names import date_part_columns, plain_name, usual_role
 from kazoe_server.readers.records import Place, Problem, Unreadable
 from kazoe_server.readers.rows import TOP_ROWS, Cells, Rows, sheets
 from kazoe_server.readers.source import STREAM_ERRORS
@@ -237,7 +237,7 @@ def _is_plainly_date(cell: Any) -> bool:
 
 
 def _means(name: str, field: str) -> bool:
-    meaning = usual_meaning(name)
+    meaning = usual_role(name)
     return meaning is not None and meaning[0] == field
 
 

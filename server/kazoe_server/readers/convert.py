@@ -1,0 +1,271 @@
+"""A record, under the file's own names, to an article."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
+
+from kazoe_query.language import _
+from kazoe_server.readers.markup import join_paragraphs, without_markup
+from kazoe_server.readers.names import TEXT_ROLES, Naming, Roles, usual_role
+from kazoe_server.readers.records import Entry, Record, Setting, Unreadable, too_large
+from kazoe_server.readers.summary import Summary
+from kazoe_server.readers.values import as_fields, as_prose, as_text, longest_prose, no_text, prose_length
+from kazoe_server.store.article import COLUMNS, MAX_ARTICLE_CHARACTERS, Article, Delivery, is_blank
+from kazoe_server.text.dates import AmbiguousDate, DateError, read_dated, read_time
+
+MAX_LABEL_CHARACTERS = 2000
+"""Of an id, a source and a URL together."""
+MAX_FIELDS = 200
+
+_ABSENT = "\0"
+"""A key that is put into each record, to stand for the parts that it lacks."""
+# What databases put where there is no date.
+_PLACEHOLDER_DATE = re.compile(r"(0000\D?00\D?00|0001\D?01\D?01|9999\D?12\D?31)(?!\d)")
+_TIME = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]|")
+_MORE_THAN_A_LABEL = re.compile(r"[<;。]|.{40}")
+_BESIDE_BODY = ("subhead", "lead", "caption")
+_EMPTY: tuple[Any, ...] = (None, "", [], {})
+
+
+class Conversion:
+    """Converts the records of one run, and keeps the summary of what became of their columns."""
+
+    def __init__(self, naming: Naming) -> None:
+        self.naming, self.summary = naming, Summary()
+        self.converter = lru_cache(maxsize=1024)(self._converter)
+        """For records with these keys. It raises Unreadable."""
+        self.dated = lru_cache(maxsize=1 << 16, typed=True)(self._dated)
+        self._entry_layout = lru_cache(maxsize=1024)(self._layout_without_markup)
+
+    def of_entry(self, entry: Entry) -> Article | Delivery:
+        article = self._entry_layout(tuple(entry.record)).article(entry.record, entry.withdrawn and bool(entry.identity))
+        if not entry.identity and not entry.file:
+            return article
+        return Delivery(
+            article,
+            identity=entry.identity,
+            revision=entry.revision,
+            updated=entry.updated,
+            withdrawn=entry.withdrawn,
+            file=entry.file,
+        )
+
+    def _converter(self, names: tuple[str, ...]) -> Callable[[Record], Article | Delivery | Setting]:
+        if set(names) == set(Setting._fields):
+            return _setting
+        layout = _Layout(self, names, without_markup)
+        if set(names) == set(Article._fields) and not self.naming.options.names:
+            return layout.dumped_article
+        return layout.converter()
+
+    def _layout_without_markup(self, names: tuple[str, ...]) -> "_Layout":
+        return _Layout(self, names, str)
+
+    def _dated(self, value: Any) -> tuple[str | None, str]:
+        if is_blank(str(value)) or _PLACEHOLDER_DATE.match(str(value)):
+            return None, ""
+        try:
+            return read_dated(value, self.naming.options.date_order)
+        except AmbiguousDate as error:
+            advice = _("{cause}. Say which with --date-order")
+            raise Unreadable(advice.format(cause=error)) from None
+        except DateError as error:
+            raise Unreadable(str(error)) from None
+
+
+class _Layout:
+    """What becomes of each of one set of names."""
+
+    def __init__(
+        self, conversion: Conversion, names: tuple[str, ...], clean: Callable[[str], str]
+    ) -> None:
+        naming = conversion.naming
+        self.summary, self.dated, self.clean = conversion.summary, conversion.dated, clean
+        self.mapped, self.default_source = naming.options.names, naming.options.source
+        self.names, self.roles = names, naming.roles(names)
+        declined = {role for role, name in self.mapped.items() if not name}
+        self.lacks_body = self.roles.keys().isdisjoint(("body", "lead")) and "body" not in declined
+        self.kept = [name for name in names if name and usual_role(name) not in declined]
+        """The names that become fields, unless they fill a role."""
+        if "fields" in self.mapped:
+            self.kept = naming.mapped("fields", names)
+
+    def converter(self) -> Callable[[Record], Article]:
+        """`article`, behind a short cut for the usual record: plain text, one name for each role.
+
+        The short cut runs for every record, on one core, and so it calls as little as it can.
+        """
+        has_choices = any(len(names) > 1 for names in self.roles.values())
+        if self.lacks_body or has_choices or self.roles.keys() - COLUMNS:
+            return self.article
+        chosen = [self.roles.get(role, [_ABSENT])[0] for role in COLUMNS]
+        others = [name for name in self.kept if name not in chosen]
+        pick, new = itemgetter(*chosen), tuple.__new__
+        dated, default_source = self.dated, self.default_source
+        is_in_summary = False
+
+        def convert(record: Record) -> Article:
+            nonlocal is_in_summary
+            record[_ABSENT] = ""
+            id_, when, title, body, source, url = pick(record)
+            is_usual = (
+                type(id_) is type(when) is type(title) is type(body) is str
+                and type(source) is type(url) is str
+                and not ((text := body or title).isascii() or text.isspace())
+                and not ("<" in body or ";" in body or "<" in title or ";" in title or "\0" in id_)
+                and len(title) + len(body) <= MAX_ARTICLE_CHARACTERS
+                and len(id_) + len(source) + len(url) <= MAX_LABEL_CHARACTERS
+            )
+            if not (is_usual and is_in_summary):
+                article = self.article(record)
+                is_in_summary = is_in_summary or is_usual
+                return article
+            day, time = dated(when)
+            fields = self._fields(record, others, title, body) if others else {}
+            source = source.strip() or default_source
+            return new(Article, (id_.strip(), day, title, body, source, url.strip(), time, fields))
+
+        return convert
+
+    def article(self, record: Record, may_be_empty: bool = False) -> Article:
+        used = self._used(record)
+        title = " ".join(self._texts(record, used, "title"))
+        body = self._body(record, used, title)
+        if not may_be_empty:
+            self._refuse_lost_text(record, used, title, body)
+        values = {role: record[names[0]] for role, names in used.items()}
+        id_, source, url = (as_text(values.get(role)).strip() for role in ("id", "source", "url"))
+        when = values.get("date", "")
+        day, time = self.dated(as_text(when) if isinstance(when, dict | list | bytes) else when)
+        if day and not time and (timed := read_time(values.get("time", ""), day)):
+            day, time = timed
+        else:
+            used.pop("time", None)
+        taken = {name for names in used.values() for name in names}
+        fields = self._fields(record, [n for n in self.kept if n not in taken], title, body)
+        id_ = id_.replace("\0", "")  # SQLite's JSON functions end a string there
+        article = Article(id_, day, title, body, source or self.default_source, url, time, fields)
+        _refuse_oversize(article)
+        self.summary.note_roles(used, fields if "date" not in self.roles else {})
+        unkept = (name for name in self.names if name not in taken and name not in self.kept)
+        self.summary.left_out.update(dict.fromkeys(filter(None, unkept)))
+        return article
+
+    def dumped_article(self, record: Record) -> Article | Delivery:
+        """Exactly as it was stored, even if its text speaks of HTML."""
+        article = Article(**record)
+        texts = (article.id, article.date or "", article.title, article.body, article.source)
+        is_as_dumped = (
+            type(article.fields) is dict
+            and {*map(type, (*texts, article.url, article.time, *article.fields.values()))} == {str}
+            and _TIME.fullmatch(article.time)
+            and self.dated(article.date) == (article.date, "")
+            and (article.title or article.body).strip()
+            and "\0" not in article.id
+        )
+        if not is_as_dumped:
+            return self.article(record)
+        _refuse_oversize(article)
+        return Delivery(article._replace(source=article.source or self.default_source), is_dumped=True)
+
+    def _used(self, record: Record) -> Roles:
+        """For each role the best name with a value, or all of them where their texts are joined."""
+        used = {}
+        for role, names in self.roles.items():
+            if filled := [name for name in names if record[name] not in _EMPTY]:
+                is_joined = role in _BESIDE_BODY or (role in TEXT_ROLES and role in self.mapped)
+                used[role] = filled if is_joined else filled[:1]
+        # A second headline, as against a copy of the first, is a subhead.
+        if "title" in used and (seconds := [n for n in self.roles["title"] if n not in used["title"]]):
+            used["subhead"] = seconds + used.get("subhead", [])
+        return used
+
+    def _texts(self, record: Record, used: Roles, role: str) -> list[str]:
+        return [as_prose(record[name], self.clean) for name in used.get(role, [])]
+
+    def _body(self, record: Record, used: Roles, title: str) -> str:
+        """With the subheads and lead before it and the captions after it, unless it has them."""
+        texts = self._texts(record, used, "body")
+        body = texts[0] if len(texts) == 1 else join_paragraphs(texts)
+        subheads, leads, captions = (
+            [text for text in self._texts(record, used, role) if not _repeats(text, title, body)]
+            for role in _BESIDE_BODY
+        )
+        if subheads or leads or captions:
+            return join_paragraphs([*subheads, *leads, body, *captions])
+        return body
+
+    def _fields(self, record: Record, names: list[str], title: str, body: str) -> dict[str, str]:
+        fields = {}
+        for name in names:
+            value = record[name]
+            if type(value) is str and not _MORE_THAN_A_LABEL.search(value):
+                if value := value.strip():
+                    fields[name] = value
+                continue
+            for key, text in as_fields(name, value, self.clean):
+                if text is None or len(fields) == MAX_FIELDS:
+                    self.summary.left_out[key] = None
+                elif text and not (prose_length(text) and _repeats(text, title, body)):
+                    fields[key] = text
+                    if prose_length(text):
+                        self.summary.note_prose(name, self.roles)
+        if len(title) + len(body) + sum(map(len, fields.values())) > MAX_ARTICLE_CHARACTERS:
+            raise too_large()
+        self.summary.fields.update(fields)
+        return fields
+
+    def _refuse_lost_text(self, record: Record, used: Roles, title: str, body: str) -> None:
+        """Headlines alone are articles too, but not when the text stands beside them."""
+        has_text = bool(title.strip() or body.strip())
+        if self.lacks_body:
+            unknown = {name: record[name] for name in self.names if not _has_role(name, self.roles)}
+            if not has_text and "title" not in self.roles:
+                raise no_text(unknown)
+            if name := longest_prose(unknown):
+                cause = _(
+                    "it has no body, unless that is {name}. "
+                    "Use --map body={name}, or --map body= for titles alone"
+                )
+                raise Unreadable(cause.format(name=name))
+        elif not body and (holder := _first_object(record, used.get("body", []))):
+            raise no_text(holder)
+        if not has_text:
+            raise Unreadable(_("it has no text"))
+
+
+def _has_role(name: str, roles: Roles) -> bool:
+    return any(name in names for names in roles.values())
+
+
+def _first_object(record: Record, names: list[str]) -> Record | None:
+    """One that stands where text should, and has text under a name that is not known."""
+    for name in names:
+        value = record[name][0] if isinstance(record[name], list) else record[name]
+        if isinstance(value, dict) and not any(usual_role(key) == "body" for key in value):
+            return value if "rendered" not in value else None
+    return None
+
+
+def _repeats(text: str, title: str, body: str) -> bool:
+    """An excerpt may end in an ellipsis."""
+    text = text.strip().removesuffix("続きを読む").rstrip(" .…[]")
+    return text == title.strip() or text in body
+
+
+def _refuse_oversize(article: Article) -> None:
+    fields = sum(map(len, article.fields.values()))
+    if len(article.title) + len(article.body) + fields > MAX_ARTICLE_CHARACTERS:
+        raise too_large()
+    if len(article.id) + len(article.source) + len(article.url) > MAX_LABEL_CHARACTERS:
+        cause = _("its id, source and URL pass {limit:,} characters")
+        raise Unreadable(cause.format(limit=MAX_LABEL_CHARACTERS))
+
+
+def _setting(record: Record) -> Setting:
+    setting = Setting(**record)
+    if {*map(type, setting)} != {str}:
+        raise Unreadable(_("it is no correction, alias or word that this version of kazoe knows"))
+    return setting

@@ -1,0 +1,49 @@
+"""Markdown, with the front matter of Jekyll, Hugo and their like."""
+
+import re
+import tomllib
+
+from kazoe_query.language import _
+from kazoe_server.readers.markup import html_to_text
+from kazoe_server.readers.names import Naming
+from kazoe_server.readers.plain import file_entry, headed_text
+from kazoe_server.readers.records import Record, Records, Unreadable
+from kazoe_server.readers.source import Source
+from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
+
+FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\w+ *[:=](?s:.*?))\n(?:\1|\.\.\.) *(?:\n|$)")
+
+
+def read_markdown(source: Source, naming: Naming) -> Records:
+    from markdown_it import MarkdownIt
+
+    text, record = source.whole_text(2 * MAX_ARTICLE_CHARACTERS), {}
+    if front := FRONT_MATTER.match(text):
+        text, record = text[front.end() :], _front_matter(front[2], is_toml=front[1] == "+++")
+    # CommonMark leaves the stars of **「強調」**を in the text.
+    html = re.sub(r"\*\*([^*\n]+)\*\*", r"\1", MarkdownIt().enable(["table", "strikethrough"]).render(text))
+    body, roles = html_to_text(html), naming.roles(record)
+    if "title" in roles or not html.startswith("<h"):
+        record["body"] = body
+    else:
+        headed = headed_text(body, naming)
+        if "date" in roles:
+            del headed["date"]
+        record |= headed
+    if any(record.values()):
+        yield "", file_entry(source, record, naming)
+
+
+def _front_matter(text: str, is_toml: bool) -> Record:
+    import yaml
+
+    try:
+        # Aliases of aliases would make a few lines into gigabytes of fields.
+        if not is_toml and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+            raise Unreadable(_("its front matter has a YAML alias. Write the value out"))
+        # Under BaseLoader every value is a string: `id: 010` and `title: No` stay as they are.
+        read = tomllib.loads(text) if is_toml else yaml.load(text, yaml.BaseLoader)
+        return dict(read)
+    except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
+        cause = _("its front matter cannot be read: {error}")
+        raise Unreadable(cause.format(error=" ".join(str(error).split()))) from error

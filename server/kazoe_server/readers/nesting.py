@@ -1,0 +1,117 @@
+"""The articles in a JSON value that may wrap them, group them, or be one with its parts nested."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kazoe_server.readers.names import Naming, is_publication_date, plain_name
+from kazoe_server.readers.records import Record
+
+_MAX_DEPTH = 4
+_SAMPLE = 10
+
+
+def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]:
+    """Flat records; also whatever stands in a list of articles and is no object."""
+    found = None
+    if depth < _MAX_DEPTH and not naming.has_full_text(record):
+        record = _lifted(record, naming)
+        if not naming.has_full_text(record):
+            found = _members(record, naming, _MAX_DEPTH)
+    if found is None:
+        yield _with_mapped_paragraphs(record, naming)
+        return
+    handed_down = _heritage(record, naming)
+    for member in found:
+        if isinstance(member, dict):
+            yield from articles_in(_inheriting(member, handed_down, naming), naming, depth + 1)
+        else:
+            yield member
+
+
+def _lifted(record: Record, naming: Naming) -> Record:
+    """With the parts of `{"id": 1, "article": {"title": …, "body": …}}` on one level."""
+    holders = [
+        name
+        for name, inner in record.items()
+        if isinstance(inner, dict)
+        and (naming.has_full_text(inner) or naming.full_text_names(inner))
+        and naming.role(name) in (None, "body")
+    ]
+    is_keyed_by_id = len(holders) == len(record) > 1
+    if not holders or is_keyed_by_id:
+        return record
+    return {name: value for name, value in record.items() if name != holders[0]} | record[holders[0]]
+
+
+def _members(record: Record, naming: Naming, depth: int) -> list[Any] | None:
+    """The list in `{"title": "Export", "items": [...]}`; None if the record is an article."""
+    lists = {name: value for name, value in record.items() if isinstance(value, list)}
+    if any(_are_paragraphs(lists.get(name), record, naming) for name in record if _is_body(name, naming)):
+        return None
+    groups = list(lists.values())
+    if all(isinstance(value, dict) for value in record.values()) and not naming.has_text(record):
+        groups.append([{"id": key, **value} for key, value in record.items()])
+    # Beside a title of its own, a list of titles is more likely an article's links.
+    wanted = {"body"} if naming.has_text(record) else {"title", "body"}
+    for group in sorted(groups, key=len, reverse=True):
+        for member in _objects(group):
+            if wanted & naming.roles(member).keys() or (depth and _members(member, naming, 0)):
+                return group
+    for inner in _objects(list(record.values())) if depth else []:
+        if found := _members(inner, naming, depth - 1):
+            return found
+    return None
+
+
+def _is_body(name: str, naming: Naming) -> bool:
+    """Also where the user names the key inside the paragraphs."""
+    return bool(naming.full_text_names([name])) or plain_name(name) in ("paragraphs", "sections")
+
+
+def _are_paragraphs(values: list[Any] | None, parent: Record, naming: Naming) -> bool:
+    """Articles have a date or a URL of their own, or a title where their parent has none."""
+    own = {role for member in _objects(values or []) for role in naming.roles(member)}
+    is_titled = "title" in own and "title" not in naming.roles(parent)
+    return bool(values) and not (is_titled or own & {"date", "url"})
+
+
+def _with_mapped_paragraphs(record: Record, naming: Naming) -> Record:
+    """`--map body=NAME` may name a key of the paragraphs' objects."""
+    if "body" not in naming.options.names or naming.mapped("body", list(record)):
+        return record
+    for name, value in record.items():
+        for member in _objects(value if isinstance(value, list) else [value]):
+            for key in naming.mapped("body", list(member)):
+                members = value if isinstance(value, list) else [value]
+                texts = [each.get(key) for each in members if isinstance(each, dict)]
+                return {other: record[other] for other in record if other != name} | {key: texts}
+    return record
+
+
+def _heritage(parent: Record, naming: Naming) -> Record:
+    """What an issue or a meeting says of all its articles. A mere wrapper says nothing."""
+    plain = {name: value for name, value in parent.items() if not isinstance(value, list | dict)}
+    roles = naming.roles(plain)
+    if "jsonfeed.org" in str(parent.get("version")):
+        return {"source": parent.get("title")}
+    dates = roles.get("date", [])
+    is_dated = any(map(is_publication_date, dates)) or naming.mapped("date", dates)
+    if not is_dated and not roles.keys() >= {"id", "title"}:
+        return {}
+    own = {name for role in ("id", "url", "body") for name in roles.get(role, [])}
+    return {name: value for name, value in plain.items() if name not in own}
+
+
+def _inheriting(member: Record, heritage: Record, naming: Naming) -> Record:
+    if not heritage:
+        return member
+    filled = naming.roles(name for name, value in member.items() if value)
+    return member | {
+        name: value
+        for name, value in heritage.items()
+        if not member.get(name) and naming.role(name) not in filled
+    }
+
+
+def _objects(values: list[Any]) -> list[Record]:
+    return [each for each in values if isinstance(each, dict)][:_SAMPLE]

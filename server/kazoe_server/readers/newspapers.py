@@ -1,0 +1,172 @@
+"""Many articles in one text file, as newspapers sell them and as their databases download them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from kazoe_query.language import _
+from kazoe_server.readers.markup import join_paragraphs
+from kazoe_server.readers.names import Naming
+from kazoe_server.readers.records import (
+    MAX_RECORD_SIZE,
+    Entry,
+    Irrelevant,
+    Record,
+    Records,
+    too_large,
+    with_the_rest,
+)
+from kazoe_server.readers.source import Source
+
+TAGGED = re.compile(r"[＼\\](?:ＩＤ|ID)[＼\\]")
+"""How CD-毎日新聞 begins an article."""
+_TAG = re.compile(r"[＼\\](\w\w)[＼\\](.*)")
+_EDITIONS = {"M": "朝刊", "E": "夕刊"}
+
+_DATELINE = re.compile(
+    r"(?P<date>(?:\d{4}|(?:昭和|平成|令和)(?:\d\d?|元))[-/.年] ?\d\d?[-/.月] ?\d\d?日?"
+    r"(?: ?\(.\))?(?: \d\d?:\d\d(?::\d\d)?)?)(?:[ ,]+(?P<rest>[^。、]{1,80}))?"
+)
+_EDITION = re.compile(r"[朝夕]刊")
+_PAGE = re.compile(r"(\d+) ?(?:ページ|頁)")
+_SIGN_OF_PRINT = re.compile(r"[朝夕]刊|\d ?(?:ページ|頁|文?字)")
+_RULE = re.compile(r"[-=*_─━―＝－＊]{3,}")
+_LONGEST_HEADLINE = 3
+"""In lines."""
+
+
+class _Block(NamedTuple):
+    number: int
+    lines: list[str]
+
+
+def read_tagged(source: Source, naming: Naming) -> Records:
+    for number, lines in _blocks(source, lambda line: bool(TAGGED.match(line))):
+        if any(lines):
+            yield number, source.undecodable("".join(lines)) or Entry(_tagged_record(lines))
+
+
+def _tagged_record(lines: list[str]) -> Record:
+    tags: dict[str, list[str]] = {}
+    values: list[str] = []
+    for line in filter(None, lines):
+        if tagged := _TAG.match(line):
+            values = tags.setdefault(_narrow(tagged[1]), [])
+        values.append(tagged[2] if tagged else line)
+    label = {tag: _narrow(texts[0]) for tag, texts in tags.items()}
+    # AF is the day, the edition and the page, as in 060116M01.
+    issue = label.get("AF") or label.get("C0", "")
+    century = "19" if issue[:2] >= "69" else "20"
+    return {
+        "id": label.get("C0") or label["ID"],
+        "date": century + issue[:6] if issue else None,
+        "title": tags.get("T1", [])[:1],
+        "subhead": tags.get("T1", [])[1:],
+        "lead": tags.get("S2", []),
+        "body": join_paragraphs(tags.get("T2", [])),
+        "朝夕刊": _EDITIONS.get(issue[6:7]),
+        "ページ": issue[7:].lstrip("0") if "AF" in label else None,
+        "面種": label.get("AD"),
+    }
+
+
+def is_download(source: Source) -> bool:
+    return _style(source) is not None
+
+
+def read_download(source: Source, naming: Naming) -> Records:
+    """Each article has a headline and, next to it, a line of its date and outlet."""
+    style = _style(source)
+    assert style
+    blocks = _blocks(source, lambda line: bool(_dateline(line, style.is_print)))
+    block: _Block | None = next(blocks)
+    headline: list[str] = []
+    while block:
+        following = next(blocks, None)
+        lines = block.lines
+        coming = _take_headline(lines) if following and style.headline_is_above else []
+        if dateline := _dateline(lines[0] if lines else "", style.is_print):
+            record = _download_record(dateline, headline, lines[1:])
+            yield block.number, source.undecodable("".join(headline + lines)) or Entry(record)
+        elif preamble := "".join(lines).strip():
+            yield block.number, Irrelevant(_("a note: {text}").format(text=preamble[:40]))
+        block, headline = following, coming
+
+
+class _Style(NamedTuple):
+    is_print: bool
+    """Its datelines name an edition, a page or a length, and no other line need be taken for one."""
+    headline_is_above: bool
+
+
+def _style(source: Source) -> _Style | None:
+    """None for other text, such as one article with a list of dates in it."""
+    lines = [line for line in source.opening.split("\n") if line.strip()]
+    for at, line in enumerate(lines[:20]):
+        if _dateline(line, is_print=True):
+            return _Style(is_print=True, headline_is_above=at > 0)
+    places = [at for at, line in enumerate(lines) if _dateline(line, is_print=False)]
+    are_apart = all(later - at > 2 for at, later in zip(places, places[1:], strict=False))
+    if len(places) < 2 or places[0] != 1 or not are_apart:
+        return None
+    names_outlets = all(len(lines[at].split()) > 1 for at in places)
+    return _Style(False, headline_is_above=True) if names_outlets or len(places) > 2 else None
+
+
+def _dateline(line: str, is_print: bool) -> re.Match[str] | None:
+    found = _DATELINE.fullmatch(" ".join(_narrow(line).split())) if len(line) < 120 else None
+    return found if found and (not is_print or _SIGN_OF_PRINT.search(found["rest"] or "")) else None
+
+
+def _take_headline(lines: list[str]) -> list[str]:
+    """Takes the last paragraph off, or just its last line if it is too long to be a headline."""
+    while lines and not lines[-1]:
+        lines.pop()
+    paragraph = [list(group) for _is_text, group in groupby(lines, bool)][-1:] or [[]]
+    is_headline = len(paragraph[0]) <= _LONGEST_HEADLINE and not any(
+        line.endswith("。") or _dateline(line, False) for line in paragraph[0][:-1]
+    )
+    count = len(paragraph[0]) if is_headline else 1
+    if count == 1 and _dateline(lines[-1], False):
+        return []
+    headline = lines[len(lines) - count :]
+    del lines[len(lines) - count :]
+    return headline
+
+
+def _download_record(dateline: re.Match[str], headline: list[str], lines: list[str]) -> Record:
+    rest, body = dateline["rest"] or "", "\n".join(lines).strip("\n")
+    if not headline:
+        title, _newline, body = body.partition("\n")
+        headline = [title]
+    outlet = rest.partition(" ")[0]
+    is_outlet = not _SIGN_OF_PRINT.search(outlet) or "新聞" in outlet
+    edition, page = _EDITION.search(rest), _PAGE.search(rest)
+    return {
+        "date": dateline["date"],
+        "title": " ".join(line.strip() for line in headline),
+        "body": body.strip("\n"),
+        "source": _EDITION.sub("", outlet) if is_outlet else "",
+        "朝夕刊": edition and edition[0],
+        "ページ": page and page[1].lstrip("0"),
+    }
+
+
+def _blocks(source: Source, begins: Callable[[str], bool]) -> Iterator[_Block]:
+    """The lines before the first beginning, and then those from each beginning on."""
+    block, size = _Block(1, []), 0
+    for number, line in enumerate(source.lines(), 1):
+        line = line.rstrip(" \t\n\u3000\x1a")
+        if begins(line):
+            yield block
+            block, size = _Block(number, []), 0
+        block.lines.append("" if _RULE.fullmatch(line) else line)
+        if (size := size + len(line) + 1) > MAX_RECORD_SIZE:
+            raise with_the_rest(too_large(), block.number)
+    yield block
+
+
+def _narrow(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip()

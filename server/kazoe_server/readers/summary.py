@@ -1,0 +1,68 @@
+"""What became of the files' columns, for the user to check after a run."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+
+from kazoe_query.language import _
+from kazoe_server.readers.names import ROLES, Roles
+from kazoe_server.text.dates import DateError, read_dated
+
+_MOST_NAMES = 20
+
+
+class Summary:
+    """Its dicts are sets that keep their order."""
+
+    def __init__(self) -> None:
+        self.fields: dict[str, object] = {}
+        self.left_out: dict[str, None] = {}
+        self._columns: dict[tuple[str, str], None] = {}
+        self._prose: dict[str, str] = {}
+        """A field that holds sentences, to the body that stands beside it."""
+        self._undated_fields: dict[str, str] = {}
+
+    def note_roles(self, used: Roles, undated_fields: Mapping[str, str]) -> None:
+        for role, names in used.items():
+            for name in names:
+                self._columns[role, name] = None
+        self._undated_fields.update(undated_fields)
+
+    def note_prose(self, name: str, roles: Roles) -> None:
+        self._prose[name] = roles.get("body", [""])[0]
+
+    def lines(self) -> Iterator[str]:
+        """Nothing, if every column was called what it became."""
+        if self.fields or self.left_out or any(role != name for role, name in self._columns):
+            columns = sorted(self._columns, key=lambda column: ROLES.index(column[0]))
+            yield _("Columns: {columns}.").format(columns=_listed(map("=".join, columns)))
+        if self.fields:
+            yield _("Kept as fields: {names}.").format(names=_listed(self.fields))
+        if self.left_out:
+            yield _("Left out: {names}.").format(names=_listed(self.left_out))
+        for name, body in islice(self._prose.items(), 3):
+            hint = _("{name} holds sentences, which are not searched. To search them, use --map {map}")
+            yield hint.format(name=name, map=_mapping("body", f"{body}+{name}" if body else name))
+        for name in islice((n for n, text in self._undated_fields.items() if _is_date(text)), 3):
+            hint = _("{name} looks like a date. To date the articles by it, use --map {map}")
+            yield hint.format(name=name, map=_mapping("date", name))
+
+
+def _listed(names: Iterable[str]) -> str:
+    shown = [name[:40] for name in islice(names, _MOST_NAMES + 1)]
+    shown[_MOST_NAMES:] = ["…"] * (len(shown) - _MOST_NAMES)
+    return ", ".join(shown)
+
+
+def _mapping(role: str, name: str) -> str:
+    """As it can be pasted into a shell."""
+    is_safe = all(each.isalnum() or each in "+-_.・" for each in name)
+    return f"{role}={name if is_safe else shlex.quote(name)}"
+
+
+def _is_date(text: str) -> bool:
+    with suppress(DateError):
+        # Any five digits would pass for a spreadsheet's date.
+        return len(text) > 5 and bool(read_dated(text, "ymd" if not text.isdigit() else None))
+    return False

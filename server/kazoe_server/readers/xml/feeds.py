@@ -1,0 +1,85 @@
+"""RSS, with WordPress's export, and Atom."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kazoe_query.language import _
+from kazoe_server.readers.markup import Element, html_to_text, local_name, text_of
+from kazoe_server.readers.records import Entry, Irrelevant
+from kazoe_server.readers.xml.paths import every, find, first, instant
+
+_MEDIA_CAPTION = ".//{http://search.yahoo.com/mrss/}description"
+
+
+def rss_entry(item: Element) -> Entry | Irrelevant:
+    kind, status = first(item, "post_type"), first(item, "status")
+    if kind and (kind not in ("post", "page") or status != "publish"):
+        cause = _("it is no published post of WordPress ({kind}, {status})")
+        return Irrelevant(cause.format(kind=kind, status=status))
+    record = {
+        "id": first(item, "guid .@about link"),
+        "date": first(item, "pubDate date published updated"),
+        "title": first(item, "title", may_be_html=True),
+        "body": first(item, "encoded", may_be_html=True),
+        "source": first(item, "source ../title ../channel/title"),
+        "url": first(item, "link"),
+        "author": every(item, "creator author"),
+        "category": every(item, "category subject"),
+    }
+    return Entry(record | _summary_and_captions(item, record, first(item, "description", True)))
+
+
+def atom_entry(entry: Element) -> Entry:
+    if local_name(entry) == "deleted-entry":  # RFC 6721
+        id_, when = first(entry, ".@ref"), instant(entry, ".@when")
+        return Entry({"id": id_}, _atom_identity(entry, id_), updated=when, withdrawn=True)
+    id_ = first(entry, "id")
+    links = [each for each in find(entry, "link") if each.get("rel", "alternate") == "alternate"]
+    record = {
+        "id": id_,
+        "date": first(entry, "published issued updated modified"),
+        "title": _atom_text(entry, "title"),
+        "body": _atom_text(entry, "content"),
+        "source": first(entry, "source/title ../title"),
+        "url": links[0].get("href", "") if links else "",
+        "author": every(entry, "author/name"),
+        "category": every(entry, "category@term"),
+    }
+    record |= _summary_and_captions(entry, record, _atom_text(entry, "summary"))
+    updated = instant(entry, "updated modified published")
+    return Entry(record, _atom_identity(entry, id_), updated=updated)
+
+
+def false_ids(entries: Iterable[Entry]) -> set[str]:
+    """Ids that different articles share, as when every notice links to the same page."""
+    articles = defaultdict(set)
+    for entry in entries:
+        if not entry.withdrawn:
+            id_, url, title = (entry.record.get(name) for name in ("id", "url", "title"))
+            # Revisions differ in their time, and may differ in anything else.
+            articles[id_, entry.updated].add(title if entry.identity or id_ == url else "")
+            articles[id_, None].add(url if entry.identity else "")
+    return {str(id_) for (id_, _updated), found in articles.items() if len(found) > 1}
+
+
+def _atom_identity(entry: Element, id_: str) -> str:
+    """An id should be a URI. One that is a bare number holds within its feed only."""
+    if not id_ or ":" in id_:
+        return id_
+    return f"atom:{first(entry, '../id ../title')}:{id_}"
+
+
+def _atom_text(entry: Element, name: str) -> str:
+    """It is plain text unless it says otherwise, and base64 if it says that it is a picture."""
+    for element in find(entry, name):
+        kind = element.get("type", "text")
+        if kind in ("html", "text/html") and not len(element):
+            return html_to_text(element.text or "")
+        if "/" not in kind or kind.startswith("text/") or kind.endswith("xml"):
+            return text_of(element, may_be_html=False)
+    return ""
+
+
+def _summary_and_captions(item: Element, record: dict[str, object], summary: str) -> dict[str, object]:
+    captions = list(dict.fromkeys(map(text_of, item.iterfind(_MEDIA_CAPTION))))
+    return {"summary" if record["body"] else "body": summary, "caption": captions}
