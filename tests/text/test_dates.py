@@ -4,7 +4,8 @@ from email.utils import format_datetime
 
 import pytest
 
-from kazoe_server.text.dates import JST, AmbiguousDate, DateError, read_day, read_period
+from kazoe_query.time.japan import JST
+from kazoe_server.text.dates import AmbiguousDate, DateError, read_dated, read_period
 
 SPELLINGS = """
 2006-01-16 | 2006/1/16 | 2006.01.16 | 20060116 | 2006年1月16日 | 2006年1月16日(月)
@@ -22,6 +23,10 @@ Jan 15, 2006 3:00 PM UTC | 16/01/2006 | 1/16/2006 | 38733 | 38733.75 | 113733720
 2006-01-16T08:00:00+09:00[Asia/Tokyo] | 2006−01−16
 """
 VALUES = [20060116, 20060116.0, 38733, date(2006, 1, 16), datetime(2006, 1, 15, 15, tzinfo=UTC)]
+
+
+def read_day(value, order=None):
+    return date.fromisoformat(read_dated(value, order).day)
 
 
 @pytest.mark.parametrize("value", SPELLINGS.strip().replace("\n", " | ").split(" | ") + VALUES)
@@ -77,7 +82,7 @@ def test_an_order_settles_it():
 
 @pytest.mark.parametrize(
     "value",
-    ["生誕100年", "2006-02-30", "2006年1月", "1月16日", "きのう", "0", True, "9" * 5000, 1e300],
+    ["生誕100年", "2006-02-30", "2006年", "1月16日", "きのう", "0", True, "9" * 5000, 1e300],
 )
 def test_what_is_no_day(value):
     with pytest.raises(DateError):

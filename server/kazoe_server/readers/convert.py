@@ -11,7 +11,14 @@ from kazoe_server.readers.markup import join_paragraphs, without_markup
 from kazoe_server.readers.names import TEXT_ROLES, Naming, Roles, usual_role
 from kazoe_server.readers.records import Entry, Record, Setting, Unreadable, too_large
 from kazoe_server.readers.summary import Summary
-from kazoe_server.readers.values import as_fields, as_prose, as_text, longest_prose, no_text, prose_length
+from kazoe_server.readers.values import (
+    as_fields,
+    as_prose,
+    as_text,
+    longest_prose,
+    no_text,
+    prose_length,
+)
 from kazoe_server.store.article import COLUMNS, MAX_ARTICLE_CHARACTERS, Article, Delivery, is_blank
 from kazoe_server.text.dates import AmbiguousDate, DateError, read_dated, read_time
 
@@ -40,7 +47,9 @@ class Conversion:
         self._entry_layout = lru_cache(maxsize=1024)(self._layout_without_markup)
 
     def of_entry(self, entry: Entry) -> Article | Delivery:
-        article = self._entry_layout(tuple(entry.record)).article(entry.record, entry.withdrawn and bool(entry.identity))
+        article = self._entry_layout(tuple(entry.record)).article(
+            entry.record, entry.withdrawn and bool(entry.identity)
+        )
         if not entry.identity and not entry.file:
             return article
         return Delivery(
@@ -52,7 +61,9 @@ class Conversion:
             file=entry.file,
         )
 
-    def _converter(self, names: tuple[str, ...]) -> Callable[[Record], Article | Delivery | Setting]:
+    def _converter(
+        self, names: tuple[str, ...]
+    ) -> Callable[[Record], Article | Delivery | Setting]:
         if set(names) == set(Setting._fields):
             return _setting
         layout = _Layout(self, names, without_markup)
@@ -168,7 +179,9 @@ class _Layout:
         if not is_as_dumped:
             return self.article(record)
         _refuse_oversize(article)
-        return Delivery(article._replace(source=article.source or self.default_source), is_dumped=True)
+        return Delivery(
+            article._replace(source=article.source or self.default_source), is_dumped=True
+        )
 
     def _used(self, record: Record) -> Roles:
         """For each role the best name with a value, or all of them where their texts are joined."""
@@ -178,7 +191,9 @@ class _Layout:
                 is_joined = role in _BESIDE_BODY or (role in TEXT_ROLES and role in self.mapped)
                 used[role] = filled if is_joined else filled[:1]
         # A second headline, as against a copy of the first, is a subhead.
-        if "title" in used and (seconds := [n for n in self.roles["title"] if n not in used["title"]]):
+        if "title" in used and (
+            seconds := [n for n in self.roles["title"] if n not in used["title"]]
+        ):
             used["subhead"] = seconds + used.get("subhead", [])
         return used
 

@@ -84,7 +84,9 @@ def _text_reader(source: Source, naming: Naming) -> Reader:
         return read_json
     if _WEB_PAGE.match(opening) and not naming.options.element:
         if source.suffix in (".xls", ".xlsx", ".csv", ".tsv"):
-            raise Unreadable(_("it is HTML under a table's name. Open it in Excel and save it as xlsx"))
+            raise Unreadable(
+                _("it is HTML under a table's name. Open it in Excel and save it as xlsx")
+            )
         return read_web_page
     if source.suffix in _BY_EXTENSION:
         return _BY_EXTENSION[source.suffix]

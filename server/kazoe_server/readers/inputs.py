@@ -131,7 +131,9 @@ class Unpacker:
 
     def unpack(self, name: str, stream: IO[bytes], depth: int = 0) -> Iterator[Opened]:
         if depth > MAX_NESTING:
-            raise Unreadable(_("it is packed more than {count} times over").format(count=MAX_NESTING))
+            raise Unreadable(
+                _("it is packed more than {count} times over").format(count=MAX_NESTING)
+            )
         source = Source(name, stream, self.encoding, self._counter(depth))
         for magic, decompress in _DECOMPRESSORS.items():
             if re.match(magic, source.head):
@@ -154,7 +156,9 @@ class Unpacker:
         with zipfile.ZipFile(file) as archive:
             entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
             self._refuse_bomb(sum(entry.file_size for entry in entries))
-            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook or a document
+            if {"[Content_Types].xml", "mimetype"} & set(
+                archive.namelist()
+            ):  # a workbook or a document
                 file.seek(0)
                 yield source.name, Source(source.name, file)
                 return

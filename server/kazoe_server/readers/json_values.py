@@ -11,7 +11,14 @@ import orjson
 from kazoe_query.language import _
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.nesting import articles_in
-from kazoe_server.readers.records import MAX_RECORD_SIZE, Place, Records, Unreadable, too_large, with_the_rest
+from kazoe_server.readers.records import (
+    MAX_RECORD_SIZE,
+    Place,
+    Records,
+    Unreadable,
+    too_large,
+    with_the_rest,
+)
 from kazoe_server.readers.source import Source, without_surrogates
 
 # Reads what orjson refuses and scripts write: NaN, raw tabs, and half of an emoji that was cut.

@@ -40,13 +40,19 @@ def _lifted(record: Record, naming: Naming) -> Record:
     is_keyed_by_id = len(holders) == len(record) > 1
     if not holders or is_keyed_by_id:
         return record
-    return {name: value for name, value in record.items() if name != holders[0]} | record[holders[0]]
+    return {name: value for name, value in record.items() if name != holders[0]} | record[
+        holders[0]
+    ]
 
 
 def _members(record: Record, naming: Naming, depth: int) -> list[Any] | None:
     """The list in `{"title": "Export", "items": [...]}`; None if the record is an article."""
     lists = {name: value for name, value in record.items() if isinstance(value, list)}
-    if any(_are_paragraphs(lists.get(name), record, naming) for name in record if _is_body(name, naming)):
+    if any(
+        _are_paragraphs(lists.get(name), record, naming)
+        for name in record
+        if _is_body(name, naming)
+    ):
         return None
     groups = list(lists.values())
     if all(isinstance(value, dict) for value in record.values()) and not naming.has_text(record):

@@ -96,7 +96,9 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     alike = [row for row in others if len(row) == width and row[0].strip()]
     if separator != "\t":
         numbered = {at for at, cell in enumerate(first) if _DIGITS.search(cell)}
-        alike = [row for row in alike if any(_shape(row[at]) == _shape(first[at]) for at in numbered)]
+        alike = [
+            row for row in alike if any(_shape(row[at]) == _shape(first[at]) for at in numbered)
+        ]
         return len(alike) * 2 > len(others)
     return len(alike) * 2 > len(others) or len(lines) == 1
 

@@ -9,6 +9,7 @@ from statistics import mode
 from typing import Any, NamedTuple, get_args
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.time.period import Period
 from kazoe_server.readers.figures import has_decimal_commas, is_missing, read_figure
 from kazoe_server.readers.inputs import Unpacker, damaged
 from kazoe_server.readers.names import date_part_columns, plain_name, usual_role
@@ -16,7 +17,6 @@ from kazoe_server.readers.records import Place, Problem, Unreadable
 from kazoe_server.readers.rows import TOP_ROWS, Cells, Rows, sheets
 from kazoe_server.readers.source import STREAM_ERRORS
 from kazoe_server.text.dates import AmbiguousDate, DateError, Order, read_period
-from kazoe_server.text.period import Period
 
 MAX_ROWS = 200_000
 
@@ -202,7 +202,7 @@ def _span(start: Any, end: Any, order: Order | None, place: Place) -> Period:
         span = first if is_missing(end) else Period(first.start, read_period(end, order).end)
     except DateError as error:
         advice = ". Write it as 2006-01-16" if isinstance(error, AmbiguousDate) else ""
-        raise Unreadable(f"the date {error}{advice}", place) from error
+        raise Unreadable(f"{error}{advice}", place) from error
     if span.start > span.end:
         raise Unreadable("it ends before it starts", place)
     return span
@@ -237,8 +237,7 @@ def _is_plainly_date(cell: Any) -> bool:
 
 
 def _means(name: str, field: str) -> bool:
-    meaning = usual_role(name)
-    return meaning is not None and meaning[0] == field
+    return usual_role(name) == field
 
 
 def _filled_width(row: Cells) -> int:

@@ -42,7 +42,9 @@ class Summary:
         if self.left_out:
             yield _("Left out: {names}.").format(names=_listed(self.left_out))
         for name, body in islice(self._prose.items(), 3):
-            hint = _("{name} holds sentences, which are not searched. To search them, use --map {map}")
+            hint = _(
+                "{name} holds sentences, which are not searched. To search them, use --map {map}"
+            )
             yield hint.format(name=name, map=_mapping("body", f"{body}+{name}" if body else name))
         for name in islice((n for n, text in self._undated_fields.items() if _is_date(text)), 3):
             hint = _("{name} looks like a date. To date the articles by it, use --map {map}")

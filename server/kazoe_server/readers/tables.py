@@ -106,7 +106,11 @@ def _names(header: Cells) -> list[str]:
 
 def _continued_columns(names: list[str], naming: Naming) -> list[int]:
     """本文1 and 本文2, or 本文 twice."""
-    numbered = [name for name in names if _CONTINUED.fullmatch(plain := plain_name(name)) and plain[-1].isdigit()]
+    numbered = [
+        name
+        for name in names
+        if _CONTINUED.fullmatch(plain := plain_name(name)) and plain[-1].isdigit()
+    ]
     if not numbered or "body" in naming.options.names:
         return []
     stem = plain_name(numbered[0]).rstrip("0123456789")
@@ -159,7 +163,9 @@ def _why_headless(top: list[Cells | Unreadable]) -> str:
         return str(next(row for row in top if isinstance(row, Unreadable)))
     header, *below = rows[_first_full_row(rows) :]
     if any("。" in str(cell) for cell in header):
-        return _("its first row holds text, not names. Put a row above it, such as: date,title,body")
+        return _(
+            "its first row holds text, not names. Put a row above it, such as: date,title,body"
+        )
     names = _names(header)
     columns = [[row[at] for row in below if at < len(row)] for at in range(len(names))]
     return str(no_text(dict(zip(names, columns, strict=True))))

@@ -47,7 +47,9 @@ def as_prose(value: Any, clean: Callable[[str], str], depth: int = 0) -> str:
     return "" if is_base64(text) else text
 
 
-def as_fields(name: str, value: Any, clean: Callable[[str], str], depth: int = 0) -> Iterator[tuple[str, str | None]]:
+def as_fields(
+    name: str, value: Any, clean: Callable[[str], str], depth: int = 0
+) -> Iterator[tuple[str, str | None]]:
     """Names and texts: `author.name` for an object, one text for a list, None for data."""
     if isinstance(value, dict) and depth < _MAX_DEPTH:
         for key, inner in value.items():

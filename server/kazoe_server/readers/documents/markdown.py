@@ -21,7 +21,9 @@ def read_markdown(source: Source, naming: Naming) -> Records:
     if front := FRONT_MATTER.match(text):
         text, record = text[front.end() :], _front_matter(front[2], is_toml=front[1] == "+++")
     # CommonMark leaves the stars of **「強調」**を in the text.
-    html = re.sub(r"\*\*([^*\n]+)\*\*", r"\1", MarkdownIt().enable(["table", "strikethrough"]).render(text))
+    html = re.sub(
+        r"\*\*([^*\n]+)\*\*", r"\1", MarkdownIt().enable(["table", "strikethrough"]).render(text)
+    )
     body, roles = html_to_text(html), naming.roles(record)
     if "title" in roles or not html.startswith("<h"):
         record["body"] = body

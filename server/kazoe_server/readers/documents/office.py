@@ -66,7 +66,9 @@ def read_pdf(source: Source, naming: Naming) -> Records:
         raise Unreadable(_("it cannot be read as PDF: {error}").format(error=error)) from error
     text, unknown = _NO_CHARACTER.subn("", text)
     if not text.strip() or unknown > _MOST_UNKNOWN * len(text):
-        raise Unreadable(_("it is a PDF with no text that can be copied, such as a scan. Run OCR on it"))
+        raise Unreadable(
+            _("it is a PDF with no text that can be copied, such as a scan. Run OCR on it")
+        )
     yield "", file_entry(source, headed_text(text, naming), naming)
 
 

@@ -46,7 +46,9 @@ def read_web_archive(source: Source, naming: Naming) -> Records:
     content = page and page.get_payload(decode=True)
     if not page or not isinstance(content, bytes):
         raise Unreadable(_("it holds no web page"))
-    html = Source(source.name, BytesIO(content), naming.options.encoding).whole_text(MAX_RECORD_SIZE)
+    html = Source(source.name, BytesIO(content), naming.options.encoding).whole_text(
+        MAX_RECORD_SIZE
+    )
     yield "", _entry(html, str(page.get("Content-Location", "")), source, naming)
 
 
@@ -57,7 +59,9 @@ def _entry(html: str, location: str, source: Source, naming: Naming) -> Entry:
     try:
         lines = html_to_text(readability.Document(html).summary(html_partial=True)).split("\n")
     except ValueError as error:
-        raise Unreadable(_("it cannot be read as a web page: {error}").format(error=error)) from None
+        raise Unreadable(
+            _("it cannot be read as a web page: {error}").format(error=error)
+        ) from None
     title = _title(page)
     # The heading and the date are often part of what Readability takes.
     heading = [line for line in lines[:_HEADING_LINES] if line and "。" not in line]
@@ -83,7 +87,9 @@ def _title(page: Element) -> str:
     full = [*_properties(page, "og:title"), page.findtext(".//title") or ""]
     full = [" ".join(each.split()) for each in full if each.strip()]
     headings = [text for each in page.xpath("//h1 | //h2") if (text := text_of(each))]
-    named = (text for text in headings if any(each.startswith(" ".join(text.split())) for each in full))
+    named = (
+        text for text in headings if any(each.startswith(" ".join(text.split())) for each in full)
+    )
     return max(named, key=len, default="") or next(iter(full + headings), "")
 
 

@@ -99,7 +99,9 @@ def _entries(source: Source, sample: Element, dialect: _Dialect, naming: Naming)
             entry = Entry(entry.record | {"id": ""})
         if isinstance(entry, Entry) and naming.options.names:
             own = record_of(element, naming)
-            mapped = (name for role in naming.options.names for name in naming.mapped(role, list(own)))
+            mapped = (
+                name for role in naming.options.names for name in naming.mapped(role, list(own))
+            )
             entry.record.update({name: own[name] for name in mapped})
         yield element.sourceline, entry
 

@@ -80,6 +80,8 @@ def _atom_text(entry: Element, name: str) -> str:
     return ""
 
 
-def _summary_and_captions(item: Element, record: dict[str, object], summary: str) -> dict[str, object]:
+def _summary_and_captions(
+    item: Element, record: dict[str, object], summary: str
+) -> dict[str, object]:
     captions = list(dict.fromkeys(map(text_of, item.iterfind(_MEDIA_CAPTION))))
     return {"summary" if record["body"] else "body": summary, "caption": captions}

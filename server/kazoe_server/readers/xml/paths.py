@@ -23,7 +23,9 @@ def every(start: Element, paths: str, may_be_html: bool = False) -> list[str]:
     for path in paths.split():
         steps, _at, attribute = path.partition("@")
         for element in find(start, steps):
-            values.append(_attribute(element, attribute) if attribute else text_of(element, may_be_html))
+            values.append(
+                _attribute(element, attribute) if attribute else text_of(element, may_be_html)
+            )
     return list(dict.fromkeys(filter(None, values)))
 
 

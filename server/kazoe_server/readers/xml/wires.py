@@ -64,7 +64,9 @@ def nitf_entry(item: Element) -> Entry:
     return Entry(record)
 
 
-def _story(item: Element, parts: list[Element], headlines: str, subheads: str, captions: str) -> Record:
+def _story(
+    item: Element, parts: list[Element], headlines: str, subheads: str, captions: str
+) -> Record:
     """The text of an item, from the paths of its own format and those of any NITF inside it."""
     titles = every(item, f"{headlines} **/hl1", True) or every(item, "**/head/title")
     return {
