@@ -167,6 +167,7 @@ def test_livedoor_layout(tmp_path, given):
         "一行目。\n\n二行目。\n",
         "town",
         "http://a.test/12/",
+        "13:00",
     )
     assert read(tmp_path / given) == ([article], [])
     assert read(*tmp_path.glob("text/*/*.txt")) == ([article], [])
@@ -214,7 +215,7 @@ def test_map_names_the_rest(tmp_path):
     path = write(tmp_path / "a.csv", "kiji,いつ,title,date\n本文だ。,2006/1/16,題,x\n")
     assert "--map body=kiji" in read(path)[1][0]
     [article], _ = read(path, names={"body": "KIJI", "date": "いつ", "title": ""}, source="紙")
-    assert article == Article("", "2006-01-16", "", "本文だ。", "紙", "")
+    assert article == Article("", "2006-01-16", "", "本文だ。", "紙", "", "", {"date": "x"})
     with pytest.raises(KazoeError, match="--map names kizi"):
         read(path, names={"body": "kizi"})
     assert "(a, b). Use --map" in read(write(tmp_path / "b.csv", "a,b\n1,2\n"))[1][0]
@@ -231,7 +232,7 @@ def test_json_as_scripts_write_it(tmp_path):
         ' "text": ["一\\u0000。", "二\\ud83d"], "source": {"id": 3, "name": "紙"}}'
     )
     for name in ("a.jsonl", "a.json"):
-        expected = Article("7", "2006-01-16", "", "一\0。\n二\ufffd", "紙", "")
+        expected = Article("7", "2006-01-16", "", "一\0。\n二\ufffd", "紙", "", "00:00")
         assert read(write(tmp_path / name, line)) == ([expected], [])
 
 
@@ -248,7 +249,8 @@ def test_json_as_scripts_write_it(tmp_path):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
 def test_nested_json(tmp_path, name, record):
     path = write(tmp_path / name, json.dumps(record))
-    assert read(path) == ([Article("1", None, "題", "文。", "", "")], [])
+    [article], problems = read(path)
+    assert (article[:6], problems) == (("1", None, "題", "文。", "", ""), [])
 
 
 def test_a_value_is_not_taken_for_the_header(tmp_path):

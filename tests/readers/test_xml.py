@@ -57,7 +57,8 @@ ELEMENTS = [
 @pytest.mark.parametrize("kind", FEEDS)
 def test_feeds(tmp_path, kind):
     url = "" if "NewsML" in kind else URL
-    expected = Article("n1", "2006-01-16", "祭り", BODY, "新報", url)
+    time = {"RSS 2.0": "05:00", "Atom": "09:00", "NewsML 1": ""}.get(kind, "10:00")
+    expected = Article("n1", "2006-01-16", "祭り", BODY, "新報", url, time)
     assert read(write(tmp_path / "feed", FEEDS[kind])) == ([expected], [])
 
 
@@ -67,6 +68,8 @@ def test_feeds(tmp_path, kind):
 def test_any_repeated_element(tmp_path, element, count, root):
     text = f"<{root}><title>一覧</title>\n<list>{element * count}</list></{root}>"
     expected = Article("n1", "2006-01-16", "祭り", BODY, "", "")
+    if "author" in element:
+        expected = expected._replace(fields={"author.id": "9", "author.title": "記者"})
     assert read(write(tmp_path / "a.xml", text)) == ([expected] * count, [])
 
 
@@ -82,8 +85,11 @@ def test_names_that_are_not_usual(tmp_path):
     ("html", "text"),
     [
         ("<ruby>漢<rp>(</rp><rt>かん</rt></ruby>字<script>x()</script>&amp;&#x41;", "漢字&A"),
-        ("<p>one\n two</p><!-- x --><ul><li>日本\n 語</li></ul>a<br>b", "one two\n日本語\na\nb"),
-        ("一<a href='x'>二</a>\n\n三", "一二\n三"),
+        (
+            "<p>one\n two</p><!-- x --><ul><li>日本\n 語</li></ul>a<br>b",
+            "one two\n\n日本語\n\na\nb",
+        ),
+        ("一<a href='x'>二</a>\n\n三", "一二\n\n三"),
     ],
 )
 def test_html_becomes_text(html, text):
@@ -148,9 +154,9 @@ def test_a_file_longer_than_the_sample(tmp_path):
         "<feed {}><entry>{}<summary>本文。</summary></entry></feed>",
     ],
 )
-def test_the_caption_of_a_picture_is_not_the_article(tmp_path, feed):
+def test_the_caption_of_a_picture_follows_the_article(tmp_path, feed):
     picture = "<m:title>写真</m:title><m:description>説明</m:description>"
     inner = f"{picture}<m:content>{picture}</m:content><title>祭り</title>"
     text = feed.format('xmlns:m="http://search.yahoo.com/mrss/"', inner)
     [article], _ = read(write(tmp_path / "a.xml", text))
-    assert (article.title, article.body) == ("祭り", "本文。")
+    assert (article.title, article.body) == ("祭り", "本文。\n説明")

@@ -96,6 +96,7 @@ class _Layout:
         self.summary, self.dated, self.clean = conversion.summary, conversion.dated, clean
         self.mapped, self.default_source = naming.options.names, naming.options.source
         self.names, self.roles = names, naming.roles(names)
+        self.second_bodies = self.roles.get("body", [])[1:]
         declined = {role for role, name in self.mapped.items() if not name}
         self.lacks_body = self.roles.keys().isdisjoint(("body", "lead")) and "body" not in declined
         self.kept = [name for name in names if name and usual_role(name) not in declined]
@@ -159,7 +160,9 @@ class _Layout:
         id_ = id_.replace("\0", "")  # SQLite's JSON functions end a string there
         article = Article(id_, day, title, body, source or self.default_source, url, time, fields)
         _refuse_oversize(article)
-        self.summary.note_roles(used, fields if "date" not in self.roles else {})
+        self.summary.note_roles(used, self.clean is without_markup)
+        if "date" not in self.roles:
+            self.summary.undated_fields.update(fields)
         unkept = (name for name in self.names if name not in taken and name not in self.kept)
         self.summary.left_out.update(dict.fromkeys(filter(None, unkept)))
         return article
@@ -216,14 +219,15 @@ class _Layout:
         fields = {}
         for name in names:
             value = record[name]
-            if type(value) is str and not _MORE_THAN_A_LABEL.search(value):
+            is_second_body = name in self.second_bodies
+            if type(value) is str and not is_second_body and not _MORE_THAN_A_LABEL.search(value):
                 if value := value.strip():
                     fields[name] = value
                 continue
             for key, text in as_fields(name, value, self.clean):
                 if text is None or len(fields) == MAX_FIELDS:
                     self.summary.left_out[key] = None
-                elif text and not (prose_length(text) and _repeats(text, title, body)):
+                elif text and not (is_second_body and _repeats(text, title, body)):
                     fields[key] = text
                     if prose_length(text):
                         self.summary.note_prose(name, self.roles)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import endec
-from chardetng_py import EncodingDetector
+from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
 from endec.exceptions import DecodeError
 
 from kazoe_server.readers.records import MAX_RECORD_SIZE
@@ -74,7 +74,7 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None) -> Iterator[tuple[byt
 
 
 def _detected(sample: bytes) -> str | None:
-    """One broken character rules an encoding out, so several shares of the lines each have a say."""
+    """One broken character rules an encoding out, so the lines are shared out and vote."""
     lines = [line for line in sample.splitlines(True) if not line.isascii() or b"\x1b" in line]
     votes: Counter[str] = Counter()
     for share in range(min(_SHARES, len(lines))):
@@ -92,7 +92,7 @@ def _declared(sample: bytes) -> str | None:
     try:
         encoding = codec_name(declaration[1].decode()) if declaration else None
         whole = sample[: sample.rfind(b"<")]
-        if encoding in _WEB_NAMES.values():
+        if encoding and encoding in _WEB_NAMES.values():
             endec.decode(whole, encoding)
         elif not encoding or not whole.decode(encoding).lstrip().startswith("<"):
             return None
@@ -102,7 +102,7 @@ def _declared(sample: bytes) -> str | None:
 
 
 def _whole_characters(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """endec takes no stream. In its encodings, a blank or a line end is never part of a character."""
+    """endec takes no stream. A line end is never part of a character, nor mostly is a comma."""
     held = bytearray()
     for block in blocks:
         end = 1 + max(block.rfind(b"\n"), block.rfind(b"\r"))

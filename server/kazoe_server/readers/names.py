@@ -85,10 +85,10 @@ class Naming:
         for (role, _rank), name in sorted(usual, key=itemgetter(0)):
             is_clock = plain_name(name) == "time" and ("date" in roles or mapped.get("date"))
             roles.setdefault("time" if is_clock else role, []).append(name)
-        for role, found in mapped.items():
-            if found or not self.options.names[role]:
-                roles[role] = found
-        return {role: found for role, found in roles.items() if found}
+        for role, given in mapped.items():
+            if given or not self.options.names[role]:
+                roles[role] = given
+        return {role: holders for role, holders in roles.items() if holders}
 
     def mapped(self, role: str, names: Sequence[str]) -> list[str]:
         """Those of the names that the user gave a role. A plus sign joins several."""

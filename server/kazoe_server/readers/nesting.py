@@ -34,15 +34,14 @@ def _lifted(record: Record, naming: Naming) -> Record:
         name
         for name, inner in record.items()
         if isinstance(inner, dict)
-        and (naming.has_full_text(inner) or naming.full_text_names(inner))
-        and naming.role(name) in (None, "body")
+        and naming.full_text_names(inner)
+        and naming.role(name) not in ("title", "subhead", "lead", "caption")
     ]
     is_keyed_by_id = len(holders) == len(record) > 1
     if not holders or is_keyed_by_id:
         return record
-    return {name: value for name, value in record.items() if name != holders[0]} | record[
-        holders[0]
-    ]
+    outer = {name: value for name, value in record.items() if name != holders[0]}
+    return {**outer, **record[holders[0]]}
 
 
 def _members(record: Record, naming: Naming, depth: int) -> list[Any] | None:

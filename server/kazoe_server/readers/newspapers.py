@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kazoe_query.language import _
@@ -97,7 +97,7 @@ def read_download(source: Source, naming: Naming) -> Records:
 
 class _Style(NamedTuple):
     is_print: bool
-    """Its datelines name an edition, a page or a length, and no other line need be taken for one."""
+    """Its datelines name an edition, a page or a length, which sets them apart."""
     headline_is_above: bool
 
 
@@ -108,7 +108,7 @@ def _style(source: Source) -> _Style | None:
         if _dateline(line, is_print=True):
             return _Style(is_print=True, headline_is_above=at > 0)
     places = [at for at, line in enumerate(lines) if _dateline(line, is_print=False)]
-    are_apart = all(later - at > 2 for at, later in zip(places, places[1:], strict=False))
+    are_apart = all(later - at > 2 for at, later in pairwise(places))
     if len(places) < 2 or places[0] != 1 or not are_apart:
         return None
     names_outlets = all(len(lines[at].split()) > 1 for at in places)

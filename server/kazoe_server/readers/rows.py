@@ -21,7 +21,7 @@ SEPARATORS = ",\t;|"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 # How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
 _PROTECTED = re.compile(r'="(.*)"|\'([-=+@].*)', re.DOTALL)
-_DIGITS = re.compile(r"\d+")
+_ID_OR_DATE = re.compile(r"(?=.*\d)[\da-zA-Z][\d!-~ 年月日]{0,200}")
 
 csv.field_size_limit(MAX_RECORD_SIZE)
 
@@ -65,7 +65,8 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
         taken.clear()
         try:
             cells = next(reader)
-            if (len(taken) > 1 or len(cells) < width) and _are_rows(taken, separator, width):
+            is_odd = len(taken) > 1 or (len(cells) < width and '"' in taken[0])
+            if is_odd and _are_rows(taken, separator, width):
                 raise csv.Error
         except StopIteration:
             return
@@ -86,25 +87,28 @@ def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
 
 
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether lines that two quotes have made one row are whole rows, taken without their quotes.
+    """Whether what two stray quotes have made one row is whole rows, taken without the quotes.
 
-    Commas are common in text, so between those the rows must also agree in an id or a date.
+    A cell of several lines may hold separators too, so the rows must agree in an id or a date.
+    Only TSV may do without: text has few tabs, and most programs that write TSV quote nothing.
     """
-    first, *others = (line.split(separator) for line in lines if line.strip() or len(lines) == 1)
+    first, *others = (line.split(separator) for line in lines if line.strip())
     if width < 2 or len(first) != width or any('""' in line for line in lines):
         return False
-    alike = [row for row in others if len(row) == width and row[0].strip()]
-    if separator != "\t":
-        numbered = {at for at, cell in enumerate(first) if _DIGITS.search(cell)}
-        alike = [
-            row for row in alike if any(_shape(row[at]) == _shape(first[at]) for at in numbered)
-        ]
-        return len(alike) * 2 > len(others)
-    return len(alike) * 2 > len(others) or len(lines) == 1
+    keys = [at for at, cell in enumerate(first) if _ID_OR_DATE.fullmatch(cell.strip())]
+    if not keys or not others:
+        whole = [row for row in others if len(row) == width and row[0].strip()]
+        return separator == "\t" and (not others or len(whole) * 2 > len(others))
+    alike = [
+        row
+        for row in others
+        if len(row) == width and any(_shape(row[at]) == _shape(first[at]) for at in keys)
+    ]
+    return len(alike) * 2 > len(others)
 
 
 def _shape(cell: str) -> str:
-    return _DIGITS.sub("0", cell)
+    return re.sub(r"[\da-zA-Z]+", "0", cell.strip())[:5]
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

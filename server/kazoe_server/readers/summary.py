@@ -1,7 +1,7 @@
 """What became of the files' columns, for the user to check after a run."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -21,20 +21,22 @@ class Summary:
         self._columns: dict[tuple[str, str], None] = {}
         self._prose: dict[str, str] = {}
         """A field that holds sentences, to the body that stands beside it."""
-        self._undated_fields: dict[str, str] = {}
+        self.undated_fields: dict[str, str] = {}
 
-    def note_roles(self, used: Roles, undated_fields: Mapping[str, str]) -> None:
+    def note_roles(self, used: Roles, are_columns: bool) -> None:
+        """A reader that knows the layout calls each part by its role, which tells nothing."""
         for role, names in used.items():
             for name in names:
-                self._columns[role, name] = None
-        self._undated_fields.update(undated_fields)
+                if are_columns or name != role:
+                    self._columns[role, name] = None
 
     def note_prose(self, name: str, roles: Roles) -> None:
         self._prose[name] = roles.get("body", [""])[0]
 
     def lines(self) -> Iterator[str]:
         """Nothing, if every column was called what it became."""
-        if self.fields or self.left_out or any(role != name for role, name in self._columns):
+        is_renamed = any(role != name for role, name in self._columns)
+        if is_renamed or (self._columns and (self.fields or self.left_out)):
             columns = sorted(self._columns, key=lambda column: ROLES.index(column[0]))
             yield _("Columns: {columns}.").format(columns=_listed(map("=".join, columns)))
         if self.fields:
@@ -46,7 +48,7 @@ class Summary:
                 "{name} holds sentences, which are not searched. To search them, use --map {map}"
             )
             yield hint.format(name=name, map=_mapping("body", f"{body}+{name}" if body else name))
-        for name in islice((n for n, text in self._undated_fields.items() if _is_date(text)), 3):
+        for name in islice((n for n, text in self.undated_fields.items() if _is_date(text)), 3):
             hint = _("{name} looks like a date. To date the articles by it, use --map {map}")
             yield hint.format(name=name, map=_mapping("date", name))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kazoe_query.language import _
 from kazoe_server.readers.markup import Element, html_to_text, local_name, text_of
-from kazoe_server.readers.records import Entry, Irrelevant
+from kazoe_server.readers.records import Entry, Irrelevant, Record
 from kazoe_server.readers.xml.paths import every, find, first, instant
 
 _MEDIA_CAPTION = ".//{http://search.yahoo.com/mrss/}description"
@@ -16,7 +16,7 @@ def rss_entry(item: Element) -> Entry | Irrelevant:
     if kind and (kind not in ("post", "page") or status != "publish"):
         cause = _("it is no published post of WordPress ({kind}, {status})")
         return Irrelevant(cause.format(kind=kind, status=status))
-    record = {
+    record: Record = {
         "id": first(item, "guid .@about link"),
         "date": first(item, "pubDate date published updated"),
         "title": first(item, "title", may_be_html=True),
@@ -35,7 +35,7 @@ def atom_entry(entry: Element) -> Entry:
         return Entry({"id": id_}, _atom_identity(entry, id_), updated=when, withdrawn=True)
     id_ = first(entry, "id")
     links = [each for each in find(entry, "link") if each.get("rel", "alternate") == "alternate"]
-    record = {
+    record: Record = {
         "id": id_,
         "date": first(entry, "published issued updated modified"),
         "title": _atom_text(entry, "title"),
@@ -58,7 +58,7 @@ def false_ids(entries: Iterable[Entry]) -> set[str]:
             id_, url, title = (entry.record.get(name) for name in ("id", "url", "title"))
             # Revisions differ in their time, and may differ in anything else.
             articles[id_, entry.updated].add(title if entry.identity or id_ == url else "")
-            articles[id_, None].add(url if entry.identity else "")
+            articles[id_, "ever"].add(url if entry.identity else "")
     return {str(id_) for (id_, _updated), found in articles.items() if len(found) > 1}
 
 
@@ -80,8 +80,6 @@ def _atom_text(entry: Element, name: str) -> str:
     return ""
 
 
-def _summary_and_captions(
-    item: Element, record: dict[str, object], summary: str
-) -> dict[str, object]:
+def _summary_and_captions(item: Element, record: Record, summary: str) -> Record:
     captions = list(dict.fromkeys(map(text_of, item.iterfind(_MEDIA_CAPTION))))
     return {"summary" if record["body"] else "body": summary, "caption": captions}

@@ -1,4 +1,4 @@
-"""Values by their path from an element, in whatever namespace. `**` is any depth, `@` an attribute."""
+"""Values by their path, in whatever namespace. `**` is any depth, `@` an attribute."""
 
 from contextlib import suppress
 from functools import cache
