@@ -66,18 +66,25 @@ def holds(pattern, fields):
     if isinstance(pattern, Term):
         return any(any(field.hits(pattern)) for field in fields)
     if pattern.operator == "NEAR":
-        sentences = [
-            {
-                (f.name, f.sentence(hit[0]))
-                for term in wanted_terms(operand)
-                for f in fields
-                for hit in f.hits(term)
-            }
-            for operand in pattern.operands
-        ]
-        return bool(set.intersection(*sentences))
+        return bool(wanted_hits(pattern, fields))
     results = [holds(operand, fields) for operand in pattern.operands]
     return {"AND": all(results), "OR": any(results), "NOT": not results[0]}[pattern.operator]
+
+
+def wanted_hits(pattern, fields):
+    """(field, start, end, values) of each hit, whether or not the article qualifies."""
+    if isinstance(pattern, Term):
+        return [(field, *hit) for field in fields for hit in field.hits(pattern)]
+    if pattern.operator != "NEAR":
+        wanted = filter(wanted_terms, pattern.operands)
+        return [hit for operand in wanted for hit in wanted_hits(operand, fields)]
+
+    def sentence(hit):
+        return hit[0].name, hit[0].sentence(hit[1])
+
+    found = [wanted_hits(each, fields) if holds(each, fields) else [] for each in pattern.operands]
+    shared = set.intersection(*(set(map(sentence, hits)) for hits in found))
+    return [hit for hits in found for hit in hits if sentence(hit) in shared]
 
 
 class Reference:
@@ -98,12 +105,17 @@ class Reference:
                 continue
             if article.source not in (options.sources or [article.source]):
                 continue
+            if any(
+                (name, article.fields.get(name)) not in options.where for name, _ in options.where
+            ):
+                continue
             if not holds(query.pattern, fields):
                 continue
+            hits = wanted_hits(query.pattern, fields)
             for field in fields:
                 found = {}
-                for term in wanted_terms(query.pattern):
-                    for start, end, values in field.hits(term):
+                for own_field, start, end, values in hits:
+                    if own_field is field:
                         found[start, end] = max(found.get((start, end), []), values, key=len)
                 for span, values in sorted(found.items()):
                     start, end = field.folded.origin_span(*span)

@@ -1,5 +1,43 @@
-"""The commands that sum up many articles."""
+"""The commands that list or sum up many articles."""
 
-from kazoe_query.commands.entry import Command
+from kazoe_query.commands.entry import TEXT_OPTIONS, Command
+from kazoe_query.language import translatable
 
-COMMANDS: dict[str, Command] = {}
+COMMANDS = {
+    "articles": Command(
+        summary=translatable("Articles with their best passage, newest first."),
+        handler="articles.articles",
+        argument="optional pattern",
+        placeholder="[PATTERN]",
+        options=(*TEXT_OPTIONS, "as", "sort"),
+        examples=("articles since:2006-01-16 until:2006-01-18", "articles ライブドア NEAR 逮捕"),
+        sorts=("date", "oldest", "relevance"),
+        row="an article, newest first",
+        fields="article date time title source url fields hits passage marks",
+        page="analysis",
+    ),
+    "keywords": Command(
+        summary=translatable("The words that are typical of some articles."),
+        handler="keywords.keywords",
+        argument="optional pattern",
+        placeholder="[PATTERN]",
+        options=(*TEXT_OPTIONS, "as", "vs"),
+        examples=("keywords since:2006 until:2006 vs:2005", "keywords ライブドア"),
+        default_limit=20,
+        row="a word that is typical of those articles",
+        fields="term articles score query",
+        page="analysis",
+    ),
+    "related": Command(
+        summary=translatable("The words that share a pattern's sentences."),
+        handler="keywords.related",
+        argument="pattern",
+        placeholder="PATTERN",
+        options=(*TEXT_OPTIONS, "as"),
+        examples=("related ライブドア",),
+        default_limit=20,
+        row="a word that shares its sentences",
+        fields="term articles score query",
+        page="analysis",
+    ),
+}

@@ -9,10 +9,17 @@ COMMANDS = {
         handler="show.show",
         argument="id and pattern",
         placeholder="ARTICLE [PATTERN]",
+        options=("as",),
+        row="the article",
+        fields="id date title body source url time fields marks",
     ),
     "status": Command(
         summary=translatable("The corpus's figures."),
         handler="status.status",
         examples=("status",),
+        cost="instant",
+        row="the corpus",
+        fields="articles undated characters numbers first last sources fields "
+        "segments generation format demo",
     ),
 }

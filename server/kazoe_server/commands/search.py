@@ -4,37 +4,63 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from kazoe_query.errors import QueryError
+from kazoe_query.language import _
 from kazoe_query.numerals import plain_number
 from kazoe_query.syntax import Query, ranges_of, wanted_terms
-from kazoe_server.commands.hints import source_notes, why_no_hits
+from kazoe_server.commands.advice import advised
 from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.commands.selection import select
 from kazoe_server.search.index.excerpts import excerpts
 from kazoe_server.search.index.index import FIELDS, Hits, Index
 from kazoe_server.search.index.layout import iso_day
+from kazoe_server.search.index.matching import has_near
 from kazoe_server.search.index.ordering import order_of, ordered_hits
 
 FIRST_BATCH = 21  # a screenful, and one to tell whether there is more
 MAX_BATCH = 2000
+MAX_SENTENCE_VALUES = 20
 
 
 def search(query: Query, context: Context) -> Result:
-    index, pattern, options = context.snapshot.cached(Index.load), query.pattern, query.options
+    selection, pattern = select(context.snapshot, query.options), query.pattern
     assert pattern is not None
-    order = order_of(pattern, options.sort)
-    if order in ("value", "largest") and not any(map(ranges_of, wanted_terms(pattern))):
-        message = f"sort:{order} needs a number range in the pattern, as in [..]円."
-        raise QueryError(message, query.argument_span)
-    found = (
-        hits
-        for hits in ordered_hits(index, pattern, index.scope(options), order)
-        if len(hits.spans)
-    )
-    notes = source_notes(index, options)
+    order = order_of(pattern, query.options.sort)
+    has_ranges = any(map(ranges_of, wanted_terms(pattern)))
+    if order in ("value", "largest") and not has_ranges:
+        message = _("sort:{order} needs a number range in the pattern, as in [..]円.")
+        raise QueryError(message.format(order=order), query.argument_span)
+    index, scope = selection.index, selection.scope
+    found = (hits for hits in ordered_hits(index, pattern, scope, order) if len(hits.spans))
     if (first := next(found, None)) is None:
-        return Result("hits", (), notes or why_no_hits(index, pattern, options))
-    batches = _batches(chain([first], found))
-    return Result("hits", chain.from_iterable(_rows(index, hits) for hits in batches), notes)
+        return advised(Result("hits", ()), query, selection, [0])
+    windows = chain([first], found)
+    rows: Iterator[Row]
+    if has_ranges and has_near(pattern):
+        rows = chain.from_iterable(_rows_with_sentence_values(index, hits) for hits in windows)
+    else:
+        rows = _all_rows(index, windows)
+    return advised(Result("hits", rows), query, selection, [len(first.spans)])
+
+
+def _rows_with_sentence_values(index: Index, hits: Hits) -> Iterator[Row]:
+    """So that in `[80..]歳 NEAR 死亡` the rows of 死亡 have their ages too."""
+    ascending = hits.spans.argsort()
+    sentences, values = index.sentences_at(hits.starts[ascending]), hits.values[ascending]
+    is_value = ~np.isnan(values)
+    value_sentences, values = sentences.repeat(is_value.sum(axis=1)), values[is_value]
+    own_sentences = sentences[ascending.argsort()]
+    firsts = value_sentences.searchsorted(own_sentences)
+    lasts = value_sentences.searchsorted(own_sentences, "right")
+    for row, first, last in zip(_all_rows(index, [hits]), firsts, lasts, strict=True):
+        shown = values[first:last][:MAX_SENTENCE_VALUES].tolist()
+        yield row | {"sentence_values": list(map(plain_number, shown))}
+
+
+def _all_rows(index: Index, found: Iterable[Hits]) -> Iterator[Row]:
+    return chain.from_iterable(_rows(index, hits) for hits in _batches(found))
 
 
 def _batches(found: Iterable[Hits]) -> Iterator[Hits]:

@@ -21,6 +21,7 @@ class Part(NamedTuple):
 
 PARTS = (
     Part("search", "kazoe_server.search.build"),
+    Part("words", "kazoe_server.search.words.build", is_optional=True),
     Part("topics", "kazoe_server.topics.build", is_optional=True),
     Part("figures", "kazoe_server.figures.build", is_optional=True),
 )

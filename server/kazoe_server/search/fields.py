@@ -21,9 +21,10 @@ class Column:
         self.name = name
         self.values: list[str] = []
         self._code_of: dict[str, int] = {}
-        recoded = [np.array(list(map(self._admit, values)), int)[codes] for values, codes in parts]
-        narrow = np.min_scalar_type(len(self.values))
-        self.codes: Array = np.concatenate([np.empty(0, int), *recoded]).astype(narrow)
+        recoded = [
+            np.array(list(map(self._admit, values)), np.int32)[codes] for values, codes in parts
+        ]
+        self.codes: Array = np.concatenate([np.empty(0, np.int32), *recoded])
         """Each article's place in `values`."""
 
     def code_of(self, value: str) -> int | None:

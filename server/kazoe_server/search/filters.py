@@ -48,6 +48,11 @@ def articles_in(scope: Scope) -> Array:
     return np.arange(scope.first, scope.last)
 
 
+def size_of(scope: Scope) -> int:
+    """How many articles it has."""
+    return int(np.count_nonzero(scope.allowed)) if len(scope.allowed) else scope.last - scope.first
+
+
 def passing_keys(snapshot: Snapshot, options: Options) -> Array:
     """The keys of the articles that pass, in result order."""
     keys: Array = snapshot.cached(Index.load).keys[articles_in(scope_of(snapshot, options))]

@@ -1,11 +1,12 @@
 """Patterns to hits: gaps, AND, OR, NOT and NEAR on top of the index's phrases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
-from kazoe_query.syntax import Pattern, Phrase, Term, Text, wanted_terms
+from kazoe_query.syntax import Group, Pattern, Phrase, Term, Text, ranges_of, wanted_terms
 from kazoe_server.search.index.index import Hits, Index, Scope
 from kazoe_server.search.index.scan import LENGTH_BITS
 from kazoe_server.store.arrays import Array
@@ -35,8 +36,8 @@ def count(index: Index, pattern: Pattern, scope: Scope) -> tuple[int, int]:
     """Hits and articles."""
     if phrase := single_phrase(pattern):
         return index.count(phrase, scope)
-    if literals := _distinct_literals(wanted_terms(pattern)):
-        scope = scope.only(_qualifying(index, pattern, scope))
+    if literals := _distinct_literals(index, pattern):
+        scope = scope.only(qualifying(index, pattern, scope))
         hits = sum(index.count_hits(literal, scope) for literal in literals)
         return hits, int(np.count_nonzero(scope.allowed))
     hits = articles = 0
@@ -55,8 +56,8 @@ def tally(index: Index, pattern: Pattern, scope: Scope) -> Array:
     """The number of hits in each article of the scope."""
     if phrase := single_phrase(pattern):
         return index.tally(phrase, scope)
-    if literals := _distinct_literals(wanted_terms(pattern)):
-        scope = scope.only(_qualifying(index, pattern, scope))
+    if literals := _distinct_literals(index, pattern):
+        scope = scope.only(qualifying(index, pattern, scope))
         return reduce(np.add, (index.tally(literal, scope) for literal in literals))
     hits = np.zeros(scope.last - scope.first, np.int64)
     for having in _articles_of_hits(index, pattern, scope):
@@ -65,26 +66,45 @@ def tally(index: Index, pattern: Pattern, scope: Scope) -> Array:
 
 
 def find(index: Index, pattern: Pattern, scope: Scope) -> Hits:
-    """The wanted terms' hits in the articles that qualify, in result order, each span once."""
+    """The wanted terms' hits in the articles that qualify, in result order, each span once.
+
+    A term under NEAR has only its hits in the sentences that qualify.
+    """
     if isinstance(pattern, Term):
         return _find_term(index, pattern, scope)
-    scope = scope.only(_qualifying(index, pattern, scope))
-    return find_any(index, wanted_terms(pattern), scope)
+    if pattern.operator == "NEAR":
+        return _find_near(index, pattern, scope)
+    if not has_near(pattern):
+        return find_any(index, wanted_terms(pattern), scope.only(qualifying(index, pattern, scope)))
+    flags, found = _flags_and_hits(index, pattern, scope)
+    hits = united(found)
+    return hits.take(flags[index.articles_at(hits.starts) - scope.first])
 
 
 def find_any(index: Index, terms: list[Term], scope: Scope) -> Hits:
-    united = _find_term(index, terms[0], scope)
-    for term in terms[1:]:
-        # The term with more ranges goes first, so that a span found by both keeps its values.
-        wide, narrow = sorted(
-            (united, _find_term(index, term, scope)), key=lambda hits: -hits.values.shape[1]
-        )
-        values = np.full((len(wide.spans) + len(narrow.spans), wide.values.shape[1]), np.nan)
-        values[: len(wide.spans)] = wide.values
-        values[len(wide.spans) :, : narrow.values.shape[1]] = narrow.values
-        spans, firsts = np.unique(np.concatenate([wide.spans, narrow.spans]), return_index=True)
-        united = Hits(spans, values[firsts])
-    return united
+    return united(_find_term(index, term, scope) for term in terms)
+
+
+def qualifying(index: Index, pattern: Pattern, scope: Scope) -> Array:
+    """A flag for each article of the scope. Those that the scope does not allow may have either."""
+    if phrase := single_phrase(pattern):
+        return index.mark(phrase, scope)
+    if isinstance(pattern, Term) or pattern.operator == "NEAR":
+        return _having(index, find(index, pattern, scope), scope)
+    if pattern.operator == "NOT":
+        return ~qualifying(index, pattern.operands[0], scope)
+    if pattern.operator == "OR":
+        return reduce(np.logical_or, (qualifying(index, part, scope) for part in pattern.operands))
+    for operand in sorted(pattern.operands, key=lambda operand: estimate(index, operand, scope)):
+        scope = scope.only(qualifying(index, operand, scope))
+    return scope.allowed
+
+
+def has_near(pattern: Pattern) -> bool:
+    """Whether a wanted term stands under NEAR."""
+    if isinstance(pattern, Term) or pattern.operator == "NOT":
+        return False
+    return pattern.operator == "NEAR" or any(map(has_near, pattern.operands))
 
 
 def windows(
@@ -111,9 +131,11 @@ def _phrases(term: Term) -> list[Phrase]:
     return [phrase for phrase in term.phrases if phrase]
 
 
-def _distinct_literals(terms: list[Term]) -> list[Phrase]:
-    """The terms as phrases if no two of them can match the same span, else none."""
-    phrases = list(dict.fromkeys(map(single_phrase, terms)))
+def _distinct_literals(index: Index, pattern: Pattern) -> list[Phrase]:
+    """The wanted terms as phrases, if the pattern's hits are theirs and no two share a span."""
+    if index.whole_words or has_near(pattern):
+        return []
+    phrases = list(dict.fromkeys(map(single_phrase, wanted_terms(pattern))))
     plain: list[Phrase] = [p for p in phrases if p and len(p) == 1 and isinstance(p[0], Text)]
     texts = {piece.text for (piece,) in plain if isinstance(piece, Text)}
     return plain if len(texts) == len(phrases) else []
@@ -122,47 +144,78 @@ def _distinct_literals(terms: list[Term]) -> list[Phrase]:
 def _find_term(index: Index, term: Term, scope: Scope) -> Hits:
     """A gap runs to the nearest hit of the next phrase in the same sentence."""
     first, *rest = phrases = _phrases(term)
-    if rest:
-        rarest = min(phrases, key=lambda phrase: index.estimate(phrase, scope))
-        scope = scope.only(index.mark(rarest, scope))
-    hits = index.find(first, scope)
-    for phrase in rest:
-        following = index.find(phrase, scope)
-        nearest = following.starts.searchsorted(hits.ends)
-        reached = nearest < len(following.spans)
-        hits, following = hits.take(reached), following.take(nearest[reached])
-        close = index.sentences_at(hits.ends) == index.sentences_at(following.starts)
-        spans = hits.starts << LENGTH_BITS | (following.ends - hits.starts)
-        hits = Hits(spans, np.hstack([hits.values, following.values])).take(close)
+    if not rest:
+        return index.find(first, scope)
+    rarest = min(phrases, key=lambda phrase: index.estimate(phrase, scope))
+    scope = scope.only(index.mark(rarest, scope))
+    hits = following = index.find(first, scope)
+    for previous, phrase in pairwise(phrases):
+        if not len(hits.spans):
+            return Hits(hits.spans, np.empty((0, len(ranges_of(term)))))
+        if phrase != previous:
+            following = index.find(phrase, scope)
+        hits = _bridged(index, hits, following)
     return hits
 
 
-def _qualifying(index: Index, pattern: Pattern, scope: Scope) -> Array:
-    """A flag for each article of the scope. Those that the scope does not allow may have either."""
-    if phrase := single_phrase(pattern):
-        return index.mark(phrase, scope)
-    if isinstance(pattern, Term) or pattern.operator == "NEAR":
-        flags = np.zeros(scope.last - scope.first, bool)
-        flags[index.articles_at(_sentences(index, pattern, scope)[1]) - scope.first] = True
-        return flags
-    if pattern.operator == "NOT":
-        return ~_qualifying(index, pattern.operands[0], scope)
-    if pattern.operator == "OR":
-        return reduce(np.logical_or, (_qualifying(index, part, scope) for part in pattern.operands))
-    for operand in sorted(pattern.operands, key=lambda operand: estimate(index, operand, scope)):
-        scope = scope.only(_qualifying(index, operand, scope))
-    return scope.allowed
+def _bridged(index: Index, hits: Hits, following: Hits) -> Hits:
+    nearest = following.starts.searchsorted(hits.ends)
+    reached = nearest < len(following.spans)
+    hits, following = hits.take(reached), following.take(nearest[reached])
+    close = index.sentences_at(hits.ends) == index.sentences_at(following.starts)
+    spans = hits.starts << LENGTH_BITS | (following.ends - hits.starts)
+    return Hits(spans, np.hstack([hits.values, following.values])).take(close)
 
 
-def _sentences(index: Index, pattern: Pattern, scope: Scope) -> tuple[Array, Array]:
-    """The sentences in which a pattern holds, and a position in each."""
-    if isinstance(pattern, Term) or pattern.operator != "NEAR":
-        starts = find(index, pattern, scope).starts
-        sentences, firsts = np.unique(index.sentences_at(starts), return_index=True)
-        return sentences, starts[firsts]
-    scope = scope.only(_qualifying(index, pattern._replace(operator="AND"), scope))
-    sentences, positions = _sentences(index, pattern.operands[0], scope)
-    for operand in pattern.operands[1:]:
-        shared = np.isin(sentences, _sentences(index, operand, scope)[0])
-        sentences, positions = sentences[shared], positions[shared]
-    return sentences, positions
+def _find_near(index: Index, near: Group, scope: Scope) -> Hits:
+    """The operands' hits in the sentences in which each of them has one."""
+    for phrase in filter(None, map(single_phrase, near.operands)):
+        scope = scope.only(index.mark(phrase, scope))
+    found = []
+    for operand in sorted(near.operands, key=lambda operand: estimate(index, operand, scope)):
+        found.append(find(index, operand, scope))
+        scope = scope.only(_having(index, found[-1], scope))
+    sentences = [index.sentences_at(hits.starts) for hits in found]
+    shared = reduce(lambda some, others: some[_among(some, others)], sentences)
+    return united(
+        hits.take(_among(own, shared)) for hits, own in zip(found, sentences, strict=True)
+    )
+
+
+def _flags_and_hits(index: Index, pattern: Pattern, scope: Scope) -> tuple[Array, list[Hits]]:
+    """`qualifying` and the wanted terms' hits together, so that each NEAR is worked out once."""
+    if isinstance(pattern, Term) or not has_near(pattern):
+        found = [_find_term(index, term, scope) for term in wanted_terms(pattern)]
+        return qualifying(index, pattern, scope), found
+    if pattern.operator == "NEAR":
+        hits = _find_near(index, pattern, scope)
+        return _having(index, hits, scope), [hits]
+    parts = [_flags_and_hits(index, operand, scope) for operand in pattern.operands]
+    combine = np.logical_or if pattern.operator == "OR" else np.logical_and
+    flags = reduce(combine, (own_flags for own_flags, _ in parts))
+    return flags, [hits for _, own_hits in parts for hits in own_hits]
+
+
+def _having(index: Index, hits: Hits, scope: Scope) -> Array:
+    flags = np.zeros(scope.last - scope.first, bool)
+    flags[index.articles_at(hits.starts) - scope.first] = True
+    return flags
+
+
+def _among(numbers: Array, ascending: Array) -> Array:
+    """`np.isin` without its sorting."""
+    found: Array = np.append(ascending, -1)[ascending.searchsorted(numbers)] == numbers
+    return found
+
+
+def united(found: Iterable[Hits]) -> Hits:
+    def unite(one: Hits, other: Hits) -> Hits:
+        # The term with more ranges goes first, so that a span found by both keeps its values.
+        wide, narrow = sorted((one, other), key=lambda hits: -hits.values.shape[1])
+        values = np.full((len(wide.spans) + len(narrow.spans), wide.values.shape[1]), np.nan)
+        values[: len(wide.spans)] = wide.values
+        values[len(wide.spans) :, : narrow.values.shape[1]] = narrow.values
+        spans, firsts = np.unique(np.concatenate([wide.spans, narrow.spans]), return_index=True)
+        return Hits(spans, values[firsts])
+
+    return reduce(unite, found)

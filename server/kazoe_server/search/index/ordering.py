@@ -1,7 +1,7 @@
 """The orders that hits can come in. Ties keep result order."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -34,16 +34,35 @@ def ordered_hits(index: Index, pattern: Pattern, scope: Scope, order: str) -> It
 
 
 def _oldest_first(index: Index, pattern: Pattern, scope: Scope) -> Iterator[Hits]:
-    """Windows from the far end, each widened to whole days, which keep their own order."""
-    last = dated = min(max(index.newer_than(UNDATED), scope.first), scope.last)
-    for window in windows(index, pattern, scope):
-        if last > scope.first:
-            first = max(last - (window.last - window.first), scope.first)
-            first = max(index.newer_than(index.days[first]), scope.first)
-            hits = find(index, pattern, scope.between(first, last))
-            yield hits.take(index.days[index.articles_at(hits.starts)].argsort(kind="stable"))
-            last = first
-    yield from ordered_hits(index, pattern, scope.between(dated, scope.last), "date")
+    sizes = (window.last - window.first for window in windows(index, pattern, scope))
+    dated, undated = split_at_undated(index, scope)
+    for window in windows_from_oldest(index, dated, sizes):
+        hits = find(index, pattern, window)
+        yield hits.take(by_time(index, index.articles_at(hits.starts)))
+    yield from ordered_hits(index, pattern, undated, "date")
+
+
+def split_at_undated(index: Index, scope: Scope) -> tuple[Scope, Scope]:
+    """The scope's dated articles, and the others."""
+    edge = min(max(index.newer_than(UNDATED), scope.first), scope.last)
+    return scope.between(scope.first, edge), scope.between(edge, scope.last)
+
+
+def windows_from_oldest(index: Index, dated: Scope, sizes: Iterable[int]) -> Iterator[Scope]:
+    """Stretches of about so many articles from the scope's far end, each widened to whole days."""
+    last = dated.last
+    for size in sizes:
+        if last == dated.first:
+            return
+        newest_day = index.days[max(last - size, dated.first)]
+        first = max(index.newer_than(newest_day), dated.first)
+        yield dated.between(first, last)
+        last = first
+
+
+def by_time(index: Index, articles: Array) -> Array:
+    """The order that puts articles oldest first: by day, then by time, then as they are."""
+    return np.lexsort((index.minutes[articles], index.days[articles]))
 
 
 def _sort_keys(index: Index, pattern: Pattern, scope: Scope, hits: Hits, order: str) -> list[Array]:

@@ -1,0 +1,98 @@
+"""`articles`: a row an article, with its best passage."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, pairwise
+
+import numpy as np
+
+from kazoe_query.errors import QueryError
+from kazoe_query.language import _
+from kazoe_query.syntax import Query
+from kazoe_server.commands.advice import advised
+from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.commands.selection import Selection, select
+from kazoe_server.search.filters import articles_in, size_of
+from kazoe_server.search.index.index import Hits
+from kazoe_server.search.index.ordering import (
+    by_time,
+    ordered_hits,
+    split_at_undated,
+    windows_from_oldest,
+)
+from kazoe_server.search.passages import Passage, best_passage, lead, marks_by_article
+from kazoe_server.store.arrays import Array
+from kazoe_server.store.article import Article
+
+BATCH = 21  # a screenful, and one to tell whether there is more
+_WINDOW = 2000
+
+
+def articles(query: Query, context: Context) -> Result:
+    selection, order = select(context.snapshot, query.options), query.options.sort or "date"
+    if query.pattern is None:
+        if order == "relevance":
+            raise QueryError(_("sort:relevance needs a pattern."), query.argument_span)
+        is_unexplained = not size_of(selection.scope) and not selection.notes
+        notes = [_("No article passes these filters.")] if is_unexplained else []
+        return advised(Result("articles", _all_rows(selection, order), notes), query, selection, [])
+
+    windows = ordered_hits(selection.index, query.pattern, selection.scope, order)
+    found = (hits for hits in windows if len(hits.spans))
+    if (first := next(found, None)) is None:
+        return advised(Result("articles", ()), query, selection, [0])
+    rows = matching_rows(selection, chain([first], found))
+    return advised(Result("articles", rows), query, selection, [len(first.spans)])
+
+
+def matching_rows(selection: Selection, found: Iterable[Hits]) -> Iterator[Row]:
+    """The hits of an article must stand together."""
+    index = selection.index
+    for hits in found:
+        ascending = hits.spans.argsort(kind="stable")
+        numbers = np.empty(len(ascending), np.int64)
+        numbers[ascending] = index.articles_at(hits.starts[ascending])
+        cuts = np.flatnonzero(np.diff(numbers, prepend=-1, append=-1))
+        for at in range(0, len(cuts) - 1, BATCH):
+            batch = cuts[at : at + BATCH + 1]
+            groups = [hits.spans[start:end] for start, end in pairwise(batch.tolist())]
+            read = _read(selection, numbers[batch[:-1]])
+            marks = marks_by_article(index, groups)
+            for article, group, own_marks in zip(read, groups, marks, strict=True):
+                yield _row(article, len(group), best_passage(article, own_marks))
+
+
+def _all_rows(selection: Selection, order: str) -> Iterator[Row]:
+    for numbers in _ordered_articles(selection, order):
+        for at in range(0, len(numbers), BATCH):
+            for article in _read(selection, numbers[at : at + BATCH]):
+                yield _row(article, 0, lead(article))
+
+
+def _ordered_articles(selection: Selection, order: str) -> Iterator[Array]:
+    index, rest = selection.index, selection.scope
+    if order == "oldest":
+        dated, rest = split_at_undated(index, rest)
+        for window in windows_from_oldest(index, dated, count(_WINDOW, _WINDOW)):
+            numbers = articles_in(window)
+            yield numbers[by_time(index, numbers)]
+    for first in range(rest.first, rest.last, _WINDOW):
+        yield articles_in(rest.between(first, min(first + _WINDOW, rest.last)))
+
+
+def _read(selection: Selection, numbers: Array) -> list[Article]:
+    return selection.snapshot.articles(selection.index.keys[numbers].tolist())
+
+
+def _row(article: Article, hits: int, passage: Passage) -> Row:
+    return {
+        "article": article.id,
+        "date": article.date,
+        "time": article.time,
+        "title": article.title,
+        "source": article.source,
+        "url": article.url,
+        "fields": article.fields,
+        "hits": hits,
+        "passage": passage.text,
+        "marks": [mark._asdict() for mark in passage.marks],
+    }

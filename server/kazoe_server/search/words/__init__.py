@@ -1,0 +1,1 @@
+"""Where words begin and which they are, and the compounds of each sentence."""

@@ -1,0 +1,140 @@
+"""The shards of one snapshot, joined to the articles of its search index."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from kazoe_server.search.filters import numbers_of
+from kazoe_server.search.index import compiled as c
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.words.shard import PREFIX, spelling_at
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.kernels import compiled
+from kazoe_server.store.snapshot import Snapshot
+
+UNREAD = -1
+"""The place of an article that is in no shard yet."""
+
+_SHARD_SHIFT = 32
+_OFFSET_MASK = (1 << _SHARD_SHIFT) - 1
+_ADDRESSED = ("word_starts", "unusual_starts", "unusual_forms")
+_WORD_STARTS, _UNUSUAL_STARTS, _UNUSUAL_FORMS, _UNUSUAL_COUNT = range(4)
+
+
+class Shards:
+    """A place is one integer: the number of a shard, above an offset into its text."""
+
+    def __init__(self, index: Index, shards: Sequence[Arrays], articles: Sequence[Array]) -> None:
+        self.index, self.shards, self._articles = index, shards, articles
+        self._table = np.array(
+            [
+                [*(shard[name].ctypes.data for name in _ADDRESSED), len(shard["unusual_starts"])]
+                for shard in shards
+            ],
+            np.int64,
+        ).reshape(-1, 4)
+
+    @staticmethod
+    def load(snapshot: Snapshot) -> "Shards":
+        shards = list(map(snapshot.arrays, snapshot.array_names(PREFIX)))
+        articles = [numbers_of(snapshot, shard["keys"]) for shard in shards]
+        return Shards(snapshot.cached(Index.load), shards, articles)
+
+    def article_places(self, lengths: str, first: int) -> Array:
+        """Where each article begins in its shard, given the array of their lengths there."""
+        places = np.full(self.index.articles + 1, UNREAD)  # the extra one takes what was removed
+        for number, (shard, articles) in enumerate(zip(self.shards, self._articles, strict=True)):
+            ends = shard[lengths].cumsum(dtype=np.int64) + first
+            places[articles] = number << _SHARD_SHIFT | ends - shard[lengths]
+        return places[:-1]
+
+    def article_values(self, name: str) -> Array:
+        """A column of the shards, in the order of the index; 0 where an article is unread."""
+        values = np.zeros(self.index.articles + 1, np.int32)
+        for shard, articles in zip(self.shards, self._articles, strict=True):
+            values[articles] = shard[name]
+        return values[:-1]
+
+    def begin_words(self, places: Array) -> Array:
+        """Whether a word begins at each place. The end of a field counts as one."""
+        return _begin_words(self._table, places)
+
+    def distance_to_edge(self, places: Array, step: int, most: int) -> Array:
+        """How far it is from each place to a word's edge, leftwards (-1) or rightwards (1)."""
+        distances = np.zeros(len(places), np.int64)
+        for _ in range(most):
+            inside = ~self.begin_words(places + step * distances)
+            if not inside.any():
+                break
+            distances += inside
+        return distances
+
+    def hold_form(self, places: Array, surface: str, lexeme: int) -> Array:
+        """Whether the `surface` that is written at each place is one word, and of this lexeme."""
+        forms = np.full((len(self.shards), 2), -1)
+        for number, shard in enumerate(self.shards):
+            for row in _rows_of(shard, lexeme):
+                if spelling_at(shard, "form", row) == surface:
+                    forms[number] = row, shard["form_is_usual"][row]
+        return _hold_form(self._table, places, len(surface), forms)
+
+    def forms_of(self, lexeme: int) -> Counter[str]:
+        """Its spellings and inflections in the corpus, and how often each occurs."""
+        forms: Counter[str] = Counter()
+        for shard in self.shards:
+            for row in _rows_of(shard, lexeme):
+                forms[spelling_at(shard, "form", row)] += shard["form_counts"].item(row)
+        return forms
+
+    @cached_property
+    def shifts(self) -> Array:
+        """For each article, what turns a position of the index into a place; negative if unread."""
+        places = self.article_places("lengths", first=1)
+        return np.where(places == UNREAD, -(1 << 62), places - self.index.article_starts)
+
+
+def split_places(places: Array) -> tuple[Array, Array]:
+    """The shards and the offsets."""
+    return places >> _SHARD_SHIFT, places & _OFFSET_MASK
+
+
+def _rows_of(shard: Arrays, lexeme: int) -> range:
+    lexemes = shard["form_lexemes"]
+    return range(lexemes.searchsorted(lexeme), lexemes.searchsorted(lexeme, "right"))
+
+
+@c.subroutine
+def _begins_word(table: Array, place: int) -> bool:
+    offset = place & _OFFSET_MASK
+    bits = c.u8(table[place >> _SHARD_SHIFT, _WORD_STARTS])[offset >> 3]
+    return bool(bits >> (offset & 7) & 1)
+
+
+@compiled(nogil=True)
+def _begin_words(table: Array, places: Array) -> Array:
+    flags = np.empty(len(places), np.bool_)
+    for number, place in enumerate(places):
+        flags[number] = place >= 0 and _begins_word(table, place)
+    return flags
+
+
+@compiled(nogil=True)
+def _hold_form(table: Array, places: Array, length: int, forms: Array) -> Array:
+    """`forms` has, for each shard, the form's row and whether it is the usual one; else -1."""
+    flags = np.zeros(len(places), np.bool_)
+    for number, place in enumerate(places):
+        is_one_word = place >= 0
+        for step in range(length + 1):
+            is_edge = step == 0 or step == length
+            is_one_word = is_one_word and _begins_word(table, place + step) == is_edge
+        if is_one_word:
+            shard, offset = place >> _SHARD_SHIFT, place & _OFFSET_MASK
+            unusual, count = c.i32(table[shard, _UNUSUAL_STARTS]), table[shard, _UNUSUAL_COUNT]
+            at = c.lower_bound(unusual, count, offset)
+            if at < count and unusual[at] == offset:
+                flags[number] = c.i32(table[shard, _UNUSUAL_FORMS])[at] == forms[shard, 0]
+            else:
+                flags[number] = forms[shard, 1] == 1
+    return flags
