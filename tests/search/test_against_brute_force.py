@@ -71,9 +71,13 @@ def random_query(rng, articles):
             "{} NEAR {}",
             "({} OR {}) NEAR {}",
             "{} NOT ({} {}) OR {}",
+            "{} NEAR {} OR {}",
+            "{} NEAR {} {} NOT {}",
+            "({} NEAR {}) NEAR ({} NOT {})",
         ]
     )
-    return f"{shape.format(*(random_term(rng, articles) for _ in range(4)))} {rng.choice(FILTERS)}"
+    pattern = shape.format(*(random_term(rng, articles) for _ in range(4)))
+    return f"( {pattern} ) {rng.choice(FILTERS)}"  # outside parentheses, a comma would part it
 
 
 def check(engine, articles, rng, queries):

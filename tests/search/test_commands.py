@@ -88,7 +88,9 @@ def test_counts_by_period_have_shares_and_empty_periods(engine):
     ]
 
 
-@pytest.mark.parametrize(("pattern", "hint"), [("9億円以上", "[20..]"), ("円安 by month", "by:")])
+@pytest.mark.parametrize(
+    ("pattern", "hint"), [("9億円以上", "search [9億..]円"), ("円安 by month", "by:")]
+)
 def test_a_range_or_an_option_in_words_is_pointed_out(engine, pattern, hint):
     assert hint in engine.result(f"search {pattern}").notes[-1]
 

@@ -45,17 +45,6 @@ _SLIPS = {
 }
 
 
-def source_notes(index: Index, options: Options) -> list[str]:
-    """A note for each `source:` that names no outlet."""
-    outlets = list(filter(None, index.source_names)) if options.sources else []
-    return [
-        f"No outlet is called {name}. The corpus has: "
-        + (", ".join(get_close_matches(name, outlets, n=8, cutoff=0)) or "none")
-        for name in options.sources
-        if not index.sources_named([name])
-    ]
-
-
 def filter_notes(snapshot: Snapshot, options: Options) -> list[str]:
     """A note for each period, outlet, field or value in the filters that the corpus lacks."""
     notes = _period_notes(snapshot.cached(Index.load), options)

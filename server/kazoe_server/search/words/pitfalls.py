@@ -10,6 +10,7 @@ from kazoe_query.syntax import Text
 from kazoe_server.search.index.excerpts import spellings
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.words.index import WordIndex, has_characters
+from kazoe_server.search.written import as_written
 
 SAMPLE = 64
 COMMON = 0.1
@@ -50,7 +51,7 @@ def other_forms(words: WordIndex, text: str, scope: Scope) -> list[str]:
             hits = words.plain.estimate(phrase, words.everything)[0]
             counts[piece.text] = min(hits, *(each.times for each in respellings))
     return [
-        other
+        as_written(words.plain, other)
         for other, count in counts.most_common(_NAMED_FORMS)
         if count >= least and words.plain.estimate((Text(other),), scope)[0]
     ]
@@ -63,4 +64,4 @@ def in_other_kana(index: Index, text: str) -> str | None:
         either = dict.fromkeys((character, to_katakana(character), to_hiragana(character)))
         longer = [start + kana for start in found for kana in either]
         found = [start for start in longer if has_characters(index, start)][:_MOST_KANA_SPELLINGS]
-    return next((spelling for spelling in found if spelling != text), None)
+    return next((as_written(index, spelling) for spelling in found if spelling != text), None)

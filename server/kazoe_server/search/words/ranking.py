@@ -1,22 +1,19 @@
 """Terms in the order of their scores, each as it is shown and searched for."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_query.lexer import tokenize
-from kazoe_query.syntax import Pattern, Phrase, Range, Text, wanted_terms
+from kazoe_query.syntax import Pattern, Phrase, Range, wanted_terms
 from kazoe_query.terms import read_term, spell_literal
-from kazoe_server.search.index.excerpts import spellings
-from kazoe_server.search.index.index import Index
 from kazoe_server.search.words.index import WordIndex
 from kazoe_server.search.words.terms import Terms
+from kazoe_server.search.written import as_written
 from kazoe_server.store.arrays import Array
 
 LEAST_ARTICLES = 2
-_COMPARED_SPELLINGS = 16
 
 
 class Ranked(NamedTuple):
@@ -37,7 +34,7 @@ def ranked_terms(
         folded = terms.spelling(number)
         if folded not in seen and not any(text in folded or folded in text for text in own):
             seen.add(folded)
-            text = _as_written(words.plain, folded)
+            text = as_written(words.plain, folded)
             word = spell_literal(text)
             phrase = read_term(tokenize(word)[0], word).phrases[0]
             yield Ranked(int(number), text, phrase, float(scores[number]))
@@ -51,15 +48,3 @@ def _own_texts(words: WordIndex, pattern: Pattern | None) -> set[str]:
         for wording in words.wordings(phrase)
         if not any(isinstance(piece, Range) for piece in wording.phrase)
     }
-
-
-def _as_written(index: Index, folded: str) -> str:
-    """With the capitals that the corpus gives it: NHK, iPhone."""
-    if folded == folded.upper():
-        return folded
-    hits, _ = index.sample((Text(folded, quoted=True),), index.everything, _COMPARED_SPELLINGS)
-    for written, _ in Counter(spellings(index, hits.starts, hits.ends)).most_common():
-        if len(written) == len(folded):
-            pairs = zip(folded, written, strict=True)
-            return "".join(plain.upper() if own.isupper() else plain for plain, own in pairs)
-    return folded

@@ -60,7 +60,7 @@ def build_shard(work: ShardWork) -> Arrays:
     word_starts[tokens.starts] = True
     stops = np.flatnonzero(np.isin(symbols.text, [FIELD_END, *map(ord, SENTENCE_ENDS)]))
     return {
-        "keys": work.keys,
+        "keys": _narrow(work.keys),
         "lengths": _narrow(np.diff(symbols.field_starts[::2])),
         "word_starts": np.packbits(word_starts, bitorder="little"),
         **_form_arrays(tokens),
@@ -98,7 +98,7 @@ def _form_arrays(tokens: _Tokens) -> Arrays:
     unusual = np.flatnonzero(is_unusual[tokens.numbers])
     return {
         "form_lexemes": np.array([lexeme for lexeme, _ in listed], np.int64),
-        "form_counts": np.array([counts[pair] for pair in listed], np.int32),
+        "form_counts": _narrow(np.array([counts[pair] for pair in listed], int)),
         "form_is_usual": np.array([usual[surface] == lexeme for lexeme, surface in listed], bool),
         **_spellings("form", [surface for _, surface in listed]),
         "unusual_starts": tokens.starts[unusual],
@@ -109,7 +109,9 @@ def _form_arrays(tokens: _Tokens) -> Arrays:
 def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) -> Arrays:
     roles = np.array([ord(form.role) for form in tokens.forms], np.uint8)[tokens.numbers]
     for address in _ADDRESS.finditer(text):
-        roles[slice(*tokens.starts.searchsorted(np.array(address.span(), np.int32)))] = ord(compounds.OTHER)
+        roles[slice(*tokens.starts.searchsorted(np.array(address.span(), np.int32)))] = ord(
+            compounds.OTHER
+        )
     spans = compounds.compound_spans(roles.tobytes().decode())
     first, last = np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2).T
     sentence = stops.searchsorted(tokens.starts[first]) - 1
