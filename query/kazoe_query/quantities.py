@@ -18,7 +18,7 @@ _AT_LEAST = "以上|を下らない| or more"
 _ABOVE = "超(?:え|過)?(?![一-龥])|を(?:超|越|こ)[えす]|を上回|より(?:も)?(?:多|大き|高|上)|オーバー"
 _AT_MOST = "以下|以内|まで| or less"
 _BELOW = "未満|を下回|を切[るっ]|を割[るっり]|に満たな|より(?:も)?(?:少な|小さ|低|安|下)"
-_ROUGHLY = "[くぐ]らい|前後|程度|ほど|位|近[くい]|近辺|付近|あたり|内外|ばかり"
+_ROUGHLY = "[くぐ]らい|前後|程度|ほど|位|近[くい]|近辺|付近|あたり|内外|ばかり|規模"
 # A bound that is left out moves by one only where nothing lies between two whole numbers.
 _COUNTED = ("歳", "才", "人", "名", "件", "回", "台", "社", "位", "階", "議席")
 _LARGEST_COUNTED = 1000
@@ -64,8 +64,8 @@ def _forms() -> list[re.Pattern[str]]:
         f"{low}{up_to}{high}{short_unit}",
         f"(?:約|およそ|だいたい|大体|ほぼ)?{near}{unit}(?:{_ROUGHLY})(?<![0-9]位)",
         f"(?:約|およそ|だいたい|大体|ほぼ|about |around |roughly ){near}{short_unit}",
-        f"(?:at least |(?P<above>more than |over |above )){low}{short_unit}",
-        f"(?:at most |up to |(?P<below>less than |fewer than |under |below )){high}{short_unit}",
+        f"(?:少なくとも|最低でも|at least |(?P<above>more than |over |above )){low}{short_unit}",
+        f"(?:最大でも|多くても|at most |up to |(?P<below>less than |fewer than |under |below )){high}{short_unit}",
         f"between {low}(?P<first_unit>{_UNIT}) and {high}{short_unit}",
     )
     return [re.compile(form) for form in forms]

@@ -302,7 +302,7 @@ _OF_A_YEAR: dict[str, _Part] = {
     "上半?期|前半": lambda _, year: _share_of_year(year, 0, 6),
     "下半?期|後半": lambda _, year: _share_of_year(year, 6, 6),
     "(?:年度?)?末|暮れ": lambda _, year: _share_of_year(year, 11, 1),
-    "初め|はじめ|初頭|年初": lambda _, year: _share_of_year(year, 0, 1),
+    "(?:初|はじ)め(?!て)|初頭|年初": lambda _, year: _share_of_year(year, 0, 1),
     "(?P<season>[春夏秋冬])(?![一-龥])": lambda match, year: _Span(
         months(year.period.start.year, japan.SEASONS[match["season"]], 3)
     ),
@@ -314,7 +314,7 @@ _PARTS: dict[_Unit, dict[str, _Part]] = {
         f"(?:[-/.]|(?=(?:{_N})(?:日|$)))(?P<day>{_N})日?": lambda match, month: _days_of_month(
             month, _number(match["day"]), _number(match["day"])
         ),
-        "上旬|初旬|初め|はじめ": lambda _, month: _days_of_month(month, 1, 10),
+        "上旬|初旬|(?:初|はじ)め(?!て)": lambda _, month: _days_of_month(month, 1, 10),
         "中旬": lambda _, month: _days_of_month(month, 11, 20),
         "下旬": lambda _, month: _days_of_month(month, 21, None),
         "前半": lambda _, month: _days_of_month(month, 1, 15),

@@ -17,6 +17,8 @@ class Cue(Enum):
     """How something went: a statistic's trend, or else a story."""
     STORY = auto()
     TOPICS = auto()
+    WHAT_HAPPENED = auto()
+    """To a subject, its story; in a period, the main ones."""
     BRIEF = auto()
     NEWS = auto()
     ARTICLES = auto()
@@ -31,6 +33,7 @@ class Cue(Enum):
     RELATED = auto()
     KEYWORDS = auto()
     COMPARE = auto()
+    # A request that does not say what it wants
     REQUEST = auto()
     # Orders
     LARGEST = auto()
@@ -56,6 +59,7 @@ class Cue(Enum):
     MAIN = auto()
     WHEN = auto()
     BOTH = auto()
+    EITHER = auto()
     WITHOUT = auto()
     """After what is left out."""
     NOT = auto()
@@ -67,9 +71,8 @@ class Cue(Enum):
     FILLER = auto()
 
 
-WEAK = {cue for cue in Cue if cue.value >= Cue.WORD.value}
+WANTS = tuple(cue for cue in Cue if cue.value < Cue.REQUEST.value)
 ORDERS = (Cue.LARGEST, Cue.SMALLEST, Cue.OLDEST, Cue.NEWEST, Cue.RELEVANT, Cue.RISING)
-ABOUT_WORDS = {Cue.SYNONYMS, Cue.USAGE, Cue.RELATED, Cue.WORD}
 
 _UNITS = {
     "day": ("日", "days?|daily"),
@@ -101,6 +104,7 @@ def keys_at(text: str, at: int) -> Iterator[tuple[int, str]]:
     for key, (japanese, english) in _UNITS.items():
         form = (
             f"[1一]?(?:{japanese}){EACH}|(?:毎|各|どの)(?:{japanese})"
+            f"|(?:一番|最も)?(?:多い|多かった|少ない|少なかった)(?:{japanese})|(?:{japanese})に(?=何[件回本])"
             f"|(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
         )
         if match := _compiled(form).match(text, at):

@@ -1,5 +1,6 @@
 """A query in the making, which can still change its command."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -60,7 +61,7 @@ class Draft:
 
     def adding(self, *options: str) -> "Draft":
         merged = dict(self.options)
-        for option in filter(None, options):
+        for option in options:
             name = option.partition(":")[0]
             kept = merged.get(name, []) if OPTIONS[name].repeats else []
             merged[name] = list(dict.fromkeys([*kept, option]))
@@ -70,9 +71,9 @@ class Draft:
         kept = {name: words for name, words in self.options.items() if name not in names}
         return replace(self, options=kept)
 
-    def over(self, other: "Draft") -> "Draft":
-        """With the other's dates and options, where it has none of its own."""
-        return replace(self, when=self.when or other.when, options=other.options | self.options)
+    def in_place(self, *options: str) -> "Draft":
+        """With these instead of those that it has of the same names."""
+        return self.without(*(option.partition(":")[0] for option in options)).adding(*options)
 
     def ordered(self, order: Cue | None) -> "Draft":
         if order is None:
@@ -114,5 +115,8 @@ def _value_as_typed(query: Query, start: int, end: int) -> str:
 def _subjects(query: Query) -> tuple[str, ...]:
     if query.patterns:
         return tuple(each.name for each in query.patterns)
+    if query.command == "graph":
+        names = (name.strip() for name in re.split("[,，、]", query.argument))
+        return tuple(quote_if_needed(name) for name in names if name)
     argument = quote_if_needed(query.argument) if query.bounds else argument_as_typed(query)
     return (argument,) if argument else ()

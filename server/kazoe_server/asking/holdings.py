@@ -1,11 +1,14 @@
 """What the corpus holds, as far as it decides how a question is read."""
 
+import re
 from datetime import date
 from functools import cached_property
 
+from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
 from kazoe_query.lexer import quote_if_needed
-from kazoe_query.syntax import Phrase
+from kazoe_query.parser import parse
+from kazoe_query.syntax import Term
 from kazoe_query.terms import literal_pieces
 from kazoe_query.time.period import Period
 from kazoe_server.figures.lookup import find_graph, statistic_names
@@ -18,6 +21,10 @@ from kazoe_server.text.morphology import Morphology, morphology
 MOST_VALUES = 300
 """A field with more values, such as an author's name, is not looked for in questions."""
 _OUTLET_ENDINGS = ("新聞", "通信", "ニュース")
+_MEASURE = re.compile(
+    "(?:[率数額量高値価益費料]|価格|値段|平均|相場|収入|所得|売り?上げ?|[気水]温|人口|寿命|賃金|金利"
+    "|損失|[赤黒]字|収支|シェア|レート|gdp|cpi|topix|ダウ)$"
+)
 
 
 class Holdings:
@@ -31,10 +38,24 @@ class Holdings:
     def morphology(self) -> Morphology:
         return morphology(self._snapshot.words)
 
-    def hits(self, phrase: str | Phrase) -> int:
-        """Of folded text, or of a phrase with ranges."""
-        pieces = literal_pieces(phrase) if isinstance(phrase, str) else phrase
-        return self._index.count_hits(pieces, self._index.everything) if pieces else 0
+    def hits(self, text: str) -> int:
+        """Of folded text."""
+        return self._index.count_hits(literal_pieces(text), self._index.everything) if text else 0
+
+    def holds(self, word: str) -> bool:
+        """Whether one word of a pattern, which may have ranges, occurs in the corpus."""
+        try:
+            term = parse(f"search {word}").pattern
+        except QueryError:
+            return False
+        if not isinstance(term, Term):
+            return False
+        everything = self._index.everything
+        return all(self._index.count_hits(phrase, everything) for phrase in term.phrases if phrase)
+
+    def is_statistic(self, name: str) -> bool:
+        """Nearly any noun has some figure near it, so points alone do not make it one."""
+        return (names_a_measure(name) or self.lists_statistic(name)) and self.has_points(name)
 
     def lists_statistic(self, name: str) -> bool:
         return fold(name) in self._snapshot.cached(_statistic_names)
@@ -71,6 +92,11 @@ class Holdings:
                     option = f"where:{quote_if_needed(name)}={quote_if_needed(value)}"
                     options.setdefault(fold(value), option)
         return {name: option for name, option in options.items() if not _is_code(name)}
+
+
+def names_a_measure(name: str) -> bool:
+    """Whether it ends as the name of something measured does: 失業率, 負債総額."""
+    return _MEASURE.search(fold(name)) is not None
 
 
 def _statistic_names(snapshot: Snapshot) -> frozenset[str]:

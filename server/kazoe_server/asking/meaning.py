@@ -1,20 +1,27 @@
 """From a typed line to its readings, with or without a query before it."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
+from kazoe_query.fold import fold
 from kazoe_query.language import _
-from kazoe_server.asking.cues import Cue
+from kazoe_query.scripts import HIRAGANA
+from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.following import refinements
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.pieces import Line
-from kazoe_server.asking.question import Question, read_question
-from kazoe_server.asking.readings import Reader
+from kazoe_server.asking.question import Question
+from kazoe_server.asking.readings import readings
 
 LONGEST_QUESTION = 200
 """A longer line is a pattern."""
+
+_HAS_GRAMMAR = re.compile(f"[{HIRAGANA}]|(?:^| )(?:what|which|words?) ")
+_HAS_SYNTAX = re.compile(r'["\[*]|「[^「」]*(?:\.\.|。。|~)| (?:and|or|not|near) ')
+_NEEDS_A_SUBJECT = (Cue.STORY, Cue.COURSE, Cue.FIRST, Cue.SEARCH, Cue.COMPARE)
 
 
 class Meaning(NamedTuple):
@@ -29,50 +36,57 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
     literal = Draft("search", (typed,), label=_("The words as typed"))
     if len(typed) > LONGEST_QUESTION:
         return Meaning([literal])
-    line = Line(typed, holdings, today)
-    question = read_question(line, holdings)
+    question = Question(Line(typed, holdings, today))
     # A whole line that articles hold may have been meant as a phrase, whatever else it says.
-    as_typed = [literal] if holdings.hits(line.text) else []
-    alone = _standing_alone(question, holdings)
+    is_held = holdings.hits(question.line.text) > 0
+    is_word_list = " " in typed and not _HAS_GRAMMAR.search(question.line.text)
+    as_typed = [literal] if is_held or (is_word_list and not question.quantity) else []
 
-    if last and (refined := refinements(question, Reader(question, holdings), last)):
-        anew = [replace(draft, label=_("As a new question")) for draft in alone[:1]]
+    if last and (refined := refinements(question, last)):
+        anew = [replace(draft, label=_("As a new question")) for draft in _alone(question)[:1]]
         return Meaning([*refined, *anew, *as_typed], refines=True, notes=_notes(question))
-    is_one_piece = [piece[:2] for piece in line.pieces] == [(0, len(line.text))]
-    if question.is_plain or not alone or (is_one_piece and question.times):
-        return Meaning(_plain(question, literal, bool(as_typed), holdings))
-    return Meaning([*alone, *as_typed], notes=_notes(question))
+    if _is_searched_as_typed(question, is_held) or not (drafts := _alone(question)):
+        return Meaning([literal, *_other_than_a_search(question, literal)])
+    return Meaning([*drafts, *as_typed], notes=_notes(question))
 
 
-def _standing_alone(question: Question, holdings: Holdings) -> list[Draft]:
+def _is_searched_as_typed(question: Question, is_held: bool) -> bool:
+    """True for a word or a pattern, and for a phrase that asks nothing and that articles hold."""
+    line = question.line
+    if [piece[:2] for piece in line.pieces] == [(0, len(line.text))] and not question.quantity:
+        return line.is_nominal(line.pieces[0]) or is_held  # 2005年 and 歴史 are words too
+    if is_held and not (question.is_asked or question.quantity):
+        is_fragment = any(line.words[at].pos1 in ("助詞", "助動詞") for at in (0, -1))
+        if is_fragment or not (question.has(*WANTS) or question.times or question.keys):
+            return True
+    if not question.is_plain:
+        return False
+    if is_held or _HAS_SYNTAX.search(line.text) or not _HAS_GRAMMAR.search(line.text):
+        return True
+    if question.has(Cue.WORD) and question.subjects:
+        return False
+    # What is left is searched for by its terms, where the line as a whole would find nothing.
+    terms_are_held = all(line.holdings.hits(fold(each.text)) for each in question.subjects)
+    return " " in line.text or len(line.pieces) <= 1 or not terms_are_held
+
+
+def _other_than_a_search(question: Question, literal: Draft) -> list[Draft]:
+    if not question.is_plain:
+        return readings(question)[:1]
+    is_statistic = question.holdings.lists_statistic(question.line.text)
+    return [Draft("graph", literal.subjects)] if is_statistic else []
+
+
+def _alone(question: Question) -> list[Draft]:
     """An outlet or a field's value is a filter, unless nothing else is there to ask about."""
-    drafts = Reader(question, holdings).drafts()
+    drafts = readings(question)
     if not question.filters:
         return drafts
-    as_terms = read_question(question.line, holdings, filters_are_terms=True)
-    mentioning = Reader(as_terms, holdings).drafts()
-    needs_a_subject = question.has(Cue.STORY, Cue.COURSE, Cue.FIRST, Cue.SEARCH, Cue.COMPARE)
-    if not drafts or (needs_a_subject and not question.wanted):
-        return mentioning
-    other = [replace(draft, label=_("With the name as a word")) for draft in mentioning[:1]]
+    as_terms = readings(Question(question.line, filters_are_terms=True))
+    if not drafts or (question.has(*_NEEDS_A_SUBJECT) and not question.wanted):
+        return as_terms
+    other = [replace(draft, label=_("With the name as a word")) for draft in as_terms[:1]]
     return [drafts[0], *other, *drafts[1:]]
-
-
-def _plain(question: Question, literal: Draft, is_held: bool, holdings: Holdings) -> list[Draft]:
-    """Words that are tied by grammar, and that no article has just so, are searched for apart."""
-    reader, text = Reader(question, holdings), question.line.text
-    is_phrase = len(question.subjects) > 1 and not any(sign in text for sign in ' "[*「')
-    if (
-        is_phrase
-        and not is_held
-        and all(holdings.hits(text[s.start : s.end]) for s in question.subjects)
-    ):
-        return [*reader.drafts(), literal]
-    if question.times:
-        return [literal, *reader.drafts()[:1]]
-    if holdings.lists_statistic(text):
-        return [literal, Draft("graph", literal.subjects)]
-    return [literal]
 
 
 def _notes(question: Question) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from kazoe_query.language import _
 from kazoe_query.lexer import OPERATORS, QUOTED, tokenize
 from kazoe_query.numerals import read_number
 from kazoe_query.quantities import Quantity, quantity_at
-from kazoe_query.scripts import KANJI, KATAKANA
+from kazoe_query.scripts import KANJI, KATAKANA, is_kanji, is_katakana
 from kazoe_server.asking.cues import EACH, Cue, cues_at, keys_at
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.times import When, when_at
@@ -40,6 +40,8 @@ _LIGHT_VERBS += (
     " 起きる 起こる 載る 扱う 触れる 作る 知る 分かる 出来る 無い 良い 呉れる 貰う 頂く 恐れ入る"
 )
 _ASKS_FOR_IT = re.compile("(?:し(?:て(?!い)|たい|ろ|なさい)|せよ)")
+_MODIFIERS = (Cue.FILLER, Cue.NEWEST, Cue.MAIN, Cue.SAME, Cue.TITLE, Cue.BODY, Cue.WITHOUT)
+_ENDS_NO_NAME = (Cue.TOGETHER, Cue.WITHOUT, Cue.ARTICLES, Cue.BOTH, Cue.ONLY)
 _LEAST_HITS_OF_A_DATED_NAME = 3  # 2007年問題 is a name; 去年地震 may be in one article by chance
 
 
@@ -90,7 +92,7 @@ class Line:
 
     def __init__(self, typed: str, holdings: Holdings, today: date) -> None:
         self._typed, self._folded = typed, fold_query(typed)
-        self._holdings, self._today = holdings, today
+        self.holdings, self._today = holdings, today
         self.text = self._folded.text
         self.words = _words(self.text, holdings)
         self._word_ending = {word.end: word for word in self.words}
@@ -104,6 +106,11 @@ class Line:
     def is_nominal(self, piece: Piece) -> bool:
         words = [word for word in self.words if piece.start <= word.start < piece.end]
         return bool(words) and _is_noun(words[0]) and _is_noun(words[-1])
+
+    def has_name(self, start: int, end: int) -> bool:
+        """Whether a stretch has a proper noun, or a word that the dictionary lacks."""
+        words = (word for word in self.words if start <= word.start < end)
+        return any(word.pos2 == "固有名詞" or not word.reading for word in words)
 
     def _typed_syntax(self) -> Iterator[tuple[int, Piece]]:
         """The operators, and the groups that hold some, by their start."""
@@ -163,13 +170,13 @@ class Line:
         if (quantity := quantity_at(text, at)) and not (when and quantity.unit in "年月日"):
             yield quantity.end, quantity
         yield from ((end, Key(key)) for end, key in keys_at(text, at))
-        for folded, name in self._holdings.field_names.items():
+        for folded, name in self.holdings.field_names.items():
             form = f"{re.escape(folded)}{EACH}|(?:各|どの|by |per ){re.escape(folded)}"
             if folded in text and (key := re.compile(form).match(text, at)):
                 yield key.end(), Key(name)
         yield from cues_at(text, at)
         for word in self.words:
-            if word.end > at and (option := self._holdings.filters.get(text[at : word.end])):
+            if word.end > at and (option := self.holdings.filters.get(text[at : word.end])):
                 yield word.end, Filter(option)
         if asked := _ASKED_UNIT.match(text, at):
             yield asked.end(), AskedUnit(asked[1])
@@ -179,7 +186,7 @@ class Line:
         word = next(word for word in self.words if word.end >= end)
         if word.end == end or word.pos1 in ("動詞", "形容詞"):
             return word.end
-        return end if isinstance(meaning, When | Quantity | Limit) else None
+        return end if isinstance(meaning, Quantity | Limit) else None
 
     def _term_of(self, word: Word) -> Term | None:
         if _is_noun(word):
@@ -201,12 +208,21 @@ class Line:
             joined.append(piece)
         return joined
 
+    def _begins_with_suffix(self, piece: Piece) -> bool:
+        word = self._word_starting.get(piece.start)
+        return word is not None and word.pos1 == "接尾辞"
+
+    def _is_compound(self, left: Piece, right: Piece) -> bool:
+        """Of a verb and a noun: 振り込め詐欺, and ミサイル打ち上げは."""
+        is_used_as_a_noun = self.text.startswith(tuple("はのがをもと"), right.end)
+        return right.meaning == Term() or (left.meaning == Term() and is_used_as_a_noun)
+
     def _make_one_term(self, left: Piece, right: Piece) -> bool:
         first, second = left.meaning, right.meaning
         whole, between = self.text[left.start : right.end], self.text[left.end : right.start]
         if between:  # only an English name has spaces: Google News
             is_name = between == " " and whole.isascii() and first == Term()
-            return is_name and isinstance(second, Cue | Term) and self._holdings.hits(whole) > 0
+            return is_name and isinstance(second, Cue | Term) and self.holdings.hits(whole) > 0
         if any(
             isinstance(each, Quantity | Operator | AskedUnit | Limit)
             or each == Term(is_quoted=True)
@@ -216,43 +232,50 @@ class Line:
         if isinstance(first, Term) and isinstance(second, Term):
             if first.is_noun and second.is_noun:
                 return True
-            return second.is_noun and self._holdings.hits(whole) > 0  # 振り込め詐欺
+            return self._is_compound(left, right) and self.holdings.hits(whole) > 0
         if isinstance(first, When) or isinstance(second, When):
             has_term = isinstance(first, Term) or isinstance(second, Term)
-            return has_term and self._holdings.hits(whole) >= _LEAST_HITS_OF_A_DATED_NAME
+            return has_term and self.holdings.hits(whole) >= _LEAST_HITS_OF_A_DATED_NAME
         if first == Term(is_pattern=True):
             return False
-        if isinstance(second, Term) and second.is_noun and self.is_nominal(left):
+        is_held = self.holdings.hits(whole) > 0
+        if second == Term() and self.is_nominal(left):
             # A compound's head comes last: 検索エンジン asks for no search.
             is_modifier = isinstance(first, Key | Filter) or first in _MODIFIERS
-            return not is_modifier or self._holdings.hits(whole) > 0
-        if first == Term() or isinstance(first, Filter) or first in _CAN_BEGIN_A_NAME:
-            is_part = self.is_nominal(right) and second not in _NEVER_ENDS_A_NAME
-            return is_part and self.is_nominal(left) and self._holdings.hits(whole) > 0
-        return second == Term() and self._holdings.hits(whole) > 0  # 新しい教科書
-
-
-_MODIFIERS = (Cue.FILLER, Cue.NEWEST, Cue.MAIN, Cue.SAME, Cue.TITLE, Cue.BODY, Cue.WITHOUT)
-_CAN_BEGIN_A_NAME = ()
-_NEVER_ENDS_A_NAME = (Cue.TOGETHER, Cue.WITHOUT, Cue.ARTICLES, Cue.BOTH)
+            return is_held or not is_modifier or self._begins_with_suffix(right)
+        if second == Term():
+            return is_held  # 新しい教科書
+        begins_a_name = first == Term() or isinstance(first, Filter)
+        return is_held and begins_a_name and self.is_nominal(right) and second not in _ENDS_NO_NAME
 
 
 def _words(text: str, holdings: Holdings) -> list[Word]:
-    """MeCab runs signs together, so that `」?` would hide where a quotation ends."""
-    words = []
+    """Morphology, with two of MeCab's habits undone."""
+    words: list[Word] = []
     for word in holdings.morphology.words(text):
-        if any(character.isalnum() for character in word.surface):
-            words.append(word)
+        start, end, surface = word[:3]
+        if not any(character.isalnum() for character in surface):
+            # It runs signs together, so that 」? would hide where a quotation ends.
+            signs = range(start, end)
+            words += (word._replace(start=at, end=at + 1, surface=text[at]) for at in signs)
+        elif words and text.startswith("って", start + 1) and _ends_a_noun(words[-1], word, holdings):
+            # It takes the 率って of 視聴率って for a verb.
+            words.append(word._replace(end=start + 1, surface=surface[0], pos1="名詞"))
+            words.append(word._replace(start=start + 1, surface=surface[1:], pos1="助詞"))
         else:
-            words += (
-                word._replace(start=at, end=at + 1, surface=text[at], pos1="補助記号")
-                for at in range(word.start, word.end)
-            )
+            words.append(word)
     return words
+
+
+def _ends_a_noun(previous: Word, word: Word, holdings: Holdings) -> bool:
+    """Whether a verb's first character is rather the last of the noun before it."""
+    if word.pos1 != "動詞" or len(word.surface) != 2 or not _is_noun(previous):
+        return False
+    return is_kanji(word.surface[0]) and holdings.hits(previous.surface + word.surface[0]) > 0
 
 
 def _is_noun(word: Word) -> bool:
     if word.pos1 == "接尾辞":
         return word.pos2 in ("名詞的", "形状詞的")
     is_adjectival_noun = word.pos1 == "形状詞" and word.pos2 == "一般"
-    return is_adjectival_noun or word.pos1 in ("名詞", "接頭辞", "記号")
+    return is_adjectival_noun or is_katakana(word.surface) or word.pos1 in ("名詞", "接頭辞", "記号")

@@ -5,12 +5,12 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from kazoe_query.time.period import Period
-from kazoe_query.time.written import Written, period_at, period_within
+from kazoe_query.time.written import Written, period_at, period_within, read_period
 
 _PREPOSITION = re.compile(
-    "(?:(?P<since>since|from|between)|(?P<after>after)|(?P<until>until|till|through|up to)"
+    "(?:(?P<since>since|between)|(?P<after>after)|(?P<until>until|till|through|up to)"
     "|(?P<before>before)|(?P<versus>vs\\.?|versus|against|compared (?:to|with))|in|during|on|of|for"
-    "|over) (?:the )?"
+    "|from|over) (?:the )?"
 )
 _TO = re.compile(" ?(?:から|より|[~\\-ー]|\\.\\.|(?:to|until|through) )、? ?|以降、? ?")
 _AND = re.compile(" and ")
@@ -18,11 +18,20 @@ _UP_TO = re.compile("まで(?:の間)?|にかけて|の(?:間|あいだ)|以前|
 _POSTPOSITION = re.compile(
     " ?(?:(?P<since>以降|以後|以来|から(?:今|現在)まで|から|~)|(?P<after>よりも?(?:後|あと))"
     "|(?P<until>以前|まで)|(?P<before>よりも?前)|(?P<versus>(?:と|に)(?:比べ|くらべ|比較)(?!て?$)|より)"
-    "|に(?:入|はい|な)(?:ってから|って|り)|中|いっぱい)"
+    "|に(?:入|はい|な)(?:ってから|って|り)|いっぱい)"
 )
 _NAMES_A_TIME = re.compile("[年月日週春夏秋冬ぁ-ん]|[a-z]{3}|fy|q|^[0-9]{4}[-/][0-9]|^[0-9]{8}$")
 _BARE_YEAR = re.compile("(?:19|20)[0-9]{2}s?")
 _AFTER_BARE_YEAR = re.compile("$|[ ?、,。のはもにとだで~\\-]|から|まで|以[降後前来]")
+_VAGUE = {
+    "(?:ここ|この|過去|最近の?|直近の?)数日間?": "5d",
+    "(?:ここ|この|過去|最近の?|直近の?)数週間": "4w",
+    "(?:ここ|この|過去|最近の?|直近の?)数[かカ]月間?": "6m",
+    "(?:ここ|この|過去|最近の?|直近の?)数年間?|近年": "5y",
+    "年明け|年初": "今年1月",
+    "年末(?!年始)": "12月",
+}
+"""What is too loose for an option. The query that is shown says how it was taken."""
 _MONTH_NAME_ALONE = re.compile("[a-z]{3,9}")
 
 
@@ -55,6 +64,9 @@ def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
 
 def _period_at(text: str, at: int, today: date, is_introduced: bool) -> Written | None:
     """Options take forms that mean something else in a sentence: 3d, h5, 2000, may."""
+    for form, meant in _VAGUE.items():
+        if (vague := re.compile(form).match(text, at)) and (period := read_period(meant, today)):
+            return Written(period, vague.end())
     try:
         written = period_at(text, at, today)
     except ValueError:
