@@ -64,7 +64,7 @@ def what_fits(query: str, offset: int) -> Fit:
     arguments = [token for token in rest if token.kind != "option"]
     takes = COMMANDS[command].argument
     # Before anything is typed, the argument comes first in the user's mind.
-    if word.text or arguments or takes in OPTIONAL_ARGUMENTS:
+    if word.text or ((arguments or takes in OPTIONAL_ARGUMENTS) and command != "ask"):
         candidates += _options(command, rest, word)
     if takes in _WITH_OPERATORS and arguments and arguments[-1].kind in ("word", "close"):
         candidates += _operators(query[word.span[0] : offset], word.span[0])
@@ -118,10 +118,14 @@ def _option_value(command: str, word: Token) -> Fit:
         return Fit([], "source", start)
     if name == "where":
         field, equals, _value = typed.partition("=")
-        return Fit([], "field value", start + len(field) + 1) if equals else Fit([], "field", start)
+        if equals:
+            return Fit([], "field value", start + len(field) + 1)
+        return Fit([], "field", start)
+    if name == "series" and "column" in COMMANDS[command].options:  # else a line of a graph
+        return Fit([], "series", start)
     if name == "by":
         first_key, comma, typed = typed.rpartition(",")
         start += len(first_key + comma)
     values = [value for value in option_values(command, name) if value.startswith(typed)]
     candidates = [Candidate(value, start, "value", "") for value in values]
-    return Fit(candidates, "field" if name == "by" else None, start)
+    return Fit(candidates, "key" if name == "by" else None, start)

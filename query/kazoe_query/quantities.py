@@ -11,7 +11,7 @@ from kazoe_query.terms import spell_range
 
 _DIGITS = f"0-9{KANJI_DIGITS}十百千"
 _NUMBER = f"(?:マイナス|-)?[{_DIGITS}](?:[{_DIGITS}万億兆]|[.,](?=[0-9]))*+"
-_UNIT = f"[%°℃a-z{KANJI}{KATAKANA}]{{0,10}}?|か[月所国]"
+_UNIT = f"[かカ][月所国]|[{KANJI}]{{0,2}}?[%°℃a-z{KATAKANA}]{{0,12}}?"
 _SHORT_UNIT = f"%|℃|[a-z]+|[かカ][月所国]|[{KATAKANA}]+|[{KANJI}]|"
 """Where no word such as 以上 shows where the unit ends."""
 _AT_LEAST = "以上|を下らない| or more"
@@ -65,7 +65,7 @@ def _forms() -> list[re.Pattern[str]]:
         f"(?:約|およそ|だいたい|大体|ほぼ)?{near}{unit}(?:{_ROUGHLY})(?<![0-9]位)",
         f"(?:約|およそ|だいたい|大体|ほぼ|about |around |roughly ){near}{short_unit}",
         f"(?:少なくとも|最低でも|at least |(?P<above>more than |over |above )){low}{short_unit}",
-        f"(?:最大でも|多くても|at most |up to |(?P<below>less than |fewer than |under |below )){high}{short_unit}",
+        f"(?:多くても|at most |up to |(?P<below>(?:less|fewer) than |under )){high}{short_unit}",
         f"between {low}(?P<first_unit>{_UNIT}) and {high}{short_unit}",
     )
     return [re.compile(form) for form in forms]

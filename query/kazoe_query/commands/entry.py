@@ -18,7 +18,7 @@ OPTIONAL_ARGUMENTS = ("none", "optional pattern", "optional patterns", "optional
 
 Cost = Literal["instant", "by hits", "heavy"]
 
-Lookup = Literal["pattern", "statistic", "topic", "series", "source", "field", "field value"]
+Lookup = Literal["pattern", "statistic", "topic", "series", "source", "key", "field", "field value"]
 """What the corpus can offer to complete a word."""
 
 ARTICLE_FILTERS = ("since", "until", "source", "where", "today")

@@ -6,20 +6,23 @@ from kazoe_query.language import translatable
 
 PERIOD_KEYS = ("day", "week", "month", "quarter", "year", "fiscal")
 """The keys of `by:` that divide time. Any other is `source` or a field's name."""
+_RELATIVE_PERIODS = ("今日", "昨日", "先週", "今月", "先月", "今年", "去年", "今年度", "7d", "30d")
 
 
 class Option(NamedTuple):
     summary: str
     example: str
     values: tuple[str, ...] = ()
-    """Those that the language itself knows."""
+    """Those that completion offers without asking the corpus."""
     repeats: bool = False
     """Whether several add up. Otherwise the last one counts."""
 
 
 OPTIONS = {
-    "since": Option(translatable("From this period on."), "since:2006-01"),
-    "until": Option(translatable("Up to and including this period."), "until:2006"),
+    "since": Option(translatable("From this period on."), "since:2006-01", _RELATIVE_PERIODS),
+    "until": Option(
+        translatable("Up to and including this period."), "until:2006", _RELATIVE_PERIODS
+    ),
     "today": Option(translatable("The day that 先月 and 7d count from."), "today:2006-02-15"),
     "source": Option(
         translatable("Only this outlet; repeat it for several."), "source:NAME", repeats=True
@@ -36,7 +39,7 @@ OPTIONS = {
         "by:month",
         (*PERIOD_KEYS, "source"),
     ),
-    "vs": Option(translatable("The period to compare with."), "vs:2005"),
+    "vs": Option(translatable("The period to compare with."), "vs:2005", _RELATIVE_PERIODS),
     "only": Option(
         translatable("Skip counting articles, which is faster."), "only:hits", ("hits",)
     ),

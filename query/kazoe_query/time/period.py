@@ -1,5 +1,6 @@
 """Spans of days, and steps from one to another."""
 
+from calendar import monthrange
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -27,7 +28,8 @@ def days(first: date, count: int = 1) -> Period:
 
 def months(year: int, month: int, count: int = 1) -> Period:
     """`month` may lie outside 1 to 12: month 0 is the December before."""
-    return Period(_first_day(year, month), _first_day(year, month + count) - _DAY)
+    last = _first_day(year, month + count - 1)
+    return Period(_first_day(year, month), last.replace(day=monthrange(last.year, last.month)[1]))
 
 
 def _first_day(year: int, month: int) -> date:

@@ -104,7 +104,8 @@ def keys_at(text: str, at: int) -> Iterator[tuple[int, str]]:
     for key, (japanese, english) in _UNITS.items():
         form = (
             f"[1一]?(?:{japanese}){EACH}|(?:毎|各|どの)(?:{japanese})"
-            f"|(?:一番|最も)?(?:多い|多かった|少ない|少なかった)(?:{japanese})|(?:{japanese})に(?=何[件回本])"
+            f"|(?:一番|最も)?(?:多い|多かった|少ない|少なかった)(?:{japanese})|(?:{japanese})に(?=何[件回本]|ど[のれ])"
+            f"|(?:{japanese})間(?=の|[件本回]数)"
             f"|(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
         )
         if match := _compiled(form).match(text, at):

@@ -14,7 +14,7 @@ from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.times import When
 
 _SORTS = {
-    Cue.LARGEST: ("largest", "size"),
+    Cue.LARGEST: ("largest", "size", "relevance"),
     Cue.SMALLEST: ("value",),
     Cue.NEWEST: ("date",),
     Cue.OLDEST: ("oldest",),

@@ -10,6 +10,7 @@ from kazoe_query.rewriting import joined
 from kazoe_query.time.period import Period, Shift, days, months
 from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.draft import Draft
+from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.readings.bounds import bounded, by_option, keys_of, units_of_time
 from kazoe_server.asking.readings.words import command_about_words
@@ -34,9 +35,11 @@ _OF_STATISTICS = ("graph", "figures")
 _ABOUT_NO_SUBJECT = ("show", "topic show", "topic relate", "topic predict")
 _IN_ITS_PLACE = re.compile(
     "(?:は|だと|なら|では|の(?:方|ほう)は)(?:どう|いかが)?(?:です|でしょう|だった)?か?[?。 ]*$"
-    "|(?:に|へ)(?:変え|かえ|して|変更)|で(?:も|やって|お願い)"
+    "|(?:に|へ)(?:変え|かえ|して|変更)|で(?:も|やって|お願い)|^[^ぁ-ん]+\\?$"
 )
-_AS_WELL = re.compile("(?<!で)も(?:[?。 ]*$|入れ|加え|追加|重ね|見|一緒|お願い)|を(?:加え|追加|足し)|^add ")
+_AS_WELL = re.compile(
+    "(?<!で)も(?:[?。 ]*$|入れ|加え|追加|重ね|見|一緒|お願い)|を(?:加え|追加|足し)|^add "
+)
 _RANGE = re.compile(r"\[[^\[\]]*\]")
 
 
@@ -48,7 +51,10 @@ def refinements(question: Question, last: Draft) -> list[Draft]:
     last = replace(last, when=None if question.has(Cue.ANY_TIME) else _moved(last.when, question))
     drafts = (_with_new_subject if question.subjects else _with_same_subject)(question, last)
     if drafts and (keys := keys_of(question)):
-        drafts = [_as("count", drafts[0]).adding(by_option(keys))]
+        counted = _as("count", drafts[0]).adding(by_option(keys))
+        # A statistic's points have periods of their own, which the note on `by:` will say.
+        stays = drafts[0].command in _OF_STATISTICS
+        drafts = [drafts[0].adding(by_option(keys)), counted] if stays else [counted]
     return [bounded(draft, question) for draft in drafts]
 
 
@@ -57,20 +63,20 @@ def _with_same_subject(question: Question, last: Draft) -> list[Draft]:
     if _is_about_everything(question) and not has(Cue.SAME, Cue.AMONG):
         return []
     if command := command_about_words(question):
-        if question.phrase and question.phrase.start == 0 and not has(Cue.SAME):
-            return []  # 上がるの類義語 has a subject, though no noun
         draft = _as(command, last)
         if command == "usage" and has(Cue.BEFORE) and draft.subjects:
             draft = replace(draft, subjects=(f"*{draft.subjects[0].strip('*')}",))
         return [draft]
-    if has(Cue.TREND):
+    if has(Cue.TREND) or (has(Cue.DISTRIBUTION) and not _has_range(last)):
         return _drawn(question, last)
     if last.command in _OF_STATISTICS and has(Cue.LIST, Cue.HOW_MUCH) and not has(Cue.ARTICLES):
         return [_as("figures" if has(Cue.LIST) else "graph", last)]
     if command := next((name for cue, name in _COMMAND_OF_CUE.items() if has(cue)), None):
         draft = _as(command, last)
         return [draft.ordered(Cue.OLDEST) if has(Cue.FIRST) else draft]
-    if question.order and last.command == "topic track":  # a story has one order only
+    by_value = question.order in (Cue.LARGEST, Cue.SMALLEST)
+    has_no_values = last.command == "search" and by_value and not _has_range(last)
+    if has_no_values or (question.order and last.command == "topic track"):
         return [_as("articles", last)]
     has_bounds = question.times or question.filters or question.limit or question.order
     moves = has(Cue.TITLE, Cue.BODY, Cue.WHOLE_WORD, Cue.ANY_TIME, Cue.EARLIER, Cue.LATER)
@@ -112,7 +118,14 @@ def _with_new_subject(question: Question, last: Draft) -> list[Draft]:
     if COMMANDS[last.command].argument == "none":
         last = _as("articles", last)
     subjects = _subjects_for(last.command, question)
-    return [replace(last.without("series", "topic"), subjects=subjects)]
+    draft = replace(last.without("series", "topic"), subjects=subjects)
+    if last.command in _OF_STATISTICS and not any(map(names_a_measure, question.names())):
+        return _drawn(question, _as("articles", draft))
+    return [draft]
+
+
+def _has_range(draft: Draft) -> bool:
+    return any(map(_RANGE.search, draft.subjects))
 
 
 def _takes_patterns(command: str) -> bool:

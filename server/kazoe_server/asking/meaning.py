@@ -45,8 +45,14 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
     if last and (refined := refinements(question, last)):
         anew = [replace(draft, label=_("As a new question")) for draft in _alone(question)[:1]]
         return Meaning([*refined, *anew, *as_typed], refines=True, notes=_notes(question))
-    if _is_searched_as_typed(question, is_held) or not (drafts := _alone(question)):
+    if _is_searched_as_typed(question, is_held):
         return Meaning([literal, *_other_than_a_search(question, literal)])
+    if not (drafts := _alone(question)):
+        note = _(
+            "This names nothing to ask about, so it is searched for as typed. "
+            "Questions look like 地震の記事は何件？ or 内閣支持率の推移."
+        )
+        return Meaning([literal], notes=(note,))
     return Meaning([*drafts, *as_typed], notes=_notes(question))
 
 

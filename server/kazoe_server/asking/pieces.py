@@ -258,7 +258,9 @@ def _words(text: str, holdings: Holdings) -> list[Word]:
             # It runs signs together, so that 」? would hide where a quotation ends.
             signs = range(start, end)
             words += (word._replace(start=at, end=at + 1, surface=text[at]) for at in signs)
-        elif words and text.startswith("って", start + 1) and _ends_a_noun(words[-1], word, holdings):
+        elif (
+            words and text.startswith("って", start + 1) and _ends_a_noun(words[-1], word, holdings)
+        ):
             # It takes the 率って of 視聴率って for a verb.
             words.append(word._replace(end=start + 1, surface=surface[0], pos1="名詞"))
             words.append(word._replace(start=start + 1, surface=surface[1:], pos1="助詞"))
@@ -278,4 +280,6 @@ def _is_noun(word: Word) -> bool:
     if word.pos1 == "接尾辞":
         return word.pos2 in ("名詞的", "形状詞的")
     is_adjectival_noun = word.pos1 == "形状詞" and word.pos2 == "一般"
-    return is_adjectival_noun or is_katakana(word.surface) or word.pos1 in ("名詞", "接頭辞", "記号")
+    return (
+        is_adjectival_noun or is_katakana(word.surface) or word.pos1 in ("名詞", "接頭辞", "記号")
+    )

@@ -7,6 +7,7 @@ from typing import TypeVar
 from kazoe_query.lexer import quote_if_needed
 from kazoe_query.quantities import Quantity
 from kazoe_server.asking.cues import ORDERS, WANTS, Cue
+from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, Line, Operator, Piece, Term
 from kazoe_server.asking.subjects import Subject, find_phrase, find_subjects, with_set_phrases
 from kazoe_server.asking.times import When
@@ -14,11 +15,14 @@ from kazoe_server.asking.times import When
 _TALKED_ABOUT = re.compile(
     "について|に関|に対|を[めぐ巡]|という|って|とは|[がを](?:出|登場|含|検索|探)|に言及"
 )
-_ENDS_A_QUESTION = re.compile("(?:\\?|(?:です|ます|でした|ました|でしょう|ません)か|かな|っけ)[ 。!?]*$")
+_ENDS_A_QUESTION = re.compile(
+    "(?:\\?|(?:です|ます|でした|ました|でしょう|ません)か|かな|っけ)[ 。!?]*$"
+)
 _ABOUT_A_WORD = (Cue.SYNONYMS, Cue.USAGE, Cue.RELATED, Cue.NEAR)
 _ORDINARY_NOUNS = (Cue.TREND, Cue.COURSE, Cue.STORY, Cue.STATISTICS, Cue.COMPARE, Cue.SEARCH)
 _UNIT_OF_MEASURE = {"年齢": "歳", "年": "歳", "金額": "円", "額": "円", "値段": "円", "価格": "円"}
 _UNIT_OF_MEASURE |= {"人数": "人", "割合": "%", "歳": "歳", "円": "円"}
+_MARKS_A_NOUN = ("の", "は", "を", "に", "って", "という")
 _ANY_AFFAIR = ("事件", "問題", "騒動", "話", "議論")
 
 _Kind = TypeVar("_Kind")
@@ -38,6 +42,8 @@ class Question:
         self.quantity = next(iter(self._all(Quantity)), None)
         self.phrase = find_phrase(line, self._pieces)
         self.subjects = self._without_generic(find_subjects(line, self._pieces))
+        if not self.subjects and self.phrase and _stands_as_a_noun(line, self.phrase):
+            self.subjects = [self.phrase]
         if not self.has(Cue.COMPARE, Cue.BOTH, Cue.EITHER):
             self.subjects = with_set_phrases(line, self.subjects)
         self.wanted = [subject for subject in self.subjects if subject.link != "NOT"]
@@ -72,6 +78,8 @@ class Question:
         """The subjects as names of statistics, which keep their の: トヨタの営業利益."""
         names = []
         for rival in self._rivals():
+            measures = [at for at, each in enumerate(rival) if names_a_measure(each.text)]
+            rival = rival[: measures[-1] + 1] if measures else rival  # 最低気温の記録
             gaps = {self.line.text[left.end : right.start] for left, right in pairwise(rival)}
             names.append(("の" if gaps == {"の"} else " ").join(each.text for each in rival))
         return names
@@ -81,9 +89,9 @@ class Question:
 
     def word(self) -> str | None:
         """The subject as one word of a pattern, which need not be a noun."""
-        if self.phrase and not self.quantity:
-            if not self.wanted or self.holdings.holds(self.phrase.pattern):
-                return self.phrase.pattern
+        phrase = None if self.quantity else self.phrase
+        if phrase and (not self.wanted or self.holdings.holds(phrase.pattern)):
+            return phrase.pattern
         return self.wanted[0].pattern if self.wanted else None
 
     def _all(self, kind: type[_Kind]) -> list[_Kind]:
@@ -131,6 +139,14 @@ class Question:
             return " OR ".join(groups[0])
         spelled = [f"({' OR '.join(group)})" if group[1:] else group[0] for group in groups]
         return " ".join(spelled + unwanted)
+
+
+def _stands_as_a_noun(line: Line, phrase: Subject) -> bool:
+    """True for the verb of 上がるの類義語, and the greeting of ありがとうは何回."""
+    first = next(word for word in line.words if word.end > phrase.start)
+    cue = next((piece for piece in line.pieces if piece.start >= phrase.end), None)
+    is_marked = cue is not None and line.text[phrase.end : cue.start] in _MARKS_A_NOUN
+    return is_marked and first.pos1 in ("動詞", "形容詞", "副詞", "感動詞")
 
 
 def _with_mentions(line: Line, filters_are_terms: bool) -> list[Piece]:

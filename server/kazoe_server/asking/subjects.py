@@ -143,6 +143,8 @@ def _is_wording(line: Line, pieces: list[Piece], subject: Subject) -> bool:
         return False
     if text[start - 1] in " 、" or line.has_name(start, end):
         return False
+    if text.startswith("的な", end - 1):  # 長期的な傾向
+        return True
     earlier = [piece.meaning for piece in pieces if piece.end <= start]
     first_term = next(at for at, each in enumerate(earlier) if isinstance(each, Term | Quantity))
     is_late = any(meaning in WANTS for meaning in earlier[first_term:])

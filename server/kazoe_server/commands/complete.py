@@ -1,20 +1,21 @@
 """What the corpus offers for a half-typed query."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-import numpy as np
-
-from kazoe_query.completion import Candidate, what_fits
+from kazoe_query.completion import Candidate, Fit, what_fits
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
-from kazoe_query.lexer import Token, quote, quote_if_needed, tokenize
+from kazoe_query.language import ngettext
+from kazoe_query.lexer import Token, quote, quote_if_needed, tokenize, unquote
 from kazoe_query.options import read_options
 from kazoe_query.parser import MAX_QUERY_CHARACTERS
 from kazoe_query.syntax import Options, Term, ranges_of
 from kazoe_query.terms import read_term, spell_literal
 from kazoe_server.commands.result import Row
 from kazoe_server.figures.lookup import statistic_names
+from kazoe_server.search.fields import SOURCE, Fields
+from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.matching import single_phrase
 from kazoe_server.search.usage.phrases import usual_phrases
@@ -24,6 +25,7 @@ from kazoe_server.topics.catalog import topic_labels
 
 MOST_NAMES = 50
 MOST_PHRASES = 20
+_KINDS = {"series": "statistic", "key": "field", "field value": "value"}
 
 
 def complete(text: str, offset: int, snapshot: Snapshot) -> list[Row]:
@@ -31,21 +33,46 @@ def complete(text: str, offset: int, snapshot: Snapshot) -> list[Row]:
     if len(text) > MAX_QUERY_CHARACTERS:
         return []
     offset = max(0, min(offset, len(text)))
-    candidates, lookup, start = what_fits(text, offset)
-    if lookup == "pattern":
-        candidates += _phrases(text, start, offset, snapshot)
-    elif lookup in ("source", "topic"):
-        sizes = snapshot.cached(_source_sizes if lookup == "source" else topic_labels)
-        candidates += [
-            Candidate(quote_if_needed(name), start, lookup, _counted(sizes[name], "article"))
-            for name in _names_with(text[start:offset], sizes)
-        ]
-    elif lookup in ("statistic", "series"):
-        candidates += [
-            Candidate(quote_if_needed(name), start, "statistic", "")
-            for name in _names_with(text[start:offset], statistic_names(snapshot))
-        ]
-    return [candidate._asdict() for candidate in candidates]
+    fit = what_fits(text, offset)
+    if fit.lookup == "pattern":
+        found = _phrases(text, fit.start, offset, snapshot)
+    else:
+        found = _names(fit, text[:offset], snapshot)
+    return [candidate._asdict() for candidate in (*fit.candidates, *found)]
+
+
+def _names(fit: Fit, text: str, snapshot: Snapshot) -> Iterator[Candidate]:
+    """For text that ends at the cursor."""
+    kind = _KINDS.get(str(fit.lookup), str(fit.lookup))
+    ending = "=" if fit.lookup == "field" else ""
+    sizes = _sizes_by_name(fit, text, snapshot)
+    for name in _names_with(text[fit.start :], sizes):
+        size = sizes[name]
+        detail = ngettext("{count:,} article", "{count:,} articles", size) if size else ""
+        yield Candidate(quote_if_needed(name) + ending, fit.start, kind, detail.format(count=size))
+
+
+def _sizes_by_name(fit: Fit, text: str, snapshot: Snapshot) -> Mapping[str, int]:
+    """The best first, each with its number of articles, or 0 where that says nothing."""
+    match fit.lookup:
+        case "statistic" | "series":
+            return dict.fromkeys(statistic_names(snapshot), 0)
+        case "topic":
+            return snapshot.cached(topic_labels)
+        case "field" | "key":
+            return dict.fromkeys(snapshot.cached(Fields.load).names, 0)
+        case "source" | "field value":
+            option = tokenize(text[: fit.start])[-1].text
+            field = unquote(option.removeprefix("where:").removesuffix("="))
+            column = snapshot.cached(Fields.load).column(
+                SOURCE if fit.lookup == "source" else field
+            )
+            if column is None:
+                return {}
+            sizes = dict(zip(column.values, column.sizes.tolist(), strict=True))
+            return {value: sizes[value] for value in column.commonest_values()}
+        case _:
+            return {}
 
 
 def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator[Candidate]:
@@ -56,17 +83,17 @@ def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator
     if term is None or not term.phrases[-1]:
         return
     index = snapshot.cached(Index.load)
-    last, scope = Term(term.phrases[-1:]), index.scope(_filters(text))
+    last, scope = Term(term.phrases[-1:]), scope_of(snapshot, _filters(text))
     usages, _ = usual_phrases(index, morphology(snapshot.words), last, scope, MOST_PHRASES)
     if len(term.phrases) == 1 and not ranges_of(term):
-        yield from (Candidate(u.text, start, "phrase", _counted(u.hits, "hit")) for u in usages)
+        yield from (Candidate(u.text, start, "phrase", _hits(u.hits)) for u in usages)
         return
     for added in dict.fromkeys(usage.continuation for usage in usages):
         quoted = fold(word).endswith('"')
         longer = word[:-1] + quote(added)[1:] if quoted else word + spell_literal(added)
         # Counting across a gap would take too long between two keys.
         phrase = (read := _read(longer)) and single_phrase(read)
-        detail = _counted(index.count_hits(phrase, scope), "hit") if phrase else ""
+        detail = _hits(index.count_hits(phrase, scope)) if phrase else ""
         yield Candidate(longer, start, "phrase", detail)
 
 
@@ -95,11 +122,5 @@ def _names_with(typed: str, names: Iterable[str]) -> list[str]:
     return sorted(holding, key=lambda name: not fold(name).startswith(typed))[:MOST_NAMES]
 
 
-def _source_sizes(snapshot: Snapshot) -> dict[str, int]:
-    index = snapshot.cached(Index.load)
-    sizes = zip(index.source_names, np.bincount(index.sources).tolist(), strict=True)
-    return {name: size for name, size in sorted(sizes, key=lambda each: -each[1]) if name}
-
-
-def _counted(count: int, unit: str) -> str:
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+def _hits(count: int) -> str:
+    return ngettext("{count:,} hit", "{count:,} hits", count).format(count=count)

@@ -28,6 +28,8 @@ def wants_a_count(question: Question) -> bool:
     varies = has(Cue.HOW_MUCH, Cue.TREND, Cue.COMPARE, Cue.DISTRIBUTION)
     if keys_of(question) and not question.wanted:
         return True
+    if question.asked_unit == "度" and not any(map(names_a_measure, question.names())):
+        return not has(Cue.COMMON)  # how many times, where it is no temperature
     return has(Cue.HOW_MANY) or (has(Cue.ARTICLES, Cue.NEWS) and bool(varies or keys_of(question)))
 
 
@@ -54,7 +56,7 @@ def values_or_coverage(question: Question) -> list[Draft]:
     coverage = _divided_counts(question, over_time=has(Cue.TREND))
     if question.quantity:
         return coverage
-    graph = articles.graph(question)
+    graph = articles.graph(question).adding(*([by_option(keys)] if keys else []))
     if all(map(names_a_measure, names)) and not has(Cue.COMPARE):
         return [graph, coverage[0]]
     if any(map(question.holdings.is_statistic, names)):

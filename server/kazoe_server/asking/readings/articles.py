@@ -15,6 +15,8 @@ _OF_A_PERIOD = (Cue.TOPICS, Cue.WHAT_HAPPENED, Cue.STORY, Cue.COURSE, Cue.TREND,
 
 def matching(command: str, question: Question) -> list[Draft]:
     """`articles` or `search`. AとB is read as both, and else as either."""
+    if question.order in (Cue.LARGEST, Cue.SMALLEST):  # only hits have values, of their ranges
+        command = "search" if "[" in question.pattern() else "articles"
     both = Draft(command, (question.pattern(),))
     either = Draft(command, (question.pattern("OR"),), label=_("Articles with any of them"))
     if either.subjects == both.subjects or question.has(Cue.BOTH):
