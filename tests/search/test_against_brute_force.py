@@ -35,6 +35,8 @@ FILTERS = [
     "until:2006",
     "source:a",
     "source:b since:2006 until:2006-01",
+    "where:地域=北",
+    "where:地域=北 where:地域=南 where:面=1 since:2006",
 ]
 
 
@@ -42,8 +44,19 @@ def random_articles(rng, count, prefix=""):
     def text(most):
         return "".join(rng.choices(WORDS, k=rng.randrange(most)))
 
+    def fields():
+        chosen = {"地域": rng.choice("北南西"), "面": rng.choice("12")}
+        return dict(rng.sample(sorted(chosen.items()), rng.choice([0, 1, 2, 2])))
+
     return [
-        article(f"{prefix}{rng.random()}", text(40), rng.choice(DATES), text(6), rng.choice("abc"))
+        article(
+            f"{prefix}{rng.random()}",
+            text(40),
+            rng.choice(DATES),
+            text(6),
+            rng.choice("abc"),
+            **fields(),
+        )
         for _ in range(count)
     ]
 
@@ -100,6 +113,10 @@ def check(engine, articles, rng, queries):
             if row["hits"]
         }
         assert months == Counter(row["date"][:7] for row in rows if row["date"]), pattern
+        listed = [
+            (row["article"], row["hits"]) for row in engine.rows(f"articles {pattern} sort:date")
+        ]
+        assert listed == list(Counter(hit[0] for hit in expected).items()), pattern
         oldest = sorted(rows, key=lambda row: row["date"] or "9")
         assert engine.rows(f"search {pattern} sort:oldest") == oldest, pattern
         answered += bool(expected)

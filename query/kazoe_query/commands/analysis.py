@@ -1,7 +1,9 @@
 """The commands that list or sum up many articles."""
 
-from kazoe_query.commands.entry import TEXT_OPTIONS, Command
+from kazoe_query.commands.entry import ARTICLE_FILTERS, TEXT_OPTIONS, Command
 from kazoe_query.language import translatable
+
+_WATCH_OPTIONS = ("source", "where", "in", "as")
 
 COMMANDS = {
     "articles": Command(
@@ -38,6 +40,36 @@ COMMANDS = {
         default_limit=20,
         row="a word that shares its sentences",
         fields="term articles score query",
+        page="analysis",
+    ),
+    "brief": Command(
+        summary=translatable("The newest day's stories and figures, and what is watched."),
+        handler="brief.brief",
+        options=(*ARTICLE_FILTERS, "limit"),
+        examples=("brief", "brief since:2006-01-16 until:2006-01-23"),
+        row="a story, figure or watched article of the newest day",
+        fields="section",
+        page="analysis",
+    ),
+    "watch": Command(
+        summary=translatable("Have brief list a pattern's hits, or list what is watched."),
+        handler="watch.watch",
+        argument="optional pattern",
+        placeholder="[PATTERN]",
+        options=_WATCH_OPTIONS,
+        examples=("watch",),
+        writes=True,
+        row="a standing query",
+        fields="pattern",
+        page="analysis",
+    ),
+    "unwatch": Command(
+        summary=translatable("Stop watching a pattern."),
+        handler="watch.unwatch",
+        argument="pattern",
+        placeholder="PATTERN",
+        options=_WATCH_OPTIONS,
+        writes=True,
         page="analysis",
     ),
 }
