@@ -5,6 +5,7 @@ made at import is marked with `translatable`, and goes through `_` where it is s
 """
 
 import gettext
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,15 +14,15 @@ from pathlib import Path
 
 LANGUAGES = ("en", "ja")
 
-_language = ContextVar("language", default="en")
+_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def _(message: str) -> str:
-    return _catalogue(_language.get()).gettext(message)
+    return _catalogue(current_language()).gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(_language.get()).ngettext(singular, plural, count)
+    return _catalogue(current_language()).ngettext(singular, plural, count)
 
 
 def translatable(message: str) -> str:
@@ -36,7 +37,8 @@ def language_of(environment: Mapping[str, str]) -> str:
 
 
 def current_language() -> str:
-    return _language.get()
+    """That of `speaking`, and outside it that of the environment."""
+    return _language.get() or language_of(os.environ)
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from kazoe_query.commands import COMMANDS, OPTIONS
-from kazoe_query.lexer import quote_if_needed, tokenize
-from kazoe_query.rewriting import argument_as_typed, joined, name_of, spell_period
+from kazoe_query.lexer import quote_if_needed, tokenize, unquote
+from kazoe_query.rewriting import argument_as_typed, joined, name_of
 from kazoe_query.syntax import Query
 from kazoe_query.terms import spell_range
 from kazoe_query.time.written import spell_ends
@@ -22,6 +22,7 @@ _SORTS = {
     Cue.RISING: ("rising",),
 }
 """The first of these that a command has."""
+_NOT_KEPT_AS_TYPED = ("since", "until", "vs", "today", "after")
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,9 @@ class Draft:
     range: str = ""
     """Of `figures`."""
     when: When | None = None
+    versus: When | None = None
     options: dict[str, list[str]] = field(default_factory=dict)
-    """Whole words such as `by:month`, by their name; all but `since:` and `until:`."""
+    """All others, as whole words such as `by:month`, by their name."""
     label: str = ""
     """What sets it apart from the other readings, where its command does not say."""
     if_empty: str = ""
@@ -41,23 +43,23 @@ class Draft:
 
     @staticmethod
     def of(query: Query) -> "Draft":
-        """With its dates made absolute."""
-        options = query.options
-        ends = [date.fromisoformat(end) if end else None for end in (options.since, options.until)]
-        draft = Draft(query.command, _subjects(query), when=When(ends[0], ends[1]))
+        draft, options, said = Draft(query.command, _subjects(query)), query.options, {}
         for token in tokenize(query.text):
-            if token.kind == "option" and name_of(token) not in (
-                "since",
-                "until",
-                "today",
-                "after",
-            ):
-                draft = draft.adding(f"{name_of(token)}:{_value_as_typed(query, *token.span)}")
+            if token.kind == "option":
+                name = name_of(token)
+                value = query.text[token.span[0] + len(name) + 1 : token.span[1]]
+                said[name] = unquote(value)
+                if name not in _NOT_KEPT_AS_TYPED:
+                    draft = draft.adding(f"{name}:{value}")
+        if options.since or options.until:
+            ends = (_day(options.since), _day(options.until))
+            draft = replace(draft, when=When(*ends, said.get("since", ""), said.get("until", "")))
         if options.versus:
-            draft = draft.adding(versus_option(*map(date.fromisoformat, options.versus)))
+            first, last = options.versus
+            draft = replace(draft, versus=When(_day(first), _day(last), said["vs"], said["vs"]))
         if query.bounds:
             draft = replace(draft, range=spell_range(*query.bounds[:2]) + query.unit)
-        return draft if any(ends) else replace(draft, when=None)
+        return draft
 
     def adding(self, *options: str) -> "Draft":
         merged = dict(self.options)
@@ -85,17 +87,22 @@ class Draft:
 
     @property
     def unusable(self) -> list[str]:
-        """What was asked for and the command cannot do."""
-        words = [word for words in self.options.values() for word in words]
-        words += spell_period(self.when[:2]).split() if self.when else []
-        return [word for word in words if not self._takes(word)]
+        """The options that were asked for and that the command does not take."""
+        return [option for option in self._all_options(False) if not self._takes(option)]
 
-    def __str__(self) -> str:
-        words = spell_period(self.when[:2]).split() if self.when else []
-        words += [word for words in self.options.values() for word in words]
-        return joined(
-            self.command, ", ".join(self.subjects), self.range, *filter(self._takes, words)
-        )
+    def text(self, dates_as_said: bool = False) -> str:
+        """The query: with `since:2006-01`, or with `since:先月` if that is what was said."""
+        options = filter(self._takes, self._all_options(dates_as_said))
+        return joined(self.command, ", ".join(self.subjects), self.range, *options)
+
+    def _all_options(self, dates_as_said: bool) -> list[str]:
+        dates = {}
+        if self.when:
+            dates["since"], dates["until"] = _spelled(self.when, dates_as_said)
+        if self.versus:
+            dates["vs"] = "..".join(dict.fromkeys(_spelled(self.versus, dates_as_said)))
+        options = [f"{name}:{quote_if_needed(value)}" for name, value in dates.items() if value]
+        return options + [word for words in self.options.values() for word in words]
 
     def _takes(self, option: str) -> bool:
         name, _, value = option.partition(":")
@@ -104,12 +111,13 @@ class Draft:
         return name in command.options and not is_sort_of_another
 
 
-def versus_option(first: date, last: date) -> str:
-    return f"vs:{'..'.join(dict.fromkeys(spell_ends(first, last)))}"
+def _spelled(when: When, as_said: bool) -> tuple[str, str]:
+    since, until = spell_ends(when.since, when.until)
+    return (when.said_since or since, when.said_until or until) if as_said else (since, until)
 
 
-def _value_as_typed(query: Query, start: int, end: int) -> str:
-    return query.text[start:end].replace("：", ":", 1).partition(":")[2]
+def _day(iso: str | None) -> date | None:
+    return date.fromisoformat(iso) if iso else None
 
 
 def _subjects(query: Query) -> tuple[str, ...]:

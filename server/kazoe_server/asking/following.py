@@ -203,4 +203,4 @@ def _moved(when: When | None, question: Question) -> When | None:
         moved = Shift(lengths=step).apply(period)
     else:
         moved = Shift(days=step * period.length).apply(period)
-    return When(*moved)
+    return When(moved.start, moved.end)

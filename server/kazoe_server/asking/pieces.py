@@ -167,7 +167,9 @@ class Line:
             yield when
         if limit := _LIMIT.match(text, at):
             yield limit.end(), Limit(int(read_number(limit[limit.lastindex or 0]) or 0))
-        if (quantity := quantity_at(text, at)) and not (when and quantity.unit in "年月日"):
+        is_a_name = (word := self._word_starting.get(at)) and word.pos2 == "固有名詞"  # 千葉付近
+        quantity = None if is_a_name else quantity_at(text, at)
+        if quantity and not (when and quantity.unit in ("", "年", "月", "日")):
             yield quantity.end, quantity
         yield from ((end, Key(key)) for end, key in keys_at(text, at))
         for folded, name in self.holdings.field_names.items():
@@ -175,9 +177,9 @@ class Line:
             if folded in text and (key := re.compile(form).match(text, at)):
                 yield key.end(), Key(name)
         yield from cues_at(text, at)
-        for word in self.words:
-            if word.end > at and (option := self.holdings.filters.get(text[at : word.end])):
-                yield word.end, Filter(option)
+        for end in self._word_ending:
+            if option := self.holdings.filters.get(text[at:end]):
+                yield end, Filter(option)
         if asked := _ASKED_UNIT.match(text, at):
             yield asked.end(), AskedUnit(asked[1])
 

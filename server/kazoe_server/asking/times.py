@@ -38,6 +38,9 @@ _MONTH_NAME_ALONE = re.compile("[a-z]{3,9}")
 class When(NamedTuple):
     since: date | None
     until: date | None
+    said_since: str = ""
+    """How `since:` would name it on any day, such as 先月; empty if it was said as a date."""
+    said_until: str = ""
     is_baseline: bool = False
     """It is what another period is compared with."""
 
@@ -45,9 +48,10 @@ class When(NamedTuple):
 def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
     """Its end, and its days. Raises `ValueError` for a date that is not in the calendar."""
     preposition = _PREPOSITION.match(text, at)
-    first = _period_at(text, preposition.end() if preposition else at, today, bool(preposition))
-    if first is None:
+    at = preposition.end() if preposition else at
+    if (first := _period_at(text, at, today, is_introduced=bool(preposition))) is None:
         return None
+    said = _if_relative(text[at : first.end], first.period, today)
     is_between = preposition is not None and preposition[0].startswith("between")
     if to := (_AND if is_between else _TO).match(text, first.end):
         last = _range_end(text, to.end(), first.period, today)
@@ -56,10 +60,12 @@ def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
             and last.period.end >= first.period.start
             and (up_to := _UP_TO.match(text, last.end))
         ):
-            return up_to.end(), When(first.period.start, last.period.end)
+            said_last = _if_relative(text[to.end() : last.end], last.period, today)
+            said = said if said_last else ""  # or the two ends would drift apart
+            return up_to.end(), When(first.period.start, last.period.end, said, said and said_last)
     postposition = _POSTPOSITION.match(text, first.end)
     relation = next((each.lastgroup for each in (postposition, preposition) if each), None)
-    return postposition.end() if postposition else first.end, _related(first.period, relation)
+    return postposition.end() if postposition else first.end, _related(first.period, said, relation)
 
 
 def _period_at(text: str, at: int, today: date, is_introduced: bool) -> Written | None:
@@ -90,16 +96,21 @@ def _range_end(text: str, at: int, first: Period, today: date) -> Written | None
     return _period_at(text, at, today, is_introduced=True)
 
 
-def _related(period: Period, relation: str | None) -> When:
+def _if_relative(said: str, period: Period, today: date) -> str:
+    is_relative = read_period(said) is None and read_period(said, today) == period
+    return said if is_relative else ""
+
+
+def _related(period: Period, said: str, relation: str | None) -> When:
     day = timedelta(days=1)
     match relation:
         case "since":
-            return When(period.start, None)
+            return When(period.start, None, said_since=said)
         case "until":
-            return When(None, period.end)
+            return When(None, period.end, said_until=said)
         case "after":
             return When(min(period.end, date.max - day) + day, None)
         case "before":
             return When(None, max(period.start, date.min + day) - day)
         case _:
-            return When(*period, is_baseline=relation == "versus")
+            return When(*period, said, said, is_baseline=relation == "versus")

@@ -120,7 +120,7 @@ def _divided_counts(question: Question, over_time: bool) -> list[Draft]:
 
 def _key_of_compared_periods(question: Question) -> list[str]:
     """去年と今年 asks for a row a year."""
-    periods = [(since, until) for since, until, _ in question.times if since and until]
+    periods = [(when.since, when.until) for when in question.times if when.since and when.until]
     if len(periods) < 2:
         return []
     since, until = periods[0]

@@ -6,7 +6,7 @@ from datetime import date
 from kazoe_query.commands import COMMANDS
 from kazoe_query.lexer import quote_if_needed
 from kazoe_server.asking.cues import Cue
-from kazoe_server.asking.draft import Draft, versus_option
+from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.times import When
 
@@ -20,9 +20,8 @@ def bounded(draft: Draft, question: Question) -> Draft:
     times = question.times
     if "vs" in COMMANDS[draft.command].options:
         times = [when for when in question.times if not when.is_baseline]
-        for since, until, is_baseline in question.times:
-            if is_baseline and since and until:
-                draft = draft.adding(versus_option(since, until))
+        baseline = next((when for when in question.times if when.is_baseline), None)
+        draft = replace(draft, versus=baseline or draft.versus)
     if question.has(Cue.TITLE) != question.has(Cue.BODY) and draft.subjects:
         draft = draft.adding("in:title" if question.has(Cue.TITLE) else "in:body")
     if question.has(Cue.WHOLE_WORD):
@@ -35,9 +34,11 @@ def bounded(draft: Draft, question: Question) -> Draft:
 
 def spanning(times: list[When]) -> When | None:
     """Several periods as one, from the first day of any to the last."""
+    if len(times) < 2:
+        return times[0] if times else None
     since = min(filter(None, (when.since for when in times)), default=None)
     until = max(filter(None, (when.until for when in times)), default=None)
-    return When(since, until) if times else None
+    return When(since, until)
 
 
 def keys_of(question: Question) -> list[str]:
