@@ -62,7 +62,7 @@ def _is_searched_as_typed(question: Question, is_held: bool) -> bool:
     if [piece[:2] for piece in line.pieces] == [(0, len(line.text))] and not question.quantity:
         return line.is_nominal(line.pieces[0]) or is_held  # 2005年 and 歴史 are words too
     if is_held and not (question.is_asked or question.quantity):
-        is_fragment = any(line.words[at].pos1 in ("助詞", "助動詞") for at in (0, -1))
+        is_fragment = any(line.words[at].pos1 in ("助詞", "助動詞", "接続詞") for at in (0, -1))
         if is_fragment or not (question.has(*WANTS) or question.times or question.keys):
             return True
     if not question.is_plain:

@@ -17,6 +17,8 @@ _FEWEST_DAYS = {"year": 3 * 365, "month": 90, "day": 0}
 
 def bounded(draft: Draft, question: Question) -> Draft:
     """With the question's dates, filters, order and limit, in place of any that it had."""
+    if draft.command not in COMMANDS:
+        return draft
     times = question.times
     if "vs" in COMMANDS[draft.command].options:
         times = [when for when in question.times if not when.is_baseline]
