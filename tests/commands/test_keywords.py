@@ -84,7 +84,8 @@ def test_related_words_are_ranked_by_log_dice(corpus, since):
 )
 def test_each_row_opens_exactly_its_articles(corpus, query):
     engine, _ = corpus
-    assert (rows := engine.rows(query))
+    rows = engine.rows(query)
+    assert rows
     for row in rows:
         assert len(set(engine.column(row["query"], "article"))) == row["articles"]
 

@@ -89,7 +89,8 @@ def _watch(snapshot: Snapshot, pattern: str, options: Options) -> tuple[int, Ite
 
 def _first_rows(sections: list[tuple[str, Iterable[Row]]]) -> tuple[list[Row], bool]:
     """The rows that fit on a morning's page, and whether there are more."""
-    shown, is_cut = [], False
+    shown: list[Row] = []
+    is_cut = False
     for section, rows in sections:
         labelled = _labelled(section, rows)
         shown += islice(labelled, WATCH_ROWS if section == "watch" else SECTION_ROWS)
