@@ -1,11 +1,14 @@
 """The manual says what the product does."""
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 
-from kazoe_query.commands import COMMANDS, OPTIONS
+from kazoe_query.asking import ask_query
+from kazoe_query.commands import COMMANDS
+from kazoe_query.parser import parse
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -21,13 +24,27 @@ def examples():
 @pytest.mark.parametrize("query", examples())
 def test_every_example_gives_rows_on_the_demo(demo, query):
     result = demo.query(query)
-    assert list(result) or result.kind == "corrections"
+    rows = list(result)
+    assert rows or result.kind in ("corrections", "watches")
+    meant = parse(result.meta.get("query", query))
+    if meant.argument and not meant.options.only:  # alone, some commands list other things
+        assert all(set(COMMANDS[meant.command].fields.split()) <= set(row) for row in rows)
 
 
-def test_the_reference_has_every_command_and_option():
+def test_the_reference_is_that_of_the_command_table():
     reference = (ROOT / "docs/queries.md").read_text()
-    names = [*COMMANDS, *(f"{option}:" for option in OPTIONS), *COMMANDS["search"].sorts]
-    assert [name for name in names if f"`{name}" not in reference] == []
+    updated = runpy.run_path(ROOT / "query/update_reference.py")["updated"]
+    assert reference == updated(reference), "Run: python query/update_reference.py"
+    assert [sort for sort in COMMANDS["search"].sorts if f"`{sort}`" not in reference] == []
+
+
+def test_the_questions_in_the_manual_mean_what_it_says(demo):
+    page = (ROOT / "docs/asking.md").read_text()
+    rows = re.findall(r"^\|(?: `(.*)` \|)? ([^`|]+) \| `([^`]*)` \|$", page, re.M)
+    assert len(rows) > 20
+    for last, question, meant in rows:
+        asked = demo.query(f"{ask_query(question, last)} today:2006-02-15")
+        assert asked.meta["query"] == meant
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

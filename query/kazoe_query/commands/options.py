@@ -45,7 +45,7 @@ OPTIONS = {
     ),
     "column": Option(translatable("The column of the series file to use."), "column:volume"),
     "series": Option(
-        translatable("Only this line of a graph; repeat it for several."),
+        translatable("Only this line of a graph, or a series to lay over a count; repeatable."),
         "series:NAME",
         repeats=True,
     ),

@@ -1,0 +1,1 @@
+"""`kazoe mcp`: the corpus as read-only tools for an assistant."""
