@@ -8,6 +8,7 @@ import zmq
 from zmq.utils import z85
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER
 
 _KEY = re.compile("[0-9a-fA-F]{64}")
@@ -15,7 +16,7 @@ _KEY = re.compile("[0-9a-fA-F]{64}")
 
 def parse_key(text: str) -> bytes:
     if not _KEY.fullmatch(text):
-        raise KazoeError("A key is 64 hexadecimal digits, as `kazoe keys show` prints it.")
+        raise KazoeError(_("A key is 64 hexadecimal digits, as `kazoe keys show` prints it."))
     return bytes.fromhex(text)
 
 
@@ -33,10 +34,10 @@ def read_secret(path: Path) -> bytes:
     try:
         return parse_key(path.read_text("utf-8", "replace").strip())
     except OSError as error:
-        advice = "Make your key with: kazoe keys show"
-        raise KazoeError(f"Cannot read the key in {path}: {error.strerror}. {advice}") from error
+        message = _("Cannot read the key in {file}: {cause}. Make your key with: kazoe keys show")
+        raise KazoeError(message.format(file=path, cause=error.strerror)) from error
     except KazoeError:
-        raise KazoeError(f"{path} does not hold a kazoe key.") from None
+        raise KazoeError(_("{file} does not hold a kazoe key.").format(file=path)) from None
 
 
 def ensure_secret(path: Path) -> bytes:

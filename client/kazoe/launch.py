@@ -9,12 +9,14 @@ from typing import TypeVar
 from kazoe.errors import ServerUnavailable, Timeout
 from kazoe.location import holds_corpus, require_corpus
 from kazoe.server_lock import POLL_SECONDS, Record, ServerLock
+from kazoe_query.language import _, current_language, translatable
 from kazoe_query.version import __version__
 
 T = TypeVar("T")
 
-STARTING = "Starting the server"
-_START_SECONDS = 300
+STARTING = translatable("Starting the server")
+_START_SECONDS = 600
+"""Without any sign of progress. An upgrade as a whole may take much longer."""
 
 
 def connect_to_server(
@@ -28,8 +30,8 @@ def connect_to_server(
         return connect(server_lock.endpoint)
     except ServerUnavailable as error:
         if _ready_server(corpus, server_lock, on_wait) == server:
-            advice = f"End it with: kazoe stop --corpus {corpus}"
-            raise ServerUnavailable(f"Server {server.pid} does not answer. {advice}") from error
+            message = _("Server {pid} does not answer. End it with: kazoe stop --corpus {folder}")
+            raise ServerUnavailable(message.format(pid=server.pid, folder=corpus)) from error
         return connect(server_lock.endpoint)  # the first was on its way out
 
 
@@ -47,12 +49,12 @@ def _ready_server(corpus: Path, server_lock: ServerLock, on_wait: Callable[[str]
             if not _is_outdated(record, corpus):
                 return record
             server_lock.stop(record.pid)
-        elif (activity := record.activity if record else STARTING) and activity != shown:
+        elif (activity := record.activity if record else _(STARTING)) and activity != shown:
             on_wait(shown := activity)
+            deadline = time.monotonic() + _START_SECONDS
         time.sleep(POLL_SECONDS)
-    raise Timeout(
-        f"The server did not start within {_START_SECONDS} seconds. See {server_lock.log}."
-    )
+    message = _("The server did not start within {seconds} seconds. See {file}.")
+    raise Timeout(message.format(seconds=_START_SECONDS, file=server_lock.log))
 
 
 def _start(corpus: Path, server_lock: ServerLock, lock: int) -> int:
@@ -65,7 +67,15 @@ def _start(corpus: Path, server_lock: ServerLock, lock: int) -> int:
         with server_lock.log.open("ab") as log:
             log_start = log.tell()
             subprocess.run(
-                [sys.executable, "-P", "-m", module, corpus.resolve(), str(lock)],
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    module,
+                    corpus.resolve(),
+                    str(lock),
+                    current_language(),
+                ],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -91,5 +101,5 @@ def _release(version: str) -> list[int]:
 
 def _last_words(server_lock: ServerLock, log_start: int) -> str:
     log = server_lock.log.read_bytes()[log_start:] if server_lock.log.exists() else b""
-    lines = log.decode(errors="replace").splitlines() or ["It was stopped."]
-    return f"The server could not start. {lines[-1]}"
+    lines = log.decode(errors="replace").splitlines() or [_("It was stopped.")]
+    return _("The server could not start. {cause}").format(cause=lines[-1])

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from kazoe_query.errors import KazoeError
-from kazoe_query.layout import DATA_FOLDER, DATABASE
+from kazoe_query.language import _
+from kazoe_query.layout import DATA_FOLDER, DATABASE, SEAL
 from kazoe_query.version import __version__
 
 Folder = str | os.PathLike[str]
@@ -15,7 +16,7 @@ def corpus_to_read(folder: Folder | None = None) -> Path:
     if named := _named(folder):
         return named
     default = default_corpus()
-    return default if _has_been_indexed(default) else demo_corpus()
+    return default if has_been_indexed(default) else demo_corpus()
 
 
 def corpus_to_write(folder: Folder | None = None) -> Path:
@@ -44,14 +45,17 @@ def holds_corpus(folder: Path) -> bool:
     try:
         return (folder / DATA_FOLDER / DATABASE).exists()
     except OSError as error:
-        raise KazoeError(f"The corpus in {folder} cannot be read: {error.strerror}.") from error
+        message = _("The corpus in {folder} cannot be read: {cause}.")
+        raise KazoeError(message.format(folder=folder, cause=error.strerror)) from error
 
 
 def require_corpus(folder: Path) -> None:
     """Raise unless a server could be started on the folder."""
     if not (holds_corpus(folder) or is_demo(folder)):
-        advice = f"Create it with: kazoe index FILE --corpus {folder}"
-        raise KazoeError(f"There is no corpus in {folder}. {advice}")
+        message = _(
+            "There is no corpus in {folder}. Create it with: kazoe index FILE --corpus {folder}"
+        )
+        raise KazoeError(message.format(folder=folder))
 
 
 def _named(folder: Folder | None) -> Path | None:
@@ -59,6 +63,10 @@ def _named(folder: Folder | None) -> Path | None:
     return Path(named).expanduser().absolute() if named else None
 
 
-def _has_been_indexed(folder: Path) -> bool:
-    # The database appears when a first update begins, but generation 1 only when it ends.
-    return any(pin.name != "0" for pin in (folder / DATA_FOLDER / "pins").glob("*"))
+def has_been_indexed(folder: Path) -> bool:
+    """The database appears when a first update begins, but generation 1 only when it ends."""
+    data = folder / DATA_FOLDER
+    has_pin = any(pin.name != "0" for pin in (data / "pins").glob("*"))
+    # A backup may have left out the pins, which are empty files.
+    has_sealed_index = (data / SEAL).exists() and any((data / "arrays").glob("*"))
+    return holds_corpus(folder) and (has_pin or has_sealed_index)

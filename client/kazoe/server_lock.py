@@ -18,6 +18,7 @@ from typing import NamedTuple
 import msgpack
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
 from kazoe_query.version import __version__
 
 POLL_SECONDS = 0.01
@@ -71,7 +72,8 @@ class ServerLock:
         """Keep the files from the cleaners of /tmp. Without them no client finds the server."""
         files, status = (self._lock, self._record, self._socket), os.fstat(descriptor)
         if not (status.st_nlink and all(map(Path.exists, files))):
-            raise KazoeError(f"The server's files in {self._lock.parent} were deleted.")
+            message = _("The server's files in {folder} were deleted.")
+            raise KazoeError(message.format(folder=self._lock.parent))
         if time.time() - status.st_mtime > _RENEW_SECONDS:
             for path in files:
                 os.utime(path)
@@ -106,7 +108,8 @@ class ServerLock:
                         os.kill(pid, signal.SIGKILL if overdue else signal.SIGTERM)
                     signalled = True
             if time.monotonic() > deadline + _STOP_SECONDS:
-                raise KazoeError(f"The process that holds {self._lock} does not stop.")
+                message = _("The process that holds {file} does not stop.")
+                raise KazoeError(message.format(file=self._lock))
             time.sleep(POLL_SECONDS)
         self.release(descriptor)
         return signalled
@@ -114,12 +117,19 @@ class ServerLock:
 
 def _runtime_folder() -> Path:
     folder = Path(os.environ.get("KAZOE_RUNTIME_DIR") or f"/tmp/kazoe-{os.getuid()}").absolute()
-    advice = "Set KAZOE_RUNTIME_DIR to a folder that only you can open."
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         status = folder.lstat()
     except OSError as error:
-        raise KazoeError(f"Cannot create {folder}: {error.strerror}. {advice}") from error
+        message = _(
+            "Cannot create {folder}: {cause}. "
+            "Set KAZOE_RUNTIME_DIR to a folder that only you can open."
+        )
+        raise KazoeError(message.format(folder=folder, cause=error.strerror)) from error
     if status.st_uid != os.getuid() or stat.S_IMODE(status.st_mode) & 0o077:
-        raise KazoeError(f"{folder} is open to other users, so it cannot hold a socket. {advice}")
+        message = _(
+            "{folder} is open to other users, so it cannot hold a socket. "
+            "Set KAZOE_RUNTIME_DIR to a folder that only you can open."
+        )
+        raise KazoeError(message.format(folder=folder))
     return folder

@@ -3,8 +3,9 @@
 import json
 import subprocess
 import sys
+from contextlib import closing
 
-from kazoe_server.indexing.dump import Dump
+from kazoe_server.indexing.contents import contents_of
 from kazoe_server.readers import Reading
 from kazoe_server.readers.inputs import find_inputs
 from kazoe_server.readers.records import ReadOptions
@@ -44,11 +45,13 @@ def json_lines(records):
 
 
 def stored(folder):
-    return list(Dump(Snapshot.open(Store(folder))).each_article())
+    with contents_of(Store(folder)) as contents:
+        return [article for _key, article in contents.articles()]
 
 
 def generation(folder):
-    return Store(folder).head()[1]
+    with closing(Snapshot.open(Store(folder))) as snapshot:
+        return snapshot.generation
 
 
 def run_kazoe(*words, **options):
@@ -63,5 +66,5 @@ def answers(folder, queries):
     from kazoe_server.commands import execute
     from kazoe_server.commands.result import Context
 
-    context = Context(Snapshot.open(Store(folder)), {})
-    return {query: list(execute(parse(query), context).rows) for query in queries}
+    with closing(Snapshot.open(Store(folder))) as snapshot:
+        return {query: list(execute(parse(query), Context(snapshot)).rows) for query in queries}

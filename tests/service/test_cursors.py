@@ -9,7 +9,9 @@ from kazoe_server.service.cursors import Cursor, Cursors
 def test_only_a_cursor_that_has_lain_unused_expires():
     closed, peer = [], object()
     cursors = Cursors(closed.append)
-    old, recent = (Cursor(name, peer, "", {}, (0, 0), None, False) for name in ("old", "recent"))
+    old, recent = (
+        Cursor(name, peer, "", {}, ("", 0, 0), "", False, "en") for name in ("old", "recent")
+    )
     for cursor, age in ((old, CURSOR_SECONDS + 1), (recent, CURSOR_SECONDS - 60)):
         cursors.keep(cursor)
         cursor.last_used -= age

@@ -30,8 +30,9 @@ def execute(query: Query, context: Context) -> Result:
 def is_cheap(query: Query, snapshot: Snapshot) -> bool:
     """Whether a small page of the answer takes a few milliseconds at most."""
     pattern, options = query.pattern, query.options
-    if query.command not in ("search", "count") or not isinstance(pattern, Term):
-        return query.command == "status"
+    cost = COMMANDS[query.command].cost
+    if cost != "by hits" or not isinstance(pattern, Term):
+        return cost == "instant"
     is_plain = not (options.by or options.where or options.whole_words or len(query.patterns) > 1)
     if not is_plain or len(pattern.phrases) > 1 or len(query.text) > 200:
         return False
@@ -46,7 +47,7 @@ def is_cheap(query: Query, snapshot: Snapshot) -> bool:
 
 def warm(snapshot: Snapshot) -> None:
     """Load the search index and its kernels, compiling them on the first run."""
-    for text in ("search [..] limit:1", "search の limit:1"):
+    for text in ("search [..] limit:1", "search の limit:1", "count 子供"):
         list(execute(parse(text), Context(snapshot)).rows)
 
 

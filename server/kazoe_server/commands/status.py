@@ -1,5 +1,6 @@
 """`status`: the corpus's figures."""
 
+from kazoe_query.language import _, translatable
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.search.fields import Fields
@@ -8,10 +9,19 @@ from kazoe_server.search.index.layout import UNDATED, iso_day
 from kazoe_server.store.database import FORMAT
 from kazoe_server.store.snapshot import Snapshot
 
+_LEFT_BEHIND = {
+    "topics": translatable(
+        "The topics leave out articles. Run kazoe index without --only search to update them."
+    ),
+    "figures": translatable(
+        "The figures leave out articles. Run kazoe index without --only search to update them."
+    ),
+}
+
 
 def status(query: Query, context: Context) -> Result:
     snapshot = context.snapshot
-    notes = [note for part in ("topics", "figures") for note in lag_notes(snapshot, part)]
+    notes = [_(note) for part, note in _LEFT_BEHIND.items() if snapshot.is_behind(part)]
     return Result("status", [describe(snapshot)], notes)
 
 
@@ -32,12 +42,3 @@ def describe(snapshot: Snapshot) -> Row:
         "format": FORMAT,
         "demo": snapshot.is_demo,
     }
-
-
-def lag_notes(snapshot: Snapshot, part: str) -> list[str]:
-    """A note if `--only search` has left the topics or graphs behind."""
-    built = snapshot.built_at(part)
-    if built is not None and not snapshot.is_behind(part):
-        return []
-    state = "are not built" if built is None else "leave out the latest changes"
-    return [f"The {part} {state}. Run kazoe index without --only search to update them."]

@@ -1,20 +1,21 @@
-"""Which id an incoming article gets, and whether it is new, a new version, or known already.
+"""What becomes of an incoming article: it is new, a new version, known already, or not wanted back.
 
-A file's ids are trusted only so far: two exports that each number their rows from 1 must not
-overwrite each other. Derived ids come from content, so the same files always give the same ids.
+docs/corpus.md has the rules as a table, and `identity` the evidence that they go by.
 """
 
-import sqlite3
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from hashlib import blake2b
 
-import orjson
-
-from kazoe_server.store.article import Article, Delivery, is_blank
-from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of, row_of
+from kazoe_server.indexing import identity
+from kazoe_server.indexing.history import History, Marks, removals, text_digest, version_digest
+from kazoe_server.indexing.identity import digest, names_a_page, possible_ids
+from kazoe_server.indexing.slots import Slot, Slots
+from kazoe_server.store.article import Article, Delivery
 from kazoe_server.store.update import Update
+
+Batch = Sequence[Article | Delivery]
+
+_NO_HISTORY = History()
 
 
 @dataclass
@@ -22,135 +23,310 @@ class Counts:
     added: int = 0
     replaced: int = 0
     unchanged: int = 0
+    withdrawn: int = 0
+    """Articles that a cancellation took out."""
+    removed_before: int = 0
+    """Left out, as the user has removed them."""
     renamed: int = 0
     """Those of the added whose own id was another article's."""
     undated: int = 0
     """Of the added."""
+    outdated: int = 0
+    """Those of the unchanged that are earlier versions of what the corpus has had since."""
 
 
-def admit(
-    update: Update, batches: Iterable[Sequence[Article | Delivery]], replace: bool = False
-) -> Counts:
-    """With `replace`, an id alone is enough to take a known article's place."""
-    with closing(sqlite3.connect("")) as scratch:
-        admission = _Admission(update, scratch, replace)
-        for batch in batches:
-            deliveries = (each if isinstance(each, Delivery) else Delivery(each) for each in batch)
-            admission.take([each.article for each in deliveries if not each.withdrawn])
-        admission.apply_revisions()
-    return admission.counts
+class Admission:
+    def __init__(self, update: Update, replace: bool = False, restore: bool = False) -> None:
+        """With `replace`, an id alone is enough to take a known article's place.
 
+        With `restore`, articles that the user has removed come back.
+        """
+        self.counts = Counts()
+        self._update, self._replace, self._restore = update, replace, restore
+        self._slots = Slots(update)
+        self._was_empty = not update.db.execute("SELECT 1 FROM articles LIMIT 1").fetchall()
+        self._removed: dict[str, list[str]] = {}
+        """The ids of the removed articles, by the marks that need no id to go with them."""
+        self._from_dump: set[str] = set()
+        """The ids among those that came with a dump in this update."""
+        self._replaced_now: set[str] = set()
+        """Versions that this update has replaced. In its own files, the last version stands."""
+        for article_id, marks in removals(update):
+            self._note_removal(article_id, marks)
 
-def derived_id(article: Article) -> str:
-    """The id of an article that has none, or whose own is taken.
-
-    The latter follows what makes two versions one article, so that a correction finds it again.
-    """
-    if not article.id:
-        return _digest(article[1:6], 8)
-    identity = _address(article) or _headline(article) or article[1:6]
-    return f"{article.id}-{_digest(identity, 6)}"
-
-
-class _Admission:
-    def __init__(self, update: Update, scratch: sqlite3.Connection, replace: bool) -> None:
-        self.update, self.replace, self.counts = update, replace, Counts()
-        self.was_empty = not update.db.execute("SELECT 1 FROM articles LIMIT 1").fetchall()
-        # New versions wait here, on disk, until the last is known. Files that hold an article
-        # twice would otherwise replace it back and forth each time that they are indexed.
-        self.revisions = scratch
-        scratch.execute(f"CREATE TABLE revisions ({ARTICLE_COLUMNS}, times, PRIMARY KEY (id))")
-
-    def take(self, batch: list[Article]) -> None:
-        own_ids = {article.id for article in batch}
-        known = self._latest(own_ids)
-        if self.was_empty and not known and len(own_ids) == len(batch) and "" not in own_ids:
-            self._add(batch)
+    def take(self, batch: Batch) -> None:
+        self._slots = Slots(self._update)
+        articles = [each.article if isinstance(each, Delivery) else each for each in batch]
+        ids, urls = {article.id for article in articles}, [article.url for article in articles]
+        pages = [url for url in urls if url and names_a_page(url)]
+        self._slots.load(ids)
+        self._slots.load_pages(set(pages))
+        are_distinct = len(ids) == len(batch) and "" not in ids and len(set(pages)) == len(pages)
+        is_unknown = self._was_empty and self._slots.is_empty() and not self._removed
+        if are_distinct and is_unknown and not any(map(_has_history, batch)):
+            self._add_all(articles)
             return
-        doubtful = [derived_id(each) for each in batch if known.get(each.id) != each]
-        known |= self._latest(doubtful)
-        added = []
-        for article in batch:
-            if known.get(article.id) == article:
+        deliveries = [each if isinstance(each, Delivery) else Delivery(each) for each in batch]
+        # Deriving ids is the slow step, and most articles of a daily run need none.
+        derived = [None if self._is_known(each) else possible_ids(each) for each in deliveries]
+        self._slots.load({article_id for ids in derived if ids for article_id in ids})
+        for delivery, possible in zip(deliveries, derived, strict=True):
+            if self._is_known(delivery):
                 self.counts.unchanged += 1
                 continue
-            placed = self._placed(article, derived_id(article), known)
-            if placed.id not in known:
-                added.append(placed)
-                self.counts.renamed += bool(article.id) and placed.id != article.id
-            elif known[placed.id] == placed:
-                self.counts.unchanged += 1
-            else:
-                self._revise(placed)
-            known[placed.id] = placed
-        self._add(added)
+            if possible is None:  # an earlier one of this batch has replaced it
+                self._slots.load(possible := possible_ids(delivery))
+            self._admit(delivery, [self._slots[article_id] for article_id in possible])
+        self._slots.save()
 
-    def apply_revisions(self) -> None:
-        rows = self.revisions.execute("SELECT * FROM revisions ORDER BY rowid")
-        for *values, times in rows:
-            article = article_of(values)
-            key = self.update.key_of(article.id)
-            assert key is not None
-            if self.update.articles([key]) == [article]:
-                self.counts.unchanged += times
-            else:
-                self.update.remove_articles([key])
-                self.update.add_articles([article])
-                self.counts.replaced += times
+    def remember(self, from_dump: dict[str, History]) -> None:
+        """Take on a dump's history, ahead of its articles. What the corpus itself knows stands."""
+        slots = Slots(self._update)
+        slots.load(from_dump)
+        for article_id, history in from_dump.items():
+            slot = slots[article_id]
+            if not slot.history and not slot.article:
+                slots.put_history(slot, history)
+                if history.removed:
+                    self._from_dump.add(article_id)
+                    self._note_removal(article_id, history.removed)
+        slots.save()
 
-    def _placed(self, article: Article, derived: str, known: dict[str, Article]) -> Article:
-        """The article under the id that it is to have."""
-        renamed = article._replace(id=derived)
-        if not article.id:
-            return renamed
-        if self.replace:
-            # Indexed once without --replace, it was kept beside the article it was to replace.
-            if known.get(derived) == renamed and (key := self.update.key_of(derived)):
-                self.update.remove_articles([key])
-                self.revisions.execute("DELETE FROM revisions WHERE id = ?", (derived,))
-                del known[derived]
-            return article
-        holder = known.get(article.id)
-        if derived in known or (holder and not _is_version_of(holder, article)):
-            return renamed
-        return article
+    def _note_removal(self, article_id: str, marks: Marks) -> None:
+        for mark in filter(None, (marks.text, marks.crawl)):
+            self._removed.setdefault(mark, []).append(article_id)
 
-    def _add(self, articles: list[Article]) -> None:
+    def _add_all(self, articles: list[Article]) -> None:
         if articles:
-            self.update.add_articles(articles)
+            self._update.add_articles(articles)
             self.counts.added += len(articles)
             self.counts.undated += [article.date for article in articles].count(None)
 
-    def _revise(self, article: Article) -> None:
-        times = "coalesce((SELECT times FROM revisions WHERE id = ?1), 0) + 1"
-        sql = f"INSERT OR REPLACE INTO revisions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, {times})"
-        self.revisions.execute(sql, row_of(article, 0, 0)[3:])
+    def _is_known(self, delivery: Delivery) -> bool:
+        article = delivery.article
+        return self._slots[article.id].article == article and not _has_history(delivery)
 
-    def _latest(self, ids: Iterable[str]) -> dict[str, Article]:
-        each = "(SELECT value FROM json_each(?))"
-        wanted = (orjson.dumps(list(ids)).decode(),)
-        sql = f"SELECT {ARTICLE_COLUMNS} FROM {each} CROSS JOIN {{}} ON id = value"
-        rows = self.update.db.execute(
-            f"{sql.format('articles')} AND died IS NULL", wanted
-        ).fetchall()
-        if self.revisions.total_changes:
-            rows += self.revisions.execute(sql.format("revisions"), wanted)
-        return {row[0]: article_of(row) for row in rows}
+    def _admit(self, delivery: Delivery, places: list[Slot]) -> None:
+        """`places` are the slots of its possible ids."""
+        article = delivery.article
+        if delivery.identity and (slot := _slot_of_item(delivery, places)):
+            self._revise_item(slot, delivery, places)
+        elif self._replace and article.id and not delivery.identity:
+            self._overwrite(delivery, places)
+        elif slot := self._slot_of_copy(delivery, places):
+            self._keep(slot, delivery)
+        elif self._stays_removed(delivery, places):
+            self.counts.removed_before += 1
+        elif self._is_outdated(article, [*places, *self._slots.at_page(article.url)]):
+            self._pass_over()
+        elif slot := self._slot_of_earlier_version(delivery, places):
+            self._put(slot, delivery)
+        else:
+            self._put(self._free_slot(delivery, places), delivery)
+
+    def _revise_item(self, slot: Slot, delivery: Delivery, places: list[Slot]) -> None:
+        """The latest revision stands, in whatever order they come."""
+        if slot.history and slot.history.removed:
+            if not self._restore:
+                self.counts.removed_before += 1
+                return
+            self._slots.put_history(slot, None)
+        known = slot.history or _NO_HISTORY
+        rank = (delivery.revision, delivery.updated, delivery.withdrawn)
+        known_rank = (known.revision, known.updated, known.withdrawn)
+        if rank < known_rank:
+            self._pass_over()
+        elif slot.article and not delivery.withdrawn and _same(slot.article, delivery.article):
+            self._keep(slot, delivery)
+        elif rank == known_rank and self._is_outdated(delivery.article, [slot]):
+            self._pass_over()
+        else:
+            self._put(slot, delivery)
+
+    def _overwrite(self, delivery: Delivery, places: list[Slot]) -> None:
+        own, *derived = places
+        if own.article and _same(own.article, delivery.article):
+            self._keep(own, delivery)
+        elif self._stays_removed(delivery, places):
+            self.counts.removed_before += 1
+        elif own.history and own.history.removed:  # another article was removed from this id
+            copy = self._slot_of_copy(delivery, derived)
+            self._put(copy or self._free_slot(delivery, places), delivery)
+        else:
+            # Indexed once without --replace, it was kept beside the article it was to replace.
+            for slot in derived:
+                if slot.article and identity.is_copy(slot.article, delivery.article):
+                    self._slots.put_article(slot, None)
+                    self._slots.put_history(slot, None)
+            self._put(own, delivery)
+
+    def _slot_of_copy(self, delivery: Delivery, places: list[Slot]) -> Slot | None:
+        article = delivery.article
+        for slot in places:
+            if slot.article and identity.is_copy(slot.article, article):
+                return None if _is_other_item(slot, delivery) else slot
+        for slot in () if delivery.is_dumped else self._slots.at_page(article.url):
+            is_own = slot.id == article.id  # then a new date or field is a correction
+            if slot.article and identity.is_recrawl(slot.article, article):
+                is_corrected = is_own and not identity.is_local_id(delivery)
+                return None if is_corrected or _is_other_item(slot, delivery) else slot
+        return None
+
+    def _stays_removed(self, delivery: Delivery, places: list[Slot]) -> bool:
+        """Under `restore`, it forgets the removal instead."""
+        if not self._removed:
+            return False
+        marks = Marks.of(delivery.article)
+        removed = [slot for slot in places if _was_removed_from(slot, delivery, marks)]
+        ids = self._removed.get(marks.crawl, [])
+        if not delivery.article.id or identity.is_local_id(delivery):
+            ids = ids + self._removed.get(marks.text, [])
+        self._slots.load(ids)
+        removed += [slot for each in ids if (slot := self._slots[each]).history]
+        removed = [slot for slot in removed if slot.history and slot.history.removed]
+        if delivery.is_dumped:  # it may be the twin that was kept
+            removed = [slot for slot in removed if slot.id not in self._from_dump]
+        if self._restore:
+            for slot in removed:
+                self._slots.put_history(slot, None)
+        return bool(removed) and not self._restore
+
+    def _is_outdated(self, article: Article, places: list[Slot]) -> bool:
+        earlier = {each for slot in places if slot.history for each in slot.history.earlier}
+        if not earlier or self._replace:
+            return False
+        versions = {version_digest(article), text_digest(article)}
+        return bool(versions & earlier - self._replaced_now)
+
+    def _slot_of_earlier_version(self, delivery: Delivery, places: list[Slot]) -> Slot | None:
+        article = delivery.article
+        for slot in places if article.id else self._slots.at_page(article.url):
+            if not slot.article or _is_other_item(slot, delivery):
+                continue
+            if not article.id:
+                is_version = identity.is_edited_page(slot.article, article)
+            else:
+                known_file = (slot.history or _NO_HISTORY).file
+                is_version = identity.is_version(slot.article, delivery, known_file)
+            if is_version:
+                return slot
+        return None
+
+    def _free_slot(self, delivery: Delivery, places: list[Slot]) -> Slot:
+        """An id with a history is not given to another article, since corrections may name it."""
+        latest = text_digest(delivery.article)
+        slot = next((slot for slot in places if _is_free_for(slot, latest)), None)
+        while slot is None or not _is_free_for(slot, latest):
+            previous = (slot or places[-1]).id
+            self._slots.load([article_id := f"{places[0].id}-{digest(previous, 6)}"])
+            slot = self._slots[article_id]
+        return slot
+
+    def _pass_over(self) -> None:
+        self.counts.unchanged += 1
+        self.counts.outdated += 1
+
+    def _keep(self, slot: Slot, delivery: Delivery) -> None:
+        """The text is known. The article may still bring a time or fields that were lacking."""
+        known, article = slot.article, delivery.article
+        assert known
+        richer = known._replace(time=known.time or article.time)
+        richer = richer._replace(fields={**article.fields, **known.fields})
+        if richer != known and identity.is_copy(known, article):
+            self._slots.put_article(slot, richer)
+            self.counts.replaced += 1
+        else:
+            self.counts.unchanged += 1
+        history = slot.history or _NO_HISTORY
+        self._record(slot, delivery._replace(file="") if history.file else delivery, history)
+
+    def _put(self, slot: Slot, delivery: Delivery) -> None:
+        """Add the article, or with it replace or withdraw the slot's own."""
+        known, article, history = slot.article, delivery.article, slot.history or _NO_HISTORY
+        if known:
+            self._replaced_now.add(replaced := version_digest(known))
+            history = history._replace(earlier=tuple(dict.fromkeys((*history.earlier, replaced))))
+        if delivery.withdrawn:
+            self.counts.withdrawn += bool(known)
+            self.counts.unchanged += not known
+        elif known:
+            self.counts.replaced += 1
+        else:
+            self.counts.added += 1
+            self.counts.undated += article.date is None
+            self.counts.renamed += bool(article.id) and slot.id != article.id
+        if known or not delivery.withdrawn:
+            self._slots.put_article(slot, None if delivery.withdrawn else article)
+        self._record(slot, delivery, history)
+
+    def _record(self, slot: Slot, delivery: Delivery, history: History) -> None:
+        if delivery.file:
+            history = history._replace(file=digest(delivery.file))
+        if delivery.identity:
+            history = history._replace(
+                identity=digest(delivery.identity),
+                revision=delivery.revision,
+                updated=delivery.updated,
+                withdrawn=delivery.withdrawn,
+            )
+        if history != _NO_HISTORY:
+            latest = text_digest(slot.article) if slot.article else ""
+            self._slots.put_history(slot, history._replace(latest=latest))
 
 
-def _is_version_of(known: Article, article: Article) -> bool:
-    """Two articles that both lack a URL, a date or a title do not thereby agree."""
-    same_url = _address(article) is not None and article.url == known.url
-    return same_url or (_headline(article) is not None and _headline(article) == _headline(known))
+def admit(
+    update: Update, batches: Iterable[Batch], replace: bool = False, restore: bool = False
+) -> Counts:
+    admission = Admission(update, replace, restore)
+    for batch in batches:
+        admission.take(batch)
+    return admission.counts
 
 
-def _address(article: Article) -> str | None:
-    return None if is_blank(article.url) else article.url
+def _has_history(each: Article | Delivery) -> bool:
+    return isinstance(each, Delivery) and bool(each.identity or each.file)
 
 
-def _headline(article: Article) -> tuple[str, str] | None:
-    return (article.date, article.title) if article.date and article.title else None
+def _same(known: Article, article: Article) -> bool:
+    return known[1:] == article[1:]
 
 
-def _digest(content: object, size: int) -> str:
-    return blake2b(orjson.dumps(content), digest_size=size).hexdigest()
+def _slot_of_item(delivery: Delivery, places: list[Slot]) -> Slot | None:
+    """Where earlier revisions are, including one that came with no identity or before format 2."""
+    wanted, article = digest(delivery.identity), delivery.article
+    for slot in places:
+        if slot.history and slot.history.identity == wanted:
+            return slot
+    own, known = places[0], places[0].article
+    if not known or _is_other_item(own, delivery) or known.source not in ("", article.source):
+        return None
+    is_certain = article.id == delivery.identity or identity.is_similar(known, article)
+    is_cancelled = delivery.withdrawn and not identity.is_local_id(delivery)
+    return own if is_certain or is_cancelled else None
+
+
+def _is_other_item(slot: Slot, delivery: Delivery) -> bool:
+    known = (slot.history or _NO_HISTORY).identity
+    return bool(known and delivery.identity) and known != digest(delivery.identity)
+
+
+def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
+    """Whether this article, in any version, is the one that was removed from under this id."""
+    if not slot.history or not (removed := slot.history.removed):
+        return False
+    if marks.text == removed.text or version_digest(delivery.article) in slot.history.earlier:
+        return True
+    if delivery.file:
+        same_origin = slot.history.file == digest(delivery.file)
+    else:
+        same_origin = bool(delivery.article.source) or not identity.is_local_id(delivery)
+    same_page = bool(marks.page) and marks.page == removed.page
+    return same_page or (
+        same_origin and bool(marks.headline) and marks.headline == removed.headline
+    )
+
+
+def _is_free_for(slot: Slot, latest: str) -> bool:
+    """A dump's history comes first, and keeps the id for the article that it is about."""
+    history = slot.history
+    return not slot.article and (not history or (history.latest == latest and not history.removed))

@@ -1,56 +1,47 @@
 """Brings the parts up to date with the articles, and with the code that reads them."""
 
-from collections.abc import Callable, Iterable
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from kazoe_server.indexing.parts import PARTS, Part
+from kazoe_server.indexing.parts import PARTS, is_search_only, needs_upgrade
 from kazoe_server.indexing.runners import Progress, jobs_for
 from kazoe_server.store.article import Article
-from kazoe_server.store.database import FORMAT, Store
+from kazoe_server.store.database import Store, fingerprints_of
+from kazoe_server.store.files import Unwritable
 from kazoe_server.store.jobs import Jobs
-from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.store.update import Changes, Update, updating
 
 
 def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
     """With `only_search`, the optional parts get no new articles, but do lose the removed ones."""
+    drop_outdated(update)
+    built = fingerprints_of(update.db)
     for part in PARTS:
-        made_with = update.fingerprints().get(part.name)
         is_left_behind = only_search and part.is_optional
-        if made_with is None and is_left_behind:
-            continue
-        if made_with != part.fingerprint:
-            update.drop_part(part.name)
-            _run(part, update, update.changes(part.name), jobs)
-            update.mark_built(part.name, part.fingerprint)
+        is_current = built.get(part.name) == part.fingerprint
+        if is_left_behind and part.name not in built:
             continue
         changes = update.changes(part.name)
-        if is_left_behind:
+        if is_left_behind and is_current:
             changes = Changes([], changes.removed)
-        if changes.added or changes.removed:
-            _run(part, update, changes, jobs)
-            update.mark_built(part.name, part.fingerprint, has_all_articles=not is_left_behind)
+        if changes.added or changes.removed or not is_current:
+            import_module(part.module).update(update, changes, jobs)
+            has_all_articles = not (is_left_behind and is_current)
+            update.mark_built(part.name, part.fingerprint, has_all_articles)
 
 
-def _run(part: Part, update: Update, changes: Changes, jobs: Jobs) -> None:
-    import_module(part.module).update(update, changes, jobs)
-
-
-def is_search_only(snapshot: Snapshot) -> bool:
-    """Whether the corpus has never had topics and figures."""
-    return all(snapshot.built_at(part.name) is None for part in PARTS if part.is_optional)
-
-
-def is_outdated(snapshot: Snapshot) -> bool:
-    """Whether another version of kazoe has made any of the parts, or lacked one."""
-    made_with = snapshot.fingerprints()
-    wanted = [part for part in PARTS if not part.is_optional or not is_search_only(snapshot)]
-    return bool(made_with) and any(made_with.get(part.name) != part.fingerprint for part in wanted)
-
-
-def needs_upgrade(store: Store) -> bool:
-    return store.format() < FORMAT or is_outdated(Snapshot.open(store))
+def drop_outdated(update: Update) -> None:
+    """Before anything is built, so that no code reads what other code has laid out."""
+    current = {part.name: part.fingerprint for part in PARTS}
+    for name, fingerprint in fingerprints_of(update.db).items():
+        if fingerprint != current.get(name):
+            update.drop_part(name)
+        if name not in current:
+            update.forget_part(name)
 
 
 def upgrade(
@@ -59,7 +50,36 @@ def upgrade(
     """Make a corpus that an earlier version wrote into one that this version reads."""
     if needs_upgrade(Store(folder)):
         with jobs_for(progress) as jobs, updating(folder, on_wait) as update:
-            build(update, jobs, is_search_only(update))
+            build(update, jobs, is_search_only(update.db))
+
+
+@contextmanager
+def upgraded(
+    folder: Path,
+    progress: Progress,
+    on_wait: Callable[[], None] = lambda: None,
+    needs_parts: bool = True,
+) -> Iterator[Path]:
+    """The folder after `upgrade`; if it cannot be written, a temporary copy that is upgraded."""
+    with ExitStack() as stack:
+        try:
+            upgrade(folder, progress, on_wait)
+        except Unwritable:
+            folder = stack.enter_context(_writable_copy(folder))
+            with jobs_for(progress) as jobs, updating(folder) as update:
+                if needs_parts:
+                    build(update, jobs, is_search_only(update.db))
+        yield folder
+
+
+@contextmanager
+def _writable_copy(folder: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="kazoe-copy-") as temporary:
+        copy = Store(Path(temporary))
+        shutil.copytree(Store(folder).data, copy.data, copy_function=shutil.copyfile)
+        for path in (copy.data, *copy.data.rglob("*")):
+            path.chmod(0o700 if path.is_dir() else 0o600)
+        yield copy.folder
 
 
 def index_articles(folder: Path, articles: Iterable[Article], only_search: bool = False) -> None:

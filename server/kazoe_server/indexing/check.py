@@ -1,102 +1,132 @@
-"""Finds damage in a corpus, and mends all that can be derived from the articles again."""
+"""Finds damage in a corpus, and mends it from whatever copy is intact."""
 
 import shlex
-import sqlite3
-import zlib
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
-from kazoe_server.indexing.build import build, is_search_only, upgrade
-from kazoe_server.indexing.dump import Dump
-from kazoe_server.indexing.parts import PARTS
-from kazoe_server.indexing.restore import restore_articles
+from kazoe_query.language import _, ngettext
+from kazoe_server.indexing.build import build, drop_outdated
+from kazoe_server.indexing.contents import Contents, contents_of
+from kazoe_server.indexing.parts import PARTS, is_search_only
 from kazoe_server.indexing.runners import Progress, jobs_for
-from kazoe_server.store.database import FORMAT, CorpusError, Store
-from kazoe_server.store.update import Update, updating
+from kazoe_server.store import corrections, spare
+from kazoe_server.store.checksums import is_intact
+from kazoe_server.store.database import FORMAT, Connection, Store, format_of
+from kazoe_server.store.files import CorpusError, Damaged, read_record, storage_faults
+from kazoe_server.store.garbage import write_lock
+from kazoe_server.store.rows import INSERT, PLACES, row_of
+from kazoe_server.store.seal import has_sound_content, violated_seal
+from kazoe_server.store.update import Update, new_database, updating
+
+_IDS_SHOWN = 5
 
 
 def check(
     folder: Path, progress: Progress, on_wait: Callable[[], None], rebuild: bool = False
 ) -> list[str]:
     """What was mended. Raises CorpusError, and changes nothing, if the user's data is past it."""
-    store, mended = Store(folder), []
-    if store.format() < FORMAT:
-        upgrade(folder, progress, on_wait)
-    generation = store.head()[1]
-    # Looked for first, because an update puts it back as it begins.
-    if not (store.pins / str(generation)).exists() and generation == store.head()[1]:
-        mended.append(f"The pin of generation {generation} was missing.")
+    store = Store(folder)
+    store.status()
+    progress(_("Checking"), 0, 1)
+    with storage_faults(folder), write_lock(store, on_wait):
+        mended = _mend_corrections(store)
+        if _has_damaged_database(store):
+            mended += _mend_database(store)
     with jobs_for(progress) as jobs, updating(folder, on_wait) as update:
-        progress("Checking", 0, 1)
-        mended += _check_database(update)
-        only_search = is_search_only(update)
-        damaged = dict(_damaged_arrays(update, progress))
-        mended += damaged.values()
-        mended += _check_articles(update, damaged)
-        stale = [p.name for p in PARTS if rebuild or any(n.startswith(p.name) for n in damaged)]
-        for part in stale:
-            update.reset(part)
-        if stale:
-            build(update, jobs, only_search)
+        only_search = is_search_only(update.db)
+        drop_outdated(update)
+        damaged = _damaged_files(update, progress)
+        for part in PARTS:
+            if rebuild or any(name.partition("-")[0] == part.name for name in damaged):
+                update.reset(part.name)
+        if any(name.startswith(spare.PREFIX) for name in damaged):
+            update.refresh_spares({})
+        build(update, jobs, only_search)
+    return mended + list(damaged.values())
+
+
+def _mend_corrections(store: Store) -> list[str]:
+    with corrections.locked_log(store) as log:
+        if log.is_lost:
+            message = _(
+                "Both copies of the corrections are damaged: {files}. Restore them from a backup, "
+                "or delete them and index a dump to get the corrections back."
+            )
+            raise CorpusError(message.format(files=", ".join(map(str, store.correction_files))))
+        damaged = [path for path in store.correction_files if read_record(path) is None]
+        if len(damaged) != 1:  # with none of the two there are no corrections
+            return []
+        corrections.write_log(store, log)
+    return [_("The file {file} was damaged.").format(file=damaged[0].name)]
+
+
+def _has_damaged_database(store: Store) -> bool:
+    try:
+        with closing(store.connect()) as db:
+            if format_of(db) < FORMAT:
+                return False  # the migration looks
+            return violated_seal(store) is not None or not has_sound_content(db)
+    except Damaged:
+        if violated_seal(store):
+            return True
+        message = _(
+            "The database in {folder} cannot be read, and has no seal to repair it by. "
+            "It is left as it is. Restore a backup."
+        )
+        raise CorpusError(message.format(folder=store.data)) from None
+
+
+def _mend_database(store: Store) -> list[str]:
+    """By making a new one. The index files stay, since the articles keep their keys."""
+    with contents_of(store) as contents, new_database(store) as db:
+        _fill(db, contents)
+        if contents.is_incomplete:
+            raise _beyond_repair(store, contents)
+    mended = [_("The file {file} was damaged.").format(file=store.database.name)]
+    if restored := contents.restored:
+        message = ngettext(
+            "{count:,} article was restored from the search index: {ids}",
+            "{count:,} articles were restored from the search index: {ids}",
+            len(restored),
+        )
+        ids = ", ".join(restored[:_IDS_SHOWN]) + (", …" if len(restored) > _IDS_SHOWN else "")
+        mended.append(message.format(count=len(restored), ids=ids))
     return mended
 
 
-def _check_database(update: Update) -> Iterator[str]:
-    if fault := _fault_of(update.db):
-        try:
-            update.db.execute("REINDEX")
-        except sqlite3.DatabaseError:
-            raise _beyond_repair(update.store, fault) from None
-        if _fault_of(update.db):
-            raise _beyond_repair(update.store, fault)
-        update.db.execute("UPDATE state SET demo = demo")  # REINDEX alone counts as no change
-        yield f"An index of the database was damaged: {fault}."
+def _fill(db: Connection, contents: Contents) -> None:
+    manifest = contents.manifest
+    born = manifest.generation
+    db.execute("UPDATE state SET generation = ?, last_key = ?, demo = ?", manifest[:3])
+    db.executemany(INSERT + PLACES, (row_of(each, key, born) for key, each in contents.articles()))
+    db.executemany(f"INSERT INTO history VALUES (?, ?, ?, ?, {born}, NULL)", contents.history())
+    db.executemany(f"INSERT INTO words VALUES (?, {born}, NULL)", zip(manifest.words))
+    columns = "name, born, size, checksum"
+    db.executemany(f"INSERT INTO array_files ({columns}) VALUES (?, ?, ?, ?)", manifest.files)
+    # With no fingerprint, a part whose tables went with the old database is built anew.
+    parts = [*manifest.parts, *((name, 0, "") for name in manifest.parts_with_tables)]
+    db.executemany(f"INSERT INTO parts VALUES (?, ?, {born}, NULL, ?)", parts)
 
 
-def _check_articles(update: Update, damaged_files: Container[str]) -> Iterator[str]:
-    """SQLite's own check does not look at the text."""
-    for name in update.array_names("search-"):
-        if name not in damaged_files:
-            for article in restore_articles(update, update.arrays(name)):
-                yield f"Article {article} had changed, and was restored from the search index."
-    dump = Dump(update)
-    for _ in dump.each_article():
-        pass
-    if dump.unreadable:
-        raise _beyond_repair(update.store, "some articles cannot be read")
+def _damaged_files(update: Update, progress: Progress) -> dict[str, str]:
+    """By name, what is to be said of each."""
+    files, damaged = update.array_files(), {}
+    for done, file in enumerate(files, 1):
+        path = update.store.array_path(file.name, file.born)
+        if not path.exists():
+            damaged[file.name] = _("The file {file} was missing.").format(file=path.name)
+        elif not is_intact(path, file):
+            damaged[file.name] = _("The file {file} was damaged.").format(file=path.name)
+        progress(_("Checking"), done, len(files))
+    return damaged
 
 
-def _damaged_arrays(update: Update, progress: Progress) -> Iterator[tuple[str, str]]:
-    sql = "SELECT name, born, size, checksum FROM array_files WHERE died IS NULL"
-    files = update.db.execute(sql).fetchall()
-    for done, (name, born, size, checksum) in enumerate(files, 1):
-        path = update.store.array_path(name, born)
-        if not path.is_file():
-            yield name, f"The index file {path.name} was missing."
-        elif path.stat().st_size != size or _checksum(path) != checksum:
-            yield name, f"The index file {path.name} was damaged."
-        progress("Checking", done, len(files))
-
-
-def _checksum(path: Path) -> int:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
-
-
-def _fault_of(db: sqlite3.Connection) -> str | None:
-    try:
-        verdict: str = db.execute("PRAGMA integrity_check(1)").fetchall()[0][0]
-    except sqlite3.DatabaseError as error:
-        return str(error)
-    return None if verdict == "ok" else verdict.splitlines()[-1]
-
-
-def _beyond_repair(store: Store, fault: str) -> CorpusError:
-    return CorpusError(
-        f"The database of the corpus is damaged: {fault}. It is left as it is. Save all that can "
-        f"be read with:\n  kazoe dump --corpus {shlex.quote(str(store.folder))} "
-        "| kazoe index - --corpus NEW"
+def _beyond_repair(store: Store, contents: Contents) -> CorpusError:
+    message = _(
+        "Both the database and its copy in the index files are damaged. Of {total:,} articles, "
+        "{found:,} can be read. The corpus is left as it is. Restore a backup, or save all that "
+        "can be read with:\n  kazoe dump --corpus {folder} | kazoe index - --corpus NEW"
     )
+    folder, total = shlex.quote(str(store.folder)), contents.manifest.articles
+    return CorpusError(message.format(total=total, found=contents.found, folder=folder))

@@ -1,61 +1,50 @@
-"""All of the user's data as JSON Lines, which index back to the same corpus."""
+"""All of the user's data as JSON Lines, and the way back for the lines that are no articles."""
 
-import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import orjson
 
+from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
+from kazoe_server.indexing import history
+from kazoe_server.indexing.admit import Admission
+from kazoe_server.indexing.contents import Contents
+from kazoe_server.indexing.words import change_words
 from kazoe_server.readers.records import Setting
-from kazoe_server.store.article import Article
-from kazoe_server.store.corrections import read_log
-from kazoe_server.store.database import CorpusError
-from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of
-from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.corrections import Correction
+from kazoe_server.store.migrations import current_value
+from kazoe_server.store.update import Update
 
-_BATCH = 256
+_WORD = "word"
 
 
-class Dump:
-    """Reads on past damage, since it is also the way to save a damaged corpus."""
+def dump_lines(contents: Contents) -> Iterator[bytes]:
+    for setting in _settings(contents):
+        yield orjson.dumps(setting._asdict(), option=orjson.OPT_APPEND_NEWLINE)
+    for _key, article in contents.articles():
+        yield orjson.dumps(article._asdict(), option=orjson.OPT_APPEND_NEWLINE)
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.articles = 0
-        self.unreadable: set[str] = set()
 
-    def lines(self) -> Iterator[bytes]:
-        for record in self._settings():
-            yield orjson.dumps(record._asdict(), option=orjson.OPT_APPEND_NEWLINE)
-        for article in self.each_article():
-            yield orjson.dumps(article._asdict(), option=orjson.OPT_APPEND_NEWLINE)
+def restore_settings(update: Update, admission: Admission, settings: Sequence[Setting]) -> None:
+    change_words(update, [key for kind, key, _value in settings if kind == _WORD])
+    admission.remember(
+        {key: _history(key, value) for kind, key, value in settings if kind in history.KINDS}
+    )
+    corrections = [each for each in settings if each.kazoe not in (_WORD, *history.KINDS)]
+    update.put_corrections(
+        [Correction(kind, key, current_value(kind, value)) for kind, key, value in corrections]
+    )
 
-    def each_article(self) -> Iterator[Article]:
-        """In the order in which they came."""
-        [(last,)] = self.snapshot.db.execute("SELECT last_key FROM state").fetchall()
-        for first in range(1, last + 1, _BATCH):
-            yield from self._between(first, first + _BATCH)
 
-    def _between(self, first: int, end: int) -> list[Article]:
-        sql = f"SELECT {ARTICLE_COLUMNS} FROM articles WHERE key >= ? AND key < ? AND "
-        try:
-            rows = self.snapshot.db.execute(sql + self.snapshot.live, (first, end)).fetchall()
-        except sqlite3.DatabaseError:
-            if end - first == 1:
-                self.unreadable.add("some articles")
-                return []
-            middle = (first + end) // 2
-            return self._between(first, middle) + self._between(middle, end)
-        self.articles += len(rows)
-        return list(map(article_of, rows))
+def _settings(contents: Contents) -> Iterator[Setting]:
+    yield from (Setting(_WORD, word) for word in contents.manifest.words)
+    yield from (Setting(kind, key, value or "") for kind, key, value in contents.corrections())
+    yield from (Setting(kind, key, value) for _number, kind, key, value in contents.history())
 
-    def _settings(self) -> Iterator[Setting]:
-        try:
-            yield from (Setting("word", word) for word in self.snapshot.words)
-        except sqlite3.DatabaseError:
-            self.unreadable.add("the word list")
-        try:
-            log = read_log(self.snapshot.store)
-            for kind, entries in log.in_force(self.snapshot.generation, log.edition).items():
-                yield from (Setting(kind, key, value) for key, value in entries.items())
-        except CorpusError:
-            self.unreadable.add("the corrections")
+
+def _history(article_id: str, packed: str) -> history.History:
+    try:
+        return history.History.unpack(packed)
+    except (ValueError, TypeError):
+        message = _("The dump's line on the history of {id} is damaged. Nothing was changed.")
+        raise KazoeError(message.format(id=article_id)) from None

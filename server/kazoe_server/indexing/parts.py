@@ -1,7 +1,10 @@
 """The registry of parts: all that is derived from the articles, and kept in step with them."""
 
+import sqlite3
+from contextlib import closing
 from typing import NamedTuple
 
+from kazoe_server.store.database import FORMAT, Store, fingerprints_of, format_of
 from kazoe_server.store.sources import fingerprint
 
 
@@ -26,3 +29,23 @@ PARTS = (
     Part("figures", "kazoe_server.figures.build", is_optional=True),
 )
 """In the order in which they are built. A part may read those before it."""
+
+
+def is_search_only(db: sqlite3.Connection) -> bool:
+    """Whether the corpus has never had any of the optional parts."""
+    built = fingerprints_of(db)
+    return not any(part.name in built for part in PARTS if part.is_optional)
+
+
+def is_outdated(db: sqlite3.Connection) -> bool:
+    """Whether the corpus is of an earlier format, or has parts that other code made."""
+    if format_of(db) < FORMAT:
+        return True
+    built = fingerprints_of(db)
+    wanted = [part for part in PARTS if not (part.is_optional and is_search_only(db))]
+    return bool(built) and any(built.get(part.name) != part.fingerprint for part in wanted)
+
+
+def needs_upgrade(store: Store) -> bool:
+    with closing(store.connect()) as db:
+        return is_outdated(db)

@@ -14,6 +14,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
 from kazoe_server.store.arrays import Arrays, write_arrays
 from kazoe_server.store.jobs import Done, Jobs, Work
 
@@ -59,7 +60,7 @@ class _Runner:
             while running:
                 yield running.popleft().result()
         except BrokenExecutor as error:
-            message = (
+            message = _(
                 "An indexing process died, most likely for lack of memory. Nothing was changed."
             )
             raise KazoeError(message) from error
@@ -114,16 +115,18 @@ def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise KazoeError("--scheduler needs Dask: install kazoe with its dask extra.") from error
+        raise KazoeError(_("--scheduler needs Dask: install kazoe with its dask extra.")) from error
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise KazoeError(f"No Dask scheduler answers at {scheduler}: {error}") from error
+        message = _("No Dask scheduler answers at {address}: {cause}")
+        raise KazoeError(message.format(address=scheduler, cause=error)) from error
     with client:
         threads = list(client.nthreads().values())
         if not threads or max(threads) > 1:
-            raise KazoeError(
+            message = _(
                 "The cluster needs workers of one thread each, since a tagger cannot be shared. "
-                f"Start them with: dask worker {scheduler} --nworkers CORES --nthreads 1"
+                "Start them with: dask worker {address} --nworkers CORES --nthreads 1"
             )
+            raise KazoeError(message.format(address=scheduler))
         yield client.get_executor(pure=False), len(threads)

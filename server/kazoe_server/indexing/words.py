@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.fold import fold
+from kazoe_query.language import _
 from kazoe_server.indexing.parts import PARTS
 from kazoe_server.store.update import Update
 
@@ -29,8 +30,9 @@ def change_words(update: Update, add: Iterable[str], remove: Iterable[str] = ())
 def _checked(word: str) -> str:
     word = word.strip()
     if not 2 <= len(word) <= MAX_WORD_CHARACTERS or not fold(word).isprintable():
-        raise KazoeError(
-            f'"{word[:20]}" cannot go into the word list: a word has 2 to {MAX_WORD_CHARACTERS} '
-            "characters, on one line. Nothing was changed."
+        message = _(
+            '"{word}" cannot go into the word list: a word has 2 to {most} characters, on one '
+            "line. Nothing was changed."
         )
+        raise KazoeError(message.format(word=word[:20], most=MAX_WORD_CHARACTERS))
     return word

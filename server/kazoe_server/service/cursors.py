@@ -2,14 +2,15 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from kazoe_query.language import _
 from kazoe_query.messages import CURSOR_SECONDS, MAX_CURSORS, RequestError
 from kazoe_server.service.listener import Peer
 from kazoe_server.service.pool import Job, Worker
-from kazoe_server.service.reader import Fetch, Head
-from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.service.reader import Fetch
+from kazoe_server.service.snapshots import Head
 
 
 @dataclass(eq=False, slots=True)
@@ -19,8 +20,8 @@ class Cursor:
     text: str
     files: dict[str, bytes]
     head: Head
-    snapshot: Snapshot
-    """Held so that the generation stays on disk for whichever worker needs it."""
+    """The loop keeps that snapshot open, for whichever worker needs it."""
+    today: str
     interactive: bool
     language: str
     position: int = 0
@@ -33,7 +34,7 @@ class Cursor:
     last_used: float = field(default_factory=time.monotonic)
 
     def fetch(self, size: int) -> Fetch:
-        return Fetch(self.name, self.text, self.files, self.head, self.position, size)
+        return Fetch(self.name, self.text, self.files, self.head, self.today, self.position, size)
 
 
 class Cursors:
@@ -44,6 +45,9 @@ class Cursors:
     def __len__(self) -> int:
         return sum(map(len, self._of_peer.values()))
 
+    def __iter__(self) -> Iterator[Cursor]:
+        return (cursor for cursors in self._of_peer.values() for cursor in cursors.values())
+
     def of(self, peer: Peer) -> dict[str, Cursor]:
         """The least recently used first."""
         return self._of_peer.get(peer, {})
@@ -53,8 +57,10 @@ class Cursors:
             return cursor
         raise RequestError(
             "cursor",
-            "The cursor has ended, has expired or belongs to another connection. "
-            "Run the query again.",
+            _(
+                "The cursor has ended, has expired or belongs to another connection. "
+                "Run the query again."
+            ),
         )
 
     def keep(self, cursor: Cursor) -> None:

@@ -8,25 +8,28 @@ from pathlib import Path
 import zmq
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
 
 Socket = zmq.Socket[bytes]
 
 
 def checked(endpoint: str, encrypted: bool) -> str:
     """The endpoint as it will be bound; an error if it would expose the corpus."""
-    scheme, _, address = endpoint.partition("://")
+    scheme, _separator, address = endpoint.partition("://")
     if scheme == "ipc" and address and address[0] not in "@*":  # these have no file permissions
         return endpoint
-    host, _, port = address.rpartition(":")
+    host, _colon, port = address.rpartition(":")
     if scheme != "tcp" or not host or not (port == "*" or _is_port(port)):
-        raise KazoeError(f"Cannot listen on {endpoint}. Use tcp://HOST:PORT or ipc://PATH.")
+        message = _("Cannot listen on {endpoint}. Use tcp://HOST:PORT or ipc://PATH.")
+        raise KazoeError(message.format(endpoint=endpoint))
     if host == "localhost":
         host = "127.0.0.1"
     if not encrypted and not _is_loopback(host):
-        raise KazoeError(
-            f"Anyone who reaches {endpoint} could read the corpus. Listen on 127.0.0.1, "
+        message = _(
+            "Anyone who reaches {endpoint} could read the corpus. Listen on 127.0.0.1, "
             "or first allow your clients' keys with: kazoe keys allow NAME KEY"
         )
+        raise KazoeError(message.format(endpoint=endpoint))
     return f"tcp://{host}:{port}"
 
 
@@ -38,7 +41,10 @@ def bind(router: Socket, endpoint: str) -> str:
         router.ipv6 = "[" in endpoint
         router.bind(endpoint)
     except (OSError, zmq.ZMQError) as error:
-        raise KazoeError(f"Cannot listen on {endpoint}: {error.strerror or error}.") from error
+        message = _("Cannot listen on {endpoint}: {cause}.")
+        raise KazoeError(
+            message.format(endpoint=endpoint, cause=error.strerror or error)
+        ) from error
     if path:
         path.chmod(0o600)
     return router.getsockopt_string(zmq.LAST_ENDPOINT, "utf-8")
@@ -61,13 +67,13 @@ def _require_vacant(path: Path) -> None:
     if not path.exists():
         return
     if not path.is_socket():
-        raise OSError("a file of that name exists")
+        raise OSError(_("a file of that name exists"))
     with socket.socket(socket.AF_UNIX) as probe:
         try:
             probe.connect(str(path))
         except ConnectionRefusedError:
             return
-    raise OSError("another server listens there")
+    raise OSError(_("another server listens there"))
 
 
 def _is_port(text: str) -> bool:

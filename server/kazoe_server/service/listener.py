@@ -11,7 +11,7 @@ from zmq.utils.monitor import recv_monitor_message
 
 from kazoe_query.messages import MAX_REQUEST_BYTES
 from kazoe_server.service import endpoints
-from kazoe_server.service.gate import Access, guard
+from kazoe_server.service.access import Access, guard
 
 MAX_UNREAD_BYTES = 64 << 20
 MAX_UNREAD_SECONDS = 60

@@ -3,34 +3,46 @@
 import gc
 import signal
 import time
-from contextlib import suppress
 from itertools import islice
 
 import zmq
 
+from kazoe_query.language import translatable
 from kazoe_server import commands
+from kazoe_server.service.caretaker import Caretaker
 from kazoe_server.service.listener import Listener
-from kazoe_server.service.methods import Methods
+from kazoe_server.service.methods import STOPPING, Methods
 from kazoe_server.service.pool import Pool
-from kazoe_server.service.processes import Nursery
-from kazoe_server.service.reader import Head, Reader
+from kazoe_server.service.processes import ForkServer
+from kazoe_server.service.reader import Reader
+from kazoe_server.service.requests import Failure
 from kazoe_server.service.settings import Settings
+from kazoe_server.store.snapshot import OtherVersion
 
 _OPEN_RESULTS = 64
 _REQUESTS_A_TURN = 8
 _TEND_SECONDS = 0.02
 _REVIEW_SECONDS = 0.5
 _ORPHAN_SECONDS = 5
+_DAMAGED = Failure("corpus", translatable("The corpus is damaged. Repair it with: kazoe check"))
 
 
 class Loop:
-    def __init__(self, settings: Settings, listeners: list[Listener], nursery: Nursery) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        listeners: list[Listener],
+        fork_server: ForkServer,
+        caretaker: Caretaker,
+    ) -> None:
         self._settings, self._listeners = settings, listeners
         self._poller = zmq.Poller()
         self._reader = Reader(settings.folder, _OPEN_RESULTS)
-        self._pool = Pool(nursery, self._poller, settings.time_limit)
-        self._methods = Methods(settings, self._reader, self._pool)
-        self._head: Head | None = None
+        self._pool = Pool(fork_server, self._poller, settings.time_limit)
+        self._methods = Methods(settings, self._reader, self._pool, caretaker)
+        self._caretaker = caretaker
+        self._stamp = ""
+        self._is_damaged = False
         self._last_connected = time.monotonic()
         for listener in listeners:
             listener.on_gone = self._methods.forget
@@ -62,11 +74,15 @@ class Loop:
                 if now >= next_review:
                     self._review(now)
                     next_review = now + _REVIEW_SECONDS
-                self._pool.tend()
+                if not self._is_damaged:  # or workers would start only to crash on the damage
+                    self._pool.tend()
                 next_tend = now + _TEND_SECONDS
-        self._methods.abort_all()
+        self._methods.abort_all(STOPPING)
 
-    def _stop(self, *_: object) -> None:
+    def close(self) -> None:
+        self._reader.snapshots.close()
+
+    def _stop(self, *_signal: object) -> None:
         self._methods.stop_requested = True
 
     def _patience_ms(self) -> int:
@@ -79,23 +95,35 @@ class Loop:
         self._settings.on_review()
         self._follow_corpus()
         self._methods.cursors.expire()
+        self._reader.close_old_snapshots(self._methods.stamps_in_use())
         for listener in self._listeners:
             listener.reload_keys()
             if listener.connections:
                 self._last_connected = now
         idle_exit = self._settings.idle_exit
         if idle_exit is not None:
-            if not self._reader.store.database.exists():  # its files are still mapped: free them
+            if (
+                not self._reader.snapshots.store.database.exists()
+            ):  # its files are still mapped: free them
                 idle_exit = min(idle_exit, _ORPHAN_SECONDS)
             if now - self._last_connected > idle_exit:
                 self._stop()
 
     def _follow_corpus(self) -> None:
-        """Load a new generation before it is asked for, and let go of the old one."""
-        with suppress(Exception):  # the query that meets the fault reports it
-            head, snapshot = self._reader.latest()
-            if head != self._head:
-                self._head = head
+        """Load a new generation before it is asked for. A query that meets a fault reports it."""
+        self._is_damaged = self._caretaker.has_found_damage
+        if self._is_damaged:
+            self._methods.abort_all(_DAMAGED)
+            return
+        try:
+            snapshot = self._reader.snapshots.latest()
+            if snapshot.stamp != self._stamp:
+                self._stamp = snapshot.stamp
                 self._pool.refresh()
                 commands.warm(snapshot)
                 commands.load_pages(snapshot)
+        except OtherVersion:
+            if self._settings.idle_exit is not None:  # the next client starts one that upgrades it
+                self._stop()
+        except Exception:
+            pass

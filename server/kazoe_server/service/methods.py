@@ -11,19 +11,21 @@ import msgpack
 
 from kazoe_query import messages
 from kazoe_query.commands import COMMANDS
-from kazoe_query.language import speaking
+from kazoe_query.language import _, speaking, translatable
 from kazoe_query.messages import Message, RequestError
 from kazoe_query.parser import MAX_QUERY_CHARACTERS, parse
 from kazoe_query.syntax import Query
 from kazoe_query.version import __version__
 from kazoe_server import commands
 from kazoe_server.service import requests
+from kazoe_server.service.caretaker import Caretaker
 from kazoe_server.service.cursors import Cursor, Cursors
 from kazoe_server.service.listener import Incoming, Peer
 from kazoe_server.service.pool import Job, Pool
 from kazoe_server.service.reader import Page, Reader
-from kazoe_server.service.requests import Request, field
+from kazoe_server.service.requests import Failure, Request, field
 from kazoe_server.service.settings import Settings
+from kazoe_server.service.snapshots import Head
 
 MAX_FILE_BYTES_HELD = 64 << 20
 """In one connection's unanswered requests and open cursors."""
@@ -31,8 +33,8 @@ _ROWS_IN_LOOP = 200
 _DEPTH_IN_LOOP = 400  # deeper into a result, rows are made in batches too large for the loop
 _LEAST_PATIENCE_SECONDS = 0.02
 _MAY_BE_SLOW = {"search", "count", "numbers", "topic articles", "topic relate", "topic predict"}
-_CANCELLED = {"code": "cancelled", "message": "The request was cancelled."}
-_STOPPING = {"code": "stopping", "message": "The server was stopped."}
+_CANCELLED = Failure("cancelled", translatable("The request was cancelled."))
+STOPPING = Failure("stopping", translatable("The server was stopped."))
 
 
 class _Pending(NamedTuple):
@@ -41,10 +43,13 @@ class _Pending(NamedTuple):
 
 
 class Methods:
-    def __init__(self, settings: Settings, reader: Reader, pool: Pool) -> None:
+    def __init__(
+        self, settings: Settings, reader: Reader, pool: Pool, caretaker: Caretaker
+    ) -> None:
         self.stop_requested = False
         self.cursors = Cursors(self._release)
         self._settings, self._reader, self._pool = settings, reader, pool
+        self._caretaker = caretaker
         self._pending: dict[Peer, dict[Job, _Pending]] = {}
         self._cursor_numbers = itertools.count(1)
         self._handlers: dict[str, Callable[[Request, Message], bytes | None]] = {
@@ -59,26 +64,31 @@ class Methods:
 
     def handle(self, incoming: Incoming) -> None:
         peer, envelope, body = incoming
-        request_id = None
+        request_id, language = None, "en"
         try:
             message = requests.decode(body)
             request_id = requests.id_in(message, "id")
             params = field(message, "params", dict, {})
             request = Request(peer, envelope, request_id, requests.language_in(params))
-            with speaking(request.language):
+            language = request.language
+            with speaking(language):
                 result = self._dispatch(request, field(message, "method", str), params)
             if result is None:
                 return
             reply = requests.result_reply(request_id, result)
         except Exception as error:
-            reply = requests.error_reply(request_id, requests.explain(error))
+            with speaking(language):
+                reply = requests.error_reply(request_id, requests.explain(error))
         peer.listener.send(peer, envelope, reply)
 
     def _dispatch(self, request: Request, method: str, params: Message) -> bytes | None:
         if not request.peer.listener.admits(request.peer):
-            raise RequestError("forbidden", "Your key has been revoked.")
+            raise RequestError("forbidden", _("Your key has been revoked."))
         if method not in self._handlers:
-            raise RequestError("method", f"The methods are {', '.join(self._handlers)}.")
+            message = _("The methods are {methods}.").format(methods=", ".join(self._handlers))
+            raise RequestError("method", message)
+        if method not in ("cancel", "shutdown") and (damage := self._caretaker.damage()):
+            raise damage
         return self._handlers[method](request, params)
 
     def forget(self, peer: Peer) -> None:
@@ -88,16 +98,21 @@ class Methods:
         for cursor in list(self.cursors.of(peer).values()):
             self.cursors.close(cursor)
 
-    def abort_all(self) -> None:
+    def abort_all(self, failure: Failure) -> None:
         for peer, jobs in list(self._pending.items()):
             for job in list(jobs):
-                self._abort(peer, job, _STOPPING)
+                self._abort(peer, job, failure)
+
+    def stamps_in_use(self) -> set[str]:
+        """Of the snapshots that open cursors and unanswered queries read."""
+        waiting = (each.cursor for jobs in self._pending.values() for each in jobs.values())
+        return {cursor.head.stamp for cursor in (*self.cursors, *waiting) if cursor}
 
     def _initialize(self, request: Request, params: Message) -> bytes:
         return _pack(
             protocol=messages.PROTOCOL,
             version=__version__,
-            corpus=commands.describe(self._reader.latest()[1]),
+            corpus=commands.describe(self._reader.snapshots.latest()),
             server={
                 "pid": os.getpid(),
                 "read_only": self._settings.read_only,
@@ -112,17 +127,24 @@ class Methods:
     def _query(self, request: Request, params: Message) -> bytes | None:
         size, files = requests.page_in(params), requests.files_in(params)
         query = parse(field(params, "text", str))
-        if self._settings.read_only and COMMANDS[query.command].writes:
-            raise RequestError("forbidden", "This server is read-only, and takes no corrections.")
+        if self._settings.read_only and COMMANDS[query.command].writes and query.argument:
+            raise RequestError(
+                "forbidden", _("This server is read-only, and takes no corrections.")
+            )
         if files:
             self._require_room(request.peer, files)
-        head, snapshot = self._reader.latest()
-        cheap = commands.is_cheap(query, snapshot)
-        name, interactive = f"c{next(self._cursor_numbers)}", query.command not in _MAY_BE_SLOW
+        snapshot = self._reader.snapshots.latest()
         cursor = Cursor(
-            name, request.peer, query.text, files, head, snapshot, interactive, request.language
+            name=f"c{next(self._cursor_numbers)}",
+            peer=request.peer,
+            text=query.text,
+            files=files,
+            head=Head.of(snapshot),
+            today=str(query.today),
+            interactive=query.command not in _MAY_BE_SLOW,
+            language=request.language,
         )
-        if cheap and _most_rows(query, size) <= _ROWS_IN_LOOP:
+        if commands.is_cheap(query, snapshot) and _most_rows(query, size) <= _ROWS_IN_LOOP:
             return self._advance(cursor, self._reader.start(cursor.fetch(size), query, snapshot))
         self._fetch_in_worker(request, cursor, size)
         return None
@@ -131,7 +153,7 @@ class Methods:
         size = requests.page_in(params)
         cursor = self.cursors.get(request.peer, field(params, "cursor", str))
         if cursor.job:
-            raise RequestError("invalid", "Wait for a cursor's page before asking for the next.")
+            raise RequestError("invalid", _("Wait for a cursor's page before asking for the next."))
         is_small = size <= _ROWS_IN_LOOP and cursor.position < _DEPTH_IN_LOOP
         if is_small and self._reader.holds(cursor.name):
             with speaking(cursor.language):
@@ -143,7 +165,7 @@ class Methods:
     def _cancel(self, request: Request, params: Message) -> bytes:
         peer, target = request.peer, requests.id_in(params, "id")
         if target is None and params.get("cursor") is None:
-            raise RequestError("invalid", "cancel needs a cursor, or the id of a request.")
+            raise RequestError("invalid", _("cancel needs a cursor, or the id of a request."))
         cursor = self.cursors.of(peer).get(field(params, "cursor", str, ""))
         jobs = [
             job
@@ -161,7 +183,7 @@ class Methods:
         text = _text_in(params)
         offset = field(params, "offset", int, len(text))
         if not 0 <= offset <= len(text):
-            raise RequestError("invalid", "offset must lie within text, counted in code points.")
+            raise RequestError("invalid", _("offset must lie within text, counted in code points."))
         self._submit(request, Job("complete", (text, offset), interactive=True), None)
 
     def _analyze(self, request: Request, params: Message) -> None:
@@ -170,7 +192,7 @@ class Methods:
 
     def _shutdown(self, request: Request, params: Message) -> bytes:
         if not request.peer.listener.private:
-            raise RequestError("forbidden", "A server cannot be stopped over TCP.")
+            raise RequestError("forbidden", _("A server cannot be stopped over TCP."))
         self.stop_requested = True
         return _pack()
 
@@ -179,8 +201,8 @@ class Methods:
         held = [cursor.files for cursor in {*waiting, *self.cursors.of(peer).values()} if cursor]
         size = sum(len(data) for each in (files, *held) for data in each.values())
         if size > MAX_FILE_BYTES_HELD:
-            limit = f"{MAX_FILE_BYTES_HELD >> 20} MiB"
-            raise RequestError("limit", f"A connection's open queries may hold {limit} of files.")
+            message = _("A connection's open queries may hold {most} MiB of files.")
+            raise RequestError("limit", message.format(most=MAX_FILE_BYTES_HELD >> 20))
 
     def _fetch_in_worker(self, request: Request, cursor: Cursor, size: int) -> None:
         job = Job("fetch", cursor.fetch(size), interactive=cursor.interactive, worker=cursor.worker)
@@ -192,16 +214,16 @@ class Methods:
     def _submit(self, request: Request, job: Job, cursor: Cursor | None) -> None:
         pending = self._pending.setdefault(request.peer, {})
         if len(pending) >= messages.MAX_PENDING:
-            message = f"A connection may have {messages.MAX_PENDING:,} unanswered requests."
-            raise RequestError("limit", message)
+            message = _("A connection may have {most:,} unanswered requests.")
+            raise RequestError("limit", message.format(most=messages.MAX_PENDING))
         pending[job] = _Pending(request, cursor)
         job.language = cursor.language if cursor else request.language
         job.owner, job.done = request.peer, partial(self._answer, request.peer)
         self._pool.submit(job)
 
-    def _abort(self, peer: Peer, job: Job, error: Message) -> None:
+    def _abort(self, peer: Peer, job: Job, failure: Failure) -> None:
         self._pool.cancel(job)
-        self._answer(peer, job, error, None)
+        self._answer(peer, job, failure.in_language(job.language), None)
 
     def _answer(self, peer: Peer, job: Job, error: Message | None, page: Page | None) -> None:
         request, cursor = self._pending[peer].pop(job)
@@ -228,7 +250,7 @@ class Methods:
     def _read_ahead(self, cursor: Cursor, size: int) -> None:
         """A client that takes large pages gets the next one made while it unpacks this one."""
 
-        def done(job: Job, *_: object) -> None:
+        def done(job: Job, *_outcome: object) -> None:
             cursor.read_ahead = None
             cursor.seconds_spent += time.monotonic() - job.started
 
@@ -257,12 +279,13 @@ class Methods:
 def _text_in(params: Message) -> str:
     text = field(params, "text", str)
     if len(text) > MAX_QUERY_CHARACTERS:
-        raise RequestError("limit", f"text may be at most {MAX_QUERY_CHARACTERS:,} characters.")
+        message = _("text may be at most {most:,} characters.")
+        raise RequestError("limit", message.format(most=MAX_QUERY_CHARACTERS))
     return text
 
 
 def _most_rows(query: Query, page: int) -> int:
-    if query.command in ("status", "show") or (query.command == "count" and not query.options.by):
+    if query.command == "status" or (query.command == "count" and not query.options.by):
         return 1
     return page if query.options.limit is None else min(page, query.options.limit)
 

@@ -13,9 +13,11 @@ from itertools import islice, takewhile
 
 import zmq
 
+from kazoe_query.language import translatable
 from kazoe_query.messages import Message
-from kazoe_server.service.processes import Nursery, WorkerProcess
+from kazoe_server.service.processes import ForkServer, WorkerProcess
 from kazoe_server.service.reader import Page
+from kazoe_server.service.requests import Failure
 
 GENERAL_WORKERS = max(8, os.cpu_count() or 1)
 RESERVED_WORKERS = 4
@@ -26,13 +28,13 @@ _GRACE_SECONDS = 0.1
 _STREAMING_SECONDS = 1.0
 _LULL_SECONDS = 0.5
 
-BackgroundThread = tuple[object, bool]
+QueueKey = tuple[object, bool]
 """A connection, and whether the jobs are interactive."""
 
-_CRASHED = {
-    "code": "crashed",
-    "message": "The process that ran the query died. Try a narrower one.",
-}
+_CRASHED = Failure(
+    "crashed", translatable("The process that ran the query died. Try a narrower one.")
+)
+_TIMED_OUT = translatable("The query passed the time limit of {seconds:g} seconds. Narrow it.")
 
 
 @dataclass(eq=False)
@@ -44,7 +46,7 @@ class Worker:
     closed_cursors: list[str] = field(default_factory=list)
     outdated: bool = False
     """It may still pin an old generation."""
-    rehearsed: bool = False
+    is_warmed_up: bool = False
 
     @property
     def is_untidy(self) -> bool:
@@ -71,16 +73,16 @@ class Job:
     deadline: float = 0.0
 
     @property
-    def lane(self) -> BackgroundThread:
+    def queue_key(self) -> QueueKey:
         return self.owner, self.interactive
 
 
 class Pool:
-    def __init__(self, nursery: Nursery, poller: zmq.Poller, time_limit: float) -> None:
+    def __init__(self, fork_server: ForkServer, poller: zmq.Poller, time_limit: float) -> None:
         self.workers: dict[int, Worker] = {}
         """By the descriptor that the poller reports."""
-        self._queues: dict[BackgroundThread, deque[Job]] = {}
-        self._nursery, self._poller, self._time_limit = nursery, poller, time_limit
+        self._queues: dict[QueueKey, deque[Job]] = {}
+        self._fork_server, self._poller, self._time_limit = fork_server, poller, time_limit
 
     @property
     def busy(self) -> bool:
@@ -89,17 +91,17 @@ class Pool:
     @property
     def is_warm(self) -> bool:
         """Whether every worker has loaded all that it is going to, and no more are due."""
-        may_rehearse = not any(each.job for each in self.workers.values())
+        may_warm_up = not any(each.job for each in self.workers.values())
         return self._shortfall() <= 0 and all(
             each.job.done
             if each.job
-            else each.process.pid and not each.is_untidy and (each.rehearsed or not may_rehearse)
+            else each.process.pid and not each.is_untidy and (each.is_warmed_up or not may_warm_up)
             for each in self.workers.values()
         )
 
     def submit(self, job: Job) -> None:
         job.deadline = job.submitted + self._time_limit
-        self._queues.setdefault(job.lane, deque()).append(job)
+        self._queues.setdefault(job.queue_key, deque()).append(job)
         self._dispatch()
 
     def offer(self, worker: Worker, job: Job) -> bool:
@@ -119,11 +121,12 @@ class Pool:
     def refresh(self) -> None:
         """There is a new generation, which workers should load before it is asked for."""
         for worker in self.workers.values():
-            worker.outdated, worker.rehearsed = True, False
+            worker.outdated, worker.is_warmed_up = True, False
 
     def read(self, descriptor: int) -> None:
         worker = self.workers[descriptor]
         was_ready = worker.process.pid is not None
+        self._fork_server.tend()  # or a worker's death would go unnoticed
         try:
             answer = worker.process.receive()
         except EOFError:
@@ -140,8 +143,8 @@ class Pool:
     def tend(self) -> None:
         """Enforce the time limit, and keep the right number of workers warm."""
         now = time.monotonic()
-        message = f"The query passed the time limit of {self._time_limit:g} seconds. Narrow it."
-        timed_out = {"code": "timeout", "message": message}
+        timed_out = Failure("timeout", _TIMED_OUT, {"seconds": self._time_limit})
+        self._fork_server.tend()
         self._fail_waiting(lambda job: job.deadline < now, timed_out)
         for worker in list(self.workers.values()):
             if worker.job and worker.job.deadline < now:
@@ -154,8 +157,8 @@ class Pool:
             elif worker.is_untidy:
                 if self.offer(worker, Job("tidy")):
                     worker.outdated = False
-            elif not worker.rehearsed and self._is_quiet(now):
-                worker.rehearsed = self.offer(worker, Job("rehearse"))
+            elif not worker.is_warmed_up and self._is_quiet(now):
+                worker.is_warmed_up = self.offer(worker, Job("warm up"))
         self._grow(self._shortfall())
 
     def _shortfall(self) -> int:
@@ -172,7 +175,9 @@ class Pool:
             if not idle:
                 unplaced += 1
                 continue
-            worker = home if home and home in idle else max(idle, key=lambda w: _fitness(w, now))
+            worker = (
+                home if home and home in idle else max(idle, key=lambda w: _suitability(w, now))
+            )
             idle.remove(worker)
             worker.last_used = now
             if home:
@@ -183,25 +188,25 @@ class Pool:
 
     def _admitted(self) -> list[Job]:
         """The waiting jobs that may run now, taking the connections in turn."""
-        running = Counter(job.lane for each in self.workers.values() if (job := each.job))
+        running = Counter(job.queue_key for each in self.workers.values() if (job := each.job))
         places = GENERAL_WORKERS - sum(
             count for (owner, interactive), count in running.items() if owner and not interactive
         )
         admitted: list[Job] = []
-        for lane in sorted(self._queues, key=running.__getitem__):
-            room = GENERAL_WORKERS // 2 - running[lane]
-            _, interactive = lane
+        for key in sorted(self._queues, key=running.__getitem__):
+            room = GENERAL_WORKERS // 2 - running[key]
+            _owner, interactive = key
             room = room if interactive else min(room, places)
-            jobs = list(islice(self._queues[lane], max(0, room)))
+            jobs = list(islice(self._queues[key], max(0, room)))
             places -= 0 if interactive else len(jobs)
             admitted += jobs
         return admitted
 
     def _dequeue(self, job: Job) -> None:
-        queue = self._queues.pop(job.lane)
+        queue = self._queues.pop(job.queue_key)
         queue.remove(job)
         if queue:
-            self._queues[job.lane] = queue  # at the back
+            self._queues[job.queue_key] = queue  # at the back
 
     def _run(self, worker: Worker, job: Job) -> None:
         worker.job, job.worker, job.started = job, worker, time.monotonic()
@@ -209,7 +214,7 @@ class Pool:
         worker.closed_cursors.clear()
 
     def _is_quiet(self, now: float) -> bool:
-        """Rehearsals take turns and wait for a lull, so as not to slow a first answer."""
+        """Workers warm up in turn and wait for a lull, so as not to slow a first answer."""
         workers = self.workers.values()
         return all(not each.job and now - each.last_used > _LULL_SECONDS for each in workers)
 
@@ -219,26 +224,26 @@ class Pool:
     def _grow(self, count: int) -> None:
         for _ in range(min(count, GENERAL_WORKERS + RESERVED_WORKERS - len(self.workers))):
             try:
-                process = self._nursery.fork()
+                process = self._fork_server.fork()
             except OSError:  # out of descriptors or memory for now: do with the present workers
                 return
             self.workers[process.channel.fileno()] = Worker(process)
             self._poller.register(process.channel.fileno(), zmq.POLLIN)
 
-    def _remove(self, worker: Worker, error: Message) -> None:
+    def _remove(self, worker: Worker, failure: Failure) -> None:
         descriptor = worker.process.channel.fileno()
         self._poller.unregister(descriptor)
         del self.workers[descriptor]
         worker.process.kill()
         job, worker.job = worker.job, None
         if job:
-            _finish(job, error, None)
+            _finish(job, failure.in_language(job.language), None)
 
-    def _fail_waiting(self, condition: Callable[[Job], bool], error: Message) -> None:
+    def _fail_waiting(self, condition: Callable[[Job], bool], failure: Failure) -> None:
         """Fail the oldest jobs of each queue, for as long as they meet the condition."""
         for job in [job for queue in self._queues.values() for job in takewhile(condition, queue)]:
             self._dequeue(job)
-            _finish(job, error, None)
+            _finish(job, failure.in_language(job.language), None)
 
 
 def _finish(job: Job, error: Message | None, page: Page | None) -> None:
@@ -251,6 +256,6 @@ def _is_working(worker: Worker) -> bool:
     return worker.job is not None and worker.job.owner is not None
 
 
-def _fitness(worker: Worker, now: float) -> tuple[bool, bool, float]:
+def _suitability(worker: Worker, now: float) -> tuple[bool, bool, float]:
     """Keep out of the way of a result that is being streamed; else take the warmest caches."""
-    return now - worker.last_streamed > _STREAMING_SECONDS, worker.rehearsed, worker.last_used
+    return now - worker.last_streamed > _STREAMING_SECONDS, worker.is_warmed_up, worker.last_used

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -49,9 +50,13 @@ class WorkerProcess:
         self.channel.close()
 
 
-class Nursery:
+class ForkServer:
+    """The process that has loaded all the code, and forks a worker for each socket it is sent."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._in_transit: deque[socket.socket] = deque()
+        """Sent, and not yet acknowledged. macOS can lose a descriptor that is closed in transit."""
         self._start()
 
     def fork(self) -> WorkerProcess:
@@ -60,15 +65,29 @@ class Nursery:
             self.close()
             self._start()
         ours, theirs = socket.socketpair()
-        with theirs, suppress(ConnectionError):  # then the worker seems to have died
+        self._in_transit.append(theirs)
+        with suppress(ConnectionError):  # then the worker seems to have died
             socket.send_fds(self._control, [b"w"], [theirs.fileno()])
         return WorkerProcess(ours)
+
+    def tend(self) -> None:
+        """Close our copies of the sockets that have arrived, or that never will."""
+        while self._in_transit:
+            try:
+                self._control.recv(1, socket.MSG_DONTWAIT)
+            except BlockingIOError:
+                return
+            except ConnectionError:
+                pass
+            self._in_transit.popleft().close()
 
     def close(self) -> None:
         """Ends the workers too."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
+        while self._in_transit:
+            self._in_transit.pop().close()
         self._control.close()
 
     def _start(self) -> None:

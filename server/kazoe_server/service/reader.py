@@ -5,24 +5,22 @@ gives the same rows, so any reader can make any page by running the query again 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import msgpack
 
-from kazoe_query.messages import MAX_PAGE_BYTES, RequestError
+from kazoe_query.messages import MAX_PAGE_BYTES
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Query
 from kazoe_server import commands
 from kazoe_server.commands.result import Context, Row
-from kazoe_server.store.database import Store
+from kazoe_server.service.snapshots import Head, Snapshots
 from kazoe_server.store.snapshot import Snapshot
-
-Head = tuple[int, int]
-"""The identity of the database, and a generation."""
 
 
 class Fetch(NamedTuple):
@@ -32,6 +30,8 @@ class Fetch(NamedTuple):
     text: str
     files: dict[str, bytes]
     head: Head
+    today: str
+    """The day that the query's relative dates count from, also after midnight."""
     position: int
     size: int
 
@@ -44,12 +44,11 @@ class Page(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Open:
+class _OpenResult:
     kind: str
     rows: Iterator[Row]
     position: int
     snapshot: Snapshot
-    """Held for its pin."""
     packed: list[bytes] = field(default_factory=list)
     """The rows from `position` on that have been made already."""
 
@@ -74,23 +73,15 @@ class _Open:
 
 class Reader:
     def __init__(self, folder: Path, capacity: int) -> None:
-        self.store = Store(folder)
+        self.snapshots = Snapshots(folder)
         self._capacity = capacity
-        self._latest: tuple[Head, Snapshot] | None = None
-        self._open: dict[str, _Open] = {}
+        self._open: dict[str, _OpenResult] = {}
 
-    def latest(self) -> tuple[Head, Snapshot]:
-        head = self.store.head()
-        if self._latest is None or self._latest[0] != head:
-            snapshot = Snapshot.open(self.store)
-            self._latest = (head[0], snapshot.generation), snapshot
-        return self._latest
-
-    def snapshot(self, head: Head) -> Snapshot:
-        latest, snapshot = self.latest()
-        if head[0] != latest[0]:
-            raise RequestError("cursor", "The corpus was replaced meanwhile. Run the query again.")
-        return snapshot if head == latest else Snapshot.open(self.store, head[1])
+    def close_old_snapshots(self, needed: Collection[str] = ()) -> None:
+        """All but those of the open results, and those with the needed stamps."""
+        self.snapshots.close_all_but(
+            {*needed, *(each.snapshot.stamp for each in self._open.values())}
+        )
 
     def holds(self, cursor: str) -> bool:
         return cursor in self._open
@@ -100,8 +91,10 @@ class Reader:
 
     def fetch(self, fetch: Fetch) -> Page:
         result = self._open.pop(fetch.cursor, None)
-        if result is None or result.position != fetch.position:
-            return self.start(fetch, parse(fetch.text), self.snapshot(fetch.head))
+        self.snapshots.require(fetch.head)
+        if result is None or result.position != fetch.position or result.snapshot.is_closed:
+            query = parse(fetch.text, today=date.fromisoformat(fetch.today))
+            return self.start(fetch, query, self.snapshots.at(fetch.head))
         return self._page(fetch, result, {})
 
     def start(self, fetch: Fetch, query: Query, snapshot: Snapshot) -> Page:
@@ -112,7 +105,7 @@ class Reader:
             next(islice(rows, fetch.position, fetch.position), None)
         else:
             fields = {"notes": list(result.notes), "meta": dict(result.meta)}
-        return self._page(fetch, _Open(result.kind, rows, fetch.position, snapshot), fields)
+        return self._page(fetch, _OpenResult(result.kind, rows, fetch.position, snapshot), fields)
 
     def read_ahead(self, cursor: str, size: int) -> None:
         """Make the next page now. If that fails, so will the fetch, which starts over."""
@@ -120,7 +113,7 @@ class Reader:
             result.fill(size, msgpack.Packer())
             self._open[cursor] = result
 
-    def _page(self, fetch: Fetch, result: _Open, fields: dict[str, object]) -> Page:
+    def _page(self, fetch: Fetch, result: _OpenResult, fields: dict[str, object]) -> Page:
         packer = msgpack.Packer(buf_size=4096)
         result.fill(fetch.size, packer)
         rows = result.take(fetch.size)

@@ -2,11 +2,14 @@
 
 import itertools
 import logging
+import sqlite3
+from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
 import msgpack
 
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _, speaking, translatable
 from kazoe_query.messages import (
     DEFAULT_PAGE,
     MAX_PAGE,
@@ -16,6 +19,7 @@ from kazoe_query.messages import (
     encode_error,
 )
 from kazoe_server.service.listener import Peer
+from kazoe_server.store.files import is_damage
 
 T = TypeVar("T")
 RequestId = int | str | None
@@ -25,7 +29,11 @@ MAX_ENTRIES = 1000
 MAX_ID_CHARACTERS = 200
 LANGUAGES = ("en", "ja")
 
-_TYPE_NAMES: dict[type, str] = {str: "a string", int: "an integer", dict: "a map"}
+_WRONG_TYPE: dict[type, str] = {
+    str: translatable("{name} must be a string."),
+    int: translatable("{name} must be an integer."),
+    dict: translatable("{name} must be a map."),
+}
 _ID = b"\x82" + msgpack.packb("id")
 _RESULT = msgpack.packb("result")
 
@@ -41,15 +49,29 @@ class Request(NamedTuple):
     language: str
 
 
+class Failure(NamedTuple):
+    """An error that is decided on before the language of its request is at hand."""
+
+    code: str
+    message: str
+    places: Mapping[str, object] = {}
+
+    def in_language(self, language: str) -> Message:
+        with speaking(language):
+            return {"code": self.code, "message": _(self.message).format_map(self.places)}
+
+
 def decode(data: memoryview) -> Message:
     if len(data) > MAX_REQUEST_BYTES:
-        raise RequestError("limit", f"A request may be at most {MAX_REQUEST_BYTES >> 20} MiB.")
+        refusal = _("A request may be at most {most} MiB.")
+        raise RequestError("limit", refusal.format(most=MAX_REQUEST_BYTES >> 20))
     containers = itertools.count(1)
 
     def counted(container: T) -> T:
         # One byte can stand for an empty list, so the size alone does not bound the work.
         if next(containers) > MAX_ENTRIES:
-            raise RequestError("limit", f"A request may hold {MAX_ENTRIES:,} maps and arrays.")
+            refusal = _("A request may hold {most:,} maps and arrays.")
+            raise RequestError("limit", refusal.format(most=MAX_ENTRIES))
         return container
 
     try:
@@ -62,9 +84,10 @@ def decode(data: memoryview) -> Message:
         )
     except (ValueError, OverflowError) as error:
         reason = str(error)[:100] or type(error).__name__
-        raise RequestError("malformed", f"The request cannot be unpacked: {reason}.") from None
+        refusal = _("The request cannot be unpacked: {cause}.").format(cause=reason)
+        raise RequestError("malformed", refusal) from None
     if not isinstance(message, dict):
-        raise RequestError("malformed", "A request is a map of id, method and params.")
+        raise RequestError("malformed", _("A request is a map of id, method and params."))
     return message
 
 
@@ -74,8 +97,8 @@ def id_in(fields: Message, name: str) -> RequestId:
         return value
     if type(value) is str and len(value) <= MAX_ID_CHARACTERS:
         return value
-    message = f"{name} must be an integer, or a string of at most {MAX_ID_CHARACTERS} characters."
-    raise RequestError("invalid", message)
+    message = _("{name} must be an integer, or a string of at most {most} characters.")
+    raise RequestError("invalid", message.format(name=name, most=MAX_ID_CHARACTERS))
 
 
 def field(fields: Message, name: str, kind: type[T], default: T | None = None) -> T:
@@ -84,7 +107,7 @@ def field(fields: Message, name: str, kind: type[T], default: T | None = None) -
     if value is None:
         value = default
     if type(value) is not kind:
-        raise RequestError("invalid", f"{name} must be {_TYPE_NAMES[kind]}.")
+        raise RequestError("invalid", _(_WRONG_TYPE[kind]).format(name=name))
     return value
 
 
@@ -98,14 +121,14 @@ def page_in(params: Message) -> int:
     page = field(params, "page", int, DEFAULT_PAGE)
     if not 1 <= page <= MAX_PAGE:
         code = "limit" if page > MAX_PAGE else "invalid"
-        raise RequestError(code, f"page must be from 1 to {MAX_PAGE:,}.")
+        raise RequestError(code, _("page must be from 1 to {most:,}.").format(most=MAX_PAGE))
     return page
 
 
 def files_in(params: Message) -> dict[str, bytes]:
     files = field(params, "files", dict, {})
     if not all(type(name) is str and type(data) is bytes for name, data in files.items()):
-        raise RequestError("invalid", "files must map names to binary data.")
+        raise RequestError("invalid", _("files must map names to binary data."))
     return files
 
 
@@ -124,9 +147,10 @@ def explain(error: Exception) -> Message:
     if isinstance(error, KazoeError):
         return encode_error(error)
     if isinstance(error, MemoryError):
-        return {"code": "limit", "message": "The query ran out of memory. Narrow it."}
+        return {"code": "limit", "message": _("The query ran out of memory. Narrow it.")}
+    if isinstance(error, sqlite3.DatabaseError) and is_damage(error):
+        message = _("The database of the corpus is damaged. Repair it with: kazoe check")
+        return {"code": "corpus", "message": message}
     log.error("A request failed", exc_info=error)
-    message = (
-        f"kazoe failed with {type(error).__name__}: {error}. The server's log has the details."
-    )
-    return {"code": "internal", "message": message}
+    message = _("kazoe failed with {kind}: {cause}. The server's log has the details.")
+    return {"code": "internal", "message": message.format(kind=type(error).__name__, cause=error)}

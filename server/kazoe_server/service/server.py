@@ -8,8 +8,9 @@ from contextlib import ExitStack, closing, suppress
 import zmq
 
 from kazoe_server.service import endpoints
+from kazoe_server.service.caretaker import Caretaker
 from kazoe_server.service.listener import Listener
-from kazoe_server.service.processes import Nursery
+from kazoe_server.service.processes import ForkServer
 from kazoe_server.service.settings import Settings
 
 _OPEN_FILES = 8192
@@ -32,14 +33,17 @@ def serve(settings: Settings, on_ready: Callable[[list[str]], None]) -> None:
                 listeners.append(stack.enter_context(closing(listener)))
                 for endpoint in own:
                     listener.bind(endpoint)
-        nursery = stack.enter_context(closing(Nursery(settings.folder)))
+        caretaker = stack.enter_context(closing(Caretaker(settings.folder)))
+        fork_server = stack.enter_context(closing(ForkServer(settings.folder)))
 
         # Imported only now, since it takes a second or, the first time, several. Meanwhile the
-        # nursery loads too, and ZeroMQ's own thread accepts clients and answers their heartbeats.
+        # fork server loads too, and ZeroMQ's own thread accepts clients and answers heartbeats.
         from kazoe_server.service.loop import Loop
 
-        loop = Loop(settings, listeners, nursery)
+        caretaker.wait_if_quick()
+        loop = stack.enter_context(closing(Loop(settings, listeners, fork_server, caretaker)))
         on_ready([endpoint for listener in listeners for endpoint in listener.endpoints])
+        caretaker.begin()
         loop.run()
 
 

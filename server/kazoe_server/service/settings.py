@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kazoe_query.messages import TIME_LIMIT_SECONDS
-from kazoe_server.service.gate import Access
+from kazoe_server.service.access import Access
 
 
 class Settings(NamedTuple):

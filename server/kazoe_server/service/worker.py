@@ -1,8 +1,8 @@
 """The processes that run what is too slow for the socket loop.
 
-The server starts this module once, as a nursery. It loads the code and the compiled kernels, and
-then forks a worker for each socket that it is sent, so a new worker is warm within milliseconds.
-When the server goes, however it goes, the nursery kills its whole process group.
+The server starts this module once, as a fork server. It loads the code and the compiled kernels,
+and forks a worker for each socket that it is sent, so a new worker is warm within milliseconds.
+When the server goes, however it goes, the fork server kills its whole process group.
 """
 
 import gc
@@ -13,7 +13,7 @@ import resource
 import signal
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,21 +27,32 @@ from kazoe_server.commands.complete import complete
 from kazoe_server.commands.result import Context
 from kazoe_server.service.reader import Fetch, Page, Reader
 from kazoe_server.service.requests import explain
+from kazoe_server.service.snapshots import Head, Snapshots
 
 _OPEN_RESULTS = 8
 _MEMORY_SHARE, _LEAST_MEMORY = 4, 2 << 30
-_REHEARSAL = ("usage 発表", "numbers [..]歳", "synonyms 発表", "topic list", "graph")
+_WARM_UP = (
+    "related 日本 limit:1",
+    "count 子供 as:word by:month",
+    "ask 何件",
+    "usage 発表",
+    "numbers [..]歳",
+    "synonyms 発表",
+    "topic list",
+    "graph",
+)
 
 
-def run_nursery(control: socket.socket, folder: Path) -> None:
+def run_fork_server(control: socket.socket, folder: Path) -> None:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # leave no zombies
         _preload(folder)
-        gc.collect()  # an SQLite connection must not cross a fork
+        gc.collect()
         gc.freeze()
         gc.set_threshold(50_000)  # rows come by the thousand and hold no cycles
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
             with socket.socket(fileno=descriptors[0]) as channel:
+                control.sendall(b"w")
                 if os.fork() == 0:
                     control.close()
                     _be_worker(channel, folder)
@@ -63,6 +74,7 @@ def _be_worker(channel: socket.socket, folder: Path) -> None:
                     reader.close(cursor)
                 with speaking(language):
                     channel.sendall(_answer(reader, method, arguments))
+                reader.close_old_snapshots()
     finally:
         os._exit(0)
 
@@ -91,35 +103,41 @@ def _answer(reader: Reader, method: str, arguments: tuple[Any, ...]) -> bytes:
 
 def _perform(reader: Reader, method: str, arguments: tuple[Any, ...]) -> Page:
     if method == "fetch":
-        return reader.fetch(Fetch(*arguments))
+        fetch = Fetch(*arguments)
+        return reader.fetch(fetch._replace(head=Head(*fetch.head)))
     if method == "complete":
         text, offset = arguments
-        return Page(msgpack.packb({"candidates": complete(text, offset, reader.latest()[1])}))
+        return Page(
+            msgpack.packb({"candidates": complete(text, offset, reader.snapshots.latest())})
+        )
     if method == "analyze":
-        return Page(msgpack.packb({"words": analyze(arguments[0], reader.latest()[1])}))
+        return Page(msgpack.packb({"words": analyze(arguments[0], reader.snapshots.latest())}))
     if method == "read ahead":
         reader.read_ahead(*arguments)
-    elif method == "rehearse":
-        _rehearse(reader)
+    elif method == "warm up":
+        _warm_up(reader)
     else:
-        reader.latest()  # "tidy": let go of an old generation
+        reader.snapshots.latest()  # "tidy": the one before is closed after the task
     return Page(b"")
 
 
 def _preload(folder: Path) -> None:
-    """What every worker needs. A fault is left for the query that meets it to report."""
-    with suppress(Exception):
-        commands.warm(Reader(folder, 0).latest()[1])
+    """What every worker needs. A fault is left for the query that meets it to report.
+
+    The snapshot is closed again, since an SQLite connection must not cross a fork.
+    """
+    with suppress(Exception), closing(Snapshots(folder)) as snapshots:
+        commands.warm(snapshots.latest())
         for module in pkgutil.iter_modules(commands.__path__):
             importlib.import_module(f"{commands.__name__}.{module.name}")
 
 
-def _rehearse(reader: Reader) -> None:
+def _warm_up(reader: Reader) -> None:
     """Load the newest generation's caches, and the kernels that the first answer did not need."""
-    for text in _REHEARSAL:
+    for text in _WARM_UP:
         with suppress(Exception):
-            list(commands.execute(parse(text), Context(reader.latest()[1])).rows)
+            list(commands.execute(parse(text), Context(reader.snapshots.latest())).rows)
 
 
 if __name__ == "__main__":
-    run_nursery(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]))
+    run_fork_server(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]))

@@ -7,12 +7,12 @@ generation, and so appear only when it commits.
 
 import fcntl
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from kazoe_query.language import _
-from kazoe_server.store.database import CorpusError, Store
-from kazoe_server.store.files import read_record, storage_faults, write_record
+from kazoe_server.store.database import Store, generation_of
+from kazoe_server.store.files import CorpusError, read_record, storage_faults, write_record
 
 Kind = str
 
@@ -38,14 +38,18 @@ class Log(NamedTuple):
     is_lost: bool = False
     """Both copies of the file are damaged."""
 
-    def in_force(self, generation: int, edition: int) -> dict[str, dict[str, str]]:
+    def up_to(self, edition: int) -> "Log":
+        entries = tuple(entry for entry in self.entries if entry.edition <= edition)
+        return self._replace(edition=edition, entries=entries)
+
+    def in_force(self, generation: int) -> dict[str, dict[str, str]]:
         """The values by kind and key, both sorted."""
         if self.is_lost:
             raise CorpusError(_("The corrections of the corpus are damaged. Run: kazoe check"))
         latest = {
             (entry.correction.kind, entry.correction.key): entry.correction.value
             for entry in self.entries
-            if entry.edition <= edition and entry.generation <= generation
+            if entry.generation <= generation
         }
         kinds: dict[str, dict[str, str]] = {}
         for (kind, key), value in sorted(latest.items()):
@@ -61,11 +65,11 @@ def read_log(store: Store) -> Log:
                 Entry(entry[0], entry[1], Correction(*entry[2])) for entry in record["entries"]
             ]
             return Log(record["edition"], tuple(entries))
-    return Log(is_lost=store.correction_files[0].exists())
+    return Log(is_lost=any(path.exists() for path in store.correction_files))
 
 
 def write_log(store: Store, log: Log) -> None:
-    for path in store.correction_files:
+    for path in reversed(store.correction_files):  # the one that is read changes last
         write_record(path, {"edition": log.edition, "entries": log.entries})
 
 
@@ -76,7 +80,7 @@ def correct(store: Store, kind: str, key: str, value: str | None) -> None:
 
 def append(store: Store, corrections: Iterable[Correction], generation: int) -> None:
     with locked_log(store) as log:
-        log.in_force(generation, log.edition)  # a damaged log is not to be written over
+        log.in_force(generation)  # a damaged log is not to be written over
         numbered = enumerate(corrections, log.edition + 1)
         new = tuple(Entry(edition, generation, correction) for edition, correction in numbered)
         write_log(store, Log(log.edition + len(new), log.entries + new))
@@ -104,8 +108,8 @@ class Corrections:
         self.store = store
 
     def all(self, kind: Kind) -> dict[str, str]:
-        log = read_log(self.store)
-        return log.in_force(self.store.head().generation, log.edition).get(kind, {})
+        with closing(self.store.connect()) as db:
+            return read_log(self.store).in_force(generation_of(db)).get(kind, {})
 
     def put(self, kind: Kind, key: str, value: str) -> None:
         correct(self.store, kind, key, value)

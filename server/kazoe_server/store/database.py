@@ -8,94 +8,181 @@ pin cannot outlive its process.
 import fcntl
 import os
 import sqlite3
+import threading
+import weakref
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
-from kazoe_query.layout import DATA_FOLDER, DATABASE
-from kazoe_server.store.files import CorpusError as CorpusError
+from kazoe_query.language import _
+from kazoe_query.layout import DATA_FOLDER, DATABASE, SEAL
+from kazoe_server.store.files import CorpusError, damaged, is_storage_fault
 from kazoe_server.store.rows import crc32
 
 FORMAT = 2
+PAGE_SIZE = 16384
 
 
-class Head(NamedTuple):
-    """What tells one committed state from another."""
+class OpenFile:
+    """A descriptor that is closed on request, or else with the last reference to it."""
 
-    identity: int
-    generation: int
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        self.close = weakref.finalize(self, os.close, descriptor)
+
+
+class Connection(sqlite3.Connection):
+    file: OpenFile | None = None
+    """See `Store.database_file`."""
+
+    def close(self) -> None:
+        super().close()
+        self.file = None
+
+
+_database_files: "weakref.WeakValueDictionary[tuple[int, int], OpenFile]"
+_database_files = weakref.WeakValueDictionary()
+_opening = threading.Lock()
 
 
 class Store:
-    """The paths of a corpus, and a connection to watch it for new generations."""
+    """The files of a corpus."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         # Everything lives in one private subfolder, so a folder's other files are never touched.
         self.data = folder / DATA_FOLDER
         self.database = self.data / DATABASE
+        self.write_ahead_log = self.data / f"{DATABASE}-wal"
+        self.draft = self.database.with_suffix(".new")
+        """A database that is being made, to take the place of `database` when it is whole."""
+        self.seal = self.data / SEAL
+        self.correction_files = self.data / "corrections", self.data / "corrections.copy"
         self.arrays = self.data / "arrays"
         self.pins = self.data / "pins"
-        self.correction_files = self.data / "corrections", self.data / "corrections.copy"
-        self._watcher: tuple[int, sqlite3.Connection] | None = None
 
-    def connect(self) -> sqlite3.Connection:
-        """A connection in autocommit mode, to a corpus of a format that this version reads."""
-        self._identity()
-        db = sqlite3.connect(f"{self.database.absolute().as_uri()}?mode=rw", uri=True, timeout=30)
-        db.isolation_level = None
-        db.create_function("crc32", 1, crc32, deterministic=True)
+    def connect(self, to_write: bool = False) -> Connection:
+        """A connection in autocommit mode, to a corpus that is not of a later format."""
         try:
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version <= FORMAT:
-                db.execute("SELECT generation FROM state").fetchall()
-        except sqlite3.DatabaseError as error:
-            # Even a reader writes a small file beside the database.
-            hint = " Is the disk full?" if "I/O" in str(error) else ""
-            message = f"The corpus in {self.folder} cannot be read: {error}.{hint}"
-            raise CorpusError(message) from error
-        if version > FORMAT:
-            raise CorpusError(
-                f"The corpus in {self.folder} has format {version}, and this kazoe reads formats "
-                f"up to {FORMAT}. Upgrade kazoe to open it."
-            )
-        return db
+            try:
+                return self._connect("mode=rw")
+            except sqlite3.DatabaseError:
+                if to_write:
+                    raise
+                return self._connect_without_writing()
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if to_write and isinstance(error, sqlite3.OperationalError):
+                raise
+            raise damaged(self.folder, DATABASE) from error
+
+    def connect_to_file_alone(self) -> Connection:
+        """With no locks and no write-ahead log, so only while nobody writes."""
+        return self._connect("immutable=1")
 
     def format(self) -> int:
         with closing(self.connect()) as db:
-            return int(db.execute("PRAGMA user_version").fetchall()[0][0])
+            return format_of(db)
 
-    def head(self) -> Head:
-        """What tells one committed state from another: the database file, and its generation.
+    def status(self) -> os.stat_result:
+        """Of the database file."""
+        try:
+            return self.database.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            message = _(
+                "There is no corpus in {folder}. Create it with: kazoe index FILE --corpus {folder}"
+            )
+            raise CorpusError(message.format(folder=self.folder)) from None
 
-        The file differs when the corpus was deleted and indexed anew. Cheap enough for each query.
+    def database_file(self) -> OpenFile:
+        """The database as plain bytes, through the one descriptor that this process has for that.
+
+        Closing any descriptor of a file drops all the locks that SQLite holds on it in the same
+        process. So every connection refers to this one, which keeps it open.
         """
-        identity = self._identity()
-        if self._watcher is None or self._watcher[0] != identity:
-            self._watcher = identity, self.connect()
-        [(generation,)] = self._watcher[1].execute("SELECT generation FROM state").fetchall()
-        return Head(identity, generation)
+        status = self.status()
+        with _opening:
+            if (file := _database_files.get((status.st_dev, status.st_ino))) is None:
+                mode = os.O_RDWR if os.access(self.database, os.W_OK) else os.O_RDONLY
+                file = OpenFile(os.open(self.database, mode))
+                status = os.fstat(file.descriptor)
+                _database_files[status.st_dev, status.st_ino] = file
+        return file
 
     def array_path(self, name: str, born: int) -> Path:
         return self.arrays / f"{name}.{born}"
 
-    def pin(self, generation: int) -> int | None:
-        """A descriptor that keeps a generation readable until closed; None if it is gone."""
-        try:
-            descriptor = os.open(self.pins / str(generation), os.O_RDONLY)
-        except FileNotFoundError:
-            return None
-        fcntl.flock(descriptor, fcntl.LOCK_SH)
-        if os.fstat(descriptor).st_nlink == 0:  # collected between the open and the lock
+    def pin(self, generation: int) -> OpenFile | None:
+        """Keeps a generation on disk until it is closed. None where nothing can be written."""
+        while True:
+            try:
+                self.pins.mkdir(mode=0o700, exist_ok=True)
+                descriptor = os.open(self.pins / str(generation), os.O_RDONLY | os.O_CREAT, 0o600)
+            except OSError as error:
+                if is_storage_fault(error):
+                    return None
+                raise
+            fcntl.flock(descriptor, fcntl.LOCK_SH)
+            if os.fstat(descriptor).st_nlink:  # else it was deleted between the open and the lock
+                return OpenFile(descriptor)
             os.close(descriptor)
-            return None
-        return descriptor
 
-    def _identity(self) -> int:
+    def _connect_without_writing(self) -> Connection:
+        """For a read-only or full disk, where SQLite cannot make the file of its locks."""
+        if self.write_ahead_log.exists() and self.write_ahead_log.stat().st_size:
+            # Exclusive mode keeps the index of the log in memory.
+            return self._connect("mode=ro&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
+        return self.connect_to_file_alone()
+
+    def _connect(self, parameters: str, setup: str = "") -> Connection:
+        file = self.database_file()
+        db = open_database(f"{self.database.absolute().as_uri()}?{parameters}")
+        db.file = file
         try:
-            return self.database.stat().st_ino
-        except (FileNotFoundError, NotADirectoryError):
-            raise CorpusError(
-                f"There is no corpus in {self.folder}. "
-                f"Create it with: kazoe index FILE --corpus {self.folder}"
-            ) from None
+            db.execute(setup)
+            if (version := format_of(db)) > FORMAT:
+                message = _(
+                    "The corpus in {folder} has format {found}, and this kazoe reads formats up to "
+                    "{known}. Upgrade kazoe to open it."
+                )
+                raise CorpusError(message.format(folder=self.folder, found=version, known=FORMAT))
+            if version < 1 or len(db.execute("SELECT generation FROM state").fetchall()) != 1:
+                raise damaged(self.folder, DATABASE)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+
+def open_database(uri: str) -> Connection:
+    # A finaliser may close it from any thread.
+    db = sqlite3.connect(
+        uri, 30, uri=True, isolation_level=None, check_same_thread=False, factory=Connection
+    )
+    db.create_function("crc32", 1, crc32, deterministic=True)
+    return db
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchall()[0][0])
+
+
+def generation_of(db: sqlite3.Connection) -> int:
+    """The newest that is committed."""
+    return int(db.execute("SELECT generation FROM state").fetchall()[0][0])
+
+
+def fingerprints_of(db: sqlite3.Connection) -> dict[str, str]:
+    """Of the code that made each part of the newest generation."""
+    return dict(db.execute("SELECT name, fingerprint FROM parts WHERE died IS NULL"))
+
+
+def versioned_tables(db: sqlite3.Connection) -> list[str]:
+    sql = (
+        "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
+        "WHERE t.type = 'table' AND c.name = 'died'"
+    )
+    return [name for (name,) in db.execute(sql).fetchall()]
+
+
+def live_in(generation: int) -> str:
+    """The SQL condition for the rows of a generation."""
+    return f"born <= {generation} AND (died IS NULL OR died > {generation})"

@@ -3,17 +3,20 @@
 import errno
 import fcntl
 import os
+import shlex
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from isal import isal_zlib
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
+from kazoe_query.layout import DATABASE
 
 _STORAGE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EIO)
 
@@ -22,13 +25,49 @@ class CorpusError(KazoeError):
     code = "corpus"
 
 
+class Damaged(CorpusError):
+    """A file is not as it was written."""
+
+
+class Unwritable(CorpusError):
+    """The disk is full or read-only."""
+
+
+class FileVersion(NamedTuple):
+    """Differs once a file has been written to or replaced. All zero for a missing one."""
+
+    inode: int = 0
+    size: int = 0
+    changed: int = 0
+
+
+def version_of(path: Path) -> FileVersion:
+    try:
+        status = path.stat()
+    except OSError:
+        return FileVersion()
+    return FileVersion(status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+def damaged(folder: Path, file: str) -> Damaged:
+    message = _("The file {file} of the corpus is damaged. Repair it with: kazoe check {option}")
+    return Damaged(message.format(file=file, option=f"--corpus {shlex.quote(str(folder))}"))
+
+
 def sync(path: Path) -> None:
     """Wait until a file, or a folder's list of names, is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        sync_descriptor(descriptor)
     finally:
         os.close(descriptor)
+
+
+def sync_descriptor(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # its fsync leaves the data in the drive's cache
+        with suppress(OSError):  # not every file system can do more
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def try_lock(descriptor: int) -> bool:
@@ -64,18 +103,31 @@ def storage_faults(folder: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
+        if is_damage(error):
+            raise damaged(folder, DATABASE) from error
         if cause := _cause_of(error):
             message = _("The corpus in {folder} cannot be written: {cause}. Nothing was changed.")
-            raise CorpusError(message.format(folder=folder, cause=cause)) from error
+            raise Unwritable(message.format(folder=folder, cause=cause)) from error
         raise
+
+
+def is_storage_fault(error: OSError) -> bool:
+    return error.errno in _STORAGE_ERRORS
+
+
+def is_damage(error: Exception) -> bool:
+    return _sqlite_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _sqlite_code(error: Exception) -> int:
+    """The primary result code, without its extension."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _cause_of(error: Exception) -> str | None:
     if isinstance(error, OSError):
-        return error.strerror if error.errno in _STORAGE_ERRORS else None
-    kind = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if kind in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return _("its database is damaged (see kazoe check)")
+        return error.strerror if is_storage_fault(error) else None
+    kind = _sqlite_code(error)
     if kind in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return _("the disk is full, or failing")
     return str(error) if kind in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) else None

@@ -8,19 +8,21 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
+from kazoe_query.language import _
 from kazoe_server.store import corrections
 from kazoe_server.store.corrections import Correction
-from kazoe_server.store.database import FORMAT, Store
+from kazoe_server.store.database import FORMAT, Store, format_of
+from kazoe_server.store.files import CorpusError
 from kazoe_server.store.rows import CONTENT_CHECKSUM
 
 SCHEMA = """
-CREATE TABLE state (
-    generation INTEGER NOT NULL, last_key INTEGER NOT NULL, demo INTEGER NOT NULL,
-    stamp TEXT NOT NULL
+CREATE TABLE state (generation INTEGER NOT NULL, last_key INTEGER NOT NULL, demo INTEGER NOT NULL);
+INSERT INTO state VALUES (0, 0, 0);
+CREATE TABLE generations (
+    stamp TEXT NOT NULL, articles INTEGER NOT NULL, born INTEGER NOT NULL, died INTEGER
 );
-INSERT INTO state VALUES (0, 0, 0, '');
 CREATE TABLE articles (
     key INTEGER PRIMARY KEY, born INTEGER NOT NULL, died INTEGER, checksum INTEGER NOT NULL,
     id TEXT NOT NULL, date TEXT, time TEXT NOT NULL, source TEXT NOT NULL, url TEXT NOT NULL,
@@ -28,9 +30,11 @@ CREATE TABLE articles (
 );
 CREATE INDEX articles_id ON articles (id);
 CREATE INDEX articles_date ON articles (date);
+CREATE INDEX articles_url ON articles (url) WHERE url != '';
 CREATE TABLE words (word TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER);
 CREATE TABLE history (
-    kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER
+    number INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
+    born INTEGER NOT NULL, died INTEGER
 );
 CREATE INDEX history_key ON history (key);
 CREATE TABLE array_files (
@@ -43,27 +47,40 @@ CREATE TABLE parts (
     fingerprint TEXT NOT NULL
 );
 """
+_FORMAT_1_CORRECTIONS = "corrections.sqlite"
 
 
 def migrate(store: Store, db: sqlite3.Connection, generation: int) -> None:
     """Within the transaction of the update that makes this generation."""
-    [(version,)] = db.execute("PRAGMA user_version").fetchall()
-    for number in range(version + 1, FORMAT + 1):
+    for number in range(format_of(db) + 1, FORMAT + 1):
         _STEPS[number](store, db, generation)
         db.execute(f"PRAGMA user_version = {number}")
 
 
+def finish_migration(store: Store, db: sqlite3.Connection) -> None:
+    """After the commit. Format 1 could leave deleted text in free pages, which VACUUM drops."""
+    (store.data / _FORMAT_1_CORRECTIONS).unlink(missing_ok=True)
+    with suppress(sqlite3.OperationalError):  # there may be no room for it
+        db.execute("VACUUM")
+
+
 def _to_format_2(store: Store, db: sqlite3.Connection, generation: int) -> None:
     """Articles gain a time, fields and a checksum, and corrections become a log."""
-    corrections.append(store, list(_corrections_of_format_1(store, db)), generation)
+    if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+        raise _damaged_format_1(store)
+    known = list(_corrections_of_format_1(store))
+    corrections.write_log(store, corrections.Log())  # an upgrade that failed may have left one
+    corrections.append(store, known, generation)
     for statement in (
-        "ALTER TABLE state ADD stamp TEXT NOT NULL DEFAULT ''",
+        "CREATE TABLE generations (stamp TEXT NOT NULL, articles INTEGER NOT NULL, "
+        "born INTEGER NOT NULL, died INTEGER)",
         "ALTER TABLE articles ADD time TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE articles ADD fields TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE articles ADD checksum INTEGER NOT NULL DEFAULT 0",
         f"UPDATE articles SET checksum = {CONTENT_CHECKSUM} + coalesce(died + 1, 0)",
-        "CREATE TABLE history (kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, "
-        "born INTEGER NOT NULL, died INTEGER)",
+        "CREATE INDEX articles_url ON articles (url) WHERE url != ''",
+        "CREATE TABLE history (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, "
+        "value TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER)",
         "CREATE INDEX history_key ON history (key)",
         "ALTER TABLE parts ADD fingerprint TEXT NOT NULL DEFAULT ''",
         "UPDATE parts SET name = 'figures' WHERE name = 'graphs'",
@@ -74,14 +91,25 @@ def _to_format_2(store: Store, db: sqlite3.Connection, generation: int) -> None:
         db.execute(statement)
 
 
-def _corrections_of_format_1(store: Store, db: sqlite3.Connection) -> Iterator[Correction]:
-    if not (path := store.data / "corrections.sqlite").exists():
+def _corrections_of_format_1(store: Store) -> Iterator[Correction]:
+    if not (path := store.data / _FORMAT_1_CORRECTIONS).exists():
         return
-    with closing(sqlite3.connect(path)) as old:
-        has_table = old.execute("SELECT 1 FROM sqlite_master").fetchall()
-        rows = old.execute("SELECT * FROM corrections").fetchall() if has_table else []
+    try:
+        with closing(sqlite3.connect(path)) as old:
+            has_table = old.execute("SELECT 1 FROM sqlite_master").fetchall()
+            rows = old.execute("SELECT * FROM corrections").fetchall() if has_table else []
+    except sqlite3.DatabaseError as error:
+        raise _damaged_format_1(store) from error
     for kind, key, value in rows:
         yield Correction(kind, key, current_value(kind, value))
+
+
+def _damaged_format_1(store: Store) -> CorpusError:
+    message = _(
+        "The corpus in {folder} is damaged, and cannot be upgraded. It is left as it is. "
+        "Mend it first with `kazoe check` of kazoe 0.1.0."
+    )
+    return CorpusError(message.format(folder=store.folder))
 
 
 _FORMAT_1_REJECTION = re.compile(r".*? (-?\d[\d.]*(?:e[+-]?\d+)?)(\S*) \((.*)\)", re.DOTALL)

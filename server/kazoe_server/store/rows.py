@@ -9,6 +9,8 @@ from isal import isal_zlib
 from kazoe_server.store.article import Article
 
 ARTICLE_COLUMNS = ", ".join(Article._fields)
+INSERT = f"INSERT INTO articles (key, born, checksum, {ARTICLE_COLUMNS}) VALUES "
+PLACES = f"({', '.join('?' * (3 + len(Article._fields)))})"
 
 _CONTENT = " || '|' || ".join(
     ("key", "born", "id", "coalesce(date, '')", "title", "body", "source", "url", "time", "fields")
@@ -25,7 +27,7 @@ def crc32(content: bytes | None) -> int | None:
 
 
 def row_of(article: Article, key: int, born: int) -> tuple[Any, ...]:
-    """The key, `born`, the checksum and then `ARTICLE_COLUMNS`."""
+    """The values for `INSERT`."""
     id_, date, title, body, source, url, time, fields = article
     packed = orjson.dumps(fields).decode() if fields else ""
     content = f"{key}|{born}|{id_}|{date or ''}|{title}|{body}|{source}|{url}|{time}|{packed}"

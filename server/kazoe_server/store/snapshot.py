@@ -1,8 +1,7 @@
-"""One generation of a corpus, for reading."""
+"""One state of a corpus, for reading: a generation, and an edition of the corrections."""
 
+import copy
 import json
-import os
-import sqlite3
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -11,11 +10,23 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from kazoe_query.language import _
+from kazoe_query.layout import DATABASE
 from kazoe_server.store.arrays import Array, Arrays, map_arrays
 from kazoe_server.store.article import Article
-from kazoe_server.store.corrections import read_log
-from kazoe_server.store.database import CorpusError, Store
-from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of
+from kazoe_server.store.checksums import ArrayFile
+from kazoe_server.store.corrections import Log, read_log
+from kazoe_server.store.database import (
+    FORMAT,
+    Connection,
+    OpenFile,
+    Store,
+    format_of,
+    generation_of,
+    live_in,
+)
+from kazoe_server.store.files import CorpusError, damaged
+from kazoe_server.store.rows import ARTICLE_COLUMNS, IS_INTACT, article_of
 from kazoe_server.text.symbols import PACKED_END
 
 T = TypeVar("T")
@@ -34,32 +45,87 @@ class PackedArticles(NamedTuple):
     titles_and_bodies: bytes
 
 
-class Snapshot:
-    """Stays whole, whatever is indexed meanwhile, until it is dropped."""
+class _Hold:
+    """What keeps a generation readable. It is let go on request, or with the last reference."""
 
-    def __init__(self, store: Store, db: sqlite3.Connection, generation: int) -> None:
-        self.store, self.db, self.generation = store, db, generation
-        self.live = f"born <= {generation} AND (died IS NULL OR died > {generation})"
+    def __init__(self, db: Connection, pin: OpenFile | None) -> None:
+        self.release = weakref.finalize(self, _release, db, pin)
+
+
+def _release(db: Connection, pin: OpenFile | None) -> None:
+    db.close()
+    if pin:
+        pin.close()
+
+
+class Snapshot:
+    """Stays whole, whatever is indexed or corrected meanwhile, until it is closed or dropped."""
+
+    def __init__(self, store: Store, db: Connection, generation: int, log: Log) -> None:
+        self.store, self.db, self.generation, self.log = store, db, generation, log
+        self.live = live_in(generation)
         """The SQL condition for rows of this generation."""
+        self.stamp = ""
+        """Unique to the generation among all copies of the corpus. Empty if it is gone."""
+        self.verifies_arrays = False
+        """Whether an array is verified as it is first read. A server does that on the side."""
+        self._hold: _Hold | None = None
         self._cache: dict[Callable[[Snapshot], Any], Any] = {}
+        self._corrected_cache: dict[Callable[[Snapshot], Any], Any] = {}
+        self._uses_of_corrections = 0
 
     @staticmethod
     def open(store: Store, generation: int | None = None) -> "Snapshot":
         """The newest generation, or an older one that another snapshot still pins."""
-        wanted = store.head()[1] if generation is None else generation
-        while (pin := store.pin(wanted)) is None:
-            if generation is not None or wanted == store.head()[1]:
-                raise CorpusError(f"Generation {wanted} of the corpus is gone. Run: kazoe check")
-            wanted = store.head()[1]
-        snapshot = Snapshot(store, store.connect(), wanted)
-        weakref.finalize(snapshot, os.close, pin)
+        db = store.connect()
+        if format_of(db) < FORMAT:
+            db.close()
+            raise from_another_version()
+        wanted = generation_of(db) if generation is None else generation
+        hold = _Hold(db, store.pin(wanted))
+        if generation is None and generation_of(db) != wanted:  # it may have gone before the pin
+            hold.release()
+            return Snapshot.open(store)
+        snapshot = Snapshot(store, db, wanted, read_log(store))
+        snapshot._hold = hold
+        sql = "SELECT stamp FROM generations WHERE born = ?"
+        snapshot.stamp = next((stamp for (stamp,) in db.execute(sql, (wanted,)).fetchall()), "")
         return snapshot
 
+    def with_log(self, log: Log) -> "Snapshot":
+        """The same generation under other corrections. The two share what else they have loaded."""
+        other = copy.copy(self)
+        other.log, other._corrected_cache = log, {}
+        return other
+
+    def close(self) -> None:
+        """Also closes those that `with_log` gave."""
+        self._cache.clear()
+        self._corrected_cache.clear()
+        if self._hold:
+            self._hold.release()
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self._hold and not self._hold.release.alive)
+
     def cached(self, load: "Callable[[Snapshot], T]") -> T:
-        """`load(self)`, once. A result that refers to the snapshot makes its pin linger."""
-        if load not in self._cache:
-            self._cache[load] = load(self)
-        return cast(T, self._cache[load])
+        """`load(self)`, once. If it reads corrections, once for each edition of them."""
+        if load in self._cache:
+            return cast(T, self._cache[load])
+        if load in self._corrected_cache:
+            self._uses_of_corrections += 1
+            return cast(T, self._corrected_cache[load])
+        uses = self._uses_of_corrections
+        loaded = load(self)
+        (self._cache if uses == self._uses_of_corrections else self._corrected_cache)[load] = loaded
+        return loaded
+
+    def has_stamp(self, stamp: str) -> bool:
+        """Whether the corpus still holds the generation that has this stamp."""
+        return bool(
+            self.db.execute("SELECT 1 FROM generations WHERE stamp = ?", (stamp,)).fetchall()
+        )
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -73,8 +139,8 @@ class Snapshot:
 
     def corrections(self, kind: str) -> Mapping[str, str]:
         """The user's corrections of one kind, by key."""
-        log = read_log(self.store)
-        return log.in_force(self.generation, log.edition).get(kind, {})
+        self._uses_of_corrections += 1
+        return self.cached(_corrections_in_force).get(kind, {})
 
     def built_at(self, part: str) -> int | None:
         """The generation in which a part last changed; None if it was never built."""
@@ -88,21 +154,16 @@ class Snapshot:
         sql = f"SELECT 1 FROM articles WHERE key > ({seen}) AND {self.live} LIMIT 1"
         return bool(self.db.execute(sql, (part,)).fetchall())
 
-    def fingerprints(self) -> dict[str, str]:
-        """Of the code that made each part."""
-        return dict(self.db.execute(f"SELECT name, fingerprint FROM parts WHERE {self.live}"))
+    def articles(self, keys: Iterable[int]) -> list[Article]:
+        """In the order of `keys`. A key names one version of an article, and is never reused."""
+        rows = self._select(f"{ARTICLE_COLUMNS}, {IS_INTACT}", keys)
+        if not all(row[-1] for row in rows):
+            raise damaged(self.store.folder, DATABASE)
+        return list(map(article_of, rows))
 
     def article_fields(self, keys: Iterable[int]) -> list[Mapping[str, str]]:
         """As `articles`, but only the fields."""
         return [json.loads(fields) if fields else {} for (fields,) in self._select("fields", keys)]
-
-    def articles(self, keys: Iterable[int]) -> list[Article]:
-        """In the order of `keys`. A key names one version of an article, and is never reused."""
-        return list(map(article_of, self._select(ARTICLE_COLUMNS, keys)))
-
-    def headings(self, keys: Iterable[int]) -> list[tuple[str, str | None, str]]:
-        """As `articles`, but only the id, date and title."""
-        return self._select("id, date, title", keys)
 
     def headlines(self, keys: Iterable[int]) -> list[tuple[str, str | None, str, str]]:
         """As `articles`, but only the id, date, time and title."""
@@ -130,21 +191,34 @@ class Snapshot:
         sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"
         return next((key for (key,) in self.db.execute(sql, (article_id,)).fetchall()), None)
 
+    def array_files(self) -> list[ArrayFile]:
+        sql = f"SELECT name, born, size, checksum FROM array_files WHERE {self.live} ORDER BY name"
+        return list(map(ArrayFile._make, self.db.execute(sql)))
+
     def array_names(self, prefix: str) -> list[str]:
-        rows = self.db.execute(f"SELECT name FROM array_files WHERE {self.live} ORDER BY name")
-        return [name for (name,) in rows if name.startswith(prefix)]
+        return [file.name for file in self.array_files() if file.name.startswith(prefix)]
 
     def arrays(self, name: str) -> Arrays:
-        sql = f"SELECT born, size FROM array_files WHERE name = ? AND {self.live}"
-        [(born, size)] = self.db.execute(sql, (name,)).fetchall()
-        path = self.store.array_path(name, born)
-        if not path.is_file() or path.stat().st_size != size:
-            raise CorpusError(
-                f"The index file {path.name} is damaged. Rebuild it with: kazoe check"
-            )
-        return map_arrays(path)
+        sql = f"SELECT name, born, size, checksum FROM array_files WHERE name = ? AND {self.live}"
+        [listed] = self.db.execute(sql, (name,)).fetchall()
+        return map_arrays(self.store, ArrayFile._make(listed), self.verifies_arrays)
 
     def _select(self, columns: str, keys: Iterable[int], order: str = "") -> list[Any]:
         wanted = "(SELECT value FROM json_each(?))"
         sql = f"SELECT {columns} FROM {wanted} CROSS JOIN articles ON key = value {order}"
         return self.db.execute(sql, (json.dumps(list(map(int, keys))),)).fetchall()
+
+
+def _corrections_in_force(snapshot: Snapshot) -> dict[str, dict[str, str]]:
+    snapshot._uses_of_corrections += 1
+    return snapshot.log.in_force(snapshot.generation)
+
+
+class OtherVersion(CorpusError):
+    """The corpus needs an upgrade, which a server makes only as it starts."""
+
+
+def from_another_version() -> OtherVersion:
+    return OtherVersion(
+        _("Another version of kazoe has written to the corpus. Restart the server with: kazoe stop")
+    )

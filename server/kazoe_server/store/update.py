@@ -1,20 +1,31 @@
 """The next generation of a corpus, built aside and committed at once."""
 
-import fcntl
 import json
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from kazoe_server.store import corrections
+from kazoe_server.store import corrections, spare
 from kazoe_server.store.arrays import Arrays, write_arrays
 from kazoe_server.store.article import Article
-from kazoe_server.store.database import FORMAT, Store
-from kazoe_server.store.files import storage_faults, sync, try_lock
-from kazoe_server.store.migrations import SCHEMA, migrate
-from kazoe_server.store.rows import ARTICLE_COLUMNS, row_of
+from kazoe_server.store.database import (
+    FORMAT,
+    PAGE_SIZE,
+    Connection,
+    Store,
+    fingerprints_of,
+    format_of,
+    generation_of,
+    open_database,
+    versioned_tables,
+)
+from kazoe_server.store.files import storage_faults, sync
+from kazoe_server.store.garbage import collect, verified_connection, write_lock
+from kazoe_server.store.migrations import SCHEMA, finish_migration, migrate
+from kazoe_server.store.rows import ARTICLE_COLUMNS, INSERT, PLACES, article_of, row_of
+from kazoe_server.store.seal import break_seal
 from kazoe_server.store.snapshot import Snapshot
 
 _ROWS_A_STATEMENT = 200
@@ -36,6 +47,16 @@ class Update(Snapshot):
     row by setting `died = generation`.
     """
 
+    def __init__(self, store: Store, db: Connection, generation: int, log: corrections.Log) -> None:
+        super().__init__(store, db, generation, log)
+        self.verifies_arrays = True
+        self.must_commit = False
+        """Even if it has changed no row."""
+
+    def articles(self, keys: Iterable[int]) -> list[Article]:
+        """The whole database was verified as the update began, so the rows need not be."""
+        return list(map(article_of, self._select(ARTICLE_COLUMNS, keys)))
+
     def create_tables(self, schema: str) -> None:
         # executescript would commit the open transaction.
         for statement in schema.split(";\n"):
@@ -43,15 +64,13 @@ class Update(Snapshot):
 
     def add_articles(self, articles: Sequence[Article]) -> None:
         [(last,)] = self.db.execute("SELECT last_key FROM state").fetchall()
-        insert = f"INSERT INTO articles (key, born, checksum, {ARTICLE_COLUMNS}) VALUES "
-        places = f"({', '.join('?' * (3 + len(Article._fields)))})"
         # Many rows a statement go in twice as fast as with executemany.
         for at in range(0, len(articles), _ROWS_A_STATEMENT):
             some = articles[at : at + _ROWS_A_STATEMENT]
             values: list[object] = []
             for key, article in enumerate(some, last + 1 + at):
                 values += row_of(article, key, self.generation)
-            self.db.execute(insert + ", ".join([places] * len(some)), values)
+            self.db.execute(INSERT + ", ".join([PLACES] * len(some)), values)
         self.db.execute("UPDATE state SET last_key = ?", (last + len(articles),))
 
     def remove_articles(self, keys: Sequence[int]) -> None:
@@ -79,6 +98,13 @@ class Update(Snapshot):
     def drop_arrays(self, name: str) -> None:
         self._retire("array_files", "name = ?", name)
 
+    def refresh_spares(self, last_rows: dict[str, int]) -> None:
+        for name, arrays in spare.changed_files(self.db, self.generation, last_rows):
+            if arrays:
+                self.put_arrays(name, arrays)
+            else:
+                self.drop_arrays(name)
+
     def changes(self, part: str) -> Changes:
         sql = f"SELECT last_key, born FROM parts WHERE name = ? AND {self.live}"
         last_key, seen = self.db.execute(sql, (part,)).fetchone() or (0, 0)
@@ -100,7 +126,7 @@ class Update(Snapshot):
         self._retire("array_files", "name = ?1 OR name GLOB ?1 || '-*'", part)
         for table in self._tables_of(part):
             self._retire(table, "true")
-        if (fingerprint := self.fingerprints().get(part)) is not None:
+        if (fingerprint := fingerprints_of(self.db).get(part)) is not None:
             self._retire("parts", "name = ?", part)
             row = (part, self.generation, fingerprint)
             self.db.execute("INSERT INTO parts VALUES (?, 0, ?, NULL, ?)", row)
@@ -111,12 +137,16 @@ class Update(Snapshot):
             self.db.execute(f"DROP TABLE {table}")
         self.reset(part)
 
+    def forget_part(self, part: str) -> None:
+        """After `drop_part`, for one that this version of kazoe does not have."""
+        self._retire("parts", "name = ?", part)
+
     def put_corrections(self, new: Sequence[corrections.Correction]) -> None:
         """They come into force with the update."""
         known = {kind: self.corrections(kind) for kind in {each.kind for each in new}}
         if changed := [each for each in new if known[each.kind].get(each.key) != each.value]:
             corrections.append(self.store, changed, self.generation)
-            self.db.execute("UPDATE state SET demo = demo")
+            self.must_commit = True
 
     def _tables_of(self, part: str) -> list[str]:
         prefixes = (f"{part}_", "graphs_") if part == "figures" else f"{part}_"
@@ -133,82 +163,77 @@ def updating(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
     """Create the corpus if needed, and commit the update unless it raised or wrote nothing."""
     store = Store(folder)
     with storage_faults(folder):
-        yield from _transaction(store, on_wait)
+        for private in (store.folder, store.data, store.arrays, store.pins):
+            private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with write_lock(store, on_wait):
+            if not store.database.exists():
+                with new_database(store):
+                    corrections.write_log(store, corrections.Log())
+            with closing(verified_connection(store)) as db:
+                try:
+                    yield from _transaction(store, db)
+                finally:
+                    db.rollback()
+                    collect(store, db)
 
 
-def _transaction(store: Store, on_wait: Callable[[], None]) -> Iterator[Update]:
-    for private in (store.folder, store.data, store.arrays, store.pins):
-        private.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (store.data / "write.lock").open("w") as lock:
-        if not try_lock(lock.fileno()):
-            on_wait()
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        if not store.database.exists():
-            _create(store)
-        with closing(store.connect()) as db:
-            db.executescript(
-                "PRAGMA synchronous = FULL; PRAGMA cache_size = -200000; BEGIN IMMEDIATE"
-            )
-            [(current,)] = db.execute("SELECT generation FROM state").fetchall()
-            (store.pins / str(current)).touch()
-            try:
-                corrections.drop_uncommitted(store, current)
-                migrate(store, db, current + 1)
-                yield Update(store, db, current + 1)
-                if db.total_changes:
-                    _commit(store, db, current + 1)
-            finally:
-                db.rollback()
-                _collect_garbage(store, db)
+def _transaction(store: Store, db: Connection) -> Iterator[Update]:
+    db.execute("BEGIN IMMEDIATE")
+    generation, is_migrating = generation_of(db) + 1, format_of(db) < FORMAT
+    migrate(store, db, generation)
+    if not is_migrating:
+        corrections.drop_uncommitted(store, generation - 1)
+    update = Update(store, db, generation, corrections.read_log(store))
+    last_rows = {} if is_migrating else spare.last_rows(db)
+    yield update
+    if db.total_changes or update.must_commit:
+        update.refresh_spares(last_rows)
+        _commit(store, db, generation)
+    if is_migrating:
+        finish_migration(store, db)
 
 
-def _create(store: Store) -> None:
-    draft = store.database.with_suffix(".new")
-    for leftover in store.data.glob(f"{draft.name}*"):
+@contextmanager
+def new_database(store: Store) -> Iterator[Connection]:
+    """Under the write lock: an empty database, which takes the corpus's place if all goes well."""
+    for leftover in store.data.glob(f"{store.draft.name}*"):
         leftover.unlink()
-    with closing(sqlite3.connect(draft)) as db:
-        db.executescript(f"PRAGMA page_size = 16384; {SCHEMA} PRAGMA user_version = {FORMAT};")
-        db.execute("PRAGMA journal_mode = WAL")
-    (store.pins / "0").touch()
-    draft.rename(store.database)
-
-
-def _commit(store: Store, db: sqlite3.Connection, generation: int) -> None:
-    for table in _versioned_tables(db):
-        db.execute(f"CREATE INDEX IF NOT EXISTS {table}_died ON {table} (died) WHERE died NOT NULL")
-    (store.pins / str(generation)).touch()
-    for folder in (store.arrays, store.pins, store.data):
-        sync(folder)
-    db.execute("UPDATE state SET generation = ?", (generation,))
-    db.commit()
-
-
-def _collect_garbage(store: Store, db: sqlite3.Connection) -> None:
-    """Delete what no reader can see any more, and what a failed update left behind."""
     try:
-        [(current,)] = db.execute("SELECT generation FROM state").fetchall()
-        oldest = current
-        for pin in store.pins.glob("[0-9]*"):
-            with pin.open() as file:
-                if int(pin.name) != current and try_lock(file.fileno()):
-                    pin.unlink()
-                else:
-                    oldest = min(oldest, int(pin.name))
-        db.execute("BEGIN IMMEDIATE")
-        for table in _versioned_tables(db):
-            db.execute(f"DELETE FROM {table} WHERE died <= ?", (oldest,))
-        db.commit()
-        rows = db.execute("SELECT name, born FROM array_files").fetchall()
-        for path in set(store.arrays.iterdir()) - {store.array_path(*row) for row in rows}:
-            path.unlink()
-        db.executescript("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)")
-    except (sqlite3.DatabaseError, OSError):
-        db.rollback()  # a full disk, most likely; the next update collects the rest
+        with closing(open_database(store.draft.absolute().as_uri())) as db:
+            db.executescript(
+                f"PRAGMA page_size = {PAGE_SIZE}; PRAGMA user_version = {FORMAT}; "
+                f"PRAGMA secure_delete = ON; PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}"
+            )
+            yield db
+            _close_generation(db, generation_of(db))
+            db.commit()
+            db.execute("PRAGMA journal_mode = WAL")
+    except BaseException:
+        store.draft.unlink(missing_ok=True)
+        raise
+    sync(store.draft)
+    for suffix in ("-wal", "-shm"):  # SQLite would take those of an earlier file for this one's
+        Path(f"{store.database}{suffix}").unlink(missing_ok=True)
+    store.draft.rename(store.database)
+    store.seal.unlink(missing_ok=True)
+    sync(store.data)
 
 
-def _versioned_tables(db: sqlite3.Connection) -> list[str]:
-    sql = (
-        "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
-        "WHERE t.type = 'table' AND c.name = 'died'"
-    )
-    return [name for (name,) in db.execute(sql).fetchall()]
+def _close_generation(db: Connection, generation: int) -> None:
+    """Its random stamp tells it from one of the same number in a restored copy of the corpus."""
+    for table in versioned_tables(db):
+        db.execute(f"CREATE INDEX IF NOT EXISTS {table}_died ON {table} (died) WHERE died NOT NULL")
+    db.execute("UPDATE generations SET died = ? WHERE died IS NULL", (generation,))
+    count = "(SELECT count(*) FROM articles) - (SELECT count(*) FROM articles WHERE died NOT NULL)"
+    stamp = os.urandom(8).hex()
+    db.execute(f"INSERT INTO generations VALUES (?, {count}, ?, NULL)", (stamp, generation))
+    db.execute("UPDATE state SET generation = ?", (generation,))
+
+
+def _commit(store: Store, db: Connection, generation: int) -> None:
+    _close_generation(db, generation)
+    (store.pins / str(generation)).touch()
+    for folder in (store.arrays, store.pins):
+        sync(folder)
+    break_seal(store)
+    db.commit()

@@ -3,11 +3,17 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from kazoe.render.text import printable
+from kazoe_query.language import _
+from kazoe_server.indexing.build import upgraded
 from kazoe_server.indexing.runners import Progress
 from kazoe_server.readers.source import without_surrogates
+from kazoe_server.store.database import FORMAT, Store
+from kazoe_server.store.files import Damaged
+from kazoe_server.store.garbage import collect_if_due
 
 
 def say(message: object) -> None:
@@ -15,7 +21,7 @@ def say(message: object) -> None:
 
 
 def say_waiting() -> None:
-    say("Waiting for another kazoe to finish writing to this corpus…")
+    say(_("Waiting for another kazoe to finish writing to this corpus…"))
 
 
 @contextmanager
@@ -47,8 +53,22 @@ def progress_bars() -> Iterator[Progress]:
         yield show
 
 
+@contextmanager
+def readable(folder: Path) -> Iterator[Store]:
+    """For a command that reads only the user's data. A damaged corpus is left for it to meet."""
+    with ExitStack() as stack:
+        with suppress(Damaged), progress_bars() as progress:
+            if Store(folder).format() < FORMAT:
+                folder = stack.enter_context(
+                    upgraded(folder, progress, say_waiting, needs_parts=False)
+                )
+        yield Store(folder)
+        with suppress(Damaged):
+            collect_if_due(Store(folder))  # it may have kept a removed article's generation
+
+
 def unicode_text(argument: str) -> str:
     """An argument type. Bytes that are not in the terminal's encoding cannot be stored."""
     if argument != without_surrogates(argument):
-        raise argparse.ArgumentTypeError("it is not valid Unicode. Is the terminal UTF-8?")
+        raise argparse.ArgumentTypeError(_("it is not valid Unicode. Is the terminal UTF-8?"))
     return argument

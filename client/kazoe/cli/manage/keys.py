@@ -5,27 +5,32 @@ import argparse
 from kazoe.keys import Keyring, ensure_secret, own_key_file, parse_key, public_key, read_secret
 from kazoe.location import corpus_to_read, require_corpus
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _, translatable
 
 _ACTIONS = {
-    "show": ((), "print your public key, making a key pair if you have none"),
-    "allow": (("NAME", "KEY"), "let a client's public key in"),
-    "revoke": (("NAME",), "shut a client out, also if it is connected"),
-    "list": ((), "print the server's public key and the allowed ones"),
+    "show": ((), translatable("print your public key, making a key pair if you have none")),
+    "allow": (("NAME", "KEY"), translatable("let a client's public key in")),
+    "revoke": (("NAME",), translatable("shut a client out, also if it is connected")),
+    "list": ((), translatable("print the server's public key and the allowed ones")),
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    summaries = (f"{_usage(action)}: {summary}" for action, (_, summary) in _ACTIONS.items())
+    summaries = (
+        f"{_usage(action)}: {_(summary)}" for action, (_names, summary) in _ACTIONS.items()
+    )
     parser.add_argument("action", choices=_ACTIONS, help="; ".join(summaries))
-    parser.add_argument("name", nargs="?", metavar="NAME", help="whose key it is")
-    parser.add_argument("public_key", nargs="?", metavar="KEY", help="from their `kazoe keys show`")
+    parser.add_argument("name", nargs="?", metavar="NAME", help=_("whose key it is"))
+    parser.add_argument(
+        "public_key", nargs="?", metavar="KEY", help=_("from their `kazoe keys show`")
+    )
     parser.set_defaults(usage_error=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
     action, name = arguments.action, arguments.name
     if len(list(filter(None, (name, arguments.public_key)))) != len(_ACTIONS[action][0]):
-        arguments.usage_error(f"expected: kazoe keys {_usage(action)}")
+        arguments.usage_error(_("expected: kazoe keys {usage}").format(usage=_usage(action)))
     if action == "show":
         print(public_key(ensure_secret(own_key_file())).hex())
         return 0
@@ -36,8 +41,10 @@ def run(arguments: argparse.Namespace) -> int:
         _allow(keyring, name, parse_key(arguments.public_key))
     elif action == "revoke":
         if not keyring.revoke(name):
-            raise KazoeError(f"No key of {name} is allowed. See: kazoe keys list")
-        print(f"Revoked {name}.")
+            raise KazoeError(
+                _("No key of {name} is allowed. See: kazoe keys list").format(name=name)
+            )
+        print(_("Revoked {name}.").format(name=name))
     else:
         _list(keyring)
     return 0
@@ -46,16 +53,17 @@ def run(arguments: argparse.Namespace) -> int:
 def _allow(keyring: Keyring, name: str, key: bytes) -> None:
     first = not keyring.server_key_file.exists()
     keyring.allow(name, key)
-    print(f"Allowed {name}, who connects with: --connect tcp://{_server_key(keyring)}@HOST:PORT")
+    message = _("Allowed {name}, who connects with: --connect tcp://{key}@HOST:PORT")
+    print(message.format(name=name, key=_server_key(keyring)))
     if first:
-        print("A server that is already running asks for keys once it is restarted.")
+        print(_("A server that is already running asks for keys once it is restarted."))
 
 
 def _list(keyring: Keyring) -> None:
     if not keyring.server_key_file.exists():
-        print("This corpus has no keys. Add one with: kazoe keys allow NAME KEY")
+        print(_("This corpus has no keys. Add one with: kazoe keys allow NAME KEY"))
         return
-    print(f"{_server_key(keyring)}  (the server)")
+    print(_("{key}  (the server)").format(key=_server_key(keyring)))
     for key, name in keyring.names().items():
         print(f"{key}  {name}")
 

@@ -4,6 +4,7 @@ import argparse
 
 from kazoe.location import corpus_to_read, demo_corpus
 from kazoe.server_lock import ServerLock
+from kazoe_query.language import _
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def run(arguments: argparse.Namespace) -> int:
     folders = [folder] if arguments.corpus else dict.fromkeys([folder, demo_corpus()])
     stopped = [each for each in folders if ServerLock.of(each).stop()]
     for each in stopped:
-        print(f"Stopped the server of {each}.")
+        print(_("Stopped the server of {folder}.").format(folder=each))
     if not stopped:
-        print(f"No server runs for {folder}.")
+        print(_("No server runs for {folder}.").format(folder=folder))
     return 0

@@ -1,0 +1,84 @@
+"""What stands under each id while a batch of articles is admitted: read in bulk, written once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import orjson
+
+from kazoe_server.indexing.history import History, histories, put_histories
+from kazoe_server.store.article import Article
+from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of
+from kazoe_server.store.update import Update
+
+MOST_VERSIONS_OF_A_PAGE = 10
+"""A URL that more articles have is a list's or a survey's, and says nothing of one article."""
+
+
+@dataclass(slots=True, eq=False)
+class Slot:
+    id: str
+    article: Article | None = None
+    history: History | None = None
+    key: int | None = None
+    """Of the article in the database, which may be an earlier one than `article`."""
+
+
+class Slots:
+    def __init__(self, update: Update) -> None:
+        self._update = update
+        self._by_id: dict[str, Slot] = {}
+        self._by_url: dict[str, list[str]] = {}
+        self._new_articles: dict[str, Slot] = {}
+        self._new_histories: dict[str, History | None] = {}
+
+    def __getitem__(self, article_id: str) -> Slot:
+        """Of an id that was loaded."""
+        return self._by_id.get(article_id) or Slot(article_id)
+
+    def is_empty(self) -> bool:
+        """Whether nothing was found under any id or URL that was loaded."""
+        return not self._by_id
+
+    def load(self, ids: Iterable[str]) -> None:
+        wanted = [article_id for article_id in ids if article_id not in self._by_id]
+        columns = ", ".join(f"articles.{column}" for column in ARTICLE_COLUMNS.split(", "))
+        rows = self._update.db.execute(
+            f"SELECT {columns}, articles.key FROM json_each(?) "
+            "CROSS JOIN articles ON articles.id = value AND died IS NULL",
+            (orjson.dumps(wanted).decode(),),
+        )
+        self._by_id |= {row[0]: Slot(row[0], article_of(row), key=row[-1]) for row in rows}
+        if self._update.db.execute("SELECT 1 FROM history LIMIT 1").fetchall():
+            for article_id, history in histories(self._update, wanted).items():
+                self._by_id.setdefault(article_id, Slot(article_id)).history = history
+
+    def load_pages(self, urls: Iterable[str]) -> None:
+        sql = "SELECT id FROM articles WHERE url = ? AND url != '' AND died IS NULL LIMIT ?"
+        for url in urls:
+            rows = self._update.db.execute(sql, (url, MOST_VERSIONS_OF_A_PAGE + 1))
+            self._by_url[url] = [article_id for (article_id,) in rows]
+        self.load({article_id for ids in self._by_url.values() for article_id in ids})
+
+    def at_page(self, url: str) -> list[Slot]:
+        """Those whose article has a URL that was loaded."""
+        ids = self._by_url.get(url, [])
+        return [self[each] for each in ids] if len(ids) <= MOST_VERSIONS_OF_A_PAGE else []
+
+    def put_article(self, slot: Slot, article: Article | None) -> None:
+        slot.article = article and article._replace(id=slot.id)
+        self._by_id[slot.id] = self._new_articles[slot.id] = slot
+        ids = self._by_url.get(article.url) if article else None
+        if ids is not None and len(ids) <= MOST_VERSIONS_OF_A_PAGE and slot.id not in ids:
+            ids.append(slot.id)
+
+    def put_history(self, slot: Slot, history: History | None) -> None:
+        if history != slot.history:
+            slot.history = self._new_histories[slot.id] = history
+            self._by_id[slot.id] = slot
+
+    def save(self) -> None:
+        changed = self._new_articles.values()
+        if changed:
+            self._update.remove_articles([slot.key for slot in changed if slot.key])
+            self._update.add_articles([slot.article for slot in changed if slot.article])
+        put_histories(self._update, self._new_histories)

@@ -1,0 +1,141 @@
+"""Looks after the corpus's files from a thread, so that no query waits for that.
+
+It verifies each file when it appears or changes, and deletes what was removed from the corpus as
+soon as the last cursor that could see it has ended.
+"""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from kazoe_server.store.checksums import ArrayFile, is_intact
+from kazoe_server.store.database import FORMAT, Store, format_of
+from kazoe_server.store.files import CorpusError, Damaged, FileVersion, damaged, version_of
+from kazoe_server.store.garbage import collect_if_due
+from kazoe_server.store.seal import violated_seal
+
+VERIFIED_AT_ONCE_BYTES = 256 << 20
+"""A corpus up to this size is verified while the server loads, and before its first answer."""
+_ROUND_SECONDS = 0.25
+_LAST_PINS_SECONDS = 0.05
+
+log = logging.getLogger(__name__)
+
+
+class Verdict(NamedTuple):
+    version: list[FileVersion]
+    is_sound: bool
+
+
+class Caretaker:
+    def __init__(self, folder: Path) -> None:
+        self._store = Store(folder)
+        self._damaged: str | None = None
+        self._verdicts: dict[Path, Verdict] = {}
+        self._verifying = threading.Lock()
+        self._first_round, self._serving, self._closing = (threading.Event() for _ in range(3))
+        self._is_small = sum(map(_size, self._store.data.rglob("*"))) <= VERIFIED_AT_ONCE_BYTES
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def wait_if_quick(self) -> None:
+        if self._is_small:
+            self._first_round.wait()
+
+    def begin(self) -> None:
+        """The server is ready, and no longer needs all the cores."""
+        self._serving.set()
+
+    @property
+    def has_found_damage(self) -> bool:
+        return self._damaged is not None
+
+    def damage(self) -> Damaged | None:
+        """If there was any, it looks again, since `kazoe check` may just have mended it."""
+        if self._damaged:
+            self._verify()
+        return damaged(self._store.folder, name) if (name := self._damaged) else None
+
+    def close(self) -> None:
+        """After the server's own snapshots are closed, and its workers killed."""
+        self._closing.set()
+        self._serving.set()
+        self._thread.join()
+        time.sleep(_LAST_PINS_SECONDS)  # a killed worker's pins go when the system has reaped it
+        self._collect()
+
+    def _run(self) -> None:
+        if not self._is_small:
+            self._serving.wait()
+        while not self._closing.is_set():
+            try:
+                self._verify()
+                self._first_round.set()
+                self._collect()
+            except Exception:
+                log.exception("Looking after the corpus failed")
+                self._first_round.set()
+            self._closing.wait(_ROUND_SECONDS)
+
+    def _collect(self) -> None:
+        if not self._damaged:
+            try:
+                collect_if_due(self._store)
+            except Damaged:
+                database = self._store.database
+                self._verdicts[database] = Verdict(self._version(database), is_sound=False)
+            except (CorpusError, sqlite3.DatabaseError):
+                pass  # a query that meets the fault reports it
+
+    def _verify(self) -> None:
+        with self._verifying, suppress(CorpusError):
+            try:
+                self._damaged = next(self._damaged_files(), None)
+            except (Damaged, sqlite3.DatabaseError):
+                self._damaged = self._store.database.name
+
+    def _damaged_files(self) -> Iterator[str]:
+        store = self._store
+        with closing(store.connect()) as db:
+            if format_of(db) != FORMAT:
+                return
+            files = {store.array_path(each.name, each.born): each for each in _listed_files(db)}
+            self._verdicts = {
+                path: verdict
+                for path, verdict in self._verdicts.items()
+                if path in files or path == store.database
+            }
+            if not self._is_sound(store.database, lambda: not violated_seal(store)):
+                yield store.database.name
+            for path, listed in files.items():
+                is_sound = self._is_sound(path, partial(is_intact, path, listed))
+                if not is_sound and listed in _listed_files(db):  # else an update has deleted it
+                    yield path.name
+
+    def _is_sound(self, path: Path, verify: Callable[[], bool]) -> bool:
+        version = self._version(path)
+        if self._closing.is_set():
+            return True
+        if path not in self._verdicts or self._verdicts[path].version != version:
+            self._verdicts[path] = Verdict(version, verify())
+        return self._verdicts[path].is_sound
+
+    def _version(self, path: Path) -> list[FileVersion]:
+        """The database is judged by its seal, so it changes with that."""
+        paths = (path, self._store.seal) if path == self._store.database else (path,)
+        return list(map(version_of, paths))
+
+
+def _listed_files(db: sqlite3.Connection) -> list[ArrayFile]:
+    sql = "SELECT name, born, size, checksum FROM array_files WHERE died IS NULL"
+    return list(map(ArrayFile._make, db.execute(sql).fetchall()))
+
+
+def _size(path: Path) -> int:
+    return version_of(path).size

@@ -1,0 +1,124 @@
+"""Deletes what no reader can see any more, so that removed text leaves the disk."""
+
+import fcntl
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+
+from kazoe_query.layout import DATABASE
+from kazoe_server.store.database import (
+    FORMAT,
+    Connection,
+    Store,
+    format_of,
+    generation_of,
+    live_in,
+    versioned_tables,
+)
+from kazoe_server.store.files import damaged, try_lock
+from kazoe_server.store.seal import (
+    break_seal,
+    has_sound_content,
+    make_seal,
+    manifest_of,
+    read_seal,
+    violated_seal,
+)
+
+_FOR_WRITING = """
+PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;
+PRAGMA secure_delete = ON; PRAGMA cache_size = -200000
+"""
+
+
+@contextmanager
+def write_lock(store: Store, on_wait: Callable[[], None]) -> Iterator[None]:
+    with (store.data / "write.lock").open("w") as lock:
+        if not try_lock(lock.fileno()):
+            on_wait()
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def verified_connection(store: Store) -> Connection:
+    """For the holder of the write lock, which must not build on a damaged database."""
+    db = store.connect(to_write=True)
+    try:
+        db.executescript(_FOR_WRITING)
+        is_current = format_of(db) == FORMAT  # else the migration looks
+        if is_current and (violated_seal(store) if read_seal(store) else not has_sound_content(db)):
+            raise damaged(store.folder, DATABASE)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def collect_if_due(store: Store) -> None:
+    """For a reader that has let go of an old generation. It leaves the job to a writer at work."""
+    with suppress(sqlite3.OperationalError, OSError):  # a read-only or full disk
+        with closing(store.connect()) as db:
+            if not _is_due(store, db):
+                return
+        with (store.data / "write.lock").open("w") as lock:
+            if try_lock(lock.fileno()):
+                with closing(verified_connection(store)) as db:
+                    collect(store, db)
+
+
+def collect(store: Store, db: Connection) -> None:
+    """Under the write lock. It also deletes what a failed update left, and seals the database."""
+    try:
+        current, is_due = generation_of(db), _is_due(store, db)
+        pinned = _sweep_pins(store, current)
+        if is_due:
+            break_seal(store)
+            _delete_rows(db, pinned)
+        _delete_files(store, db)
+        db.execute("PRAGMA busy_timeout = 1000")
+        [(is_blocked, _, _)] = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        if is_due and not is_blocked:
+            make_seal(store, manifest_of(db, current))
+    except (sqlite3.OperationalError, OSError):
+        db.rollback()  # a full disk, most likely; the next one collects the rest
+
+
+def _is_due(store: Store, db: Connection) -> bool:
+    if format_of(db) != FORMAT:
+        return False
+    past = db.execute("SELECT born FROM generations WHERE died NOT NULL").fetchall()
+    return read_seal(store) is None or not all(_is_pinned(store, born) for (born,) in past)
+
+
+def _is_pinned(store: Store, generation: int) -> bool:
+    with suppress(FileNotFoundError), (store.pins / str(generation)).open() as pin:
+        return not try_lock(pin.fileno())
+    return False
+
+
+def _sweep_pins(store: Store, current: int) -> list[int]:
+    """The earlier generations that are still being read. The others' pins are deleted."""
+    pinned = []
+    for path in store.pins.glob("[0-9]*"):
+        if int(path.name) != current:
+            with path.open() as pin:
+                if try_lock(pin.fileno()):
+                    path.unlink()
+                else:
+                    pinned.append(int(path.name))
+    return pinned
+
+
+def _delete_rows(db: Connection, pinned: list[int]) -> None:
+    unseen = "".join(f" AND NOT ({live_in(generation)})" for generation in pinned)
+    db.execute("BEGIN IMMEDIATE")
+    for table in versioned_tables(db):
+        db.execute(f"DELETE FROM {table} WHERE died NOT NULL{unseen}")
+    db.commit()
+
+
+def _delete_files(store: Store, db: Connection) -> None:
+    listed = db.execute("SELECT name, born FROM array_files").fetchall()
+    unlisted = set(store.arrays.iterdir()) - {store.array_path(*row) for row in listed}
+    for path in (*unlisted, *store.data.glob(f"{store.draft.name}*")):
+        path.unlink()
