@@ -25,6 +25,7 @@ def private_home(tmp_path_factory):
             patch.delenv(name)
         for kind in ("DATA", "CACHE", "CONFIG", "STATE"):
             patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        patch.setenv("KAZOE_LANG", "en")
         patch.setenv("HOME", str(home))
         patch.setenv("KAZOE_RUNTIME_DIR", str(runtime))
         patch.setenv("KAZOE_IDLE_SECONDS", "120")  # in case this run is killed

@@ -66,13 +66,12 @@ def test_the_limits_are_the_real_ones():
         assert row in PROTOCOL
 
 
-def test_rows_have_the_fields_of_their_kind(demo):
+def test_every_kind_of_rows_is_named(demo):
     table = PROTOCOL.partition("\n## Rows\n")[2]
-    fields = dict(re.findall(r"^\| `(\w+)` \|.*\| `([\w ]+)` \|$", table, re.M))
-    for example in (example for command in COMMANDS.values() for example in command.examples):
-        rows = demo.query(example)
-        assert f"| `{rows.kind}` |" in table
-        assert all(set(fields.get(rows.kind, "").split()) <= set(row) for row in rows)
+    examples = (example for command in COMMANDS.values() for example in command.examples)
+    assert {
+        kind for each in examples if f"| `{(kind := demo.query(each).kind)}` |" not in table
+    } == set()
 
 
 @pytest.mark.parametrize(

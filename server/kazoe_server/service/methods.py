@@ -127,7 +127,9 @@ class Methods:
     def _query(self, request: Request, params: Message) -> bytes | None:
         size, files = requests.page_in(params), requests.files_in(params)
         query = parse(field(params, "text", str))
-        if self._settings.read_only and COMMANDS[query.command].writes and query.argument:
+        # Without an argument, such a command only lists.
+        writes = COMMANDS[query.command].writes and (query.argument or query.pattern)
+        if writes and self._settings.read_only:
             raise RequestError(
                 "forbidden", _("This server is read-only, and takes no corrections.")
             )
