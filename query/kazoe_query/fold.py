@@ -86,7 +86,9 @@ def fold_characters(text: str) -> str:
 
 def fold_in_context(text: str) -> Folded:
     """The steps after `fold_characters`. The text may be many fields between NULs."""
-    folded = _without(find_cuts(text), text)
+    if not (cuts := find_cuts(text)):
+        return Folded(respell(text))
+    folded = _without(cuts, text)
     return folded._replace(text=respell(folded.text))
 
 

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from kazoe_query.errors import QueryError
@@ -10,6 +11,7 @@ from kazoe_server.indexing.build import build
 from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.search import build as segments
 from kazoe_server.search.index import matching
+from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.update import updating
 from kazoe_server.text.symbols import to_symbols
@@ -171,4 +173,15 @@ def test_suffixes_are_sorted_whatever_the_alphabet(alphabet):
         "".join(chr(rng.randrange(rng.choice([2, alphabet]))) for _ in range(3 * alphabet)) + "\0"
     )
     expected = sorted(range(len(text)), key=lambda start: text[start : start + 40])
-    assert sort_suffixes(to_symbols(text)).tolist() == expected
+    positions = np.arange(len(text), dtype=np.uint32)
+    assert sort_suffixes(to_symbols(text), positions).tolist() == expected
+
+
+def test_a_long_article_among_many_short_ones(tmp_path):
+    short = [article(f"s{number}", "晴れ") for number in range(20_000)]
+    engine = Engine(tmp_path, [*short, article("long", "雨のち晴れ。" * 30_000, title="晴れ")])
+    [segment] = engine.snapshot.cached(Index.load).segments
+    assert len(segment["further_chunk_fields"]) > 1
+    assert engine.rows("count 晴れ") == [{"hits": 50_001, "articles": 20_001}]
+    assert engine.rows("count 晴れ in:title") == [{"hits": 1, "articles": 1}]
+    assert engine.column("search 雨のち晴れ", "offset") == list(range(0, 180_000, 6))

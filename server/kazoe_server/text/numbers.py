@@ -5,6 +5,7 @@ Arabic digits always are. A kanji numeral is one unless morphology finds it insi
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 
@@ -25,6 +26,11 @@ _VAGUE = ("数", "何", "幾")  # 数十人 is not ten people
 
 def find_numbers(text: str, morphology: Morphology) -> list[Number]:
     """The numbers of folded text, which may be a sentence or many fields between NULs."""
+    return list(each_number(text, morphology))
+
+
+def each_number(text: str, morphology: Morphology) -> Iterator[Number]:
+    """The same one by one, for a text with more numbers than a list should hold."""
     if morphology.user_word:
         text = morphology.user_word.sub(lambda word: _MASK * len(word[0]), text)
 
@@ -34,7 +40,7 @@ def find_numbers(text: str, morphology: Morphology) -> list[Number]:
         right = text[end : end + _CONTEXT].partition("\0")[0]
         return _mask_words(left, run[0], right, morphology)
 
-    return list(scan_numbers(_KANJI_RUN.sub(mask, text)))
+    return scan_numbers(_KANJI_RUN.sub(mask, text))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,7 +8,7 @@ Results go to `bounds`: the start and the end of each segment's range.
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
-from kazoe_server.search.index.compiled import ROW, Pointer, i32, subroutine, u16, u64, word
+from kazoe_server.search.index.compiled import ROW, Pointer, subroutine, u16, u64, word
 from kazoe_server.search.index.layout import KEY_SYMBOLS, SIGNPOST_STEP
 
 SUFFIX_BOUNDS = 6
@@ -86,14 +86,14 @@ def suffix_ranges(
         left -= stride
         for end in range(ends):  # only reads, so that the misses overlap
             if bounds[end] + stride <= bounds[ends + end]:
-                row = (end >> 1) * ROW
-                position = i32(rows[row + c.SUFFIXES])[bounds[end] + stride - 1]
-                bounds[2 * ends + end] = u16(rows[row + c.TEXT])[position]
+                row = c.later_row(rows, end >> 1)
+                position = c.suffix_position(row, bounds[end] + stride - 1)
+                bounds[2 * ends + end] = u16(row[c.TEXT])[position]
         for end in range(ends):
-            probe, row = bounds[end] + stride, (end >> 1) * ROW
+            probe, row = bounds[end] + stride, c.later_row(rows, end >> 1)
             if probe <= bounds[ends + end]:
-                position = word(i32(rows[row + c.SUFFIXES])[probe - 1])
-                if compare(u16(rows[row + c.TEXT]), position, symbols, first, last) < end & 1:
+                position = c.suffix_position(row, probe - 1)
+                if compare(u16(row[c.TEXT]), position, symbols, first, last) < end & 1:
                     bounds[end] = probe
                 else:
                     bounds[ends + end] = probe - 1

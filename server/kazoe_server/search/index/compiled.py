@@ -22,16 +22,19 @@ Row = Any
 """A pointer to one segment's row of the table."""
 
 _ARRAYS = (
-    "text field_starts id_starts original_slots original_characters drift_slots drift suffixes "
-    "suffix_fields signposts number_starts number_ends number_values number_fields number_blocks "
+    "text field_starts id_starts original_slots original_characters drift_slots drift "
+    "suffixes chunk_starts further_chunk_fields signposts "
+    "number_starts number_ends number_values number_fields number_blocks "
     "after_keys after_values after_numbers before_keys before_values before_numbers"
 ).split()
 (
     TEXT, FIELD_STARTS, ID_STARTS, ORIGINAL_SLOTS, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
-    SUFFIXES, SUFFIX_FIELDS, SIGNPOSTS, NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS,
-    NUMBER_BLOCKS, AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES,
-    BEFORE_NUMBERS, FIRST_POSITION, FIRST_ARTICLE, ARTICLES, WIDTH,
-) = range(len(_ARRAYS) + 4)  # fmt: skip
+    SUFFIXES, CHUNK_STARTS, FURTHER_CHUNK_FIELDS, SIGNPOSTS,
+    NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS, NUMBER_BLOCKS,
+    AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES, BEFORE_NUMBERS,
+    # These are numbers, not addresses.
+    FIRST_POSITION, FIRST_ARTICLE, ARTICLES, OFFSET_BITS, WIDTH,
+) = range(len(_ARRAYS) + 5)  # fmt: skip
 LENGTH = WIDTH
 """`row[LENGTH + TEXT]` is the length of the array at `row[TEXT]`."""
 ROW = 2 * WIDTH
@@ -43,11 +46,8 @@ def address_table(segments: Sequence[Arrays]) -> Array:
     for row, segment in zip(table, segments, strict=True):
         for column, name in enumerate(_ARRAYS):
             row[column], row[LENGTH + column] = segment[name].ctypes.data, len(segment[name])
-        row[FIRST_POSITION], row[FIRST_ARTICLE], row[ARTICLES] = (
-            position,
-            article,
-            len(segment["keys"]),
-        )
+        row[FIRST_POSITION], row[FIRST_ARTICLE] = position, article
+        row[ARTICLES], row[OFFSET_BITS] = len(segment["keys"]), segment["offset_bits"][0]
         position += len(segment["suffixes"])
         article += len(segment["keys"])
     return table
@@ -56,6 +56,11 @@ def address_table(segments: Sequence[Arrays]) -> Array:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     return compiled(nogil=True, error_model="numpy")(function)
+
+
+def inlined(function: Function) -> Function:
+    """A subroutine for inner loops, which is compiled into each of its callers."""
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def subroutine(function: Function) -> Function:
@@ -88,6 +93,18 @@ def row_of(table: Array, segment: int) -> Row:
     return i64(table.ctypes.data + segment * ROW * 8)
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _later_row(_: Any, row: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.gep(arguments[0], [builder.mul(arguments[1], cgutils.intp_t(ROW))])
+
+    return row(row, numba.int64), generate
+
+
+later_row = cast(Callable[[Row, int], Row], _later_row)
+"""The row so many segments after another."""
+
+
 @subroutine
 def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
     """How many of the values are less than `value`."""
@@ -99,6 +116,20 @@ def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
         else:
             length = half
     return low
+
+
+@inlined
+def suffix_position(row: Row, suffix: int) -> int:
+    """Where in its segment the suffix of some rank begins."""
+    entry, bits = word(u32(row[SUFFIXES])[suffix]), row[OFFSET_BITS]
+    return word(i32(row[CHUNK_STARTS])[entry >> bits]) + (entry & (1 << bits) - 1)
+
+
+@inlined
+def suffix_field(row: Row, suffix: int) -> int:
+    chunk = word(u32(row[SUFFIXES])[suffix]) >> row[OFFSET_BITS]
+    further = chunk - 2 * row[ARTICLES]
+    return chunk if further < 0 else word(i32(row[FURTHER_CHUNK_FIELDS])[further])
 
 
 @subroutine

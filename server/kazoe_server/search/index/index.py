@@ -85,7 +85,7 @@ class Index:
         """Touch each page that a search reads, newest first, so that no query waits for a fault."""
         room = _PRELOADED_BYTES
         for segment in self.segments:
-            for name in ("signposts", "suffixes", "text", "suffix_fields"):
+            for name in ("signposts", "suffixes", "text", "chunk_starts"):
                 if (room := room - segment[name].nbytes) < 0:
                     return
                 segment[name].view(np.uint8)[:: mmap.PAGESIZE].sum()

@@ -134,6 +134,20 @@ def _is_new(seen: Pointer, article: int) -> int:
     return ~bits >> (article & 63) & 1
 
 
+@subroutine
+def _count_articles(row: Row, low: int, high: int, seen: Pointer) -> int:
+    """How many articles a run of suffixes adds to those that are seen."""
+    # In locals, since for all the compiler knows a write to `seen` changes the row.
+    entries, shift, size = u32(row[c.SUFFIXES]), row[c.OFFSET_BITS] + 1, row[c.ARTICLES]
+    articles = 0
+    for index in range(low, high):
+        article = word(entries[index]) >> shift
+        if article >= size:
+            article = c.suffix_field(row, index) >> 1
+        articles += _is_new(seen, article)
+    return articles
+
+
 @c.kernel
 def scan(
     table: Array,
@@ -186,25 +200,25 @@ def scan(
         side_low, side_high = scratch[4 * segment + 2], scratch[4 * segment + 3]
         row = c.row_of(table, first_segment + segment)
         base, size = row[c.FIRST_ARTICLE] - first_article, row[c.ARTICLES]
-        fields, starts = i32(row[c.SUFFIX_FIELDS]), i32(row[c.NUMBER_STARTS])
+        starts = i32(row[c.NUMBER_STARTS])
         if mode == COUNT_ARTICLES and high + side_high > low + side_low:
             for block in range(size // 64 + 1):
                 seen[block] = 0
         whole = base >= 0 and base + size <= last_article - first_article and len(allowed) == 0
         if exact and whole and only_field == ANY_FIELD and mode <= COUNT_ARTICLES:
             hits += high - low
-            for index in range(low, high if mode == COUNT_ARTICLES else low):
-                articles += _is_new(seen, fields[index] >> 1)
+            if mode == COUNT_ARTICLES:
+                articles += _count_articles(row, low, high, seen)
             continue
 
         side_values, side_numbers = f64(row[side + 1]), i32(row[side + 2])
         for index in range(low, high + side_high - side_low, every):
             number, span = -1, 0
             if index < high:
-                field = fields[index]
+                field = c.suffix_field(row, index)
             elif least <= side_values[index - high + side_low] <= most:
                 number = side_numbers[index - high + side_low]
-                field = i32(row[c.NUMBER_FIELDS])[number]
+                field = word(i32(row[c.NUMBER_FIELDS])[number])
             else:
                 continue
             article = base + (field >> 1)
@@ -214,10 +228,10 @@ def scan(
                 continue
 
             if exact and mode == COLLECT:
-                position = row[c.FIRST_POSITION] + i32(row[c.SUFFIXES])[index]
+                position = row[c.FIRST_POSITION] + c.suffix_position(row, index)
                 span = position << LENGTH_BITS | len(phrase_symbols)
             elif not (exact or (number >= 0 and exact_by_value)):
-                at = word(i32(row[c.SUFFIXES])[index] + lead if number < 0 else starts[number])
+                at = c.suffix_position(row, index) + lead if number < 0 else word(starts[number])
                 if number < 0 and least <= most:
                     twin = number_at(row, at)
                     if starts[twin] == at and f64(row[c.NUMBER_VALUES])[twin] == least:

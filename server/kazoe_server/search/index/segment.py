@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kazoe_server.search.index.entries import chunk_columns, entries_in_text_order, positions_of
 from kazoe_server.search.index.field_columns import field_columns
 from kazoe_server.search.index.layout import (
     KEY_SYMBOLS,
@@ -23,7 +24,7 @@ from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.arrays import Array, Arrays, pack_strings
 from kazoe_server.store.snapshot import PackedArticles
 from kazoe_server.text.morphology import morphology
-from kazoe_server.text.numbers import find_numbers
+from kazoe_server.text.numbers import each_number
 from kazoe_server.text.sentences import SENTENCE_ENDS
 from kazoe_server.text.symbols import (
     FIELD_END,
@@ -44,9 +45,9 @@ def build_segment(work: SegmentWork) -> Arrays:
     # Field 2n is the title of article n and field 2n + 1 its body.
     symbols = fold_fields(articles.titles_and_bodies)
     text = symbols.text
-    field_sizes = np.diff(symbols.field_starts[1:], prepend=0)
-    field_at = np.repeat(np.arange(len(field_sizes), dtype=np.int32), field_sizes)
-    suffixes = sort_suffixes(text)
+    numbers = _number_columns(text, symbols.field_starts, work.user_words)
+    chunks = chunk_columns(symbols.field_starts)
+    suffixes = sort_suffixes(text, entries_in_text_order(chunks, len(text)))
     is_stop = np.zeros(1 << 16, bool)
     is_stop[[FIELD_END, *map(ord, SENTENCE_ENDS)]] = True
     ids, id_ends = unpack_symbols(articles.ids)
@@ -56,12 +57,12 @@ def build_segment(work: SegmentWork) -> Arrays:
         "text": np.concatenate([text, np.delete(ids, id_ends)]),
         "id_starts": (len(text) + np.append(0, id_ends - np.arange(len(id_ends)))).astype(np.int32),
         "suffixes": suffixes,
-        "suffix_fields": field_at.take(suffixes),
+        **chunks,
         # The key of every 32nd suffix: most steps of a search stay in this small array.
-        "signposts": pack_keys(text, suffixes[::SIGNPOST_STEP], 1),
-        "stops": np.flatnonzero(is_stop.take(text)).astype(np.int32),
+        "signposts": pack_keys(text, positions_of(suffixes[::SIGNPOST_STEP], chunks), 1),
+        "stops": np.flatnonzero(is_stop[text]).astype(np.int32),
         "keys": articles.keys,
-        **_number_columns(text, field_at, work.user_words),
+        **numbers,
         **_article_columns(articles),
         **field_columns(articles.fields),
     }
@@ -75,8 +76,8 @@ def pack_keys(text: Array, positions: Array, step: int) -> Array:
     return keys
 
 
-def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -> Arrays:
-    numbers = find_numbers(from_symbols(text), morphology(user_words))
+def _number_columns(text: Array, field_starts: Array, user_words: tuple[str, ...]) -> Arrays:
+    numbers = each_number(from_symbols(text), morphology(user_words))
     table = np.fromiter(chain.from_iterable(numbers), np.float64).reshape(-1, 3)
     starts, ends, values = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32), table[:, 2]
     beyond = np.int32(len(text) + NUMBER_BLOCK)  # a last number that no position reaches
@@ -84,7 +85,7 @@ def _number_columns(text: Array, field_at: Array, user_words: tuple[str, ...]) -
         "number_starts": np.append(starts, beyond),
         "number_ends": np.append(ends, beyond),
         "number_values": values,
-        "number_fields": field_at[starts],
+        "number_fields": (field_starts.searchsorted(starts, "right") - 1).astype(np.int32),
         "number_blocks": np.searchsorted(ends, np.arange(0, beyond, NUMBER_BLOCK), "right").astype(
             np.int32
         ),

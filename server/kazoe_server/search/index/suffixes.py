@@ -5,23 +5,56 @@ two, in a way that keeps their order.
 """
 
 from bisect import bisect_right
+from collections.abc import Iterator
 
 import numpy as np
 from pydivsufsort import divsufsort
 
 from kazoe_server.store.arrays import Array
 
+_BLOCK = 1 << 16
+"""Long arrays are worked on in blocks, whose temporary copies stay in the processor's cache."""
+_SECOND_BYTE = np.iinfo(np.uint32).max
 
-def sort_suffixes(text: Array) -> Array:
-    lead, trail, is_long = _order_keeping_code(np.bincount(text, minlength=1 << 16))
-    used = np.ones((len(text), 2), bool)
-    used[:, 1] = is_long.take(text)
-    # Each symbol's two bytes, of which the second is dropped where the code is short.
-    kept = np.flatnonzero(used).astype(np.int32)
-    encoded = (lead | trail << 8).astype("<u2").take(text).view(np.uint8).take(kept)
-    byte_suffixes = kept.take(divsufsort(encoded))
-    suffixes: Array = byte_suffixes.compress(byte_suffixes & 1 == 0) >> 1
-    return suffixes
+
+def sort_suffixes(text: Array, entries: Array) -> Array:
+    """The entries, one of 32 bits for each position, in the order of the suffixes there."""
+    encoded, entry_of_byte = _encode(text, entries)
+    del entries
+    order = divsufsort(encoded)
+    suffixes, count = order.view(np.uint32), 0
+    for block in _blocks(len(order)):
+        found = entry_of_byte.take(order[block])
+        found = found.compress(found != _SECOND_BYTE)
+        suffixes[count : count + len(found)] = found  # over what has been read
+        count += len(found)
+    return np.asarray(suffixes[:count])
+
+
+def _encode(text: Array, entries: Array) -> tuple[Array, Array]:
+    """The text's bytes, and for each the entry of its symbol, or `_SECOND_BYTE`."""
+    frequencies = np.zeros(1 << 16, np.int64)
+    for block in _blocks(len(text)):
+        frequencies += np.bincount(text[block], minlength=1 << 16)
+    lead, trail, is_long = _order_keeping_code(frequencies)
+    both_bytes, widths = (lead | trail << 8).astype("<u2"), 1 + is_long.astype(np.intp)
+    size = frequencies @ widths
+    encoded, entry_of_byte = np.empty(size + 1, np.uint8), np.full(size, _SECOND_BYTE, np.uint32)
+    written = 0
+    for block in _blocks(len(text)):
+        symbols = text[block].astype(np.intp)
+        codes, lengths = both_bytes.take(symbols), widths.take(symbols)
+        starts = written + lengths.cumsum() - lengths
+        # Where a code is short, the next one's first byte overwrites its second.
+        encoded[starts + 1] = codes >> 8
+        encoded[starts] = codes
+        entry_of_byte[starts] = entries[block]
+        written = starts[-1] + lengths[-1]
+    return encoded[:size], entry_of_byte
+
+
+def _blocks(length: int) -> Iterator[slice]:
+    return (slice(start, start + _BLOCK) for start in range(0, length, _BLOCK))
 
 
 def _order_keeping_code(frequencies: Array) -> tuple[Array, Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index.bisection import SUFFIX_BOUNDS, suffix_ranges
-from kazoe_server.search.index.compiled import i32, i64, u16
+from kazoe_server.search.index.compiled import i64, u16
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.symbols import to_symbols
@@ -65,10 +65,9 @@ def _locate(
             while stratum < found.shape[2] and int(stratum * step) - passed < high - low:
                 first = low + int(stratum * step) - passed
                 last = min(low + int((stratum + 1) * step) - passed, high)
-                c.prefetch(row[c.SUFFIX_FIELDS] + 4 * (first + int(_READ_AHEAD * step)))
                 c.prefetch(row[c.SUFFIXES] + 4 * (first + int(_READ_AHEAD * step)))
                 for suffix in range(first, last if wanted else first):
-                    field = i32(row[c.SUFFIX_FIELDS])[suffix]
+                    field = c.suffix_field(row, suffix)
                     article = base + (field >> 1)
                     tried += 1
                     if (
@@ -77,7 +76,7 @@ def _locate(
                         and (len(allowed) == 0 or allowed[article - first_article])
                     ):
                         found[0, string, hits] = (
-                            row[c.FIRST_POSITION] + i32(row[c.SUFFIXES])[suffix]
+                            row[c.FIRST_POSITION] + c.suffix_position(row, suffix)
                         )
                         found[1, string, hits] = article
                         hits += 1
