@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from kazoe_query.errors import QueryError, Span
 from kazoe_query.fold import fold, fold_query, written_forms
+from kazoe_query.language import _
 from kazoe_query.lexer import QUOTED, Token, is_one_word, quote, unquote
 from kazoe_query.numerals import read_number, scan_numbers, spell_number
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Term, Text
@@ -46,7 +47,7 @@ def read_term(token: Token, query: str) -> Term:
             pieces.append(read)
     phrases.append((*pieces, *literal_pieces(fold(word[at:]))))
     if not any(phrases):
-        message = 'This word has nothing to match. To search for the sign itself, quote it: "*".'
+        message = _('This word has nothing to match. To search for the sign itself, quote it: "*".')
         raise QueryError(message, token.span)
     return Term(tuple(phrases), token.span)
 
@@ -86,14 +87,13 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
 
     if quoted := special["quoted"]:
         if quoted.count('"') % 2:
-            raise refusal(
-                'This quote is never closed. Inside quotes, "" is one mark.', quoted + '"'
-            )
+            message = _('This quote is never closed. Inside quotes, "" is one mark.')
+            raise refusal(message, quoted + '"')
         return _quoted_text(query[slice(*_span_in_query(special.span(), token, query))])
     if special["hyphenated"]:
-        raise refusal("A range is written with two dots.", re.sub("[-ー]", "..", special[0]))
+        raise refusal(_("A range is written with two dots."), re.sub("[-ー]", "..", special[0]))
     if special["unclosed"]:
-        raise refusal("This range is never closed.", special[0] + "]")
+        raise refusal(_("This range is never closed."), special[0] + "]")
     if special["gap"]:
         return None
 
@@ -103,10 +103,11 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
         end for end, value in zip(ends, (low, high), strict=True) if end and value is None
     ]:
         if special["open"] == "[" and (special["dots"] == ".." or re.search("[0-9]", special[0])):
-            raise refusal(
-                f"{unreadable[0]} is not a number. Units go outside the range, as in [20..40]歳; "
+            message = _(
+                "{end} is not a number. Units go outside the range, as in [20..40]歳; "
                 "to search for the brackets themselves, quote them."
             )
+            raise refusal(message.format(end=unreadable[0]))
         return None
     if not any(ends) and special["dots"] not in ("..", "。。"):
         return None  # 「…」 and [...] are omissions in prose
@@ -117,7 +118,7 @@ def _read_special(special: re.Match[str], token: Token, query: str) -> Piece | N
         return Range(float(target - margin), float(target + margin), float(target))
     if low is not None and high is not None and low > high:
         raise refusal(
-            "This range runs backwards.", f"[{ends[1]}..{ends[0]}]{special['unit'] or ''}"
+            _("This range runs backwards."), f"[{ends[1]}..{ends[0]}]{special['unit'] or ''}"
         )
     # [..]億円 speaks of sums that are written with 億, not of every sum.
     no_low = float(scale) if scale > 1 and (high is None or high >= 1) else -math.inf

@@ -5,42 +5,39 @@ from itertools import pairwise
 import numpy as np
 
 from kazoe_query.errors import QueryError
+from kazoe_query.language import _
 from kazoe_query.numerals import plain_number
 from kazoe_query.syntax import Query, Range, Term, ranges_of, reported_range, wanted_terms
 from kazoe_query.terms import spell_range
-from kazoe_server.commands.hints import filter_notes, why_no_hits
+from kazoe_server.commands.hints import why_no_hits
 from kazoe_server.commands.result import Context, Result
-from kazoe_server.search.filters import scope_of
+from kazoe_server.commands.selection import select
 from kazoe_server.search.index import matching
-from kazoe_server.search.index.index import Index
 from kazoe_server.search.ranges import YEAR_UNIT, histogram
 
 
 def numbers(query: Query, context: Context) -> Result:
-    index, pattern, options = context.snapshot.cached(Index.load), query.pattern, query.options
+    pattern = query.pattern
     assert pattern is not None
     term = next(filter(ranges_of, wanted_terms(pattern)), None)
     if term is None:
         start = query.argument_span[0]
         fix = f"{query.text[:start]}[..]{query.text[start:]}" if isinstance(pattern, Term) else None
-        message = "numbers needs a number range in the pattern, as in [..]円."
+        message = _("numbers needs a number range in the pattern, as in [..]円.")
         raise QueryError(message, query.argument_span, fix)
-    scope, notes, ranges = (
-        scope_of(context.snapshot, options),
-        filter_notes(context.snapshot, options),
-        ranges_of(term),
-    )
-    column = reported_range(pattern)
+    selection = select(context.snapshot, query.options)
+    ranges, column, notes = ranges_of(term), reported_range(pattern), selection.notes
     if phrase := matching.single_phrase(pattern):
-        values = index.values(phrase, scope, column)
+        values = selection.index.values(phrase, selection.scope, column)
     else:
-        values = matching.find(index, pattern, scope).values[:, column]
+        values = matching.find(selection.index, pattern, selection.scope).values[:, column]
         values = values[~np.isnan(values)]
     if not len(values):
-        notes = notes or why_no_hits(index, pattern, options)
+        notes = notes or why_no_hits(selection.index, pattern, query.options)
     elif len(ranges) > 1:
         spelled = spell_range(ranges[column].low, ranges[column].high)
-        notes.append(f"These are the values of range {column + 1} of {len(ranges)}, {spelled}.")
+        note = _("These are the values of range {number} of {count}, {range}.")
+        notes.append(note.format(number=column + 1, count=len(ranges), range=spelled))
     rows = [
         {
             "low": plain_number(low),

@@ -21,6 +21,8 @@ KATAKANA = "K"
 LATIN = "L"
 ADVERBIAL = "A"
 """A noun that also serves as an adverb, such as 今年 or 今後. It does not end a compound."""
+SHORT_ADVERBIAL = "B"
+"""One of a single character. It may begin a compound: 夏場所, 朝青龍."""
 PREFIX = "P"
 ADJECTIVAL = "J"
 """The 高等 of 高等学校. Like a prefix, it needs a noun after it."""
@@ -62,9 +64,9 @@ _LATIN = re.compile("[A-Za-z][A-Za-z0-9]*")
 
 _COMPOUND = re.compile(
     r"""
-    (?P<quantity> P? D++ (?!G) [USAL]*+ )
-    | (?: [PJ]*+ (?: [NCKU] | L D*+ | D++ G | O D++ [UG]? | G ) | P A )  # the first word
-      (?: (?: [PJA]*+ | (?<=K) \. (?=K) | (?<=[NC]) ~ (?=[NC]) )
+    (?P<quantity> P? D++ (?!G) [USABL]*+ )
+    | (?: [PJB]*+ (?: [NCKU] | L D*+ | D++ G | O D++ [UG]? | G ) | P [AB] )  # the first word
+      (?: (?: [PJAB]*+ | (?<=K) \. (?=K) | (?<=[NC]) ~ (?=[NC]) )
           (?: [NCKUSG] | L D*+ | D++ G | O D++ [UG]? ) )*+
     """,
     re.VERBOSE,
@@ -126,4 +128,6 @@ def role_of(surface: str, pos1: str, pos2: str, pos3: str) -> str:
     role = _ROLES.get((pos1, pos2, pos3)) or _ROLES.get((pos1, pos2)) or _ROLES.get((pos1,))
     if role is None or _NO_NOUN.fullmatch(surface):
         return OTHER
+    if role == ADVERBIAL and len(surface) == 1:
+        return SHORT_ADVERBIAL
     return KATAKANA if role in (NAME, NOUN) and is_katakana(surface) else role

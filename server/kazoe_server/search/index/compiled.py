@@ -122,12 +122,12 @@ def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
 def suffix_position(row: Row, suffix: int) -> int:
     """Where in its segment the suffix of some rank begins."""
     entry, bits = word(u32(row[SUFFIXES])[suffix]), row[OFFSET_BITS]
-    return word(i32(row[CHUNK_STARTS])[entry >> bits]) + (entry & (1 << bits) - 1)
+    return word(i32(row[CHUNK_STARTS])[entry >> bits] + (entry & (1 << bits) - 1))
 
 
 @inlined
 def suffix_field(row: Row, suffix: int) -> int:
-    chunk = word(u32(row[SUFFIXES])[suffix]) >> row[OFFSET_BITS]
+    chunk = word(u32(row[SUFFIXES])[suffix]) >> word(row[OFFSET_BITS])
     further = chunk - 2 * row[ARTICLES]
     return chunk if further < 0 else word(i32(row[FURTHER_CHUNK_FIELDS])[further])
 

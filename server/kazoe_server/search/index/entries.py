@@ -26,7 +26,9 @@ def chunk_columns(field_starts: Array) -> Arrays:
     nth = np.arange(1, len(fields) + 1) - (further.cumsum() - further)[fields]
     return {
         "offset_bits": np.array([offset_bits], np.int32),
-        "chunk_starts": np.append(edges[:-1], edges[fields] + (nth << offset_bits)).astype(np.int32),
+        "chunk_starts": np.append(edges[:-1], edges[fields] + (nth << offset_bits)).astype(
+            np.int32
+        ),
         "further_chunk_fields": fields.astype(np.int32),
     }
 

@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_query.fold import fold
-from kazoe_query.syntax import Options, Phrase
+from kazoe_query.syntax import Phrase
 from kazoe_server.search.index import scan as kernel
 from kazoe_server.search.index.compiled import FIRST_POSITION, address_table
-from kazoe_server.search.index.layout import UNDATED, article_lengths, ordered_segments, ordinal
+from kazoe_server.search.index.layout import article_lengths, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
 from kazoe_server.store.arrays import Array, Arrays, unpack_strings
 from kazoe_server.store.snapshot import Snapshot
@@ -140,25 +139,6 @@ class Index:
 
     def newer_than_each(self, days: Array) -> Array:
         return self.articles - self._days_ascending.searchsorted(days.astype(np.int32), "right")
-
-    def scope(self, options: Options) -> Scope:
-        """The articles and field that `since:`, `until:`, `source:` and `in:` leave."""
-        first, last = 0, self.articles
-        if options.until:
-            first = self.newer_than(ordinal(options.until))
-        if options.since or options.until:
-            last = self.newer_than(ordinal(options.since) - 1 if options.since else UNDATED)
-        field = FIELDS.index(options.field) if options.field else kernel.ANY_FIELD
-        if not options.sources:
-            return Scope(first, last, field)
-        allowed = np.zeros(last - first, bool)
-        for source in self.sources_named(options.sources):
-            allowed |= self.sources[first:last] == source
-        return Scope(first, last, field, allowed)
-
-    def sources_named(self, names: Sequence[str]) -> list[int]:
-        wanted = set(map(fold, names))
-        return [number for number, name in enumerate(self._folded_sources) if name in wanted]
 
     def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
         """Upper bounds by binary search alone: of the hits, and of the candidates to check."""
@@ -297,7 +277,3 @@ class Index:
     @cached_property
     def _segment_sources(self) -> list[list[str]]:
         return [unpack_strings(s["source_names"], s["source_name_starts"]) for s in self.segments]
-
-    @cached_property
-    def _folded_sources(self) -> list[str]:
-        return list(map(fold, self.source_names))

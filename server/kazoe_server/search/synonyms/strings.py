@@ -75,8 +75,8 @@ def _locate(
                         and (field & 1) != 1 - only_field
                         and (len(allowed) == 0 or allowed[article - first_article])
                     ):
-                        found[0, string, hits] = (
-                            row[c.FIRST_POSITION] + c.suffix_position(row, suffix)
+                        found[0, string, hits] = row[c.FIRST_POSITION] + c.suffix_position(
+                            row, suffix
                         )
                         found[1, string, hits] = article
                         hits += 1
