@@ -14,11 +14,10 @@ from kazoe_server.readers.records import (
     Place,
     Problem,
     ReadOptions,
-    Records,
     Setting,
     Unreadable,
 )
-from kazoe_server.readers.source import STREAM_ERRORS
+from kazoe_server.readers.source import STREAM_ERRORS, Source
 from kazoe_server.store.article import Article, Delivery
 
 _BATCH_ARTICLES = 4000
@@ -49,12 +48,16 @@ class Reading:
     def batches(self) -> Iterator[list[Article | Delivery]]:
         batch: list[Article | Delivery] = []
         characters, converter = 0, self._conversion.converter
-        for name, records in self._files():
+        latest_keys: list[str] = []
+        convert = converter(())
+        for name, source in self._files():
             try:
-                for place, record in records:
+                for place, record in read_records(source, self._naming):
                     try:
                         if isinstance(record, dict):
-                            read = converter(tuple(record))(record)
+                            if (keys := [*record]) != latest_keys:
+                                convert, latest_keys = converter(tuple(keys)), keys
+                            read = convert(record)
                         elif isinstance(record, Entry):
                             read = self._conversion.of_entry(record)
                         else:
@@ -85,13 +88,13 @@ class Reading:
             raise KazoeError(message.format(name=unused[0]))
         yield batch
 
-    def _files(self) -> Iterator[tuple[str, Records]]:
+    def _files(self) -> Iterator[tuple[str, Source]]:
         for given in self._inputs:
             for name, source in self._unpacker.open(given):
                 if isinstance(source, Unreadable):
                     self._note(name, source.place, source)
                 else:
-                    yield name, read_records(source, self._naming)
+                    yield name, source
             self._finished_bytes += given.size
             self._unpacker = Unpacker(self._naming.options.encoding)
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any
 
 from kazoe_query.language import _
 from kazoe_server.readers.markup import join_paragraphs, without_markup
 from kazoe_server.readers.names import TEXT_ROLES, Naming, Roles, usual_role
-from kazoe_server.readers.records import Entry, Record, Setting, Unreadable, too_large
+from kazoe_server.readers.records import Entry, Irrelevant, Record, Setting, Unreadable, too_large
 from kazoe_server.readers.summary import Summary
 from kazoe_server.readers.values import (
     as_fields,
@@ -26,12 +25,13 @@ MAX_LABEL_CHARACTERS = 2000
 """Of an id, a source and a URL together."""
 MAX_FIELDS = 200
 
-_ABSENT = "\0"
-"""A key that is put into each record, to stand for the parts that it lacks."""
+_NO_NAME = "\ud800"
+"""No record has it, since it is no text."""
 # What databases put where there is no date.
 _PLACEHOLDER_DATE = re.compile(r"(0000\D?00\D?00|0001\D?01\D?01|9999\D?12\D?31)(?!\d)")
 _TIME = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]|")
 _MORE_THAN_A_LABEL = re.compile(r"[<;。]|.{40}")
+_NO_FIELDS: dict[str, str] = {}
 _BESIDE_BODY = ("subhead", "lead", "caption")
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 
@@ -43,13 +43,14 @@ class Conversion:
         self.naming, self.summary = naming, Summary()
         self.converter = lru_cache(maxsize=1024)(self._converter)
         """For records with these keys. It raises Unreadable."""
-        self.dated = lru_cache(maxsize=1 << 16, typed=True)(self._dated)
+        self.dated = lru_cache(maxsize=1 << 16)(self._dated)
         self._entry_layout = lru_cache(maxsize=1024)(self._layout_without_markup)
 
     def of_entry(self, entry: Entry) -> Article | Delivery:
-        article = self._entry_layout(tuple(entry.record)).article(
-            entry.record, entry.withdrawn and bool(entry.identity)
-        )
+        if entry.withdrawn and not entry.identity:
+            raise Irrelevant(_("it is a cancellation that does not say of which item"))
+        layout = self._entry_layout(tuple(entry.record))
+        article = layout.article(entry.record, may_be_empty=entry.withdrawn)
         if not entry.identity and not entry.file:
             return article
         return Delivery(
@@ -67,7 +68,10 @@ class Conversion:
         if set(names) == set(Setting._fields):
             return _setting
         layout = _Layout(self, names, without_markup)
-        if set(names) == set(Article._fields) and not self.naming.options.names:
+        is_mapped = any(
+            not name or self.naming.mapped(role, names) for role, name in layout.mapped.items()
+        )
+        if set(names) == set(Article._fields) and not is_mapped:
             return layout.dumped_article
         return layout.converter()
 
@@ -75,15 +79,16 @@ class Conversion:
         return _Layout(self, names, str)
 
     def _dated(self, value: Any) -> tuple[str | None, str]:
-        if is_blank(str(value)) or _PLACEHOLDER_DATE.match(str(value)):
+        if is_blank(text := str(value)) or _PLACEHOLDER_DATE.match(text):
             return None, ""
         try:
-            return read_dated(value, self.naming.options.date_order)
+            day, time = read_dated(value, self.naming.options.date_order)
         except AmbiguousDate as error:
             advice = _("{cause}. Say which with --date-order")
             raise Unreadable(advice.format(cause=error)) from None
         except DateError as error:
             raise Unreadable(str(error)) from None
+        return day, time  # a plain tuple unpacks faster
 
 
 class _Layout:
@@ -105,37 +110,46 @@ class _Layout:
             self.kept = naming.mapped("fields", names)
 
     def converter(self) -> Callable[[Record], Article]:
-        """`article`, behind a short cut for the usual record: plain text, one name for each role.
+        """`article`, behind a short cut for the usual record: plain text under its best names.
 
         The short cut runs for every record, on one core, and so it calls as little as it can.
         """
-        has_choices = any(len(names) > 1 for names in self.roles.values())
-        if self.lacks_body or has_choices or self.roles.keys() - COLUMNS:
+        roles = self.roles
+        is_joined = len(roles.get("title", [])) > 1 or (
+            self.second_bodies and "body" in self.mapped
+        )
+        if self.lacks_body or is_joined or roles.keys() - COLUMNS:
             return self.article
-        chosen = [self.roles.get(role, [_ABSENT])[0] for role in COLUMNS]
-        others = [name for name in self.kept if name not in chosen]
-        pick, new = itemgetter(*chosen), tuple.__new__
-        dated, default_source = self.dated, self.default_source
+        best = [roles.get(role, [_NO_NAME])[0] for role in COLUMNS]
+        id_name, date_name, title_name, body_name, source_name, url_name = best
+        with_seconds = [names[0] for names in roles.values() if len(names) > 1]
+        others = [name for name in self.kept if name not in best]
+        dated, default_source, new = self.dated, self.default_source, tuple.__new__
         is_in_summary = False
 
         def convert(record: Record) -> Article:
             nonlocal is_in_summary
-            record[_ABSENT] = ""
-            id_, when, title, body, source, url = pick(record)
+            id_, when = record.get(id_name, ""), record.get(date_name, "")
+            title, body = record.get(title_name, ""), record.get(body_name, "")
+            source, url = record.get(source_name, ""), record.get(url_name, "")
+            if type(id_) is int:
+                id_ = str(id_)
             is_usual = (
                 type(id_) is type(when) is type(title) is type(body) is str
                 and type(source) is type(url) is str
                 and not ((text := body or title).isascii() or text.isspace())
-                and not ("<" in body or ";" in body or "<" in title or ";" in title or "\0" in id_)
+                and not ("<" in body or ";" in body or "+" in body or "<" in title or ";" in title)
+                and "\0" not in id_
                 and len(title) + len(body) <= MAX_ARTICLE_CHARACTERS
                 and len(id_) + len(source) + len(url) <= MAX_LABEL_CHARACTERS
+                and (not with_seconds or all(record[name] != "" for name in with_seconds))
             )
             if not (is_usual and is_in_summary):
                 article = self.article(record)
                 is_in_summary = is_in_summary or is_usual
                 return article
             day, time = dated(when)
-            fields = self._fields(record, others, title, body) if others else {}
+            fields = self._fields(record, others, title, body) if others else _NO_FIELDS
             source = source.strip() or default_source
             return new(Article, (id_.strip(), day, title, body, source, url.strip(), time, fields))
 

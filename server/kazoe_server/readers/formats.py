@@ -46,14 +46,12 @@ _NOT_READ = {
 _OTHER_EXTENSIONS = {".yaml": "YAML", ".yml": "YAML", ".toml": "TOML", ".jtd": "一太郎"}
 _OTHER_EXTENSIONS |= {".doc": "Word 97-2003", ".pptx": "PowerPoint", ".ppt": "PowerPoint"}
 _OTHER_EXTENSIONS |= {".odt": "OpenDocument Text", ".epub": "EPUB", ".msg": "Outlook"}
-_WEB_PAGE = re.compile(
-    r"(?is)(?:<\?xml[^>]*>|<!--.{0,2000}?-->|\s)*+<(?:!doctype html|html|head|table)[\s>]"
-)
+_WEB_PAGE = re.compile(r"(?is)(?:<\?xml[^>]*>|<!--.{0,2000}?-->|\s)*+<(?:!doctype html|html)[\s>]")
 _KH_CODER = re.compile(r"(?i)<(h[1-5])>.*</\1> *\n(?!\s*<(?!h[1-5]>))")
 
 
 def read_records(source: Source, naming: Naming) -> Records:
-    yield from (_binary_reader(source) or _text_reader(source, naming))(source, naming)
+    return (_binary_reader(source) or _text_reader(source, naming))(source, naming)
 
 
 def _binary_reader(source: Source) -> Reader | None:
@@ -82,16 +80,17 @@ def _text_reader(source: Source, naming: Naming) -> Reader:
         _refuse_unmarked_utf16(source)
     if re.match(r'(\[\s*)?\{\s*"', opening):
         return read_json
-    if _WEB_PAGE.match(opening) and not naming.options.element:
-        if source.suffix in (".xls", ".xlsx", ".csv", ".tsv"):
-            raise Unreadable(
-                _("it is HTML under a table's name. Open it in Excel and save it as xlsx")
-            )
+    is_page = _WEB_PAGE.match(opening) and not naming.options.element
+    if source.suffix in (".xls", ".xlsx", ".csv") and (is_page or opening[:6].lower() == "<table"):
+        raise Unreadable(_("it is HTML under a table's name. Open it in Excel and save it as xlsx"))
+    if is_page:
         return read_web_page
     if source.suffix in _BY_EXTENSION:
         return _BY_EXTENSION[source.suffix]
     if _KH_CODER.match(opening):
         raise not_read("KH Coder text")
+    if re.match(r"(?i)<(p|div)[\s>]", opening):
+        return read_web_page
     if re.match(r"<\?xml|<([^\s<>]+)[\s>](?s:.*)</", opening):
         return read_xml
     return _reader_of_layout(source, naming)
@@ -111,9 +110,9 @@ def _reader_of_layout(source: Source, naming: Naming) -> Reader:
         raise not_read(kind)
     if len(re.findall("[\0-\b]", opening[:1000])) > 2:
         raise Unreadable(_("it is not text, nor in a format that kazoe knows"))
-    if is_download(source):
-        return read_download
-    return read_table if looks_like_table(source, naming) else read_plain
+    if looks_like_table(source, naming):
+        return read_table
+    return read_download if is_download(source) else read_plain
 
 
 @cache

@@ -14,6 +14,7 @@ from kazoe_server.readers.nesting import articles_in
 from kazoe_server.readers.records import (
     MAX_RECORD_SIZE,
     Place,
+    Record,
     Records,
     Unreadable,
     too_large,
@@ -26,7 +27,7 @@ _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
 _ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*\n\s*\{", re.MULTILINE)
 _FIRST_KEY = re.compile(r'\{\s*"[^"]*"')
-_LONG_NUMBER = re.compile(rb"[0-9]{19}")
+_LONG_NUMBER = re.compile(rb"[:\[,]\s*-?[0-9]{20}")
 _BLOCK = 1 << 20
 
 
@@ -40,25 +41,31 @@ def read_json(source: Source, naming: Naming) -> Records:
 
 def _read_lines(source: Source, naming: Naming) -> Records:
     """A line that is flat, under the names of the one before it, takes the short way."""
-    number, body, id_ = 0, None, None
+    number, text_name, id_name = 0, None, None
     for lines in _line_batches(source):
         for line in lines:
             number += 1
             try:
                 value = orjson.loads(line)
-                if type(value.get(body)) is str and type(value.get(id_)) is not float:
+                if type(value.get(text_name)) is str and type(value.get(id_name)) is not float:
                     yield number, value
                     continue
+                text_name, id_name = _flat_names(value, naming)
                 if _LONG_NUMBER.search(line):  # orjson rounds it
-                    value = _read_odd_line(line, source)
+                    value, text_name = _read_odd_line(line, source), None
             except (orjson.JSONDecodeError, AttributeError):
                 if not (line := line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a,")):
                     continue
                 value = _read_odd_line(line, source)
-            if isinstance(value, dict):
-                body = next(iter(naming.full_text_names(value)), None)
-                id_ = next(iter(naming.roles(value).get("id", [])), None)
             yield from _records(number, value, naming)
+
+
+def _flat_names(record: Record, naming: Naming) -> tuple[str | None, str | None]:
+    """Those of its text and its id. A mere title does not show that no text is nested beside it."""
+    roles, texts = naming.roles(record), naming.full_text_names(record)
+    if not texts and not any(isinstance(value, list | dict) for value in record.values()):
+        texts = roles.get("body", []) + roles.get("title", [])
+    return next(iter(texts), None), next(iter(roles.get("id", [])), None)
 
 
 def _line_batches(source: Source) -> Iterator[list[bytes]]:

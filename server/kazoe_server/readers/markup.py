@@ -41,6 +41,7 @@ _TELLING_TAG = re.compile(r"<(?:br|hr|p) ?/?>|<[a-z][a-z0-9]*\s+[a-z-]+=[\"'\w][
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _DATA_URL = re.compile(r"data:[\w/+.;=-]{0,100};base64,[A-Za-z0-9+/=]*")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{40,}+\s*+)++[A-Za-z0-9+/]*={0,2}\s*")
+_BASE64_AMID_TEXT = re.compile(r"(?<![!-~])(?:[A-Za-z0-9+/]{60,}+\n?)++(?:[A-Za-z0-9+/]*+=++)?")
 _BLANKS = re.compile(r"[ \t\r\n]+")
 _PARAGRAPH = "\u2029"
 
@@ -62,7 +63,7 @@ def without_markup(text: str) -> str:
         text = html_to_text(text)
     elif "&" in text:
         text = _ENTITY.sub(_character, text)
-    return _DATA_URL.sub("", text) if ";base64," in text else text
+    return text
 
 
 def html_to_text(text: str) -> str:
@@ -70,9 +71,14 @@ def html_to_text(text: str) -> str:
     return _laid_out(_pieces(etree.fromstring(f"<body>{_with_brackets_kept(text)}", parser)[0]))
 
 
-def is_base64(text: str) -> bool:
-    """A digest in hexadecimal has the same letters, but in one case."""
-    return bool(_BASE64.fullmatch(text)) and text not in (text.lower(), text.upper())
+def without_base64(text: str) -> str:
+    if _is_base64(text):
+        return ""
+    if ";base64," in text:
+        text = _DATA_URL.sub("", text)
+    if "+" in text:  # which next to no picture lacks, and most prose does
+        text = _BASE64_AMID_TEXT.sub(lambda run: "" if _is_base64(run[0]) else run[0], text)
+    return text
 
 
 def join_paragraphs(paragraphs: Iterable[str]) -> str:
@@ -80,6 +86,11 @@ def join_paragraphs(paragraphs: Iterable[str]) -> str:
     present = (each for each in paragraphs if each.strip())
     ended = (each if each.endswith(("。", "\n")) else f"{each}\n" for each in present)
     return "\n".join(ended).rstrip("\n")
+
+
+def _is_base64(text: str) -> bool:
+    """A digest in hexadecimal has the same letters, but in one case."""
+    return bool(_BASE64.fullmatch(text)) and text not in (text.lower(), text.upper())
 
 
 def _is_html(text: str) -> bool:
@@ -157,7 +168,7 @@ def _laid_out(pieces: Iterable[str]) -> str:
     """Blank lines, as two <br> make them, part paragraphs too."""
     text = "".join(pieces).replace("\xa0", " ")
     paragraphs = re.split(rf"{_PARAGRAPH}|\n[ \t\r]*\n", text)
-    return join_paragraphs(map(_without_empty_lines, paragraphs))
+    return join_paragraphs(map(without_base64, map(_without_empty_lines, paragraphs)))
 
 
 def _without_empty_lines(paragraph: str) -> str:

@@ -46,14 +46,9 @@ def _lifted(record: Record, naming: Naming) -> Record:
 
 def _members(record: Record, naming: Naming, depth: int) -> list[Any] | None:
     """The list in `{"title": "Export", "items": [...]}`; None if the record is an article."""
-    lists = {name: value for name, value in record.items() if isinstance(value, list)}
-    if any(
-        _are_paragraphs(lists.get(name), record, naming)
-        for name in record
-        if _is_body(name, naming)
-    ):
+    if any(_is_own_text(name, record, naming) for name in record):
         return None
-    groups = list(lists.values())
+    groups = [value for value in record.values() if isinstance(value, list)]
     if all(isinstance(value, dict) for value in record.values()) and not naming.has_text(record):
         groups.append([{"id": key, **value} for key, value in record.items()])
     # Beside a title of its own, a list of titles is more likely an article's links.
@@ -68,16 +63,20 @@ def _members(record: Record, naming: Naming, depth: int) -> list[Any] | None:
     return None
 
 
-def _is_body(name: str, naming: Naming) -> bool:
-    """Also where the user names the key inside the paragraphs."""
-    return bool(naming.full_text_names([name])) or plain_name(name) in ("paragraphs", "sections")
+def _is_own_text(name: str, record: Record, naming: Naming) -> bool:
+    """Text, empty or in paragraphs, as against a list of articles that is called `content`.
 
-
-def _are_paragraphs(values: list[Any] | None, parent: Record, naming: Naming) -> bool:
-    """Articles have a date or a URL of their own, or a title where their parent has none."""
-    own = {role for member in _objects(values or []) for role in naming.roles(member)}
-    is_titled = "title" in own and "title" not in naming.roles(parent)
-    return bool(values) and not (is_titled or own & {"date", "url"})
+    Articles have a date or a URL of their own, or a title where their parent has none.
+    """
+    value = record[name]
+    # The user may have named a key inside the paragraphs.
+    if not naming.full_text_names([name]) and plain_name(name) not in ("paragraphs", "sections"):
+        return False
+    if not isinstance(value, list):
+        return not isinstance(value, dict)
+    own = {role for member in _objects(value) for role in naming.roles(member)}
+    is_titled = "title" in own and "title" not in naming.roles(record)
+    return bool(value) and not (is_titled or own & {"date", "url"})
 
 
 def _with_mapped_paragraphs(record: Record, naming: Naming) -> Record:

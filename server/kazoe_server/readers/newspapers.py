@@ -103,10 +103,13 @@ class _Style(NamedTuple):
 
 def _style(source: Source) -> _Style | None:
     """None for other text, such as one article with a list of dates in it."""
-    lines = [line for line in source.opening.split("\n") if line.strip()]
-    for at, line in enumerate(lines[:20]):
+    lines = [line.strip() for line in source.opening.split("\n")]
+    for at, line in enumerate(lines[:30]):
         if _dateline(line, is_print=True):
-            return _Style(is_print=True, headline_is_above=at > 0)
+            above, below = lines[at - 1] if at else "", "".join(lines[at + 1 : at + 2])
+            is_below = not any(lines[:at]) or (not above and below and "。" not in below)
+            return _Style(is_print=True, headline_is_above=not is_below)
+    lines = list(filter(None, lines))
     places = [at for at, line in enumerate(lines) if _dateline(line, is_print=False)]
     are_apart = all(later - at > 2 for at, later in pairwise(places))
     if len(places) < 2 or places[0] != 1 or not are_apart:

@@ -18,6 +18,7 @@ TOP_ROWS = 50
 """A header stands within this many rows that are not empty."""
 
 SEPARATORS = ",\t;|"
+_PADDING = " \t\n\xa0\ufeff\x1a"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 # How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
 _PROTECTED = re.compile(r'="(.*)"|\'([-=+@].*)', re.DOTALL)
@@ -151,7 +152,9 @@ def _sheet_rows(name: str, rows: Iterable[Cells]) -> Rows:
 
 
 def _tidy(cell: str) -> str:
+    if cell[:1].isalnum() and cell[-1] not in _PADDING:  # as most are
+        return cell
     # An ideographic space at the start is a paragraph's indent, and stays.
-    cell = "" if cell.isspace() else cell.strip(" \t\n\xa0\ufeff\x1a")
+    cell = "" if cell.isspace() else cell.strip(_PADDING)
     protected = cell.startswith(("=", "'")) and _PROTECTED.fullmatch(cell)
     return (protected[1] or protected[2] or "") if protected else cell

@@ -58,9 +58,9 @@ def _records(header: Cells, rows: Rows, naming: Naming) -> Records:
             yield place, row
         elif row == header:  # exports repeat it on each page
             continue
-        elif len(names) > 2 and needed > 1 and not any(cell != "" for cell in row[1:]):
+        elif len(names) > 2 and needed > 1 and row[1:].count("") == len(row) - 1:
             yield place, Irrelevant(_("a note: {text}").format(text=str(row[0])[:40]))
-        elif len(row) < needed or any(cell != "" for cell in row[len(names) :]):
+        elif len(row) < needed or set(row[len(names) :]) - {""}:
             cause = _(
                 "it has {cells} cells under {names} names. "
                 "Text with a separator or a line break in it needs quotes around it"

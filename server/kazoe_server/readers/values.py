@@ -5,7 +5,7 @@ from datetime import datetime, time
 from typing import Any
 
 from kazoe_query.language import _
-from kazoe_server.readers.markup import is_base64, join_paragraphs
+from kazoe_server.readers.markup import join_paragraphs, without_base64
 from kazoe_server.readers.names import TEXT_ROLES, usual_role
 from kazoe_server.readers.records import Record, Unreadable
 
@@ -43,8 +43,7 @@ def as_prose(value: Any, clean: Callable[[str], str], depth: int = 0) -> str:
         paragraphs = [as_prose(each, clean, depth + 1) for each in value]
         fresh = [new for new, old in zip(paragraphs, ["", *paragraphs], strict=False) if new != old]
         return join_paragraphs(fresh)
-    text = clean(as_text(value))
-    return "" if is_base64(text) else text
+    return without_base64(clean(as_text(value)))
 
 
 def as_fields(
@@ -62,8 +61,8 @@ def as_fields(
         yield name, None if is_data else ", ".join(filter(None, texts))
     else:
         text = as_text(value).strip()
-        is_data = is_base64(text) or (isinstance(value, bytes) and "\ufffd" in text)
-        yield name, None if is_data else clean(text)
+        kept = "" if isinstance(value, bytes) and "\ufffd" in text else without_base64(text)
+        yield name, None if text and not kept else clean(kept)
 
 
 def prose_length(value: Any) -> int:

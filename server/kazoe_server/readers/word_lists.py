@@ -12,7 +12,9 @@ def read_word_list(path: Path) -> list[str]:
     words = []
     with path.open("rb") as file:
         try:
-            for _, rows in sheets(Source(str(path), file), lambda top: (sum(map(len, top)), 0)):
+            for _sheet, rows in sheets(
+                Source(str(path), file), lambda top: (sum(map(len, top)), 0)
+            ):
                 for place, row in rows:
                     if isinstance(row, Unreadable):
                         raise Unreadable(str(row), place)

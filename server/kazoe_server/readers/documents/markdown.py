@@ -20,20 +20,15 @@ def read_markdown(source: Source, naming: Naming) -> Records:
     text, record = source.whole_text(2 * MAX_ARTICLE_CHARACTERS), {}
     if front := FRONT_MATTER.match(text):
         text, record = text[front.end() :], _front_matter(front[2], is_toml=front[1] == "+++")
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(text)
     # CommonMark leaves the stars of **「強調」**を in the text.
-    html = re.sub(
-        r"\*\*([^*\n]+)\*\*", r"\1", MarkdownIt().enable(["table", "strikethrough"]).render(text)
-    )
-    body, roles = html_to_text(html), naming.roles(record)
-    if "title" in roles or not html.startswith("<h"):
-        record["body"] = body
-    else:
-        headed = headed_text(body, naming)
-        if "date" in roles:
-            del headed["date"]
-        record |= headed
-    if any(record.values()):
-        yield "", file_entry(source, record, naming)
+    body = re.sub(r"\*\*([^*\n]+)\*\*", r"\1", html_to_text(html))
+    roles = naming.roles(record)
+    parts = {"body": body} if "title" in roles else headed_text(body, naming)
+    if "date" in roles:
+        parts.pop("date", None)
+    if body or record:
+        yield "", file_entry(source, record | parts, naming)
 
 
 def _front_matter(text: str, is_toml: bool) -> Record:

@@ -32,7 +32,7 @@ def rss_entry(item: Element) -> Entry | Irrelevant:
 def atom_entry(entry: Element) -> Entry:
     if local_name(entry) == "deleted-entry":  # RFC 6721
         id_, when = first(entry, ".@ref"), instant(entry, ".@when")
-        return Entry({"id": id_}, _atom_identity(entry, id_), updated=when, withdrawn=True)
+        return Entry({"id": id_}, id_, updated=when, withdrawn=True)
     id_ = first(entry, "id")
     links = [each for each in find(entry, "link") if each.get("rel", "alternate") == "alternate"]
     record: Record = {
@@ -52,21 +52,26 @@ def atom_entry(entry: Element) -> Entry:
 
 def false_ids(entries: Iterable[Entry]) -> set[str]:
     """Ids that different articles share, as when every notice links to the same page."""
-    articles = defaultdict(set)
+    by_id = defaultdict(list)
     for entry in entries:
-        if not entry.withdrawn:
-            id_, url, title = (entry.record.get(name) for name in ("id", "url", "title"))
-            # Revisions differ in their time, and may differ in anything else.
-            articles[id_, entry.updated].add(title if entry.identity or id_ == url else "")
-            articles[id_, "ever"].add(url if entry.identity else "")
-    return {str(id_) for (id_, _updated), found in articles.items() if len(found) > 1}
+        if entry.identity or entry.record["id"] == entry.record["url"]:
+            by_id[entry.record["id"]].append(entry)
+    return {id_ for id_, sharing in by_id.items() if _differ(sharing)}
+
+
+def _differ(entries: list[Entry]) -> bool:
+    """Revisions may change the title, but each has a time of its own, and they keep their link."""
+    titles, urls = ({entry.record[name] for entry in entries} for name in ("title", "url"))
+    times = {entry.updated for entry in entries}
+    return len(titles) > 1 and (len(times) == 1 or len(urls) > 1)
 
 
 def _atom_identity(entry: Element, id_: str) -> str:
-    """An id should be a URI. One that is a bare number holds within its feed only."""
+    """An id should be a URI. A bare number may be a place in today's list, and proves little."""
     if not id_ or ":" in id_:
         return id_
-    return f"atom:{first(entry, '../id ../title')}:{id_}"
+    feed, evidence = first(entry, "../id ../title"), first(entry, "link@href published title")
+    return f"atom:{feed}:{id_}:{evidence}"
 
 
 def _atom_text(entry: Element, name: str) -> str:

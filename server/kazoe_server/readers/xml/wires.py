@@ -1,7 +1,7 @@
 """What news agencies send: NewsML 1, NewsML-G2 and NITF."""
 
 from kazoe_query.language import _
-from kazoe_server.readers.markup import Element, is_base64, local_name, text_of
+from kazoe_server.readers.markup import Element, local_name, text_of
 from kazoe_server.readers.records import Entry, Record, Unreadable
 from kazoe_server.readers.xml.paths import every, find, first, instant
 
@@ -73,7 +73,7 @@ def _story(
         "title": titles[:1],
         "subhead": titles[1:] + every(item, f"{subheads} **/hl2", True),
         "lead": every(item, "**/body.head/abstract"),
-        "body": [text for part in parts for text in _texts(part) if not is_base64(text)],
+        "body": [text for part in parts for text in _texts(part)],
         "caption": every(item, captions, True),
     }
 

@@ -34,7 +34,7 @@ def has_decimal_commas(column: Iterable[Any]) -> bool:
     return commas > sum(bool(re.search(r"\.(\d\d?|\d{4,})$|,\d{3}[,.]", each)) for each in written)
 
 
-def read_figure(cell: Any, decimal_commas: bool = False) -> float | None:
+def read_value(cell: Any, decimal_commas: bool = False) -> float | None:
     if type(cell) in (int, float):
         return float(cell)
     text = _GROUPING.sub("", _AROUND.sub("", _plain(cell))).strip().translate(_MINUS)
