@@ -382,3 +382,21 @@ def test_a_lead_in_a_column_of_its_own_opens_the_body(tmp_path):
     rows = [["リード", "本文"], ["雪だ。", "列車が止まった。"], ["雨だ。", "雨だ。傘が売れた。"]]
     articles, _ = read(write(tmp_path / "a.csv", table(rows)))
     assert [each.body for each in articles] == ["雪だ。\n列車が止まった。", "雨だ。傘が売れた。"]
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_stray_quotes_in_tsv_never_merge_rows(tmp_path, has_ids):
+    chance = random.Random(6)
+    for _ in range(200):
+        texts = chance.choices(['"引用の始め', '画面は27"', '"幻"の魚', "普通の文"], k=12)
+        rows = [[str(n), texts[2 * n], texts[2 * n + 1]][not has_ids :] for n in range(6)]
+        text = "\n".join(map("\t".join, [["id", "title", "body"][not has_ids :], *rows]))
+        articles, problems = read(write(tmp_path / "a.tsv", text))
+        assert ([list(each[2:4]) for each in articles], problems) == ([r[-2:] for r in rows], [])
+
+
+def test_stray_quotes_in_csv_cost_their_own_row(tmp_path):
+    text = 'id,title,body\n1,一,"引用の始め\n2,二,普通の文\n3,三,画面は27"\n'
+    articles, [problem] = read(write(tmp_path / "a.csv", text))
+    assert [each.id for each in articles] == ["2", "3"]
+    assert "a.csv:2: a quote is out of place" in problem

@@ -95,3 +95,70 @@ def test_workbook(tmp_path):
 def test_faults_are_named(text, column, message):
     with pytest.raises(KazoeError, match=message):
         values(text, column)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "年月,率\n2005年11月,-\n　　12月,4.4\n2006年1月,4.5\n",
+        "年月,率\n2005/ 11,-\n12,4.4\n2006/ 1,4.5\n",
+        "年月,,率\n2005年,11月,-\n,12月,4.4\n2006年,1月,4.5\n",
+        "年度,月,率\n2005,12月,4.4\n,1月,4.5\n",
+        "時点,率\n2005年,9\n2005年度,9\n2005年11月,-\n2005年12月,4.4\n2006年1月,4.5\n",
+        "code,time_code,時間軸（月）,value\n1,2005001212,2005年12月,4.4\n1,2006000101,2006年1月,4.5\n",
+        "cat_code,time_code,value\n1,2005001212,4.4\n1,2006000101,4.5\n",
+        "年月,率\n2005年12月,4.4\n2006年1月,4.5\n1) 速報値,9\n",
+    ],
+)
+def test_months_as_statistics_offices_write_them(text):
+    assert values(text) == MONTHLY
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "品目,総合,食料,a,b\nItem,All,Food,c,d\n符号,0001,0002,3,4\nウエイト,3000000000,900000000,1,2\n",
+        "統計表\n2024/01/16 15:00\n,物価,物価,物価,物価\n系列名称,総合,食料,a,b\nコード,X,Food,Y,Z\n"
+        "収録開始期,1970/01,1971/01,1972/01,1973/01\n",
+    ],
+)
+@pytest.mark.parametrize("column", ["食料", "food"])
+def test_columns_go_by_their_names_among_codes_and_weights(above, column):
+    text = f"{above}2005/12,1,4.4,1,1\n2006/01,2,4.5,1,1\n"
+    assert read_series("s.csv", text.encode(), column) == ("食料", MONTHLY)
+
+
+def test_rows_for_two_regions_are_asked_about():
+    rows = [("2005年12月", 4.4), ("2006年1月", 4.5)]
+    text = "時点,area_code,品目,地域,値\n" + "".join(
+        f"{month},{code},{item},{area},{value * factor * code}\n"
+        for month, value in rows
+        for item, factor in (("総合", 1), ("食料", 3))
+        for area, code in (("全国", 1), ("東京都", 2))
+    )
+    with pytest.raises(
+        KazoeError, match=r"品目: 総合, 食料; 地域: 全国, 東京都.* column:総合/全国"
+    ):
+        values(text)
+    with pytest.raises(KazoeError, match="column:東京都/総合"):
+        values(text, "東京都")
+    assert read_series("s.csv", text.encode(), "総合/全国") == ("値/総合/全国", MONTHLY)
+
+
+def test_polls_that_fall_on_one_day_are_said_to_be_averaged():
+    text = b"date,by,rate\n2009-01-10,a,20\n2009-01-10,b,22\n2009-02-06,a,18\n2009-02-08,b,19\n"
+    assert read_series("s.csv", text).name == "rate (the mean where rows share a date)"
+    assert [each.value for each in read_series("s.csv", text, "b").values] == [22, 19]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("年月,率\n2005年11月,1\n12月,2\n1月,3\n", 's.csv:4: the date "1月"'),
+        ("年,月,率\n2005,11,1\n,12,2\n,1,3\n", 's.csv:4: the date "1月"'),
+        ("年月,率\n2005年1月,1\n2005年2月,2\n2005年1月,3\n", "s.csv:4: an earlier row"),
+    ],
+)
+def test_a_date_in_doubt_is_asked_about(text, message):
+    with pytest.raises(KazoeError, match=message):
+        values(text)

@@ -160,3 +160,12 @@ def test_the_caption_of_a_picture_follows_the_article(tmp_path, feed):
     text = feed.format('xmlns:m="http://search.yahoo.com/mrss/"', inner)
     [article], _ = read(write(tmp_path / "a.xml", text))
     assert (article.title, article.body) == ("祭り", "本文。\n説明")
+
+
+def test_no_prose_of_an_element_is_dropped(tmp_path):
+    text = """<report><head><title>地震</title><area>沖縄</area><area>奄美</area></head>
+        <part><title>被害</title><text>けが人はない。</text></part>
+        <photo><id>p1</id><caption>港の様子</caption></photo><note>津波はない。</note></report>"""
+    [article], _ = read(write(tmp_path / "a.xml", text), element="report")
+    assert (article.title, article.body) == ("地震", "被害\n\nけが人はない。\n港の様子")
+    assert article.fields == {"area": "沖縄, 奄美", "photo.id": "p1", "note": "津波はない。"}

@@ -96,3 +96,31 @@ def test_any_zone_gives_the_japanese_day():
         moment = datetime.fromtimestamp(chance.randrange(10**8, 2 * 10**9), zone)
         for spelling in (moment.isoformat(), str(moment), format_datetime(moment)):
             assert read_day(spelling) == moment.astimezone(JST).date(), spelling
+
+
+@pytest.mark.parametrize(
+    ("value", "time"),
+    [
+        ("Sun Jan 15 2006 15:05:00 GMT-0500 (Eastern Standard Time)", "05:05"),
+        ("Mon Jan 16 2006 09:00:00 GMT+0900 (日本標準時)", "09:00"),
+        ("1/16/2006, 12:30:00\u202fAM", "00:30"),
+        ("2006年1月16日 午後3時", "15:00"),
+        (38733.75, "18:00"),
+        ("2006-01-16T00:00:00+09:00", "00:00"),
+        ("2006-01-16 00:00:00", ""),
+        ("2006/1/16 25:30", ""),
+    ],
+)
+def test_the_time_of_day(value, time):
+    assert read_dated(value) == ("2006-01-16", time)
+
+
+@pytest.mark.parametrize("value", ["2006年2月", "2006-02", 200602, "平成18年2月", "Feb-06"])
+def test_a_month_stands_on_its_first_day(value):
+    assert read_dated(value) == ("2006-02-01", "")
+
+
+def test_six_digits_that_are_a_day():
+    with pytest.raises(AmbiguousDate):
+        read_dated("160105")
+    assert read_dated("200105", "ymd").day == "2020-01-05"

@@ -27,7 +27,7 @@ _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
 _ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*\n\s*\{", re.MULTILINE)
 _FIRST_KEY = re.compile(r'\{\s*"[^"]*"')
-_LONG_NUMBER = re.compile(rb"[:\[,]\s*-?[0-9]{20}")
+_LONG_NUMBER = re.compile(rb"[:\[,]\s*-?[0-9]{19}")
 _BLOCK = 1 << 20
 
 

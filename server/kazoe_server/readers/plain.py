@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from kazoe_query.fold import fold
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.records import Entry, Record, Records
 from kazoe_server.readers.source import Source
@@ -62,9 +63,17 @@ def headed_text(text: str, naming: Naming) -> Record:
     dated = [at for at in heading if is_day(lines[at], naming)]
     day = lines.pop(dated[0]) if dated else None
     first, _newline, rest = "\n".join(lines).lstrip("\n").partition("\n")
-    has_title = rest and len(first) <= _LONGEST_TITLE and not first.endswith(("。", "、"))
-    title, body = (first.strip(), rest) if has_title else ("", f"{first}\n{rest}")
+    title, body = (first.strip(), rest) if _is_title(first, rest) else ("", f"{first}\n{rest}")
     return {"date": day, "title": title, "body": body.strip("\n")}
+
+
+def _is_title(line: str, rest: str) -> bool:
+    """It is no sentence, nor the first line of one that is wrapped."""
+    if not rest or len(line) > _LONGEST_TITLE or line.endswith(("。", "、")):
+        return False
+    following = rest[: 10 * _LONGEST_TITLE]
+    is_full = abs(len(line) - max(map(len, following.split("\n")))) <= 1
+    return not is_full or fold(f"{line}\n{following}").startswith(fold(line) + "\n")
 
 
 def is_day(line: str, naming: Naming) -> bool:

@@ -83,8 +83,9 @@ def longest_prose(record: Record) -> str | None:
 
 def no_text(record: Record) -> Unreadable:
     """The fault of a record whose names are all unknown, with the name that would work."""
-    words = (name for name, value in record.items() if not as_text(value).isascii())
-    longest = max(words, key=lambda name: len(as_text(record[name])), default="NAME")
+    texts = {name: as_text(value) for name, value in record.items()}
+    words = [name for name, text in texts.items() if any(map(str.isalpha, text))]
+    longest = max(words, key=lambda n: (not texts[n].isascii(), len(texts[n])), default="NAME")
     cause = _("no text is found under its names ({names}). Use --map body={name}")
     listed = ", ".join(name[:30] for name in list(record)[:20] if name)
     return Unreadable(cause.format(names=listed, name=longest_prose(record) or longest))

@@ -70,13 +70,11 @@ def _collected(rows: Rows) -> tuple[list[Place], list[Cells]]:
 def _with_dates_down(places: list[Place], rows: list[Cells]) -> tuple[list[Place], list[Cells]]:
     """Statistics offices often run the dates along the top.
 
-    The Bank of Japan has a row of each series' first month, which is why the dates must differ,
-    and be more than run down the side.
+    The Bank of Japan has a row of each series' first month, but its dates run down the side.
     """
-    down = sum(any(map(is_plainly_date, row[:1])) for row in rows[: 2 * TOP_ROWS])
+    dated = [at for at, row in enumerate(rows[: 2 * TOP_ROWS]) if is_plainly_date(row[0])]
     for at, row in enumerate(rows[:TOP_ROWS]):
-        dates = set(filter(is_plainly_date, row))
-        if len(dates) > max(3, len(row) / 2) and down <= 3:
+        if at >= max(dated, default=0) and sum(map(is_plainly_date, row)) > max(3, len(row) / 2):
             columns = _transposed(rows[at:])
             return [_("column {number}").format(number=n + 1) for n in range(len(columns))], columns
     return places, rows

@@ -1,0 +1,72 @@
+import random
+
+import endec
+import pytest
+
+from indexing.tools import read, write
+
+JAPANESE = ["utf-8", "shift_jis", "euc-jp", "iso-2022-jp"]
+FEED = '<?xml version="1.0" encoding="{}"?><rss><item><title>{}</title></item></rss>'
+
+
+def bodies(path, **options):
+    articles, problems = read(path, **options)
+    return [each.body for each in articles], problems
+
+
+@pytest.mark.parametrize("encoding", JAPANESE)
+@pytest.mark.parametrize("is_named", [False, True])
+def test_characters_that_only_windows_has(tmp_path, encoding, is_named):
+    text = "①髙島屋の山﨑さんが㈱を設立した。"
+    path = write(tmp_path / "a.csv", endec.encode(f"body\n{text}\n", encoding))
+    assert bodies(path, encoding=encoding if is_named else None) == ([text], [])
+
+
+def test_half_width_kana_in_iso_2022_jp(tmp_path):
+    assert bodies(write(tmp_path / "a.txt", "ﾃｽﾄです。", "iso2022_jp_ext")) == (["ﾃｽﾄです。"], [])
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "title"),
+    [
+        ("Shift_JIS-2004", "shift_jis_2004", "鷗と𠮟"),
+        ("ISO-8859-1", "cp1252", "Pokémon™"),
+        ("Shift_JIS", "cp932", "ｱｲｳｴ"),
+        ("EUC-JP", "euc_jp", "亜"),
+        ("Shift_JIS", "utf-8", "変換された"),
+        ("UTF-8", "cp932", "保存し直した"),
+        ("UTF-16", "cp932", "保存し直した"),
+        ("no-such", "cp932", "保存し直した"),
+    ],
+)
+def test_a_declaration_holds_where_it_fits_the_bytes(tmp_path, declared, actual, title):
+    [article], _ = read(write(tmp_path / "a.xml", FEED.format(declared, title), actual))
+    assert article.title == title
+
+
+@pytest.mark.parametrize("encoding", JAPANESE)
+def test_a_file_that_starts_with_much_ascii(tmp_path, encoding):
+    text = "body\n" + "only english here\n" * 20_000 + "最後は日本語です。\n"
+    found, problems = bodies(write(tmp_path / "a.csv", endec.encode(text, encoding)))
+    assert (found[-1], problems) == ("最後は日本語です。", [])
+
+
+@pytest.mark.parametrize("encoding", JAPANESE)
+def test_a_broken_character_costs_only_its_row(tmp_path, encoding):
+    chance = random.Random(2)
+    for _ in range(20):
+        texts = [f"{n}番目の記事は長い。" for n in range(chance.randint(4, 30))]
+        lines = [endec.encode(text, encoding) for text in texts]
+        broken = chance.randrange(len(lines))
+        lines[broken] += b"\xff"
+        found, [problem] = bodies(write(tmp_path / "a.csv", b"\n".join([b"body", *lines])))
+        assert found == texts[:broken] + texts[broken + 1 :]
+        assert f"a.csv:{broken + 2}: it is not {encoding} text" in problem
+
+
+@pytest.mark.parametrize("encoding", JAPANESE)
+def test_one_long_line_is_never_cut_inside_a_character(tmp_path, encoding):
+    chance = random.Random(4)
+    texts = ["".join(chance.choices("表示がぜ能ソ髙,x", k=50)) + "。" for _ in range(4000)]
+    document = "[" + ",".join(f'{{"body":"{text}"}}' for text in texts) + "]"
+    assert bodies(write(tmp_path / "a.json", endec.encode(document, encoding))) == (texts, [])
