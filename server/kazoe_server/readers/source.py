@@ -16,8 +16,7 @@ from typing import IO, Any, cast
 from isal import isal_zlib
 
 from kazoe_query.language import _
-from kazoe_server.readers.decoding import as_utf8, encoding_of
-from kazoe_server.readers.decoding import codec_name as codec_name
+from kazoe_server.readers.decoding import as_utf8, codec_name, encoding_of
 from kazoe_server.readers.records import MAX_RECORD_SIZE, Unreadable, too_large
 
 STREAM_ERRORS: tuple[type[Exception], ...] = (
