@@ -2,6 +2,7 @@ import math
 import random
 import re
 from collections import Counter
+from itertools import product
 
 import pytest
 from scipy.stats import chi2_contingency
@@ -111,6 +112,13 @@ def test_terms_are_whole_compounds_as_written_and_outside_boilerplate(tmp_path):
         ("NHK交響楽団", 2),
         ("長澤", 2),
     }
+
+
+def test_a_large_vocabulary_is_read_back(tmp_path):
+    names = ["".join(letters) for letters in product("bcdfghjk", repeat=3)]
+    articles = [article(f"{n}", f"台風と{names[n % 512]}。") for n in range(512 + 400)]
+    engine = Engine(tmp_path, articles, PARTS)
+    assert sorted(engine.column("related 台風 limit:all", "term")) == names[:400]
 
 
 def test_copies_of_one_story_are_not_boilerplate(tmp_path):

@@ -89,7 +89,7 @@ def _word_offers(
         return
     words, meant = snapshot.cached(WordIndex.load), f"{query.text.rstrip()} as:word"
     for term in wanted_terms(pattern)[:_MOST_TERMS]:
-        if not 0 < len(text := _plain_text(term)) <= _LONGEST_WORD:
+        if not 0 < len(text := _plain_text(term)) <= _LONGEST_WORD or not words.is_word(text):
             continue
         typed = _typed(query, term)
         if hits and (longer := enclosing_word(words, text, selection.scope)):

@@ -69,6 +69,7 @@ def _by_keys(query: Query, context: Context, selection: Selection) -> Result:
     for tally in _tallies(query, selection):
         tables.append(add_up(tally, grouped, list(axes.values())))
         totals.append(int(tables[-1].hits.sum() + tally[grouped.last - grouped.first :].sum()))
+        del tally  # so that the next one takes over its memory
 
     notes = _undated_notes(query, sum(totals) - sum(int(table.hits.sum()) for table in tables))
     result = Result("counts", _cells(query, axes, tables), notes, _meta(query, list(axes)))

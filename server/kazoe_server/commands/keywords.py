@@ -4,7 +4,7 @@ Terms are ranked as whole compounds outside boilerplate. A row's `articles` is t
 index, so that it is exactly what the row's `query` finds.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
@@ -12,8 +12,7 @@ import numpy as np
 from kazoe_query.errors import QueryError
 from kazoe_query.language import _
 from kazoe_query.rewriting import argument_as_typed, joined, options_as_typed
-from kazoe_query.syntax import Query, Term
-from kazoe_query.terms import spell_literal
+from kazoe_query.syntax import Phrase, Query, Term
 from kazoe_server.commands.advice import advised
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.selection import Selection, select
@@ -62,10 +61,7 @@ def keywords(query: Query, context: Context) -> Result:
         return advised(Result("keywords", (), notes, meta), query, selection, [1])
 
     ranked = ranked_terms(words, terms, inside, log_likelihood(inside, outside), query.pattern)
-    rows = (
-        _row(query, term, int(np.count_nonzero(words.mark(term.phrase, scope))), operator="")
-        for term in ranked
-    )
+    rows = _rows(query, ranked, lambda phrase: int(np.count_nonzero(words.mark(phrase, scope))), "")
     return _result("keywords", rows, meta, query, selection)
 
 
@@ -90,10 +86,7 @@ def related(query: Query, context: Context) -> Result:
         "measure": "logDice",
         "links": _links(terms, sentences, nodes),
     }
-    rows = (
-        _row(query, term, sentences.articles_with(term.phrase), operator="NEAR")
-        for term in chain(nodes, ranked)
-    )
+    rows = _rows(query, chain(nodes, ranked), sentences.articles_with, "NEAR")
     return _result("related", rows, meta, query, selection)
 
 
@@ -120,25 +113,26 @@ def _links(terms: Terms, sentences: Sentences, nodes: Sequence[Ranked]) -> list[
     ]
 
 
-def _row(query: Query, term: Ranked, articles: int, operator: str) -> Row:
-    pattern = argument_as_typed(query)
+def _rows(
+    query: Query, ranked: Iterable[Ranked], count: Callable[[Phrase], int], operator: str
+) -> Iterator[Row]:
+    pattern, filters = argument_as_typed(query), options_as_typed(query, *_FILTERS)
     if query.pattern and not isinstance(query.pattern, Term):
         pattern = f"({pattern})"
-    filters = options_as_typed(query, *_FILTERS)
-    opening = joined("search", spell_literal(term.text), operator, pattern, "as:word", filters)
-    return {
-        "term": term.text,
-        "articles": articles,
-        "score": round(term.score, 2),
-        "query": opening,
-    }
+    for term in ranked:
+        # With `in:`, a term of the other field has no hits to open.
+        if articles := count(term.phrase):
+            yield {
+                "term": term.text,
+                "articles": articles,
+                "score": round(term.score, 2),
+                "query": joined("search", term.word, operator, pattern, "as:word", filters),
+            }
 
 
 def _result(
     kind: str, rows: Iterator[Row], meta: Row, query: Query, selection: Selection
 ) -> Result:
-    # With `in:`, a term of the other field has no hits to open.
-    rows = (row for row in rows if row["articles"])
     first = list(islice(rows, 1))
     notes = (
         [] if first or query.options.limit == 0 else [_("No word stands out in so few articles.")]

@@ -61,8 +61,7 @@ def period_axis(index: Index, dated: Scope, key: str) -> Axis:
     edges = period_edges(index, dated, key)
     # Articles run from new to old, so a period is a range of them, and the last one comes first.
     newer = index.newer_than_each(edges.astype(int) + _EPOCH - 1).clip(dated.first, dated.last)
-    periods = np.arange(len(edges[1:]), dtype=np.int32)
-    return Axis(_labels(edges[:-1], key), np.repeat(periods[::-1], -np.diff(newer)[::-1]))
+    return Axis(_labels(edges[:-1], key), _periods_of_articles(newer - dated.first))
 
 
 def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Table:
@@ -87,6 +86,15 @@ def _labels(starts: Array, key: str) -> list[str]:
             return [f"FY{day[:4]}" for day in days]
         case _:
             return days
+
+
+@compiled(nogil=True)
+def _periods_of_articles(newer: Array) -> Array:
+    """`np.repeat` takes ten times as long."""
+    periods = np.empty(newer[0] if len(newer) else 0, np.int32)
+    for period in range(len(newer) - 1):
+        periods[newer[period + 1] : newer[period]] = period
+    return periods
 
 
 @compiled(nogil=True)

@@ -4,7 +4,7 @@ import pytest
 
 from kazoe_query.errors import KazoeError
 from kazoe_query.fold import fold_with_offsets
-from kazoe_server.indexing.build import build
+from kazoe_server.indexing.build import build, index_articles
 from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.indexing.words import change_words
 from kazoe_server.search import build as segments
@@ -122,6 +122,8 @@ def test_words_that_are_not_read_are_not_guessed(tmp_path):
     with pytest.raises(KazoeError, match="without --only search"):
         Engine(tmp_path / "none", [article("a", "京都")]).rows("count 京都 as:word")
     Engine(tmp_path, [article("a", "京都")], PARTS)
-    result = Engine(tmp_path, [article("b", "京都")]).result("count 京都 as:word")
+    with only_parts(*PARTS):
+        index_articles(tmp_path, [article("b", "京都")], only_search=True)
+    result = Engine(tmp_path).result("count 京都 as:word")
     assert list(result.rows) == [{"hits": 1, "articles": 1}]
     assert "not read yet" in result.notes[0]

@@ -14,10 +14,11 @@ from kazoe_query.language import _
 from kazoe_query.syntax import Phrase, Piece, Term, Text
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Hits, Index, Scope
-from kazoe_server.search.words.lexemes import NO_LEXEME, form_of
+from kazoe_server.search.words.lexemes import NO_LEXEME, Form, form_of
 from kazoe_server.search.words.shards import Shards
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.text import compounds
 from kazoe_server.text.morphology import Morphology, morphology
 from kazoe_server.text.symbols import symbol_count
 
@@ -63,6 +64,11 @@ class WordIndex(Index):
                 self._wordings.clear()
             self._wordings[phrase] = list(self._reword(phrase))
         return self._wordings[phrase]
+
+    def is_word(self, text: str) -> bool:
+        """True for one word or one compound, and false for a stretch of a sentence."""
+        forms = self._forms(text)
+        return len(forms) == 1 or all(form.role != compounds.OTHER for form in forms)
 
     def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
         hits = sum(self.plain.estimate(each.phrase, scope)[0] for each in self.wordings(phrase))
@@ -132,7 +138,7 @@ class WordIndex(Index):
             return [(piece, ())]
         texts: dict[str, tuple[Respelling, ...]] = {"": ()}
         at = 0
-        for form in map(form_of, self._tagger.lexical_tokens(piece.text)):
+        for form in self._forms(piece.text):
             typed = piece.text[at : at + len(form.surface)]
             at += len(typed)
             others = Counter() if form.lexeme == NO_LEXEME else self.shards.forms_of(form.lexeme)
@@ -150,6 +156,9 @@ class WordIndex(Index):
                 message = _("{text} has too many forms for as:word. Quote a part of it.")
                 raise QueryError(message.format(text=piece.text), code="limit")
         return [(Text(text), respellings) for text, respellings in texts.items()]
+
+    def _forms(self, text: str) -> list[Form]:
+        return list(map(form_of, self._tagger.lexical_tokens(text)))
 
 
 def has_characters(index: Index, text: str) -> bool:

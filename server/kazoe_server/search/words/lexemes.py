@@ -4,6 +4,7 @@ UniDic's lemma is the start. It goes too far in two ways: it gives names that so
 (伊藤, 伊東), and likewise words that a reader tells apart by their kanji (取る, 撮る).
 """
 
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Form(NamedTuple):
     """In a compound."""
 
 
+@lru_cache(maxsize=1 << 12)
 def form_of(token: str) -> Form:
     """Of one of `Morphology.lexical_tokens`."""
     plain_token, lemma, reading = token.rsplit("\t", 2)

@@ -19,6 +19,8 @@ LEAST_ARTICLES = 2
 class Ranked(NamedTuple):
     number: int
     text: str
+    word: str
+    """The text as a query spells it."""
     phrase: Phrase
     score: float
 
@@ -37,7 +39,7 @@ def ranked_terms(
             text = as_written(words.plain, folded)
             word = spell_literal(text)
             phrase = read_term(tokenize(word)[0], word).phrases[0]
-            yield Ranked(int(number), text, phrase, float(scores[number]))
+            yield Ranked(int(number), text, word, phrase, float(scores[number]))
 
 
 def _own_texts(words: WordIndex, pattern: Pattern | None) -> set[str]:

@@ -29,6 +29,8 @@ PREFIX = "words-"
 SENTENCE_END = 0
 MOST_TERMS = 30_000
 """Only a large shard has more. It leaves out the rarest, which mostly occur once."""
+TWO_BYTES = 128
+"""A term from this number on takes two bytes: its high byte plus this, then its low byte."""
 LONGEST_TERM = 24
 BOILERPLATE_ARTICLES = 5
 """A sentence that stands in this many articles of a shard is no news."""
@@ -98,7 +100,7 @@ def _form_arrays(tokens: _Tokens) -> Arrays:
     unusual = np.flatnonzero(is_unusual[tokens.numbers])
     return {
         "form_lexemes": np.array([lexeme for lexeme, _ in listed], np.int64),
-        "form_counts": _narrow(np.array([counts[pair] for pair in listed], int)),
+        "form_counts": np.array([counts[pair] for pair in listed], np.int32),
         "form_is_usual": np.array([usual[surface] == lexeme for lexeme, surface in listed], bool),
         **_spellings("form", [surface for _, surface in listed]),
         "unusual_starts": tokens.starts[unusual],
@@ -123,18 +125,28 @@ def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) 
     # Each sentence before a term's own adds one SENTENCE_END before it.
     stream = np.full(len(term) + len(stops) - 1, SENTENCE_END, np.uint16)
     stream[np.arange(len(term)) + sentence] = term
+    packed, offsets = _packed(stream)
     first_sentences = stops.searchsorted(field_starts[::2] - 1)
+    article_starts = offsets[first_sentences + sentence.searchsorted(first_sentences)]
     article = first_sentences.searchsorted(sentence, "right")
     terms_of_articles = np.unique(article << 16 | term) & 0xFFFF
     return {
-        "sentences": stream,
-        "sentence_lengths": _narrow(
-            np.diff(first_sentences + sentence.searchsorted(first_sentences))
-        ),
+        "sentences": packed,
+        "sentence_lengths": _narrow(np.diff(article_starts)),
         "term_digests": digests,
         "term_articles": _narrow(np.bincount(terms_of_articles, minlength=len(digests) + 1)[1:]),
         **_spellings("term", spellings),
     }
+
+
+def _packed(numbers: Array) -> tuple[Array, Array]:
+    """The bytes, and where each number starts and the last one ends."""
+    is_long = numbers >= TWO_BYTES
+    offsets = np.append(0, (1 + is_long).cumsum())
+    packed = np.empty(offsets[-1], np.uint8)
+    packed[offsets[1:] - 1] = numbers & 0xFF
+    packed[offsets[:-1][is_long]] = TWO_BYTES + (numbers[is_long] >> 8)
+    return packed, offsets
 
 
 def _boilerplate(tokens: _Tokens, stops: Array, field_starts: Array) -> Array:
@@ -191,12 +203,6 @@ def _is_telling(spelling: str, forms: list[Form]) -> bool:
 def _spellings(name: str, strings: list[str]) -> dict[str, Array]:
     starts = np.cumsum([0, *map(len, strings)], dtype=np.int32)
     return {f"{name}_text": to_symbols("".join(strings)), f"{name}_text_starts": starts}
-
-
-def spelling_at(shard: Arrays, name: str, row: int) -> str:
-    """Of a "form" or a "term"."""
-    start, end = shard[f"{name}_text_starts"][row : row + 2].tolist()
-    return shard[f"{name}_text"][start:end].tobytes().decode("utf-16-le")
 
 
 def _narrow(counts: Array) -> Array:

@@ -1,7 +1,7 @@
 """The shards of one snapshot, joined to the articles of its search index."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from kazoe_server.search.filters import numbers_of
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.words.shard import PREFIX, spelling_at
+from kazoe_server.search.words.shard import PREFIX
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
@@ -19,8 +19,14 @@ UNREAD = -1
 
 _SHARD_SHIFT = 32
 _OFFSET_MASK = (1 << _SHARD_SHIFT) - 1
-_ADDRESSED = ("word_starts", "unusual_starts", "unusual_forms")
-_WORD_STARTS, _UNUSUAL_STARTS, _UNUSUAL_FORMS, _UNUSUAL_COUNT = range(4)
+_ADDRESSED = (
+    "word_starts unusual_starts unusual_forms form_lexemes form_counts form_is_usual form_text "
+    "form_text_starts"
+).split()
+(
+    _WORD_STARTS, _UNUSUAL_STARTS, _UNUSUAL_FORMS, _LEXEMES, _COUNTS, _IS_USUAL, _TEXT,
+    _TEXT_STARTS, _UNUSUAL_LENGTH, _FORMS_LENGTH, _WIDTH,
+) = range(len(_ADDRESSED) + 3)  # fmt: skip
 
 
 class Shards:
@@ -28,13 +34,11 @@ class Shards:
 
     def __init__(self, index: Index, shards: Sequence[Arrays], articles: Sequence[Array]) -> None:
         self.index, self.shards, self._articles = index, shards, articles
-        self._table = np.array(
-            [
-                [*(shard[name].ctypes.data for name in _ADDRESSED), len(shard["unusual_starts"])]
-                for shard in shards
-            ],
-            np.int64,
-        ).reshape(-1, 4)
+        self._table = np.zeros((len(shards), _WIDTH), np.int64)
+        for row, shard in zip(self._table, shards, strict=True):
+            row[: len(_ADDRESSED)] = [shard[name].ctypes.data for name in _ADDRESSED]
+            row[_UNUSUAL_LENGTH] = len(shard["unusual_starts"])
+            row[_FORMS_LENGTH] = len(shard["form_lexemes"])
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Shards":
@@ -74,18 +78,16 @@ class Shards:
     def hold_form(self, places: Array, surface: str, lexeme: int) -> Array:
         """Whether the `surface` that is written at each place is one word, and of this lexeme."""
         forms = np.full((len(self.shards), 2), -1)
-        for number, shard in enumerate(self.shards):
-            for row in _rows_of(shard, lexeme):
-                if spelling_at(shard, "form", row) == surface:
-                    forms[number] = row, shard["form_is_usual"][row]
+        for own_surface, (shard, row, _count, is_usual, _end) in self._rows_of(lexeme):
+            if own_surface == surface:
+                forms[shard] = row, is_usual
         return _hold_form(self._table, places, len(surface), forms)
 
     def forms_of(self, lexeme: int) -> Counter[str]:
         """Its spellings and inflections in the corpus, and how often each occurs."""
         forms: Counter[str] = Counter()
-        for shard in self.shards:
-            for row in _rows_of(shard, lexeme):
-                forms[spelling_at(shard, "form", row)] += shard["form_counts"].item(row)
+        for surface, (_shard, _row, count, _is_usual, _end) in self._rows_of(lexeme):
+            forms[surface] += count
         return forms
 
     @cached_property
@@ -94,15 +96,44 @@ class Shards:
         places = self.article_places("lengths", first=1)
         return np.where(places == UNREAD, -(1 << 62), places - self.index.article_starts)
 
+    def _rows_of(self, lexeme: int) -> Iterator[tuple[str, list[int]]]:
+        rows, symbols = np.empty((0, 5), np.int64), np.empty(0, np.uint16)
+        count, length = len(self.shards) * 8, len(self.shards) * 32
+        while count > len(rows) or length > len(symbols):
+            rows, symbols = np.empty((count, 5), np.int64), np.empty(length, np.uint16)
+            count, length = _find_forms(self._table, lexeme, rows, symbols)
+        text, start = symbols[:length].tobytes().decode("utf-16-le"), 0
+        for row in rows[:count].tolist():
+            yield text[start : row[-1]], row
+            start = row[-1]
+
 
 def split_places(places: Array) -> tuple[Array, Array]:
     """The shards and the offsets."""
     return places >> _SHARD_SHIFT, places & _OFFSET_MASK
 
 
-def _rows_of(shard: Arrays, lexeme: int) -> range:
-    lexemes = shard["form_lexemes"]
-    return range(lexemes.searchsorted(lexeme), lexemes.searchsorted(lexeme, "right"))
+@compiled(nogil=True)
+def _find_forms(table: Array, lexeme: int, rows: Array, symbols: Array) -> tuple[int, int]:
+    """How many rows and symbols a lexeme's forms take. They are written as far as there is room.
+
+    A row is the shard, the form's row there, its count, whether it is usual, and its text's end.
+    """
+    count = length = 0
+    for shard in range(len(table)):
+        lexemes, forms = c.i64(table[shard, _LEXEMES]), table[shard, _FORMS_LENGTH]
+        starts, row = c.i32(table[shard, _TEXT_STARTS]), c.lower_bound(lexemes, forms, lexeme)
+        while row < forms and lexemes[row] == lexeme:
+            for at in range(starts[row], starts[row + 1]):
+                if length < len(symbols):
+                    symbols[length] = c.u16(table[shard, _TEXT])[at]
+                length += 1
+            if count < len(rows):
+                rows[count, 0], rows[count, 1], rows[count, 4] = shard, row, length
+                rows[count, 2] = c.i32(table[shard, _COUNTS])[row]
+                rows[count, 3] = c.u8(table[shard, _IS_USUAL])[row]
+            count, row = count + 1, row + 1
+    return count, length
 
 
 @c.subroutine
@@ -131,7 +162,7 @@ def _hold_form(table: Array, places: Array, length: int, forms: Array) -> Array:
             is_one_word = is_one_word and _begins_word(table, place + step) == is_edge
         if is_one_word:
             shard, offset = place >> _SHARD_SHIFT, place & _OFFSET_MASK
-            unusual, count = c.i32(table[shard, _UNUSUAL_STARTS]), table[shard, _UNUSUAL_COUNT]
+            unusual, count = c.i32(table[shard, _UNUSUAL_STARTS]), table[shard, _UNUSUAL_LENGTH]
             at = c.lower_bound(unusual, count, offset)
             if at < count and unusual[at] == offset:
                 flags[number] = c.i32(table[shard, _UNUSUAL_FORMS])[at] == forms[shard, 0]

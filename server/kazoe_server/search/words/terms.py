@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
-from kazoe_server.search.words.shard import SENTENCE_END, spelling_at
+from kazoe_server.search.words.shard import SENTENCE_END, TWO_BYTES
 from kazoe_server.search.words.shards import UNREAD, Shards, split_places
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.text.symbols import from_symbols
 
 _NO_BITS = np.empty(0, np.int64)
 
@@ -42,7 +43,9 @@ class Terms:
         """As the shard that has most of it spells it most often."""
         entry = self._best_entries[term] & 0xFFFFFFFF
         shard = self._first_entries.searchsorted(entry, "right") - 1
-        return spelling_at(self._shards[shard], "term", entry - self._first_entries[shard])
+        arrays, row = self._shards[shard], entry - self._first_entries[shard]
+        start, end = arrays["term_text_starts"][row : row + 2]
+        return from_symbols(arrays["term_text"][start:end])
 
     def in_articles(self, articles: Array) -> Array:
         """How many of these articles, ascending, have each term."""
@@ -67,7 +70,7 @@ class Terms:
         shards, offsets = split_places(self._places[articles])
         counts, sets = np.zeros(len(self.articles), np.int32), np.zeros(len(articles), np.int64)
         _read(
-            self._addresses[shards] + 2 * offsets,
+            self._addresses[shards] + offsets,
             self._lengths[articles],
             self._first_entries[shards],
             sentences,
@@ -99,14 +102,16 @@ def _read(
     for item in range(len(addresses)):
         if item == 0 or addresses[item] != addresses[item - 1]:
             article, at, sentence = article + 1, 0, 0
-        stream, wanted = c.u16(addresses[item]), sentences[item]
+        stream, wanted = c.u8(addresses[item]), sentences[item]
         while at < lengths[item] and (wanted < 0 or sentence <= wanted):
-            if stream[at] == SENTENCE_END:
+            number, at = c.word(stream[at]), at + 1
+            if number >= TWO_BYTES:
+                number, at = (number - TWO_BYTES) << 8 | c.word(stream[at]), at + 1
+            if number == SENTENCE_END:
                 sentence += 1
             elif sentence >= wanted:
-                term = entry_terms[first_entries[item] + stream[at] - 1]
+                term = entry_terms[first_entries[item] + number - 1]
                 counts[term] += counted_in[term] != article
                 counted_in[term] = article
                 if len(bits):
                     sets[item] |= bits[term]
-            at += 1
