@@ -254,9 +254,6 @@ _RELATIVE: dict[str, _Head] = {
     f"(?P<word>{_any_of(japan.YEARS_AGO)})(?P<fiscal>度)?": lambda match, today: _back(
         today, japan.YEARS_AGO[match["word"]], "fiscal year" if match["fiscal"] else "year"
     ),
-    "前年(?P<fiscal>度)?": lambda match, today: _back(
-        today, 1, "fiscal year" if match["fiscal"] else "year"
-    ),
     _any_of(japan.MONTHS_AGO): lambda match, today: _back(
         today, japan.MONTHS_AGO[match[0]], "month"
     ),

@@ -7,6 +7,9 @@ from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
+from kazoe_query.scripts import KANJI, is_hiragana, to_hiragana
+from kazoe_server.text.morphology import morphology
+
 
 class Cue(Enum):
     # What is wanted
@@ -33,6 +36,7 @@ class Cue(Enum):
     RELATED = auto()
     KEYWORDS = auto()
     COMPARE = auto()
+    WATCH = auto()
     # A request that does not say what it wants
     REQUEST = auto()
     # Orders
@@ -64,6 +68,8 @@ class Cue(Enum):
     """After what is left out."""
     NOT = auto()
     """Before what is left out."""
+    CORRECTION = auto()
+    """After what was said by mistake."""
     SAME = auto()
     """It points back to the last answer."""
     AMONG = auto()
@@ -74,19 +80,21 @@ class Cue(Enum):
 WANTS = tuple(cue for cue in Cue if cue.value < Cue.REQUEST.value)
 ORDERS = (Cue.LARGEST, Cue.SMALLEST, Cue.OLDEST, Cue.NEWEST, Cue.RELEVANT, Cue.RISING)
 
+_SHORTEST_READING = 3  # shorter ones are too often grammar
 _UNITS = {
-    "day": ("日", "days?|daily"),
+    "day": ("日|ひ", "days?|daily"),
     "week": ("週間?", "weeks?|weekly"),
-    "month": ("[かカ]?月", "months?|monthly"),
+    "month": ("[かカ]?月|つき", "months?|monthly"),
     "quarter": ("四半期", "quarters?|quarterly"),
-    "year": ("年", "years?|yearly|annually"),
+    "year": ("年|ねん|とし", "years?|yearly|annually"),
     "fiscal": ("年度", "fiscal years?"),
     "source": (
         "媒体|メディア|新聞社?|紙|出典|ソース|情報源|配信元|掲載元|サイト",
         "sources?|outlets?",
     ),
 }
-EACH = "(?:別|ごと|毎|単位|次|おき|あたり|当たり)"
+_WHICH_OUTLETS = "どんな(?:媒体|メディア)|(?:媒体|メディア)(?=は何|の?一覧)"
+EACH = "(?:別|べつ|ごと|毎|単位|次|おき|あたり|当たり)"
 """After a unit or a field's name."""
 
 
@@ -99,8 +107,18 @@ def cues_at(text: str, at: int) -> Iterator[tuple[int, Cue]]:
                     yield match.end(), cue
 
 
+def cues_in_kana_at(text: str, at: int) -> Iterator[tuple[int, Cue]]:
+    """The same for cue words that were not converted: すいい, けんさく."""
+    if is_hiragana(text[at : at + _SHORTEST_READING]):
+        for reading, cue in _readings().items():
+            if text.startswith(reading, at):
+                yield at + len(reading), cue
+
+
 def keys_at(text: str, at: int) -> Iterator[tuple[int, str]]:
     """The end and the key of `by:` that is asked for there: 月別, 毎月, どの月, by month."""
+    if match := _compiled(_WHICH_OUTLETS).match(text, at):
+        yield match.end(), "source"
     for key, (japanese, english) in _UNITS.items():
         form = (
             f"[1一]?(?:{japanese}){EACH}|(?:毎|各|どの)(?:{japanese})"
@@ -124,6 +142,18 @@ def _lexicon() -> list[tuple[Cue, re.Pattern[str], list[str]]]:
             forms += filter(None, re.split(r",\s+", listed))
         lexicon.append((cue, re.compile("|".join(forms)), forms))
     return lexicon
+
+
+@cache
+def _readings() -> dict[str, Cue]:
+    readings: dict[str, Cue] = {}
+    for cue, any_form, forms in _lexicon():
+        if cue in (*WANTS, *ORDERS):
+            for word in filter(any_form.fullmatch, re.findall(f"[{KANJI}]{{2,}}", " ".join(forms))):
+                reading = to_hiragana("".join(each.reading for each in morphology().words(word)))
+                if len(reading) >= _SHORTEST_READING:
+                    readings.setdefault(reading, cue)
+    return readings
 
 
 @cache

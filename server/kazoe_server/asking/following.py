@@ -2,19 +2,22 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
 
 from kazoe_query.commands import COMMANDS
 from kazoe_query.lexer import quote_if_needed, tokenize
 from kazoe_query.rewriting import joined
-from kazoe_query.time.period import Period, Shift, days, months
 from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.question import Question
-from kazoe_server.asking.readings.bounds import bounded, by_option, keys_of, units_of_time
+from kazoe_server.asking.readings.bounds import (
+    bounded,
+    by_option,
+    key_of_comparison,
+    keys_of,
+    units_of_time,
+)
 from kazoe_server.asking.readings.words import command_about_words
-from kazoe_server.asking.times import When
 
 _COMMAND_OF_CUE = {
     Cue.HOW_MANY: "count",
@@ -48,9 +51,11 @@ def refinements(question: Question, last: Draft) -> list[Draft]:
     command = COMMANDS[last.command]
     if command.writes or not command.options or last.command in _ABOUT_NO_SUBJECT:
         return []
-    last = replace(last, when=None if question.has(Cue.ANY_TIME) else _moved(last.when, question))
+    if question.has(Cue.ANY_TIME):
+        last = replace(last, when=None)
     drafts = (_with_new_subject if question.subjects else _with_same_subject)(question, last)
-    if drafts and (keys := keys_of(question)):
+    keys = keys_of(question) or key_of_comparison(question, last.when)
+    if drafts and keys and (question.keys or "vs" not in COMMANDS[drafts[0].command].options):
         counted = _as("count", drafts[0]).adding(by_option(keys))
         # A statistic's points have periods of their own, which the note on `by:` will say.
         stays = drafts[0].command in _OF_STATISTICS
@@ -111,7 +116,7 @@ def _with_new_subject(question: Question, last: Draft) -> list[Draft]:
         return []
     if quantity and len(question.subjects) == 1 and last.command in _OF_STATISTICS:
         return [replace(_as("figures", last), range=quantity.range)] if last.subjects else []
-    if not (has(Cue.SAME, Cue.ONLY, Cue.AMONG) or _IN_ITS_PLACE.search(text)):
+    if not (has(Cue.SAME, Cue.ONLY, Cue.AMONG, Cue.CORRECTION) or _IN_ITS_PLACE.search(text)):
         return []
     if quantity and searchable.subjects:
         return [_with_quantity(searchable, question.pattern(), has(Cue.ONLY, Cue.AMONG))]
@@ -182,25 +187,3 @@ def _with_quantity(last: Draft, pattern: str, narrows: bool) -> Draft:
     if old and new and subject.startswith(pattern[new.end() :], old.end()):
         return replace(last, subjects=(subject[: old.start()] + new[0] + subject[old.end() :],))
     return replace(last, subjects=(f"{subject} NEAR {pattern}" if narrows else pattern,))
-
-
-def _moved(when: When | None, question: Question) -> When | None:
-    """その前の年, 翌月: the period that lies before or after the last query's."""
-    if not question.has(Cue.EARLIER, Cue.LATER) or not (when and when.since and when.until):
-        return when
-    step, text = 1 if question.has(Cue.LATER) else -1, question.line.text
-    period = Period(when.since, when.until)
-    edge = period.end if step > 0 else period.start
-    if "年" in text:
-        moved = Shift(months=12 * step).apply(period)
-    elif "月" in text:
-        moved = months(edge.year, edge.month + step)
-    elif "週" in text:
-        moved = days(edge + timedelta(7 * step - edge.weekday()), 7)
-    elif "日" in text:
-        moved = days(edge + timedelta(step))
-    elif period.start.day == 1 and period.length >= 28:
-        moved = Shift(lengths=step).apply(period)
-    else:
-        moved = Shift(days=step * period.length).apply(period)
-    return When(moved.start, moved.end)

@@ -17,7 +17,7 @@ from kazoe_query.lexer import OPERATORS, QUOTED, tokenize
 from kazoe_query.numerals import read_number
 from kazoe_query.quantities import Quantity, quantity_at
 from kazoe_query.scripts import KANJI, KATAKANA, is_kanji, is_katakana
-from kazoe_server.asking.cues import EACH, Cue, cues_at, keys_at
+from kazoe_server.asking.cues import EACH, Cue, cues_at, cues_in_kana_at, keys_at
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.times import When, when_at
 from kazoe_server.text.morphology import Word
@@ -92,7 +92,7 @@ class Line:
 
     def __init__(self, typed: str, holdings: Holdings, today: date) -> None:
         self._typed, self._folded = typed, fold_query(typed)
-        self.holdings, self._today = holdings, today
+        self.holdings, self.today = holdings, today
         self.text = self._folded.text
         self.words = _words(self.text, holdings)
         self._word_ending = {word.end: word for word in self.words}
@@ -106,6 +106,11 @@ class Line:
     def is_nominal(self, piece: Piece) -> bool:
         words = [word for word in self.words if piece.start <= word.start < piece.end]
         return bool(words) and _is_noun(words[0]) and _is_noun(words[-1])
+
+    def is_adverbial(self, start: int, end: int) -> bool:
+        """True for a noun such as 普通 or 実際, which can stand without a particle."""
+        word = self._word_starting.get(start)
+        return word is not None and word.end == end and "副詞可能" in word.pos3
 
     def has_name(self, start: int, end: int) -> bool:
         """Whether a stretch has a proper noun, or a word that the dictionary lacks."""
@@ -154,13 +159,15 @@ class Line:
             for end, meaning in self._meanings_at(at)
             if end > at and (word_end := self._word_end(end, meaning))
         ]
+        # MeCab cannot be trusted with where the words of unconverted kana end.
+        found += (Piece(at, end, cue) for end, cue in cues_in_kana_at(self.text, at))
         return max(found, key=lambda piece: piece.end, default=None)
 
     def _meanings_at(self, at: int) -> Iterator[tuple[int, Meaning]]:
         """Of two that are equally long, the one that comes first here counts."""
         text = self.text
         try:
-            when = when_at(text, at, self._today)
+            when = when_at(text, at, self.today)
         except ValueError:
             raise QueryError(_("This date is not in the calendar.")) from None
         if when:
@@ -186,7 +193,7 @@ class Line:
     def _word_end(self, end: int, meaning: Meaning) -> int | None:
         """None if a match stops inside a word, unless the rest is an inflection or a unit's."""
         word = next(word for word in self.words if word.end >= end)
-        if word.end == end or word.pos1 in ("動詞", "形容詞"):
+        if word.end == end or word.pos1 in ("動詞", "形容詞", "助動詞"):
             return word.end
         return end if isinstance(meaning, Quantity | Limit) else None
 
@@ -238,7 +245,10 @@ class Line:
         if isinstance(first, When) or isinstance(second, When):
             has_term = isinstance(first, Term) or isinstance(second, Term)
             return has_term and self.holdings.hits(whole) >= _LEAST_HITS_OF_A_DATED_NAME
-        if first == Term(is_pattern=True):
+        if first == Term(is_pattern=True) or "vs" in (
+            self.text[left.start : left.end],
+            self.text[right.start : right.end],
+        ):
             return False
         is_held = self.holdings.hits(whole) > 0
         if second == Term() and self.is_nominal(left):
@@ -259,7 +269,7 @@ def _words(text: str, holdings: Holdings) -> list[Word]:
         if not any(character.isalnum() for character in surface):
             # It runs signs together, so that 」? would hide where a quotation ends.
             signs = range(start, end)
-            words += (word._replace(start=at, end=at + 1, surface=text[at]) for at in signs)
+            words += (_as_a_sign(word, at, text[at]) for at in signs)
         elif (
             words and text.startswith("って", start + 1) and _ends_a_noun(words[-1], word, holdings)
         ):
@@ -269,6 +279,10 @@ def _words(text: str, holdings: Holdings) -> list[Word]:
         else:
             words.append(word)
     return words
+
+
+def _as_a_sign(word: Word, at: int, sign: str) -> Word:
+    return word._replace(start=at, end=at + 1, surface=sign, pos1="補助記号")
 
 
 def _ends_a_noun(previous: Word, word: Word, holdings: Holdings) -> bool:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from kazoe_query.lexer import quote_if_needed
 from kazoe_query.quantities import Quantity
+from kazoe_query.scripts import HIRAGANA
 from kazoe_server.asking.cues import ORDERS, WANTS, Cue
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, Line, Operator, Piece, Term
@@ -18,6 +19,7 @@ _TALKED_ABOUT = re.compile(
 _ENDS_A_QUESTION = re.compile(
     "(?:\\?|(?:です|ます|でした|ました|でしょう|ません)か|かな|っけ)[ 。!?]*$"
 )
+_END_OF_AN_OPENING = re.compile("。|(?:けど|けれども?|[でま]すが|ので|んで|くて)[、 ]")
 _ABOUT_A_WORD = (Cue.SYNONYMS, Cue.USAGE, Cue.RELATED, Cue.NEAR)
 _ORDINARY_NOUNS = (Cue.TREND, Cue.COURSE, Cue.STORY, Cue.STATISTICS, Cue.COMPARE, Cue.SEARCH)
 _UNIT_OF_MEASURE = {"年齢": "歳", "年": "歳", "金額": "円", "額": "円", "値段": "円", "価格": "円"}
@@ -31,7 +33,7 @@ _Kind = TypeVar("_Kind")
 class Question:
     def __init__(self, line: Line, filters_are_terms: bool = False) -> None:
         self.line, self.holdings = line, line.holdings
-        self._pieces = _with_mentions(line, filters_are_terms)
+        self._pieces = _without_asides(line, _with_mentions(line, filters_are_terms))
         self.cues = set(self._all(Cue))
         self.times = self._all(When)
         self.filters = [each.option for each in self._all(Filter)]
@@ -51,6 +53,11 @@ class Question:
     def has(self, *cues: Cue) -> bool:
         """Whether it has any of them."""
         return not self.cues.isdisjoint(cues)
+
+    def said(self, cue: Cue) -> str:
+        """The words of a cue that it has."""
+        piece = next(piece for piece in self._pieces if piece.meaning == cue)
+        return self.line.text[piece.start : piece.end]
 
     @property
     def is_asked(self) -> bool:
@@ -147,6 +154,29 @@ def _stands_as_a_noun(line: Line, phrase: Subject) -> bool:
     cue = next((piece for piece in line.pieces if piece.start >= phrase.end), None)
     is_marked = cue is not None and line.text[phrase.end : cue.start] in _MARKS_A_NOUN
     return is_marked and first.pos1 in ("動詞", "形容詞", "副詞", "感動詞")
+
+
+def _without_asides(line: Line, pieces: list[Piece]) -> list[Piece]:
+    """Without an opening that asks nothing, and without English words that only word the question.
+
+    The first is the 卒論で使いたいんですけど of a line that goes on to name its subject. The second
+    is any word in small letters, where a subject is written in Japanese.
+    """
+    for opening in _END_OF_AN_OPENING.finditer(line.text):
+        before = [piece.meaning for piece in pieces if piece.end <= opening.end()]
+        rest = pieces[len(before) :]
+        names_a_subject = any(piece.meaning in (Term(), Term(is_quoted=True)) for piece in rest)
+        says_when = any(isinstance(meaning, When | Quantity) for meaning in before)
+        leaves_out = any(piece.meaning in (Cue.WITHOUT, Cue.ONLY, Cue.AMONG) for piece in rest)
+        asks = any(piece.meaning in WANTS for piece in rest)
+        if names_a_subject and asks and not (says_when or leaves_out):
+            pieces = rest
+    terms = {line.typed(*piece[:2]): piece for piece in pieces if piece.meaning == Term()}
+    if all(map(str.isascii, terms)) or re.search(f"[{HIRAGANA}]", line.text):
+        return pieces
+    small = [piece for text, piece in terms.items() if text.isascii() and text.islower()]
+    is_english = len(small) + sum(isinstance(each.meaning, Cue) for each in pieces) > 2
+    return [piece for piece in pieces if not (is_english and piece in small)]
 
 
 def _with_mentions(line: Line, filters_are_terms: bool) -> list[Piece]:

@@ -20,7 +20,7 @@ _LISTED = re.compile(" ?(?:と、?|[、,/]|および|及び|そして|,? and|vs\
 _INSIDE_A_PHRASE = re.compile("[ぁ-ん]{1,3}")
 _HONORIFIC = re.compile("(?<=..)(?:さん|氏|様|くん)$")
 _MARKS_A_SUBJECT = re.compile(
-    "について|に(?:関|対|触れ|言及|絞|限)|[をもが](?:含|入|出[てる]|ある|めぐ|巡)|関[連係]|だけ|のみ|の|と|$"
+    "について|に(?:関|対|触れ|言及|絞|限)|[をもが](?:含|入|出[てるた]|ある|めぐ|巡)|関[連係]|だけ|のみ|の|と|$"
 )
 _LEADS_TO_A_CUE = re.compile("(?:[ 、:]|という|っていう|って|について|とは|[のはをにと])$")
 
@@ -44,6 +44,8 @@ def find_subjects(line: Line, pieces: list[Piece]) -> list[Subject]:
         link = _link(line, [each for each in pieces[:number] if each.start >= done], done, piece)
         if meaning == Cue.WITHOUT:
             _leave_out(line, subjects)
+        elif meaning == Cue.CORRECTION:
+            del subjects[-1:]
         elif isinstance(meaning, Quantity):
             subjects.append(_quantity(line, pieces[number:], meaning)._replace(link=link))
         elif isinstance(meaning, Term) and meaning.is_noun:
@@ -97,7 +99,8 @@ def _quantity(line: Line, pieces: list[Piece], quantity: Quantity) -> Subject:
     start, end = quantity.start, pieces[0].end
     pattern = quantity.range + quantity.unit
     has_term = len(pieces) > 1 and pieces[1].meaning == Term()
-    longer_ends = [len(line.text)] if len(pieces) == 1 + has_term else []
+    asks_no_more = all(isinstance(piece.meaning, Term) for piece in pieces[1:])
+    longer_ends = [len(line.text)] if asks_no_more else []
     longer_ends += [pieces[1].end] if has_term else []
     for longer_end in longer_ends:
         rest = line.typed(end, longer_end)
@@ -117,10 +120,12 @@ def _link(line: Line, between: list[Piece], start: int, piece: Piece) -> Link:
         return "NOT"
     if operators:
         return "NEAR" if "NEAR" in operators else "OR" if "OR" in operators else "AND"
+    if _LISTED.fullmatch(text):
+        return "list"
     if between and between[-1].meaning in WANTS:  # 地震の件数と台風の件数
         text = line.text[between[-1].end : piece.start]
         return "list" if text in ("と", "と、") else "AND"
-    return "OR" if _EITHER.search(text) else "list" if _LISTED.fullmatch(text) else "AND"
+    return "OR" if _EITHER.search(text) else "AND"
 
 
 def _leave_out(line: Line, subjects: list[Subject]) -> None:
@@ -141,13 +146,15 @@ def _is_wording(line: Line, pieces: list[Piece], subject: Subject) -> bool:
     text, start, end = line.text, subject.start, subject.end
     if subject.link != "AND" or subject.quantity or subject.pattern != line.typed(start, end):
         return False
-    if text[start - 1] in " 、" or line.has_name(start, end):
+    is_set_apart = text[start - 1] in " 、" and text[end : end + 1] in " 、"
+    if is_set_apart or line.has_name(start, end):
         return False
     if text.startswith("的な", end - 1):  # 長期的な傾向
         return True
     earlier = [piece.meaning for piece in pieces if piece.end <= start]
     first_term = next(at for at, each in enumerate(earlier) if isinstance(each, Term | Quantity))
     is_late = any(meaning in WANTS for meaning in earlier[first_term:])
+    is_late |= Term(is_quoted=True) in earlier or line.is_adverbial(start, end)
     is_marked = end < len(text) and _MARKS_A_SUBJECT.match(text, end)
     return text.endswith(("という", "っていう"), 0, start) or (is_late and not is_marked)
 

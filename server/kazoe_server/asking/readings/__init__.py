@@ -15,6 +15,8 @@ def readings(question: Question) -> list[Draft]:
 def _by_what_is_wanted(question: Question) -> list[Draft]:
     """The more particular wishes come first, since their questions have the others' cues too."""
     has = question.has
+    if has(Cue.WATCH) and question.wanted:
+        return articles.watching(question)
     if drafts := words.about_words(question) or amounts.distribution(question):
         return drafts
     if has(Cue.FIRST) and question.wanted and not has(Cue.STORY, Cue.HOW_MANY):

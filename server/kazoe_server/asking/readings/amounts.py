@@ -6,7 +6,6 @@ from dataclasses import replace
 from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed
 from kazoe_query.terms import spell_literal
-from kazoe_query.time.japan import FISCAL_FIRST_MONTH
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.holdings import names_a_measure
@@ -15,6 +14,7 @@ from kazoe_server.asking.readings import articles
 from kazoe_server.asking.readings.bounds import (
     KEY_OF_UNIT,
     by_option,
+    key_of_comparison,
     keys_of,
     spanning,
     units_of_time,
@@ -25,7 +25,8 @@ _ASKS_A_PRICE = re.compile("いくら|幾ら|how much")
 
 def wants_a_count(question: Question) -> bool:
     has = question.has
-    varies = has(Cue.HOW_MUCH, Cue.TREND, Cue.COMPARE, Cue.DISTRIBUTION)
+    is_compared = any(when.is_baseline for when in question.times)
+    varies = is_compared or has(Cue.HOW_MUCH, Cue.TREND, Cue.COMPARE, Cue.DISTRIBUTION)
     if keys_of(question) and not question.wanted:
         return True
     if question.asked_unit == "度" and not any(map(names_a_measure, question.names())):
@@ -93,9 +94,10 @@ def distribution(question: Question) -> list[Draft]:
         return []
     if question.quantity:
         return [Draft("numbers", (question.pattern(),))] if has(Cue.DISTRIBUTION) else []
+    if unit in KEY_OF_UNIT and has(Cue.ARTICLES, Cue.NEWS):
+        return []
     if not question.wanted:
-        is_a_date = unit in KEY_OF_UNIT and has(Cue.ARTICLES, Cue.NEWS)
-        return [Draft("numbers", (_any_number(unit),))] if unit and not is_a_date else []
+        return [Draft("numbers", (_any_number(unit),))] if unit else []
     if not unit and (has(Cue.ARTICLES, Cue.NEWS) or not has(Cue.HOW_MUCH, Cue.DISTRIBUTION)):
         return []
     term, number = question.wanted[-1].pattern, _any_number(unit or "")
@@ -109,24 +111,13 @@ def distribution(question: Question) -> list[Draft]:
 
 def _divided_counts(question: Question, over_time: bool) -> list[Draft]:
     total = Draft("count", question.compared())
-    if keys := keys_of(question) or _key_of_compared_periods(question):
+    if keys := keys_of(question) or key_of_comparison(question):
         return [total.adding(by_option(keys))]
     if not over_time:
         return [total]
     best, *finer = units_of_time(question, spanning(question.times))
     more_finely = replace(total, label=_("In shorter periods"))
     return [total.adding(by_option([best])), *(more_finely.adding(by_option([u])) for u in finer)]
-
-
-def _key_of_compared_periods(question: Question) -> list[str]:
-    """去年と今年 asks for a row a year."""
-    periods = [(when.since, when.until) for when in question.times if when.since and when.until]
-    if len(periods) < 2:
-        return []
-    since, until = periods[0]
-    year = "fiscal" if since.month == FISCAL_FIRST_MONTH else "year"
-    longest_days = {"day": 1, "week": 7, "month": 31, "quarter": 92}
-    return [next((key for key, most in longest_days.items() if (until - since).days < most), year)]
 
 
 def _any_number(unit: str) -> str:

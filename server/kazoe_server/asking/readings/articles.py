@@ -34,6 +34,12 @@ def hits(question: Question) -> list[Draft]:
     return matching("search", question)
 
 
+def watching(question: Question) -> list[Draft]:
+    """A question changes nothing, so the command that would is only offered."""
+    pattern = (question.pattern(),)
+    return [Draft("articles", pattern), Draft("watch", pattern), Draft("unwatch", pattern)]
+
+
 def graph(question: Question) -> Draft:
     return Draft("graph", tuple(map(quote_if_needed, question.names())))
 
