@@ -130,12 +130,14 @@ def test_a_year_and_a_month_are_a_date(tmp_path):
         ("一。\n二。<ul><li>三</li></ul>", "一。\n二。\n三"),
         ("a<b かつ c>d だ。\n\n  次。", None),
         ("M&A; &notice; と<script>の話。", None),
+        ("<p>10<sup>3</sup>円だ。</p>", "10³円だ。"),
+        ("<div>" * 5000 + "深い。</div>", "深い。"),
         ("a<b &amp; c の式。", "a<b & c の式。"),
         (f"雪だ。data:image/png;base64,{PICTURE}", "雪だ。"),
         (f"雪だ。\n{PICTURE}\n寒い。", "雪だ。\n寒い。"),
         (f"詳しくは https://a.test/{PICTURE} へ。", None),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_html_becomes_text_and_plain_text_stays(tmp_path, written, text):
     assert one(tmp_path, {"body": written}).body == (text or written)

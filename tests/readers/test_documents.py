@@ -55,6 +55,15 @@ def test_a_saved_page_without_its_menus_and_the_folder_beside_it(tmp_path):
     assert not problems
 
 
+def test_much_text_outside_the_article_is_reported_and_can_be_had(tmp_path):
+    comments = f'<div class="comment"><p>{"楽しい祭りでした。" * 30}</p></div><footer>'
+    path = write(tmp_path / "a.html", PAGE.replace("<footer>", comments))
+    [article], [problem] = read(path)
+    assert "楽しい" not in article.body and "skipped" in problem and "--element body" in problem
+    [article], problems = read(path, element="body")
+    assert "楽しい" in article.body and not problems
+
+
 def test_a_page_saved_as_a_single_file(tmp_path):
     head = 'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="b"\n\n--b\n'
     head += "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n"

@@ -80,7 +80,7 @@ def _text_reader(source: Source, naming: Naming) -> Reader:
         _refuse_unmarked_utf16(source)
     if re.match(r'(\[\s*)?\{\s*"', opening):
         return read_json
-    is_page = _WEB_PAGE.match(opening) and not naming.options.element
+    is_page = _WEB_PAGE.match(opening)
     if source.suffix in (".xls", ".xlsx", ".csv") and (is_page or opening[:6].lower() == "<table"):
         raise Unreadable(_("it is HTML under a table's name. Open it in Excel and save it as xlsx"))
     if is_page:

@@ -163,7 +163,7 @@ def _invalid(error: Exception) -> Unreadable:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         near = " ".join(error.doc[max(error.pos - 10, 0) : error.pos + 10].split())
         message = _("it is not valid JSON: {cause}, near {near}")
-        return Unreadable(message.format(cause=cause, near=near))
+        return Unreadable(message.format(cause=cause, near=without_surrogates(near)))
     return Unreadable(_("its JSON is nested too deeply, or has a number that is too long"))
 
 

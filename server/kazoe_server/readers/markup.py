@@ -21,13 +21,13 @@ _INLINE = set(
 """HTML's, and then NITF's."""
 _BLOCKS = set(
     """
-    address article aside blockquote body caption center dd details div dl dt figcaption figure
-    footer h1 h2 h3 h4 h5 h6 header hr html li main nav ol p pre section summary table tbody td
+    address article aside blockquote caption center dd details div dl dt figcaption figure
+    footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td
     tfoot th thead tr ul
     """.split()
 )
 # A reading between the characters of a word would keep a search from finding the word.
-_UNSEEN = set("head iframe media-object noscript rp rt script style svg template".split())
+_UNSEEN = set("head iframe media-object noscript rp rt script style svg template title".split())
 
 _TAG = re.compile(
     r"""<(?P<closing>/?)(?P<name>[a-z][a-z0-9:-]*+)
@@ -43,6 +43,7 @@ _DATA_URL = re.compile(r"data:[\w/+.;=-]{0,100};base64,[A-Za-z0-9+/=]*")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{40,}+\s*+)++[A-Za-z0-9+/]*={0,2}\s*")
 _BASE64_AMID_TEXT = re.compile(r"(?<![!-~])(?:[A-Za-z0-9+/]{60,}+\n?)++(?:[A-Za-z0-9+/]*+=++)?")
 _BLANKS = re.compile(r"[ \t\r\n]+")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PARAGRAPH = "\u2029"
 
 
@@ -68,7 +69,11 @@ def without_markup(text: str) -> str:
 
 def html_to_text(text: str) -> str:
     parser = etree.HTMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
-    return _laid_out(_pieces(etree.fromstring(f"<body>{_with_brackets_kept(text)}", parser)[0]))
+    text = _with_brackets_kept(text)
+    root = etree.fromstring(f"<body>{text}", parser)
+    if parser.error_log.filter_from_fatals():  # it gives up inside thousands of unclosed tags
+        return _laid_out([html.unescape(_TAG.sub("", text))])
+    return _laid_out(_pieces(root))
 
 
 def without_base64(text: str) -> str:
@@ -115,7 +120,7 @@ def _with_brackets_kept(text: str) -> str:
         name = found["name"].lower()
         if name in closed or (name not in _UNSEEN and "=" in found["attributes"]):
             return found[0]
-        is_known = name in _BLOCKS or name in _INLINE or name in ("br", "rt", "rp")
+        is_known = name in _BLOCKS or name in _INLINE or name in ("body", "br", "rt", "rp")
         if found[0].endswith("/>") or (is_known and not found["attributes"]):
             return found[0]
         return "" if "=" in found["attributes"] else html.escape(found[0])
@@ -145,6 +150,8 @@ def _pieces(root: Element) -> Iterator[str]:
         elif text := element.text if is_start else element is not root and element.tail:
             if name == "br":  # a line end after it in the source is the same break
                 text = text.lstrip(" \t\r\n")
+            elif name == "sup" and is_start:  # or 10³ would be 103
+                text = text.translate(_SUPERSCRIPTS)
             yield _BLANKS.sub(_one_blank, text) if reflows[-1] else text
 
 

@@ -15,7 +15,7 @@ LIVEDOOR = re.compile(
     r"\s*(?P<url>https?://\S+) *\n+(?P<date>\d{4}-\d\d-\d\dT\S+) *\n+"
     r"(?P<title>.*)\n?(?P<body>(?s:.*))"
 )
-AOZORA = re.compile(r"(?m)^-{10,}\n【テキスト中に現れる記号について】(?s:.*?)^-{10,}$")
+AOZORA = re.compile(r"(?m)^-{10,}\s+【テキスト中に現れる記号について】(?s:.*?)^-{10,} *$")
 _AOZORA_NOTATION = re.compile(r"《[^《》\n]*》|｜|［＃[^［］\n]*］")
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
 _HEADING_LINES = 3
@@ -37,8 +37,8 @@ def read_aozora(source: Source, naming: Naming) -> Records:
     heading, rest = AOZORA.split(source.whole_text(2 * MAX_ARTICLE_CHARACTERS), maxsplit=1)
     work, _marker, colophon = rest.partition("\n底本：")
     title, *credits = heading.strip().split("\n")
-    body, edition = _AOZORA_NOTATION.sub("", work).strip("\n"), colophon.partition("\n")[0]
-    record = {"title": title, "body": body, "author": credits, "底本": edition}
+    body, edition = _AOZORA_NOTATION.sub("", work).strip(" \n"), colophon.partition("\n")[0]
+    record = {"title": title.strip(), "body": body, "author": credits, "底本": edition}
     yield "", file_entry(source, record, naming)
 
 

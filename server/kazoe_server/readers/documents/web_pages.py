@@ -12,10 +12,17 @@ from lxml import etree
 
 from kazoe_query.language import _
 from kazoe_server.readers.documents import library
-from kazoe_server.readers.markup import Element, html_to_text, text_of
+from kazoe_server.readers.markup import Element, html_to_text, join_paragraphs, text_of
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.plain import file_entry, is_day
-from kazoe_server.readers.records import MAX_RECORD_SIZE, Entry, Records, Unreadable, too_large
+from kazoe_server.readers.records import (
+    MAX_RECORD_SIZE,
+    Irrelevant,
+    Record,
+    Records,
+    Unreadable,
+    too_large,
+)
 from kazoe_server.readers.source import Source
 from kazoe_server.text.dates import DateError, read_dated
 
@@ -27,13 +34,16 @@ _OTHER_DATES = """
     //meta[@name="pubdate" or @name="date" or @name="dc.date"]/@content
     | (//article//time/@datetime | //main//time/@datetime)[1]
 """
+_PARAGRAPHS = """
+    //p[not(ancestor::nav | ancestor::header | ancestor::footer | ancestor::aside | ancestor::a)]
+"""
 _JSON_LD_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 _HEADING_LINES = 8
 
 
 def read_web_page(source: Source, naming: Naming) -> Records:
     if (html := source.whole_text(MAX_RECORD_SIZE)).strip():
-        yield "", _entry(html, "", source, naming)
+        yield from _records(html, "", source, naming)
 
 
 def read_web_archive(source: Source, naming: Naming) -> Records:
@@ -49,29 +59,51 @@ def read_web_archive(source: Source, naming: Naming) -> Records:
     html = Source(source.name, BytesIO(content), naming.options.encoding).whole_text(
         MAX_RECORD_SIZE
     )
-    yield "", _entry(html, str(page.get("Content-Location", "")), source, naming)
+    yield from _records(html, str(page.get("Content-Location", "")), source, naming)
 
 
-def _entry(html: str, location: str, source: Source, naming: Naming) -> Entry:
-    readability = library("readability", "HTML")
+def _records(html: str, location: str, source: Source, naming: Naming) -> Records:
     html = re.sub(r"^\s*<\?xml[^>]*>", "", html)  # lxml refuses text that declares an encoding
     page = etree.fromstring(html, etree.HTMLParser(remove_comments=True, huge_tree=True))
+    if page is None:
+        raise Unreadable(_("it holds no web page"))
+    name = naming.options.element
+    text = join_paragraphs(map(text_of, _outermost(page, name))) if name else _main_text(html)
+    yield "", file_entry(source, _record(page, text, location, naming), naming)
+    others = [
+        each for each in map(text_of, page.xpath(_PARAGRAPHS)) if "。" in each and each not in text
+    ]
+    if not name and sum(map(len, others)) * 2 > len(text):
+        cause = _("text outside the article, such as {text}. For all of it, add --element body")
+        yield "", Irrelevant(cause.format(text=f"「{others[0][:30]}」"))
+
+
+def _outermost(page: Element, name: str) -> list[Element]:
+    return list(page.xpath("//*[name() = $name][not(ancestor::*[name() = $name])]", name=name))
+
+
+def _main_text(html: str) -> str:
+    readability = library("readability", "HTML")
     try:
-        lines = html_to_text(readability.Document(html).summary(html_partial=True)).split("\n")
+        return html_to_text(readability.Document(html).summary(html_partial=True))
     except ValueError as error:
-        raise Unreadable(
-            _("it cannot be read as a web page: {error}").format(error=error)
-        ) from None
+        cause = _("it cannot be read as a web page: {error}")
+        raise Unreadable(cause.format(error=error)) from None
+
+
+def _record(page: Element, text: str, location: str, naming: Naming) -> Record:
+    lines = text.split("\n")
     title = _title(page)
     # The heading and the date are often part of what Readability takes.
     heading = [line for line in lines[:_HEADING_LINES] if line and "。" not in line]
     days = [line for line in heading if is_day(line, naming)]
     for line in [line for line in heading if line == title] + days[:1]:
         lines.remove(line)
-    dates = page.xpath(_PUBLISHED) + _JSON_LD_DATE.findall(html) + page.xpath(_OTHER_DATES)
+    scripts = "".join(page.xpath('//script[@type="application/ld+json"]/text()'))
+    dates = page.xpath(_PUBLISHED) + _JSON_LD_DATE.findall(scripts) + page.xpath(_OTHER_DATES)
     dates += [part for line in heading for part in line.split()[:1] if is_day(part, naming)]
     links = page.xpath('//link[@rel="canonical"]/@href') + _properties(page, "og:url")
-    record = {
+    return {
         "date": _first_date(dates + days),
         "title": title,
         "body": re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n"),
@@ -79,7 +111,6 @@ def _entry(html: str, location: str, source: Source, naming: Naming) -> Entry:
         "source": _properties(page, "og:site_name"),
         "url": [link for link in [*links, location] if link.startswith("http")],
     }
-    return file_entry(source, record, naming)
 
 
 def _title(page: Element) -> str:
