@@ -205,3 +205,18 @@ def test_times_in_parquet(tmp_path, is_int96):
     )
     expected = Article("", "2006-01-16", "", "文。", "", "", "05:00", {"地域": "沖縄"})
     assert read(path) == ([expected], [])
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda a, b: {"朝刊": [a], "夕刊": [b], "categories": [{"title": "政治"}] * 3},
+        lambda a, b: {"x": a, "y": b},
+        lambda a, b: {"took": 1, "hits": {"hits": [{"_source": a}, {"_source": b}]}},
+        lambda a, b: {"page": 1, "content": [a, b]},
+    ],
+)
+def test_every_list_of_articles_in_a_wrapper_is_read(tmp_path, wrap):
+    document = wrap({"title": "甲", "body": "一。"}, {"title": "乙", "body": "二。"})
+    articles, problems = read(write(tmp_path / "a.json", json.dumps(document)))
+    assert ([each.body for each in articles], problems) == (["一。", "二。"], [])

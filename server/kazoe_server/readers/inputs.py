@@ -20,8 +20,8 @@ from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER
 from kazoe_server.readers.decoding import as_utf8
-from kazoe_server.readers.records import Irrelevant, Unreadable
-from kazoe_server.readers.source import STANDARD_INPUT, STREAM_ERRORS, Source
+from kazoe_server.readers.records import STANDARD_INPUT, Irrelevant, Unreadable
+from kazoe_server.readers.source import STREAM_ERRORS, Source
 
 MAX_EXPANSION = 200
 """News shrinks about fivefold. What unpacks to this many times its size is a bomb."""

@@ -1,6 +1,7 @@
 """The articles in a JSON value that may wrap them, group them, or be one with its parts nested."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from kazoe_server.readers.names import Naming, is_publication_date, plain_name
@@ -12,18 +13,18 @@ _SAMPLE = 10
 
 def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]:
     """Flat records; also whatever stands in a list of articles and is no object."""
-    found = None
-    if depth < _MAX_DEPTH and not naming.has_full_text(record):
+    if not naming.has_full_text(record):
         record = _lifted(record, naming)
-        if not naming.has_full_text(record):
-            found = _members(record, naming, _MAX_DEPTH)
-    if found is None:
+    groups = _groups(record, naming, _MAX_DEPTH) if depth < _MAX_DEPTH else []
+    if not groups:
         yield _with_mapped_paragraphs(record, naming)
         return
-    handed_down = _heritage(record, naming)
-    for member in found:
+    # Beside articles with text, a list of mere titles is of links or categories.
+    groups = [group for group in groups if _covers(group, {"body"}, naming)] or groups
+    heritage = _heritage(record, naming)
+    for member in chain.from_iterable(groups):
         if isinstance(member, dict):
-            yield from articles_in(_inheriting(member, handed_down, naming), naming, depth + 1)
+            yield from articles_in(_inheriting(member, heritage, naming), naming, depth + 1)
         else:
             yield member
 
@@ -44,23 +45,28 @@ def _lifted(record: Record, naming: Naming) -> Record:
     return {**outer, **record[holders[0]]}
 
 
-def _members(record: Record, naming: Naming, depth: int) -> list[Any] | None:
-    """The list in `{"title": "Export", "items": [...]}`; None if the record is an article."""
-    if any(_is_own_text(name, record, naming) for name in record):
-        return None
-    groups = [value for value in record.values() if isinstance(value, list)]
-    if all(isinstance(value, dict) for value in record.values()) and not naming.has_text(record):
-        groups.append([{"id": key, **value} for key, value in record.items()])
+def _groups(record: Record, naming: Naming, depth: int) -> list[list[Any]]:
+    """The lists in `{"title": "Export", "items": [...]}`; none if the record is an article."""
+    if not depth or any(_is_own_text(name, record, naming) for name in record):
+        return []
+    lists = _lists(record)
+    objects = [value for value in record.values() if isinstance(value, dict)]
+    if len(objects) == len(record) and not naming.has_text(record):
+        lists.append([{"id": key, **value} for key, value in record.items()])
     # Beside a title of its own, a list of titles is more likely an article's links.
     wanted = {"body"} if naming.has_text(record) else {"title", "body"}
-    for group in sorted(groups, key=len, reverse=True):
-        for member in _objects(group):
-            if wanted & naming.roles(member).keys() or (depth and _members(member, naming, 0)):
-                return group
-    for inner in _objects(list(record.values())) if depth else []:
-        if found := _members(inner, naming, depth - 1):
-            return found
-    return None
+    found = [group for group in lists if _covers(group, wanted, naming, depth)]
+    return found or [group for inner in objects for group in _groups(inner, naming, depth - 1)]
+
+
+def _covers(group: list[Any], roles: set[str], naming: Naming, depth: int = 2) -> bool:
+    """Whether the members have one of the roles, or group articles in their turn."""
+    for member in _objects(group):
+        if roles & naming.roles(_lifted(member, naming)).keys():
+            return True
+        if any(_covers(each, roles, naming, depth - 1) for each in _lists(member) if depth > 1):
+            return True
+    return False
 
 
 def _is_own_text(name: str, record: Record, naming: Naming) -> bool:
@@ -118,4 +124,9 @@ def _inheriting(member: Record, heritage: Record, naming: Naming) -> Record:
 
 
 def _objects(values: list[Any]) -> list[Record]:
-    return [each for each in values if isinstance(each, dict)][:_SAMPLE]
+    """The first few."""
+    return list(islice((each for each in values if isinstance(each, dict)), _SAMPLE))
+
+
+def _lists(record: Record) -> list[list[Any]]:
+    return [value for value in record.values() if isinstance(value, list)]

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from kazoe_query.language import _
+from kazoe_query.language import _, translatable
 from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
 from kazoe_server.text.dates import Order
 
 MAX_RECORD_SIZE = 64 << 20
 """Of one line or JSON value: room for the largest article with each character escaped."""
+
+STANDARD_INPUT = translatable("standard input")
+"""In place of a file's name."""
 
 Place = int | str
 """A line number, or words such as "row 3"; empty for the whole file."""
@@ -77,7 +80,7 @@ class Problem(NamedTuple):
     is_rejection: bool
 
     def __str__(self) -> str:
-        where = self.file
+        where = _(self.file) if self.file == STANDARD_INPUT else self.file
         if self.place:
             where += f":{self.place}" if isinstance(self.place, int) else f", {self.place}"
         if self.is_rejection:

@@ -17,7 +17,7 @@ from isal import isal_zlib
 
 from kazoe_query.language import _
 from kazoe_server.readers.decoding import as_utf8, codec_name, encoding_of
-from kazoe_server.readers.records import MAX_RECORD_SIZE, Unreadable, too_large
+from kazoe_server.readers.records import MAX_RECORD_SIZE, STANDARD_INPUT, Unreadable, too_large
 
 STREAM_ERRORS: tuple[type[Exception], ...] = (
     OSError,
@@ -30,8 +30,6 @@ STREAM_ERRORS: tuple[type[Exception], ...] = (
     NotImplementedError,  # a zip method that Python lacks
     UnicodeError,
 )
-
-STANDARD_INPUT = "standard input"
 
 _HEAD = 1 << 18
 _BLOCK = 1 << 20

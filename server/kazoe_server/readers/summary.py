@@ -37,8 +37,7 @@ class Summary:
         """Nothing, if every column was called what it became."""
         is_renamed = any(role != name for role, name in self._columns)
         if is_renamed or (self._columns and (self.fields or self.left_out)):
-            columns = sorted(self._columns, key=lambda column: ROLES.index(column[0]))
-            yield _("Columns: {columns}.").format(columns=_listed(map("=".join, columns)))
+            yield _("Columns: {columns}.").format(columns=", ".join(self._roles()))
         if self.fields:
             yield _("Kept as fields: {names}.").format(names=_listed(self.fields))
         if self.left_out:
@@ -52,11 +51,16 @@ class Summary:
             hint = _("{name} looks like a date. To date the articles by it, use --map {map}")
             yield hint.format(name=name, map=_mapping("date", name))
 
+    def _roles(self) -> Iterator[str]:
+        for role in ROLES:
+            if names := [name for each, name in self._columns if each == role]:
+                yield f"{role}={_listed(names, '|')}"
 
-def _listed(names: Iterable[str]) -> str:
+
+def _listed(names: Iterable[str], separator: str = ", ") -> str:
     shown = [name[:40] for name in islice(names, _MOST_NAMES + 1)]
     shown[_MOST_NAMES:] = ["…"] * (len(shown) - _MOST_NAMES)
-    return ", ".join(shown)
+    return separator.join(shown)
 
 
 def _mapping(role: str, name: str) -> str:

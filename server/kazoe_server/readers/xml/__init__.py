@@ -14,6 +14,7 @@ from kazoe_server.readers.names import Naming
 from kazoe_server.readers.records import (
     MAX_RECORD_SIZE,
     Entry,
+    Irrelevant,
     Records,
     Unreadable,
     not_read,
@@ -22,7 +23,7 @@ from kazoe_server.readers.records import (
 )
 from kazoe_server.readers.source import Source
 from kazoe_server.readers.xml import feeds, wires
-from kazoe_server.readers.xml.elements import article_name, record_of
+from kazoe_server.readers.xml.elements import article_name, prose_outside, record_of
 from kazoe_server.readers.xml.repair import repaired
 
 
@@ -75,7 +76,12 @@ def read_xml(source: Source, naming: Naming) -> Records:
         return
     if not name and local_name(sample) in _NOT_READ:
         raise not_read(_NOT_READ[local_name(sample)])
-    name, found = name or article_name(sample, naming), False
+    if not name:
+        name = article_name(sample, naming)
+        if (outside := prose_outside(sample, name)) is not None:
+            cause = _("<{other}> holds text, and lies outside of <{name}>. See --element")
+            yield outside.sourceline, Irrelevant(cause.format(other=local_name(outside), name=name))
+    found = False
     for element in _elements(source, (name,)):
         found = True
         yield element.sourceline, Entry(record_of(element, naming))

@@ -38,6 +38,17 @@ def article_name(root: Element, naming: Naming) -> str:
     return local_name(outwards[at])
 
 
+def prose_outside(root: Element, name: str) -> Element | None:
+    """The first element with sentences that no article would have."""
+    walk = etree.iterwalk(root, events=("start",))
+    for _event, element in walk:
+        if local_name(element) == name:
+            walk.skip_subtree()
+        elif "。" in (element.text or ""):
+            return element
+    return None
+
+
 def record_of(article: Element, naming: Naming) -> Record:
     """With the date and source of `<issue date="…">`, where it has none of its own."""
     record = _own_record(article, naming)
