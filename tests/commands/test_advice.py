@@ -4,7 +4,8 @@ from search.engine import Engine, article
 
 ARTICLES = [
     article("a", "東京都と東京都庁と東京都民。京都の寺。", "2006-01-16", 地域="沖縄"),
-    article("b", "子どもが走った。子供の靴。ネコの譲渡会。", "2006-02-15"),
+    article("b", "子どもが走った。子供の靴と子どもの靴。", "2006-02-15"),
+    article("k", "ネコの譲渡会。ネコの餌とねこの餌。", "2006-02-15"),
     article("c", "負債は200億円。値上げと人手不足。100億円以上の損。売上と売上げ。", "2006-02-15"),
 ]
 
@@ -18,9 +19,11 @@ def engine(tmp_path_factory):
     ("query", "named", "offer", "hits"),
     [
         ("count 京都", "東京都", "count 京都 as:word", 1),
-        ("count 子供 by:year", "子ども", "count 子供 by:year as:word", 2),
+        ("count 子供 by:year", "子ども", "count 子供 by:year as:word", 3),
         ("count 走る", "走っ", "count 走る as:word", 1),
         ("count ねこの譲渡会", "ネコの譲渡会", "count ネコの譲渡会", 1),
+        ("count ねこの餌", "ネコの餌", "count (ねこの餌 OR ネコの餌)", 2),
+        ("count 子供の靴", "子どもの靴", "count 子供の靴 as:word", 2),
         ("count 値上げ、人手不足", "compare", "count 値上げ, 人手不足", 2),
         ("search 値上げ、京都 寺", "any of", "search (値上げ OR 京都) 寺", 5),
         ("search 100億円以上 in:body", "as it is written", "search [100億..]円 in:body", 2),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kazoe_query.commands import COMMANDS
 from kazoe_query.fold import fold
-from kazoe_query.language import _
+from kazoe_query.language import _, translatable
 from kazoe_query.quantities import with_ranges
 from kazoe_query.rewriting import argument_as_typed, joined, options_as_typed
 from kazoe_query.syntax import Pattern, Query, Term, Text, wanted_terms
@@ -15,12 +15,15 @@ from kazoe_server.commands.hints import occurs, unfinished_period_notes, why_no_
 from kazoe_server.commands.result import Result
 from kazoe_server.commands.selection import Selection, has_all_words
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.words.index import WordIndex
+from kazoe_server.search.words.index import WordIndex, has_characters
 from kazoe_server.search.words.pitfalls import enclosing_word, in_other_kana, other_forms
 
 _LONGEST_WORD = 12
+_LONGEST_SPELLING = 30
 _MOST_TERMS = 3
 """Of a pattern, that get advice. It may run in the socket loop."""
+_DISTINCTIVE = 4
+_ALSO_OCCURS = translatable("{term} also occurs as {others}. To take them together: {query}")
 _COMMA = re.compile("[、､,，]")
 
 
@@ -42,9 +45,9 @@ def advised(result: Result, query: Query, selection: Selection, hits: Sequence[i
                 offers += _without_whole_words(query, pattern)
             else:
                 notes += why_no_hits(plain, pattern, query.options)
-                offers += _likely_slips(query, plain, pattern)
+                offers += _comma_offers(query, plain, pattern)
         if query.command == "count" or not found:
-            offers += _word_offers(query, selection, pattern, found)
+            offers += _spelling_offers(query, selection, pattern, found)
         offers += _range_offers(query, pattern)
     notes += [offer.note for offer in offers]
     notes += unfinished_period_notes(plain, query.options)
@@ -63,7 +66,7 @@ def _without_whole_words(query: Query, pattern: Pattern) -> Iterator[Offer]:
     )
 
 
-def _likely_slips(query: Query, index: Index, pattern: Pattern) -> Iterator[Offer]:
+def _comma_offers(query: Query, index: Index, pattern: Pattern) -> Iterator[Offer]:
     for term in wanted_terms(pattern)[:_MOST_TERMS]:
         typed = _typed(query, term)
         if '"' in fold(typed) or occurs(index, term):
@@ -76,9 +79,32 @@ def _likely_slips(query: Query, index: Index, pattern: Pattern) -> Iterator[Offe
                 note, meant = _("To find any of the terms: {query}"), " OR ".join(parts)
                 meant = meant if term is pattern else f"({meant})"
             yield _offer(note, _replaced(query, term, meant))
-        elif (text := _plain_text(term)) and (other := in_other_kana(index, text)):
-            meant = _replaced(query, term, spell_literal(other))
-            yield _offer(_("The corpus writes {other}: {query}"), meant, other=other)
+
+
+def _spelling_offers(
+    query: Query, selection: Selection, pattern: Pattern, hits: int
+) -> list[Offer]:
+    """Morphology knows more, but may be missing, and often misreads a word in hiragana."""
+    if query.options.whole_words and hits:
+        return []
+    by_words = list(_word_offers(query, selection, pattern, hits))
+    return by_words or list(_kana_offers(query, selection.snapshot.cached(Index.load), pattern))
+
+
+def _kana_offers(query: Query, index: Index, pattern: Pattern) -> Iterator[Offer]:
+    for term in wanted_terms(pattern)[:_MOST_TERMS]:
+        if len(text := _plain_text(term)) > _LONGEST_SPELLING:
+            continue
+        is_absent = len(text) > 1 and not has_characters(index, text)
+        # A short text is often another word in the other kana: タイ, たい.
+        if (is_absent or len(text) >= _DISTINCTIVE) and (other := in_other_kana(index, text)):
+            if is_absent:
+                meant = _replaced(query, term, spell_literal(other))
+                yield _offer(_("The corpus writes {other}: {query}"), meant, other=other)
+            else:
+                typed = _typed(query, term)
+                meant = _replaced(query, term, f"({typed} OR {spell_literal(other)})")
+                yield _offer(_(_ALSO_OCCURS), meant, term=typed, others=other)
 
 
 def _word_offers(
@@ -89,7 +115,7 @@ def _word_offers(
         return
     words, meant = snapshot.cached(WordIndex.load), f"{query.text.rstrip()} as:word"
     for term in wanted_terms(pattern)[:_MOST_TERMS]:
-        if not 0 < len(text := _plain_text(term)) <= _LONGEST_WORD or not words.is_word(text):
+        if not 0 < len(text := _plain_text(term)) <= _LONGEST_WORD or not words.is_expression(text):
             continue
         typed = _typed(query, term)
         if hits and (longer := enclosing_word(words, text, selection.scope)):
@@ -105,8 +131,7 @@ def _word_offers(
                 )
             yield _offer(note, meant, term=typed, longer=longer.text)
         if others := other_forms(words, text, selection.scope):
-            note = _("{term} also occurs as {others}. To take them together: {query}")
-            yield _offer(note, meant, term=typed, others=", ".join(others))
+            yield _offer(_(_ALSO_OCCURS), meant, term=typed, others=", ".join(others))
 
 
 def _range_offers(query: Query, pattern: Pattern) -> Iterator[Offer]:

@@ -65,10 +65,10 @@ class WordIndex(Index):
             self._wordings[phrase] = list(self._reword(phrase))
         return self._wordings[phrase]
 
-    def is_word(self, text: str) -> bool:
-        """True for one word or one compound, and false for a stretch of a sentence."""
+    def is_expression(self, text: str) -> bool:
+        """True for one word or from noun to noun, and false for other parts of a sentence."""
         forms = self._forms(text)
-        return len(forms) == 1 or all(form.role != compounds.OTHER for form in forms)
+        return len(forms) == 1 or compounds.OTHER not in (forms[0].role, forms[-1].role)
 
     def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
         hits = sum(self.plain.estimate(each.phrase, scope)[0] for each in self.wordings(phrase))

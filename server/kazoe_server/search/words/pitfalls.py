@@ -58,10 +58,14 @@ def other_forms(words: WordIndex, text: str, scope: Scope) -> list[str]:
 
 
 def in_other_kana(index: Index, text: str) -> str | None:
-    """The text as the corpus has it, if that differs only in hiragana against katakana."""
-    found = [""]
-    for character in text:
-        either = dict.fromkeys((character, to_katakana(character), to_hiragana(character)))
-        longer = [start + kana for start in found for kana in either]
-        found = [start for start in longer if has_characters(index, start)][:_MOST_KANA_SPELLINGS]
-    return next((as_written(index, spelling) for spelling in found if spelling != text), None)
+    """Its commonest spelling that differs only in hiragana against katakana, if that is common."""
+    found: list[str] = []
+    for at, character in enumerate(text):
+        either = {character, to_katakana(character), to_hiragana(character)}
+        longer = [start + kana for start in [text[:at], *found] for kana in sorted(either)]
+        others = (start for start in longer if start != text[: at + 1])
+        found = [start for start in others if has_characters(index, start)][:_MOST_KANA_SPELLINGS]
+    hits = {each: index.estimate((Text(each),), index.everything)[0] for each in found}
+    if not hits or max(hits.values()) < COMMON * index.estimate((Text(text),), index.everything)[0]:
+        return None
+    return as_written(index, max(hits, key=hits.__getitem__))
