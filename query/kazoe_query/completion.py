@@ -69,21 +69,20 @@ def what_fits(query: str, offset: int) -> Fit:
     if takes in _WITH_OPERATORS and arguments and arguments[-1].kind in ("word", "close"):
         candidates += _operators(query[word.span[0] : offset], word.span[0])
 
+    return Fit(candidates, *_lookup(command, query[:offset], word, bool(arguments)))
+
+
+def _lookup(command: str, text: str, word: Token, follows: bool) -> tuple[Lookup | None, int]:
+    """What to look up, and from where. `follows` is true if an argument precedes the word."""
+    takes, start = COMMANDS[command].argument, word.span[0]
     lookup = COMMANDS[command].lookup or _ARGUMENT_LOOKUPS.get(command)
-    start = word.span[0]
-    if takes in (*_WITH_OPERATORS, "term") or (takes == "id and pattern" and arguments):
-        lookup = "pattern" if word.text and word.kind == "word" else None
-    elif lookup == "statistic":
-        start = max([start, *(gap.end() for gap in _NAME_SEPARATOR.finditer(query, start, offset))])
-        if (
-            arguments
-            and start == offset
-            and not query[:offset].rstrip().endswith(tuple(",，、=＝"))
-        ):
-            lookup = None
-    elif arguments and not word.text:
-        lookup = None
-    return Fit(candidates, lookup, start)
+    if takes in (*_WITH_OPERATORS, "term") or (takes == "id and pattern" and follows):
+        return "pattern" if word.text and word.kind == "word" else None, start
+    if lookup == "statistic":  # several names, or an alias and a name
+        separators = list(_NAME_SEPARATOR.finditer(text))
+        if separators and separators[-1].end() >= start:
+            return lookup, separators[-1].end()
+    return None if follows and not word.text else lookup, start
 
 
 def _command_words(before: list[Token], word: Token) -> Iterator[Candidate]:

@@ -103,6 +103,16 @@ QUESTIONS = """
 地震 NEAR 津波の件数 => count 地震 NEAR 津波
 [80..]歳の件数 => count [80..]歳
 how many articles mention 地震 from 2001 to 2005 => count 地震 since:2001 until:2005
+卒論に使うんですけど、地震の記事は何件？ => count 地震
+地震のきじ、けんすう => count 地震
+内閣支持率のすいい => graph 内閣支持率
+台風じゃなくて地震の記事 => articles 地震
+地震vs台風 件数 => count 地震, 台風
+去年の、3月から8月の記事 => articles since:2005-03 until:2005-08
+前年と比べた2005年のキーワード => keywords since:2005 until:2005 vs:2004
+地震という名前の記事 => articles 地震
+けさのブリーフィング => brief
+which gets more coverage, 地震 or 台風? => count 地震, 台風
 news about 地震 but not 津波 last year => articles 地震 NOT 津波 since:2005 until:2005
 """
 
@@ -144,6 +154,7 @@ count 地震 since:2005 until:2005 => 全期間で => count 地震
 count 地震 since:2005-03 until:2005-03 => その前の月は？ => count 地震 since:2005-02 until:2005-02
 count 地震 source:朝日新聞 => 読売新聞は？ => count 地震 source:読売新聞
 count 地震 by:year => 記事を見せて => articles 地震
+count 地震 since:2005 until:2005 => 前年と比べて => count 地震 since:2004 until:2005 by:year
 search 地震 => グラフにして => count 地震 by:year
 search 内閣支持率 => グラフにして => graph 内閣支持率
 search 地震 OR 台風 => 津波は除いて => search (地震 OR 台風) NOT 津波
@@ -169,7 +180,9 @@ def test_close_readings_are_offered(corpus):
     assert offered("地震と台風の件数") == ["count 地震 台風"]
     assert offered("沖縄の地震の記事") == ["articles 沖縄 地震"]
     assert offered("内閣支持率") == ["graph 内閣支持率"]
-    assert offered("去年は？", "count 地震") == ["articles since:2005 until:2005"]
+    assert offered("地震が出たら知らせて") == ["watch 地震", "unwatch 地震"]
+    assert offered("去年は？", "count 地震") == []
+    assert offered("去年の記事は？", "count 地震") == ["articles since:2005 until:2005"]
 
 
 def test_an_empty_reading_gives_way_to_the_next_and_says_so(corpus):

@@ -75,6 +75,33 @@ def test_options():
     assert parse("usage a limit:all").options.limit is None
 
 
+def test_options_of_fields_and_figures():
+    options = parse('count a by：year、地域 where:地域=沖縄 where:"a b"="" as:word').options
+    assert options.keys == ("year", "地域") and options.by == "year"
+    assert options.where == (("地域", "沖縄"), ("a b", ""))
+    assert options.whole_words
+    assert parse("keywords vs:2004..2005年度").options.versus == ("2004-01-01", "2006-03-31")
+    for typed, least in (("", None), ("confidence:all", 0), ("confidence:.8", 0.8)):
+        assert parse(f"ask a {typed}").options.confidence == least
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("a, b c", ["a", "b c"]),
+        ("値上げ、　人手不足 by:year", ["値上げ", "人手不足"]),
+        ("(a OR b), “c d”, 1,000円", ["(a OR b)", "“c d”", "1,000円"]),
+        ('"a, b" a,b (a, b) c,', ['"a, b" a,b (a, b) c,']),
+    ],
+)
+def test_a_comma_and_a_space_part_patterns(typed, names):
+    patterns = parse(f"count {typed}").patterns
+    assert [each.name for each in patterns] == names
+    assert [shape(each.pattern) for each in patterns] == [
+        shape(parse(f"search {name}").pattern) for name in names
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "culprit", "fix"),
     [
@@ -99,6 +126,8 @@ def test_options():
         ("search a sort:larges", "sort:larges", "search a sort:largest"),
         ("count a by:year,month", "by:year,month", None),
         ("count a where:地域", "where:地域", None),
+        ("count a, , b", ",", None),
+        ("ask a confidence:2", "confidence:2", None),
         ("count a today:2006", "today:2006", None),
         ("search a by:month", "by:month", "search a"),
         ("search a since:2006-13", "since:2006-13", None),
@@ -134,6 +163,10 @@ FRAGMENTS = [
     "NEAR",
     "since:",
     "source:",
+    "where:",
+    "by:",
+    ", ",
+    "=",
     "2006",
 ]
 
@@ -141,7 +174,7 @@ FRAGMENTS = [
 def test_any_input_parses_or_fails_with_a_place():
     rng = random.Random(0)
     for _ in range(10_000):
-        text = rng.choice(["search ", "usage ", "show ", "graph ", ""]) + "".join(
+        text = rng.choice(["search ", "count ", "usage ", "show ", "graph ", ""]) + "".join(
             rng.choices(FRAGMENTS, k=rng.randrange(9))
         )
         try:

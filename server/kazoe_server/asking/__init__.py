@@ -1,6 +1,7 @@
 """A question in Japanese or simple English to the queries that it may mean.
 
-`pieces` cuts the line into cue words, periods, quantities and terms; `question` gathers those into
-what is wanted and of what; `readings` drafts a query for each reading, asking `holdings` wherever
-the words alone do not decide; and `following` first fills in what a line takes from the last query.
+`line` cuts it into words, and `pieces` into cues, times, quantities and terms, which `terms`
+settles. `question` gathers those into what is wanted and of which `subjects`. `readings` drafts a
+query for each reading, or `following` refines the last query, and `meaning` chooses between them.
+Wherever the words alone do not decide, they ask the corpus's `holdings`.
 """

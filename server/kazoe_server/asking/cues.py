@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
@@ -94,8 +94,6 @@ _UNITS = {
     ),
 }
 _WHICH_OUTLETS = "どんな(?:媒体|メディア)|(?:媒体|メディア)(?=は何|の?一覧)"
-EACH = "(?:別|べつ|ごと|毎|単位|次|おき|あたり|当たり)"
-"""After a unit or a field's name."""
 
 
 def cues_at(text: str, at: int) -> Iterator[tuple[int, Cue]]:
@@ -115,19 +113,24 @@ def cues_in_kana_at(text: str, at: int) -> Iterator[tuple[int, Cue]]:
                 yield at + len(reading), cue
 
 
-def keys_at(text: str, at: int) -> Iterator[tuple[int, str]]:
-    """The end and the key of `by:` that is asked for there: 月別, 毎月, どの月, by month."""
-    if match := _compiled(_WHICH_OUTLETS).match(text, at):
-        yield match.end(), "source"
-    for key, (japanese, english) in _UNITS.items():
-        form = (
-            f"[1一]?(?:{japanese}){EACH}|(?:毎|各|どの)(?:{japanese})"
-            f"|(?:一番|最も)?(?:多い|多かった|少ない|少なかった)(?:{japanese})|(?:{japanese})に(?=何[件回本]|ど[のれ])"
-            f"|(?:{japanese})間(?=の|[件本回]数)"
-            f"|(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
-        )
-        if match := _compiled(form).match(text, at):
+def keys_at(text: str, at: int, field_names: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+    """The end and the key of `by:` that is asked for there: 月別, どの地域, by month."""
+    forms = [(_WHICH_OUTLETS, "source")]
+    forms += ((_each(*words), key) for key, words in _UNITS.items())
+    named = ((re.escape(folded), name) for folded, name in field_names.items() if folded in text)
+    forms += ((_each(word, word), name) for word, name in named)
+    for form, key in forms:
+        if match := re.compile(form).match(text, at):
             yield match.end(), key
+
+
+def _each(japanese: str, english: str) -> str:
+    before = "毎|各|どの|(?:一番|最も)?(?:多い|多かった|少ない|少なかった)"
+    after = (
+        "別|べつ|ごと|毎|単位|次|おき|あたり|当たり|に(?=何[件回本]|ど[のれ])|間(?=の|[件本回]数)"
+    )
+    in_english = f"(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
+    return f"(?:{before})(?:{japanese})|[1一]?(?:{japanese})(?:{after})|{in_english}"
 
 
 @cache

@@ -143,7 +143,7 @@ def _subjects_for(command: str, question: Question) -> tuple[str, ...]:
     if _takes_patterns(command):
         return (question.pattern(),)
     if COMMANDS[command].argument == "term":
-        return (question.word() or question.pattern(),)
+        return (question.wanted[0].pattern,)
     names = tuple(map(quote_if_needed, question.names()))
     return names if command == "graph" else names[:1]
 

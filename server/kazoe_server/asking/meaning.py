@@ -12,7 +12,7 @@ from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.following import refinements
 from kazoe_server.asking.holdings import Holdings
-from kazoe_server.asking.pieces import Line
+from kazoe_server.asking.line import Line
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.readings import readings
 
@@ -43,7 +43,9 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
     as_typed = [literal] if is_held or (is_word_list and not question.quantity) else []
 
     if last and (refined := refinements(question, last)):
-        anew = [replace(draft, label=_("As a new question")) for draft in _alone(question)[:1]]
+        may_be_whole = question.wanted or (question.times and question.has(*WANTS))
+        alone = _alone(question)[:1] if may_be_whole else []
+        anew = [replace(draft, label=_("As a new question")) for draft in alone]
         return Meaning([*refined, *anew, *as_typed], refines=True, notes=_notes(question))
     if _is_searched_as_typed(question, is_held):
         return Meaning([literal, *_other_than_a_search(question, literal)])
@@ -59,8 +61,8 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
 def _is_searched_as_typed(question: Question, is_held: bool) -> bool:
     """True for a word or a pattern, and for a phrase that asks nothing and that articles hold."""
     line = question.line
-    if [piece[:2] for piece in line.pieces] == [(0, len(line.text))] and not question.quantity:
-        return line.is_nominal(line.pieces[0]) or is_held  # 2005年 and 歴史 are words too
+    if [piece[:2] for piece in question.pieces] == [(0, len(line.text))] and not question.quantity:
+        return line.is_nominal(0, len(line.text)) or is_held  # 2005年 and 歴史 are words too
     if is_held and not (question.is_asked or question.quantity):
         is_fragment = any(line.words[at].pos1 in ("助詞", "助動詞", "接続詞") for at in (0, -1))
         if is_fragment or not (question.has(*WANTS) or question.times or question.keys):
@@ -73,7 +75,7 @@ def _is_searched_as_typed(question: Question, is_held: bool) -> bool:
         return False
     # What is left is searched for by its terms, where the line as a whole would find nothing.
     terms_are_held = all(line.holdings.hits(fold(each.text)) for each in question.subjects)
-    return " " in line.text or len(line.pieces) <= 1 or not terms_are_held
+    return " " in line.text or len(question.pieces) <= 1 or not terms_are_held
 
 
 def _other_than_a_search(question: Question, literal: Draft) -> list[Draft]:

@@ -6,22 +6,17 @@ from typing import TypeVar
 
 from kazoe_query.lexer import quote_if_needed
 from kazoe_query.quantities import Quantity
-from kazoe_query.scripts import HIRAGANA
 from kazoe_server.asking.cues import ORDERS, WANTS, Cue
 from kazoe_server.asking.holdings import names_a_measure
-from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, Line, Operator, Piece, Term
+from kazoe_server.asking.line import Line
+from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, Piece
 from kazoe_server.asking.subjects import Subject, find_phrase, find_subjects, with_set_phrases
+from kazoe_server.asking.terms import settled_pieces
 from kazoe_server.asking.times import When
 
-_TALKED_ABOUT = re.compile(
-    "について|に関|に対|を[めぐ巡]|という|って|とは|[がを](?:出|登場|含|検索|探)|に言及"
-)
 _ENDS_A_QUESTION = re.compile(
     "(?:\\?|(?:です|ます|でした|ました|でしょう|ません)か|かな|っけ)[ 。!?]*$"
 )
-_END_OF_AN_OPENING = re.compile("。|(?:けど|けれども?|[でま]すが|ので|んで|くて)[、 ]")
-_ABOUT_A_WORD = (Cue.SYNONYMS, Cue.USAGE, Cue.RELATED, Cue.NEAR)
-_ORDINARY_NOUNS = (Cue.TREND, Cue.COURSE, Cue.STORY, Cue.STATISTICS, Cue.COMPARE, Cue.SEARCH)
 _UNIT_OF_MEASURE = {"年齢": "歳", "年": "歳", "金額": "円", "額": "円", "値段": "円", "価格": "円"}
 _UNIT_OF_MEASURE |= {"人数": "人", "割合": "%", "歳": "歳", "円": "円"}
 _MARKS_A_NOUN = ("の", "は", "を", "に", "って", "という")
@@ -33,7 +28,7 @@ _Kind = TypeVar("_Kind")
 class Question:
     def __init__(self, line: Line, filters_are_terms: bool = False) -> None:
         self.line, self.holdings = line, line.holdings
-        self._pieces = _without_asides(line, _with_mentions(line, filters_are_terms))
+        self.pieces = settled_pieces(line, filters_are_terms)
         self.cues = set(self._all(Cue))
         self.times = self._all(When)
         self.filters = [each.option for each in self._all(Filter)]
@@ -42,9 +37,9 @@ class Question:
         self.order = next((order for order in ORDERS if order in self.cues), None)
         self.asked_unit = next((asked.unit for asked in self._all(AskedUnit)), None)
         self.quantity = next(iter(self._all(Quantity)), None)
-        self.phrase = find_phrase(line, self._pieces)
-        self.subjects = self._without_generic(find_subjects(line, self._pieces))
-        if not self.subjects and self.phrase and _stands_as_a_noun(line, self.phrase):
+        self.phrase = find_phrase(line, self.pieces)
+        self.subjects = self._without_generic(find_subjects(line, self.pieces))
+        if not self.subjects and self.phrase and _stands_as_a_noun(line, self.pieces, self.phrase):
             self.subjects = [self.phrase]
         if not self.has(Cue.COMPARE, Cue.BOTH, Cue.EITHER):
             self.subjects = with_set_phrases(line, self.subjects)
@@ -56,7 +51,7 @@ class Question:
 
     def said(self, cue: Cue) -> str:
         """The words of a cue that it has."""
-        piece = next(piece for piece in self._pieces if piece.meaning == cue)
+        piece = next(piece for piece in self.pieces if piece.meaning == cue)
         return self.line.text[piece.start : piece.end]
 
     @property
@@ -102,7 +97,7 @@ class Question:
         return self.wanted[0].pattern if self.wanted else None
 
     def _all(self, kind: type[_Kind]) -> list[_Kind]:
-        return [piece.meaning for piece in self._pieces if isinstance(piece.meaning, kind)]
+        return [piece.meaning for piece in self.pieces if isinstance(piece.meaning, kind)]
 
     def _without_generic(self, subjects: list[Subject]) -> list[Subject]:
         """Here 金額 only names a unit, and 事件 only says that a story is meant."""
@@ -148,61 +143,9 @@ class Question:
         return " ".join(spelled + unwanted)
 
 
-def _stands_as_a_noun(line: Line, phrase: Subject) -> bool:
+def _stands_as_a_noun(line: Line, pieces: list[Piece], phrase: Subject) -> bool:
     """True for the verb of 上がるの類義語, and the greeting of ありがとうは何回."""
-    first = next(word for word in line.words if word.end > phrase.start)
-    cue = next((piece for piece in line.pieces if piece.start >= phrase.end), None)
+    first = line.word_at(phrase.start)
+    cue = next((piece for piece in pieces if piece.start >= phrase.end), None)
     is_marked = cue is not None and line.text[phrase.end : cue.start] in _MARKS_A_NOUN
     return is_marked and first.pos1 in ("動詞", "形容詞", "副詞", "感動詞")
-
-
-def _without_asides(line: Line, pieces: list[Piece]) -> list[Piece]:
-    """Without an opening that asks nothing, and without English words that only word the question.
-
-    The first is the 卒論で使いたいんですけど of a line that goes on to name its subject. The second
-    is any word in small letters, where a subject is written in Japanese.
-    """
-    for opening in _END_OF_AN_OPENING.finditer(line.text):
-        before = [piece.meaning for piece in pieces if piece.end <= opening.end()]
-        rest = pieces[len(before) :]
-        names_a_subject = any(piece.meaning in (Term(), Term(is_quoted=True)) for piece in rest)
-        says_when = any(isinstance(meaning, When | Quantity) for meaning in before)
-        leaves_out = any(piece.meaning in (Cue.WITHOUT, Cue.ONLY, Cue.AMONG) for piece in rest)
-        asks = any(piece.meaning in WANTS for piece in rest)
-        if names_a_subject and asks and not (says_when or leaves_out):
-            pieces = rest
-    terms = {line.typed(*piece[:2]): piece for piece in pieces if piece.meaning == Term()}
-    if all(map(str.isascii, terms)) or re.search(f"[{HIRAGANA}]", line.text):
-        return pieces
-    small = [piece for text, piece in terms.items() if text.isascii() and text.islower()]
-    is_english = len(small) + sum(isinstance(each.meaning, Cue) for each in pieces) > 2
-    return [piece for piece in pieces if not (is_english and piece in small)]
-
-
-def _with_mentions(line: Line, filters_are_terms: bool) -> list[Piece]:
-    """A cue or an outlet is a term where it is talked about: 変化の類義語, NHKについて."""
-    edge = Piece(len(line.text), len(line.text), Cue.FILLER)
-    padded = [edge, *line.pieces, edge]
-    has_term = any(isinstance(piece.meaning, Term | Quantity) for piece in line.pieces)
-    pieces = []
-    for before, piece, after in zip(padded, line.pieces, padded[2:], strict=False):
-        if isinstance(before.meaning, Operator) or isinstance(after.meaning, Operator):
-            is_term = isinstance(piece.meaning, Cue | Filter | When | Key)
-        elif isinstance(piece.meaning, Filter):
-            is_term = filters_are_terms or _TALKED_ABOUT.match(line.text, piece.end) is not None
-        else:
-            is_term = not has_term and _is_talked_about(line, piece, after)
-        pieces.append(piece._replace(meaning=Term()) if is_term else piece)
-    return pieces
-
-
-def _is_talked_about(line: Line, piece: Piece, after: Piece) -> bool:
-    """For a line with no other term."""
-    cue, between = piece.meaning, line.text[piece.end : after.start]
-    if not (between and isinstance(cue, Cue) and line.is_nominal(piece)):
-        return False
-    if after.meaning in _ABOUT_A_WORD or between.startswith("という"):
-        return cue not in (*_ABOUT_A_WORD, Cue.WORD)
-    if after.meaning == Cue.SEARCH or between.startswith(("について", "に関する")):
-        return cue not in (Cue.ARTICLES, Cue.NEWS, Cue.CORPUS, Cue.FILLER, Cue.TITLE, Cue.BODY)
-    return cue in _ORDINARY_NOUNS and after.meaning in (Cue.ARTICLES, Cue.NEWS, Cue.HOW_MANY)

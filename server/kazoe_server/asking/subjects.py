@@ -7,7 +7,8 @@ from kazoe_query.lexer import quote
 from kazoe_query.quantities import Quantity
 from kazoe_query.terms import spell_literal
 from kazoe_server.asking.cues import WANTS, Cue
-from kazoe_server.asking.pieces import Line, Operator, Piece, Term
+from kazoe_server.asking.line import Line
+from kazoe_server.asking.pieces import NOUN, QUOTATION, Operator, Piece, Term
 
 Link = Literal["AND", "OR", "NOT", "NEAR", "list"]
 """How a subject is tied to the one before it. A list is AとB, which may mean both or each."""
@@ -98,7 +99,7 @@ def _quantity(line: Line, pieces: list[Piece], quantity: Quantity) -> Subject:
     """With the words after it, if the corpus has them there too: [80..]歳の男性."""
     start, end = quantity.start, pieces[0].end
     pattern = quantity.range + quantity.unit
-    has_term = len(pieces) > 1 and pieces[1].meaning == Term()
+    has_term = len(pieces) > 1 and pieces[1].meaning == NOUN
     asks_no_more = all(isinstance(piece.meaning, Term) for piece in pieces[1:])
     longer_ends = [len(line.text)] if asks_no_more else []
     longer_ends += [pieces[1].end] if has_term else []
@@ -154,7 +155,7 @@ def _is_wording(line: Line, pieces: list[Piece], subject: Subject) -> bool:
     earlier = [piece.meaning for piece in pieces if piece.end <= start]
     first_term = next(at for at, each in enumerate(earlier) if isinstance(each, Term | Quantity))
     is_late = any(meaning in WANTS for meaning in earlier[first_term:])
-    is_late |= Term(is_quoted=True) in earlier or line.is_adverbial(start, end)
+    is_late |= QUOTATION in earlier or line.is_adverbial(start, end)
     is_marked = end < len(text) and _MARKS_A_SUBJECT.match(text, end)
     return text.endswith(("という", "っていう"), 0, start) or (is_late and not is_marked)
 

@@ -23,6 +23,8 @@ def bounded(draft: Draft, question: Question) -> Draft:
     if draft.command not in COMMANDS:
         return draft
     when, baseline = _when_and_baseline(question, draft.when)
+    if draft.command == "brief" and when and when.since == question.line.today:
+        when = None  # this morning's brief is that of the newest day
     if "vs" in COMMANDS[draft.command].options:
         draft = replace(draft, when=when, versus=baseline or draft.versus)
     elif baseline:  # both periods, or with only one all since its start
