@@ -10,13 +10,14 @@ from kazoe.connection import Connection
 from kazoe.launch import connect_to_server
 from kazoe.location import Folder, corpus_to_read, is_demo
 from kazoe.rows import Rows
-from kazoe.series import series_file
+from kazoe.series import series_files
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _, translatable
 from kazoe_query.messages import DEFAULT_PAGE, PROTOCOL, Message
 
 DEFAULT_TIMEOUT = 300.0
 _STREAMING_PAGE = 2000
-_CLOSED = "The corpus has been closed. Read all rows before its `with` block ends."
+_CLOSED = translatable("The corpus has been closed. Read all rows before its `with` block ends.")
 
 
 class Candidate(TypedDict):
@@ -76,16 +77,16 @@ class Corpus:
     ) -> Rows:
         """Run a query and wait for its first page.
 
-        The series file that it names is read and sent along, unless `files` is given.
+        The series files that it names are read and sent along, unless `files` is given.
         """
         params: Message = {
             "text": text,
             "page": DEFAULT_PAGE if page is None else page,
-            "files": series_file(text) if files is None else dict(files),
+            "files": series_files(text) if files is None else dict(files),
         }
         with self._connection() as connection:
             first = connection.call("query", params, self.timeout)
-        return Rows(connection, first, page or _STREAMING_PAGE, self.timeout)
+        return Rows(self, text, connection, first, page or _STREAMING_PAGE)
 
     def complete(self, text: str, offset: int | None = None) -> list[Candidate]:
         """What could be typed at `offset` (by default the end) of a query, best first."""
@@ -105,12 +106,12 @@ class Corpus:
         """The server keeps running."""
         self._closed = True
         for connection in list(self._all):
-            connection.close(_CLOSED)
+            connection.close(_(_CLOSED))
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *_exception: object) -> None:
         self.close()
 
     def __repr__(self) -> str:
@@ -120,7 +121,7 @@ class Corpus:
     def _connection(self) -> Iterator[Connection]:
         """One that no other thread is waiting on."""
         if self._closed:
-            raise KazoeError(_CLOSED)
+            raise KazoeError(_(_CLOSED))
         if self._on_demo and (folder := corpus_to_read()) != self.folder:
             self.folder, self._on_demo, self._idle = folder, False, []
         idle = self._idle
@@ -141,9 +142,12 @@ class Corpus:
         info = connection.call("initialize", {}, self.timeout)
         if info["protocol"] != PROTOCOL:
             connection.close()
+            message = _(
+                "The server is kazoe {version}, which speaks protocol {protocol}; "
+                "this client speaks {own}. Upgrade the older one, and restart the server."
+            )
             raise KazoeError(
-                f"The server is kazoe {info['version']}, which speaks protocol {info['protocol']}; "
-                f"this client speaks {PROTOCOL}. Upgrade the older one, and restart the server."
+                message.format(version=info["version"], protocol=info["protocol"], own=PROTOCOL)
             )
         return connection
 

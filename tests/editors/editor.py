@@ -11,7 +11,7 @@ CURSOR = "‸"
 
 
 class Editor:
-    def __init__(self, *arguments, encoding="utf-16", markdown=True, name="test", env=None):
+    def __init__(self, *arguments, encoding="utf-16", env=None, initialize=True, **client):
         self.encoding = encoding
         self.received = []
         """What the language server sent of its own accord."""
@@ -23,9 +23,13 @@ class Editor:
             stdout=subprocess.PIPE,
             env=env,
         )
+        if initialize:
+            self.initialize(**client)
+
+    def initialize(self, markdown=True, name="test"):
         formats = ["markdown"] if markdown else ["plaintext"]
         capabilities = {
-            "general": {"positionEncodings": [encoding]},
+            "general": {"positionEncodings": [self.encoding]},
             "window": {"showDocument": {"support": True}, "workDoneProgress": True},
             "textDocument": {
                 "hover": {"contentFormat": formats},

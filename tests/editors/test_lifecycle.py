@@ -10,7 +10,7 @@ from editors.editor import Editor
 from kazoe.server_lock import ServerLock
 
 ARTICLES = [{"body": f"{who}は景気の回復を待つ。"} for who in ("政府", "日銀", "県")]
-CANCELLED = -32800
+CANCELLED, NOT_INITIALIZED, INVALID_REQUEST = -32800, -32002, -32600
 
 
 def server_pid(folder):
@@ -33,6 +33,30 @@ def test_exit_status_tells_whether_shutdown_came_first(news):
     with Editor("--corpus", news) as editor:
         pass
     assert editor.process.returncode == 1
+
+
+def test_a_request_out_of_turn_gets_the_error_that_the_specification_names(news):
+    def code_of(method, **params):
+        return editor.reply(editor.send(method, **params))["error"]["code"]
+
+    with Editor("--corpus", news, initialize=False) as editor:
+        place = editor.type("count [2..1]", "early.kazoe")
+        assert code_of("textDocument/hover", **place) == code_of("shutdown") == NOT_INITIALIZED
+        editor.initialize()
+        assert editor.received == []  # the document that was opened too early was dropped
+        assert code_of("initialize", processId=None, capabilities={}) == INVALID_REQUEST
+        editor.request("shutdown")
+        assert code_of("textDocument/hover", **place) == code_of("shutdown") == INVALID_REQUEST
+    assert editor.process.returncode == 0
+
+
+def test_every_thread_speaks_the_users_language(news):
+    with Editor("--corpus", news, env=os.environ | {"KAZOE_LANG": "ja"}) as editor:
+        (item, *_) = editor.until_it_completes("景気の")
+        hovers = [editor.hover("‸景気が"), editor.hover("‸count 円", "a.kazoe")]
+    assert "件" in item["labelDetails"]["description"]
+    for hover in hovers:
+        assert "例" in hover["contents"]["value"] and "Examples" not in hover["contents"]["value"]
 
 
 def test_only_the_newest_of_the_waiting_requests_is_worked_on(editor, news):

@@ -124,6 +124,22 @@ def test_ctrl_c_takes_the_suggestion_away(nvim):
     assert nvim.lua("return vim.fn.maparg('<Tab>', 'i', false, true).buffer") != 1
 
 
+def test_an_old_neovim_is_told_the_least_version():
+    pretend = "vim.fn.has = function() return 0 end; require('kazoe').setup()"
+    command = [
+        "nvim",
+        "--clean",
+        "--headless",
+        "--cmd",
+        f"set rtp^={PLUGIN}",
+        f"+lua {pretend}",
+        "+q",
+    ]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert said.strip() == "kazoe needs Neovim 0.11 or later."
+    assert "Neovim 0.11 or later" in (PLUGIN.parents[2] / "docs/editors.md").read_text("utf-8")
+
+
 def test_k_opens_the_hover(nvim):
     nvim.edit("draft.md")
     nvim.press("i負債総額は95億円<Esc>K")

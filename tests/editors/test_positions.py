@@ -21,7 +21,7 @@ def test_columns_are_in_the_negotiated_encoding(news, encoding, wide, kanji):
         hover = editor.hover("😀😀、景‸気が")
         assert columns(hover["range"]) == (2 * wide + kanji, 2 * wide + 3 * kanji)
 
-        place = editor.type("count 𠮷 by:moth", "q.kazoe")
+        place = editor.type("count 𠮷 in:titl", "q.kazoe")
         [diagnostic] = editor.take("textDocument/publishDiagnostics")["diagnostics"]
         assert columns(diagnostic["range"]) == (7 + wide, 14 + wide)
         tokens = editor.request("textDocument/semanticTokens/full", **place)["data"]

@@ -101,6 +101,12 @@ def test_running_a_line_shows_its_answer(editor):
     assert [f"«{age}歳の»" in text for age in (23, 27, 28, 81)] == [True, True, True, False]
 
 
+def test_a_question_is_no_mistake_and_may_refine_the_line_above(editor):
+    assert diagnostics(editor, "景気の記事は何件？\n年別に\nsince:1982\nrun 朝") == []
+    text = answer(editor, "count 株価\n景気の記事は何件？\nstatus\n# 推移\n年別に‸\n回復は？")
+    assert text.startswith("> 年別に\n\n→ count 景気 by:year\nFound 6 hits")
+
+
 def test_an_answer_holds_no_control_characters(editor):
     text = answer(editor, "search 落書き")
     assert "«落書き»" in text

@@ -1,6 +1,7 @@
 """A REPL session without a terminal, and a corpus whose text tries to act."""
 
 import io
+import random
 
 import pytest
 
@@ -8,6 +9,7 @@ import kazoe
 from kazoe.render.screen import Screen
 from kazoe.render.waiting import Waiting
 from kazoe.repl.session import Session
+from kazoe.server_lock import ServerLock
 
 
 class Conversation:
@@ -41,6 +43,45 @@ def converse():
 @pytest.fixture
 def say(demo):
     return Conversation(demo)
+
+
+@pytest.fixture(scope="session")
+def survey_folder(private_home, tmp_path_factory):
+    """Comments with fields, some of whose names and values look like syntax."""
+    from kazoe_server.indexing.build import index_articles
+    from kazoe_server.store.article import Article
+
+    generator, folder = random.Random(3), tmp_path_factory.mktemp("survey")
+    remarks = [
+        "値上げで客が減った。",
+        "人手不足が続く。",
+        "値上げと人手不足が重い。",
+        "天候が良い。",
+    ]
+    articles = [
+        Article(
+            id=f"s{number}",
+            date=f"{generator.randint(2019, 2021)}-{generator.randint(1, 12):02}-15",
+            title=f"声{number}",
+            body="".join(generator.choices(remarks, k=2)),
+            source=generator.choice(["朝刊", "夕刊 since:1", ""]),
+            url=f"https://news.example/{number}",
+            fields={
+                "地域": generator.choice(["沖縄", "北海道", 'a,b="c" OR', ""]),
+                "業種 =1": generator.choice(["小売", "飲食"]),
+            },
+        )
+        for number in range(120)
+    ]
+    index_articles(folder, articles, only_search=True)
+    yield folder
+    ServerLock.of(folder).stop()
+
+
+@pytest.fixture
+def survey(survey_folder):
+    with kazoe.connect(survey_folder) as corpus:
+        yield corpus
 
 
 @pytest.fixture

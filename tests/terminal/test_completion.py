@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from kazoe.repl.commands import understood
-from kazoe.repl.completer import offer_for
+from kazoe.conversation.requests import understood
+from kazoe.repl.completer import completions_for
 from kazoe.repl.highlighting import highlighted
 from kazoe_query.completion import what_fits
 from kazoe_query.errors import QueryError
@@ -55,7 +55,7 @@ def test_what_the_corpus_is_asked_for(typed, lookup, begun):
         ("exp", None, ["export"]),
         ("help pat", None, ["help patterns"]),
         ("export a.x", None, ["export a.xlsx"]),
-        ("un", "search 円", ["until:"]),
+        ("unt", "search 円", ["until:"]),
         ("by:m", "search 円", ["by:month"]),
         ("since:2006 sort:r", "topic list", ["since:2006 sort:rising"]),
         ("円 in:t", None, ["円 in:title"]),
@@ -64,11 +64,11 @@ def test_what_the_corpus_is_asked_for(typed, lookup, begun):
 )
 def test_what_the_repl_adds(typed, last, results):
     Path("prices 2006.csv").touch()
-    assert completed(typed, offer_for(typed, last).candidates) == results
+    assert completed(typed, completions_for(typed, last).candidates) == results
 
 
 def test_bare_text_is_completed_as_a_search():
-    assert offer_for("景気", None).question == "search 景気"
+    assert completions_for("景気", None).question == "search 景気"
 
 
 def test_highlighting():
@@ -95,4 +95,4 @@ def test_half_typed_lines_break_nothing():
         except QueryError as error:
             mistake = error
         assert sum(len(part) for _, part in highlighted(text, mistake)) == len(text)
-        assert all(each.start <= len(text) for each in offer_for(text, last).candidates)
+        assert all(each.start <= len(text) for each in completions_for(text, last).candidates)

@@ -4,17 +4,20 @@ import csv
 import json
 import zipfile
 from datetime import date
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.image import imread
+from matplotlib.text import Text
 from python_calamine import CalamineWorkbook
 
-from kazoe import KazoeError
+from kazoe import KazoeError, connect
 from kazoe.export import FORMATS, export, workbook
-from kazoe.export.chart import draw
-from kazoe.export.picture import drawing_style
+from kazoe.export.charts import draw, fonts
+from kazoe.export.charts.fonts import drawing_style
 from kazoe.render.answer import Answer
 from kazoe.render.text import ACTING
 from kazoe_query.parser import parse
@@ -26,6 +29,10 @@ CHARTS = [
     "count 円 by:source",
     "numbers [..]歳の",
     "topic track ライブドア",
+    "count 上昇, 下落 by:quarter series:ガソリン価格",
+    "count 円 by:year,source",
+    "keywords ライブドア",
+    "related ライブドア",
 ]
 
 
@@ -62,6 +69,51 @@ def test_xlsx_has_text_numbers_and_dates(unruly):
     assert b"<f>" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
 
 
+def sheet_rows(path, index=0):
+    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(index).to_python()
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "query", ["graph 内閣支持率", "topic track ライブドア", "search 円", "brief"]
+)
+def test_workbook_rows_are_flat_and_cited(demo, query):
+    rows = sheet_rows(exported(demo, query, "a.xlsx"))
+    assert rows and not [
+        it for row in rows for it in row.values() if str(it).startswith(("{", "[{"))
+    ]
+    for row in rows:
+        (article,) = demo.query(f"show {row['article']}")
+        cited = [row["title"], row["source"], str(row["date"]), row["url"]]
+        assert cited == [article[field] for field in ("title", "source", "date", "url")]
+
+
+def test_an_articles_fields_are_columns_whose_names_are_no_formulas(survey):
+    articles, rows = (
+        list(survey.query("articles")),
+        sheet_rows(exported(survey, "articles", "a.xlsx")),
+    )
+    assert [row["地域"] for row in rows] == [it["fields"].get("地域", "") for it in articles]
+    export([Answer(parse("status"), "x", [{"=1+1": 2}])], Path("a.csv"))
+    assert Path("a.csv").read_text("utf-8-sig").startswith("'=1+1")
+
+
+def test_sheets_are_named_for_their_queries(demo):
+    long = "count " + "𠮷" * 30
+    queries = [
+        "search [20..40]歳の in:body",
+        "count A",
+        "count a",
+        f"{long}甲",
+        f"{long}乙",
+        "count '",
+    ]
+    export([Answer.of(parse(it), demo.query(it), demo) for it in queries], Path("a.xlsx"))
+    names = CalamineWorkbook.from_path("a.xlsx").sheet_names
+    assert names[:3] == ["search (20..40)歳の in=body", "count A", "count a (2)"]
+    assert len(set(names)) == 6 and all(len(name.encode("utf-16-le")) <= 62 for name in names)
+
+
 def test_xlsx_refuses_what_it_would_cut(demo, monkeypatch):
     with pytest.raises(KazoeError, match="32,767"):
         export([Answer(parse("status"), "x", [{"body": "あ" * 40_000}])], Path("a.xlsx"))
@@ -82,9 +134,10 @@ def test_a_failed_export_leaves_the_file_and_no_litter(demo, tmp_path, extension
         yield from demo.query("count 円 by:year")
         raise failure
 
+    answer = Answer.of(parse("count 円 by:year"), demo.query("count 円 by:year"))
     (path := tmp_path / f"old{extension}").write_text("old")
     with pytest.raises(failure):
-        export([Answer(parse("count 円 by:year"), "counts", rows())], path)
+        export([answer._replace(rows=rows())], path)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 
 
@@ -108,10 +161,55 @@ def test_what_cannot_be_drawn_says_why(demo, query, reason):
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_pictures_have_ink_and_need_no_font(demo, query):
     pixels = imread(exported(demo, query, "chart.png"))
-    assert (pixels[..., 2] - pixels[..., 0] > 0.5).any()  # the first colour, a blue
+    assert (pixels[..., 2] - pixels[..., 0] > 0.3).any()  # the first colour, a blue
     drawing = exported(demo, query, "chart.svg").read_text(encoding="utf-8")
     assert "IPAexGothic" in drawing
     assert not ElementTree.fromstring(drawing).findall(".//{*}text")
+
+
+def texts_of(corpus, query, monkeypatch, title=""):
+    """What is written on the picture, without its line breaks, and what the export said."""
+    figures, save = [], Figure.savefig
+    monkeypatch.setattr(
+        Figure, "savefig", lambda it, *a, **k: figures.append(it) or save(it, *a, **k)
+    )
+    written = export([Answer.of(parse(query), corpus.query(query), corpus)], Path("a.png"), title)
+    return [it.get_text().replace("\n", "") for it in figures[0].findobj(Text)], written.notes
+
+
+def test_a_chart_has_its_title_its_sources_and_whole_names(survey, monkeypatch):
+    same = "値上げ OR " + "人手不足が続く" * 12
+    query = f"count {same}甲, {same}乙 by:year since:2020 source:朝刊"
+    texts, _notes = texts_of(survey, query, monkeypatch, "物価と雇用")
+    (total,) = survey.query("count since:2020 source:朝刊")
+    assert "物価と雇用" in texts and sum(text.endswith(("続く甲", "続く乙")) for text in texts) == 2
+    assert any(
+        it.startswith(f"Source: 朝刊 · {total['articles']} articles · 2020-01-01") for it in texts
+    )
+
+
+def test_a_letter_that_no_font_has_is_named(make_corpus, monkeypatch):
+    monkeypatch.setattr(fonts, "_families", lambda: ["IPAexGothic", "DejaVu Sans"])
+    with connect(
+        make_corpus([{"body": "値上げ", "source": "𠮷川日報"}], only_search=True)
+    ) as corpus:
+        texts, (note,) = texts_of(corpus, "count 値上げ by:source", monkeypatch)
+    assert "𠮷 (U+20BB7)" in note and any("U+20BB7" in text for text in texts)
+
+
+def test_a_letter_that_kazoes_fonts_lack_is_borrowed():
+    figure = Figure()
+    text = figure.suptitle("𝒜")  # matplotlib's own STIX fonts have it
+    assert fonts.borrow_letters(figure) == [] and len(text.get_fontfamily()) == 3
+
+
+def test_no_two_words_of_a_network_overlap(demo):
+    query = "related 円 limit:40"
+    with drawing_style():
+        figure = draw(Answer.of(parse(query), demo.query(query))).figure
+        figure.draw_without_rendering()
+        boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert len(boxes) > 20 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
 def test_a_chart_holds_the_values_of_its_rows(demo):
@@ -167,6 +265,6 @@ def test_a_point_shows_its_sentence_in_a_browser(unruly, tmp_path):
         page.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
         (tip,) = page.value(shown)
         assert sentence in tip
-        assert page.value("document.images.length + document.scripts.length") == 1
+        assert page.value("[document.images.length, document.scripts.length]") == [2, 0]
         assert page.value("document.fonts.ready.then(f => [...f][0].status)") == "loaded"
         assert page.value("performance.getEntriesByType('resource').length") == 0

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -61,6 +62,10 @@ def test_jsonl_is_exact_and_utf8_whatever_the_locale(unruly, unruly_folder, monk
         (["query", "status", "--connect", "localhost"], 2, "tcp://"),
         (["search", "円"], 2, "kazoe query 'search 円'"),
         (["qeury"], 2, "Try: query"),
+        (["地震の件数"], 2, "kazoe query '地震の件数'"),
+        (["query", "戻る"], 2, "only in the REPL"),
+        (["query", "run 朝"], 2, "No query is saved as 朝"),
+        (["query", "status", "--title", "朝"], 2, "goes with --out"),
         (["query", "status", "--corpus", "missing"], 1, "There is no corpus"),
         (["query", "--file", "missing"], 1, "missing"),
         (["query", "status", "--out", "missing/a.csv"], 1, "Cannot write"),
@@ -81,6 +86,33 @@ def test_a_bad_line_is_reported_and_the_others_are_answered():
         assert "line 4: error" in err
 
 
+def test_a_question_shows_its_query_and_the_next_line_refines_it(demo):
+    lines = "ライブドアの記事は何件？\n月別に\n終了\nstatus\n".encode()
+    status, out, err = kazoe("query", "-", stdin=lines)
+    (total,) = demo.query("count ライブドア")
+    assert status == 0 and out.startswith(f"Found {total['hits']} hits in") and "2006-01" in out
+    assert "→ count ライブドア by:month\nFound" in err and "characters" not in out
+
+
+def test_a_saved_query_runs_with_its_dates_still_relative():
+    assert kazoe("query", "save 朝 count 円 since:先月 until:先月")[0] == 0
+    for today, month in (("2006-02-15", "2006-01"), ("2006-03-15", "2006-02")):
+        saved = kazoe("query", f"run 朝 today:{today}", "--format", "jsonl")[1]
+        assert (
+            saved == kazoe("query", f"count 円 since:{month} until:{month}", "--format", "jsonl")[1]
+        )
+
+
+@pytest.mark.parametrize("variable", ["KAZOE_LANG", "LANG"])
+def test_help_and_mistakes_are_in_the_users_language(monkeypatch, variable):
+    for name in ("KAZOE_LANG", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv(variable, "ja_JP.UTF-8")
+    for arguments in (["query", "--help"], ["query", "--format", "x"], ["query", "ヘルプ"]):
+        said = "".join(kazoe(*arguments)[1:])
+        assert said and not re.search(r"usage:|error:|\b(?:the|this|choice)\b", said), said
+
+
 def test_queries_in_another_encoding_are_refused_by_name():
     status, _, err = kazoe("query", "-", stdin="count 円安".encode("cp932"))
     assert status != 0 and "UTF-8" in err
@@ -88,7 +120,7 @@ def test_queries_in_another_encoding_are_refused_by_name():
 
 def test_a_bad_line_leaves_the_out_file_as_it_was():
     Path("a.csv").write_text("old")
-    assert kazoe("query", "-", "--out", "a.csv", stdin=b"status\nnonsense\n")[0] == 2
+    assert kazoe("query", "-", "--out", "a.csv", stdin=b"status\ncount [2..1]\n")[0] == 2
     assert Path("a.csv").read_text() == "old"
 
 

@@ -88,7 +88,7 @@ def test_the_three_headline_queries(start):
     repl.sees("→ search [20..40]歳の", " ms")
     hits = [y for y, text in enumerate(repl.lines) if re.match(r" +\d+ 200\d-", text)]
     matches = {min(x for x, cell in repl.screen.buffer[y].items() if cell.bold) for y in hits}
-    assert len(hits) > 15 and len(matches) == 1
+    assert len(hits) > 10 and len(matches) == 1
     repl.enter("", f" {len(hits) + 1} 200")
     repl.enter("topic track ライブドア", "articles per", "● 2006-01-16")
     repl.enter("graph 内閣支持率", "points in %", "└")
@@ -137,14 +137,14 @@ def test_the_line_is_edited_in_the_users_editor(start, monkeypatch, options, key
     monkeypatch.setenv("VISUAL", "perl -pi -e s/search/count/")
     repl = start(*options)
     repl.send("search ライブドア" + keys)
-    repl.sees("type 1 to see the hits")
+    repl.sees("Found", "The hits in context")
 
 
 def test_the_history_lasts_and_is_private(start):
     first = start()
     first.enter("count ライブドア", "hits in")
-    first.enter("status", "characters")
     first.enter("1", "→ search")
+    first.enter("status", "characters")
     first.leave()
     assert Path("state/kazoe/history").stat().st_mode & 0o077 == 0
     second = start()

@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 from kazoe import connect
-from kazoe.repl.commands import understood
-from kazoe.repl.help import HEADLINES, PATTERNS, SUBJECTS
-from kazoe.repl.rewriting import query_for
+from kazoe.conversation.requests import understood
+from kazoe.conversation.rewriting import query_for
+from kazoe.repl.help import HEADLINES, PATTERNS, QUESTIONS, SUBJECTS
 from kazoe.server_lock import ServerLock
-from kazoe_query.parser import parse
 
 
 def numbers_in(shown):
@@ -27,10 +26,14 @@ def every_screen(say, typed):
 @pytest.mark.parametrize(
     ("last", "typed", "query"),
     [
-        (None, "円安　ドル高", "search 円安　ドル高"),
-        (None, "counter", "search counter"),
-        (None, "bank of japan", "search bank of japan"),
-        (None, "10:30", "search 10:30"),
+        (None, "円安　ドル高", "ask 円安　ドル高"),
+        (None, "counter", "ask counter"),
+        (None, "bank of japan", "ask bank of japan"),
+        (None, "10:30", "ask 10:30"),
+        (None, "show me articles about 地震", "ask show me articles about 地震"),
+        ("count 円", "月別に", 'ask after:"count 円" 月別に'),
+        ("count 円", "ask 月別に", 'ask after:"count 円" 月別に'),
+        ("articles 円 as:word sort:oldest", "by:year", "count 円 as:word by:year"),
         ("search 円", "since:2006", "search 円 since:2006"),
         (
             "search since:2005 (円 OR ドル) in:title",
@@ -52,9 +55,9 @@ def test_what_a_line_asks_for(last, typed, query):
     [
         ("hlep count", "hlep", "help count"),
         ("grpah 内閣支持率", "grpah", "graph 内閣支持率"),
-        ("円 [40..20]歳", "[40..20]", "search 円 [20..40]歳"),
+        ("円 [40..20]歳", "[40..20]", "円 [20..40]歳"),
         ("sort:lfet", "sort:lfet", "search 円 sort:left"),
-        ("track 台風", "track", "topic track 台風"),
+        ("円 sort:lfet", "sort:lfet", "円 sort:left"),
         ("kazoe index a.csv", "kazoe", None),
         ("more money", "money", "search more money"),
     ],
@@ -70,8 +73,7 @@ def test_a_lone_word_like_a_command_is_searched_for_first(converse, make_corpus)
         say = converse(corpus)
         assert "«Bank»" in say("bank") and say.session.fix is None
         assert "Did you mean: help" in say("hlep")
-        say("count bank by:source")
-        assert "without a source" in say("1")
+        assert "Did you mean: topic predict 株価" in say("predict 株価")
 
 
 def test_more_shows_every_hit_once_a_screen_at_a_time(say, demo):
@@ -102,13 +104,17 @@ def test_hits_stay_open_while_their_articles_are_read(say, demo):
         ("count 円 by:week since:2006-01-18 until:2006-03-08", "hits"),
         ("count 円 OR ドル by:month since:2006-01-18 in:title", "hits"),
         ("count 円 by:source until:2006", "hits"),
+        ("count 上がる by:fiscal as:word since:2006-02", "hits"),
+        ("count by:quarter", "articles"),
     ],
 )
 def test_a_row_opens_exactly_the_hits_that_it_counts(say, demo, query, field):
     every_screen(say, query)
     assert say.session.screen.links
     for link in say.session.screen.links:
-        assert len(list(demo.query(query_for(link, parse(query))))) == link.row[field]
+        assert (
+            len(list(demo.query(query_for(*link, say.session.display.listed)))) == link.row[field]
+        )
 
 
 def test_ids_and_sources_go_into_queries_as_text(converse, unruly):
@@ -145,6 +151,8 @@ def test_export_writes_every_row_of_the_list(say, demo):
     assert f"Wrote 私の 表.jsonl: {rows} rows" in say("export 私の 表.jsonl")
     assert len(Path("私の 表.jsonl").read_bytes().splitlines()) == rows
     assert ".xlsx" in say("export a.pdf") and "no chart" in say("export a.png")
+    say("年別に\nexport a.html title:円の 推移")
+    assert "<h1>円の 推移</h1>" in Path("a.html").read_text("utf-8")
 
 
 def test_saved_queries_outlast_the_session(say, converse, demo):
@@ -153,7 +161,7 @@ def test_saved_queries_outlast_the_session(say, converse, demo):
     say("save 事件 ライブドア in:title")
     later = converse(demo)
     assert "→ count 円 since:2007" in later("run 円の数 since:2007")
-    assert "search ライブドア in:title" in later("saved") and "«ライブドア»" in later("2")
+    assert "ライブドア in:title" in later("saved") and "«ライブドア»" in later("2")
     later("forget 事件")
     assert "No query is saved as 事件" in say("run 事件")
 
@@ -187,3 +195,4 @@ def test_every_subject_has_help_and_every_pattern_example_finds_something(say, d
     say("help count")
     assert "→ count ライブドア by:month" in say("2")
     assert [query for query in PATTERNS if not list(demo.query(query))] == []
+    assert [text for text in QUESTIONS if not list(demo.query(f"ask {text}"))] == []

@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -17,7 +18,7 @@ from kazoe_query.commands import COMMANDS
 from kazoe_query.parser import parse
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
-EXAMPLES = [example for command in COMMANDS.values() for example in command.examples]
+EXAMPLES = [it for command in COMMANDS.values() if not command.writes for it in command.examples]
 
 
 class Terminal(io.StringIO):
@@ -42,7 +43,7 @@ def test_every_example_fits_the_screen(demo, monkeypatch, width):
     for query in [*EXAMPLES, "count 円 by:day", "count 円 by:source", "show demo-001 ライブドア"]:
         for stream, links in ((io.StringIO, None), (Terminal, [])):
             lines = STYLE.sub("", drawn(answer_to(demo, query), stream, links)).splitlines()
-            assert lines or query == "graph corrections"
+            assert lines or query.endswith("corrections")
             assert all(cell_len(each) <= width for each in lines), query
 
 
@@ -85,6 +86,65 @@ def test_article_text_stays_text(unruly, monkeypatch):
     assert "[bold]太[/写真][/]:smile:の«目印»です" in drawn(answer_to(unruly, article))
 
 
+def test_an_article_is_listed_with_its_fields_and_its_passage(survey):
+    row = next(survey.query(query := "articles 人手不足 where:地域=沖縄 limit:1"))
+    headline, passage = drawn(answer_to(survey, query)).splitlines()
+    assert all(part in headline for part in (row["date"], row["title"], "沖縄", row["article"]))
+    assert (
+        "«人手不足»" in passage
+        and passage.strip().replace("«", "").replace("»", "") == row["passage"]
+    )
+    assert "地域: 沖縄" in drawn(answer_to(survey, f"show {row['article']}"))
+
+
+def test_under_near_every_hit_shows_its_sentences_number(make_corpus):
+    with connect(make_corpus([{"body": "八十五歳の男性が死亡した。"}], only_search=True)) as corpus:
+        lines = drawn(answer_to(corpus, "search [80..]歳 NEAR 死亡")).splitlines()
+    assert [each.split()[2] for each in lines] == ["85", "85"]
+
+
+def test_a_heat_map_has_every_cell_and_shades_the_largest_darkest(survey):
+    rows = list(survey.query(query := "count 値上げ by:year,地域"))
+    _caption, headings, *lines = drawn(answer_to(survey, query)).splitlines()
+    assert "沖縄" in headings and "(none)" in headings
+    for year, shown in zip(("2019", "2020", "2021"), lines, strict=True):
+        cells = [int(cell) for cell in re.findall(r"(\d+)[░▒▓█]", shown)]
+        assert shown.startswith(year) and cells == [r["hits"] for r in rows if r["period"] == year]
+    assert f" {max(row['hits'] for row in rows)}█" in "".join(lines)
+
+
+@pytest.mark.parametrize("by", ["", "by:month", "by:地域", "by:地域,month", "by:year sort:largest"])
+def test_no_view_cuts_what_tells_two_terms_apart(survey, monkeypatch, by):
+    monkeypatch.setenv("COLUMNS", "40")
+    same = "値上げ OR 人手不足 OR 客が減った OR 天候が良い OR "
+    shown = drawn(answer_to(survey, f"count {same}甲, {same}乙 {by}"), links=[])
+    assert "甲" in shown and "乙" in shown and "…" not in shown
+
+
+def test_hundreds_of_values_without_hits_do_not_bury_the_others(make_corpus):
+    articles = [{"body": "円" if n == 7 else "ドル", "source": f"紙{n}"} for n in range(30)]
+    with connect(make_corpus(articles, only_search=True)) as corpus:
+        _headings, row, remark = drawn(answer_to(corpus, "count 円 by:source")).splitlines()
+    assert row.startswith("紙7") and "without hits" in remark
+
+
+def test_a_series_is_laid_over_counts_with_an_axis_of_its_own(survey):
+    Path("price.csv").write_text("date,price\n2019-06-01,5000\n2021-06-01,9000\n")
+    shown = drawn(answer_to(survey, "count 値上げ, 人手不足 by:year series:price.csv"))
+    assert "price (right axis)" in shown and re.search(r"% ┤.*○.*├ 9,000", shown)
+    assert re.search(r"^2019 .*%.*%.* 5,000$", shown, re.MULTILINE)
+
+
+def test_a_brief_has_its_sections(make_corpus):
+    article = {"date": "2006-01-16", "title": "小麦が値上げ", "body": "小麦が値上げされた。"}
+    with connect(make_corpus([article], only_search=True)) as corpus:
+        for pattern in ("値上げ in:title", "地震"):
+            corpus.query(f"watch {pattern}")
+        shown = drawn(answer_to(corpus, "brief"))
+    assert "Watching 値上げ in:title: 1 article\n2006-01-16 小麦が«値上げ»" in shown
+    assert shown.endswith("Nothing new on 地震.\n")
+
+
 def test_overlapping_marks_repeat_no_text():
     marks = [{"field": "body", "offset": at, "length": 2} for at in (0, 1, 4)]
     row = {
@@ -94,6 +154,7 @@ def test_overlapping_marks_repeat_no_text():
         "body": "あああ\nいい",
         "source": "",
         "url": "",
+        "fields": {},
         "marks": marks,
     }
     lines = drawn(Answer(parse("show 1"), "article", [row])).splitlines()

@@ -8,7 +8,9 @@ let client;
 function serverOptions() {
   const { executable, corpus, connect } = vscode.workspace.getConfiguration("kazoe");
   const place = connect ? ["--connect", connect] : corpus ? ["--corpus", corpus] : [];
-  return { command: executable, args: ["lsp", ...place] };
+  // An editor that is started from the desktop seldom has the shell's locale.
+  const env = { KAZOE_LANG: vscode.env.language, ...process.env };
+  return { command: executable, args: ["lsp", ...place], options: { env } };
 }
 
 async function showAnswer({ uri }) {
@@ -29,7 +31,9 @@ async function start() {
     await client.start();
   } catch {
     vscode.window.showErrorMessage(
-      "kazoe could not be started. Set kazoe.executable to the full path of the kazoe command.",
+      vscode.l10n.t(
+        "kazoe could not be started. Set kazoe.executable to the full path of the kazoe command.",
+      ),
     );
   }
 }

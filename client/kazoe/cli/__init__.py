@@ -14,8 +14,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from kazoe.cli.arguments import translate_argparse
 from kazoe.render.text import printable
 from kazoe_query.errors import KazoeError, QueryError
+from kazoe_query.language import _, translatable
 from kazoe_query.version import __version__
 
 ANSWERED, FAILED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
@@ -28,21 +30,43 @@ class Subcommand(NamedTuple):
 
 
 SUBCOMMANDS = {
-    "query": Subcommand("kazoe.cli.query", "Answer a query and exit.", is_client=True),
-    "index": Subcommand("kazoe.cli.manage.index", "Add files and folders to the corpus."),
-    "remove": Subcommand("kazoe.cli.manage.remove", "Take articles out of the corpus."),
-    "dump": Subcommand("kazoe.cli.manage.dump", "Write the articles out as JSON Lines."),
-    "check": Subcommand("kazoe.cli.manage.check", "Check the corpus for damage."),
-    "words": Subcommand("kazoe.cli.manage.words", "Manage the corpus's own dictionary words."),
-    "serve": Subcommand("kazoe.cli.manage.serve", "Run the server in the foreground."),
-    "stop": Subcommand("kazoe.cli.manage.stop", "Stop the corpus's server."),
-    "keys": Subcommand("kazoe.cli.manage.keys", "Make keys for serving over a network."),
-    "lsp": Subcommand("kazoe.lsp.command", "Run the language server.", is_client=True),
+    "query": Subcommand(
+        "kazoe.cli.query", translatable("Answer a query and exit."), is_client=True
+    ),
+    "index": Subcommand(
+        "kazoe.cli.manage.index", translatable("Add files and folders to the corpus.")
+    ),
+    "remove": Subcommand(
+        "kazoe.cli.manage.remove", translatable("Take articles out of the corpus.")
+    ),
+    "dump": Subcommand(
+        "kazoe.cli.manage.dump", translatable("Write the articles out as JSON Lines.")
+    ),
+    "check": Subcommand("kazoe.cli.manage.check", translatable("Check the corpus for damage.")),
+    "words": Subcommand(
+        "kazoe.cli.manage.words", translatable("Manage the corpus's own dictionary words.")
+    ),
+    "serve": Subcommand(
+        "kazoe.cli.manage.serve", translatable("Run the server in the foreground.")
+    ),
+    "stop": Subcommand("kazoe.cli.manage.stop", translatable("Stop the corpus's server.")),
+    "keys": Subcommand(
+        "kazoe.cli.manage.keys", translatable("Make keys for serving over a network.")
+    ),
+    "lsp": Subcommand(
+        "kazoe.lsp.command", translatable("Run the language server."), is_client=True
+    ),
+    "mcp": Subcommand(
+        "kazoe.mcp.command",
+        translatable("Serve read-only tools to an assistant, over MCP."),
+        is_client=True,
+    ),
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # spares the exit a search for garbage, a tenth of a query's time
+    translate_argparse()
     words = list(sys.argv[1:] if argv is None else argv)
     chosen = SUBCOMMANDS.get(words[0]) if words else None
     parser = _subcommand_parser(words.pop(0), chosen) if chosen else _repl_parser()
@@ -75,41 +99,51 @@ def exit_status(error: Exception) -> int:
 
 
 def _subcommand_parser(name: str, subcommand: Subcommand) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog=f"kazoe {name}", description=subcommand.summary)
+    parser = argparse.ArgumentParser(prog=f"kazoe {name}", description=_(subcommand.summary))
     _add_location(parser, subcommand.is_client)
     return parser
 
 
 def _repl_parser() -> argparse.ArgumentParser:
-    listing = "".join(f"  {name:<8}{each.summary}\n" for name, each in SUBCOMMANDS.items())
+    listing = "".join(f"  {name:<8}{_(each.summary)}\n" for name, each in SUBCOMMANDS.items())
+    about = _(
+        "Search Japanese news by text and by number, track its stories and graph its\n"
+        "statistics. Without a command, opens the REPL."
+    )
     parser = argparse.ArgumentParser(
         prog="kazoe",
         usage="kazoe [COMMAND] [OPTIONS]",
-        description="Search Japanese news by text and by number, track its stories and graph its\n"
-        f"statistics. Without a command, opens the REPL.\n\ncommands:\n{listing}",
-        epilog="`kazoe COMMAND --help` describes a command.",
+        description=f"{about}\n\n{_('commands:')}\n{listing}",
+        epilog=_("`kazoe COMMAND --help` describes a command."),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"kazoe {__version__}")
-    parser.add_argument("--vi", action="store_true", help="edit the line with vi's keys")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"kazoe {__version__}",
+        help=_("show the version and exit"),
+    )
+    parser.add_argument("--vi", action="store_true", help=_("edit the line with vi's keys"))
     _add_location(parser, is_client=True)
     return parser
 
 
 def _advice(unknown: list[str]) -> str:
+    import shlex
     from difflib import get_close_matches
 
     from kazoe_query.commands import VERBS
 
     word = unknown[0]
     if word.startswith("-"):
-        return f"unrecognized option {word!r}"
+        return _("unrecognized option {option}").format(option=word)
     if word in SUBCOMMANDS:
-        return f"the command comes first: kazoe {word} --corpus DIR ..."
-    if word.partition(" ")[0] in VERBS:
-        return f"a query goes after `query`: kazoe query {' '.join(unknown)!r}"
+        return _("the command comes first: kazoe {command} --corpus DIR ...").format(command=word)
+    if word.partition(" ")[0] in VERBS or not word.isascii():
+        message = _("a query goes after `query`: kazoe query {query}")
+        return message.format(query=shlex.quote(" ".join(unknown)))
     closest = get_close_matches(word, SUBCOMMANDS, n=1) or SUBCOMMANDS
-    return f"{word!r} is no command. Try: {', '.join(closest)}"
+    return _("{word} is no command. Try: {commands}").format(word=word, commands=", ".join(closest))
 
 
 def _add_location(parser: argparse.ArgumentParser, is_client: bool) -> None:
@@ -118,18 +152,18 @@ def _add_location(parser: argparse.ArgumentParser, is_client: bool) -> None:
         "--corpus",
         metavar="DIR",
         type=Path,
-        help="the corpus folder (default: KAZOE_CORPUS, else your default corpus)",
+        help=_("the corpus folder (default: KAZOE_CORPUS, else your default corpus)"),
     )
     if is_client:
         place.add_argument(
-            "--connect", metavar="ENDPOINT", type=_endpoint, help="a running server instead"
+            "--connect", metavar="ENDPOINT", type=_endpoint, help=_("a running server instead")
         )
         parser.add_argument(
-            "--key", metavar="FILE", type=Path, help="your secret key, if not the usual one"
+            "--key", metavar="FILE", type=Path, help=_("your secret key, if not the usual one")
         )
 
 
 def _endpoint(text: str) -> str:
     if "://" not in text:
-        raise argparse.ArgumentTypeError("an endpoint is tcp://HOST:PORT or ipc://PATH")
+        raise argparse.ArgumentTypeError(_("an endpoint is tcp://HOST:PORT or ipc://PATH"))
     return text

@@ -13,6 +13,7 @@ from kazoe.render.waiting import Waiting
 from kazoe.repl.completer import QueryCompleter
 from kazoe.repl.prompt import Prompt
 from kazoe.repl.session import Session
+from kazoe_query.language import _
 
 _COMPLETION_SECONDS = 2
 
@@ -51,4 +52,5 @@ def _survive(session: Session, typed: str) -> None:
     except EOFError:
         raise
     except Exception as error:
-        session.screen.say(f"kazoe failed with {type(error).__name__}: {error}", styles.ERROR)
+        message = _("kazoe failed with {kind}: {reason}")
+        session.screen.say(message.format(kind=type(error).__name__, reason=error), styles.ERROR)

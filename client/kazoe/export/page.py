@@ -1,84 +1,100 @@
-"""A chart as one HTML page, on which a point shows its sentence.
+"""Answers as one HTML page that can be sent, and one answer as a notebook shows it.
 
-The page has no script and loads nothing: the drawing and the letters that it uses are inside it.
+Neither has a script or loads anything. The page holds the letters that it uses.
 """
 
 import base64
-from collections.abc import Iterable
-from html import escape
+from collections.abc import Iterator
 from importlib.resources import files
 from io import BytesIO
-from string import Template
-from typing import BinaryIO
+from itertools import count
+from typing import BinaryIO, NamedTuple
 
 from fontTools import subset
 
-from kazoe.export.chart import Spot
-from kazoe.export.picture import FONT_FILE, save_svg
+from kazoe.export import Document, Heading, Written
+from kazoe.export.charts.fonts import FONT_FILE
+from kazoe.export.citing import default_title
+from kazoe.export.markup import Html, element, fragment
+from kazoe.export.sections import section
 from kazoe.render.answer import Answer
-from kazoe.render.text import printable
-from kazoe.render.wording import joined
+from kazoe_query.language import _
+from kazoe_query.time.japan import today_in_japan
 
-_DETAILS_IN_A_TIP = 6
-
-
-def write_page(answers: Iterable[Answer], file: BinaryIO) -> int:
-    (answer,) = answers
-    drawing = BytesIO()
-    chart = save_svg(answer, drawing)
-    spots = [_with_citations(spot, answer) for spot in chart.spots]
-    content = {
-        "title": _text(answer.query.text),
-        "notes": "".join(f"<p>{_text(note)}</p>" for note in answer.notes),
-        "spots": "\n".join(_spot(spot, number) for number, spot in enumerate(spots, 1)),
-        "rows": "\n".join(_row(spot, number) for number, spot in enumerate(spots, 1)),
-    }
-    template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    font = _font_for("".join(content.values()))
-    page = template.substitute(content, drawing=_base64(drawing), font=_base64(font))
-    file.write(page.encode())
-    return chart.rows
+NOTEBOOK_ROWS = 10
+_POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 
 
-def _with_citations(spot: Spot, answer: Answer) -> Spot:
-    citations = [
-        joined(*(article[field] for field in ("title", "source", "date", "id", "url")))
-        for article in map(answer.article, spot.articles)
-    ]
-    return spot._replace(details=[*spot.details, *citations])
+class _Chapter(NamedTuple):
+    heading: Heading | None
+    sections: list[tuple[str, Html]]
+    """Each with its own title."""
 
 
-def _spot(spot: Spot, number: int) -> str:
-    figure = spot.axes.figure
-    across, up = (spot.axes.transData + figure.transSubfigure.inverted()).transform(spot.place)
-    # A tip opens toward the middle, where there is room for it.
-    sides = f"{'left' if across > 0.5 else 'right'} {'above' if up < 0.5 else 'below'}"
-    heading = _text(f"{spot.when} · {spot.what}")
-    details = "".join(f"<span>{_text(each)}</span>" for each in spot.details[:_DETAILS_IN_A_TIP])
-    return (
-        f'<a class="spot" href="#row{number}" style="left:{across:.3%};bottom:{up:.3%}">'
-        f'<span class="tip {sides}"><b>{heading}</b>{details}</span></a>'
+def write_page(document: Document, file: BinaryIO) -> Written:
+    chapters, anchors, rows, notes = [_Chapter(None, [])], count(1), 0, list[str]()
+    title = document.title
+    for part in document.parts:
+        if isinstance(part, Heading):
+            chapters.append(_Chapter(part, []))
+            title = title or (part.text if part.is_title else "")
+        else:
+            made = section(part, anchors)
+            chapters[-1].sections.append((default_title(part), made.html))
+            rows, notes = rows + made.rows, notes + made.notes
+    if len(chapters) == 1 and len(chapters[0].sections) == 1:
+        [(own_title, content)] = chapters[0].sections
+        title = title or own_title
+    else:
+        content = fragment(part for chapter in chapters for part in _chapter(chapter))
+    file.write(_page(title or _("Report"), content).encode())
+    return Written(rows, list(dict.fromkeys(notes)))
+
+
+def _chapter(chapter: _Chapter) -> Iterator[Html]:
+    """An answer gets a title of its own unless it is the only one under a heading."""
+    heading, sections = chapter
+    is_headed = heading is not None and not heading.is_title
+    if heading:
+        yield element("h2", heading.text) if is_headed else Html()
+        yield from (element("p", text) for text in heading.paragraphs)
+    for title, content in sections:
+        if not is_headed or len(sections) > 1:
+            yield element("h3" if is_headed else "h2", title)
+        yield content
+
+
+def notebook_html(answer: Answer) -> str:
+    made = section(answer, count(1), NOTEBOOK_ROWS)
+    return element("div.kazoe", element("style", _style()), made.html, lang="ja")
+
+
+def _page(title: str, content: Html) -> str:
+    made = _("Made with kazoe on {date}.").format(date=today_in_japan())
+    # The articles are Japanese whatever the messages' language, and must get Japanese kanji forms.
+    body = element("body.kazoe", element("h1", title), content, element("footer", made))
+    source = f"data:font/woff;base64,{_font_for(body)}"
+    font = f"@font-face {{ font-family: embedded; src: url({source}); }}\n"
+    head = element(
+        "head",
+        element("meta", charset="utf-8"),
+        element("meta", content=_POLICY, **{"http-equiv": "Content-Security-Policy"}),
+        element("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        element("title", title),
+        element("style", Html(font), _style()),
     )
+    return f"<!doctype html>\n{element('html', head, body, lang='ja')}\n"
 
 
-def _row(spot: Spot, number: int) -> str:
-    cells = (_text(spot.when), _text(spot.what), "<br>".join(map(_text, spot.details)))
-    return f'<tr id="row{number}">{"".join(f"<td>{each}</td>" for each in cells)}</tr>'
+def _style() -> Html:
+    return Html(files(__package__).joinpath("page.css").read_text(encoding="utf-8"))
 
 
-def _font_for(text: str) -> BytesIO:
+def _font_for(text: str) -> str:
     options, reduced = subset.Options(flavor="woff", hinting=False, layout_features=[]), BytesIO()
     subsetter = subset.Subsetter(options)
-    subsetter.populate(text=text)
+    subsetter.populate(text="".join(set(text)))
     with subset.load_font(FONT_FILE, options, dontLoadGlyphNames=True) as font:
         subsetter.subset(font)
         subset.save_font(font, reduced, options)
-    return reduced
-
-
-def _text(text: str) -> str:
-    return escape(printable(text))
-
-
-def _base64(data: BytesIO) -> str:
-    return base64.b64encode(data.getvalue()).decode()
+    return base64.b64encode(reduced.getvalue()).decode()

@@ -1,52 +1,45 @@
-"""A chart as PNG or SVG. The Japanese font comes with kazoe; SVG holds its letters as shapes."""
+"""A chart as PNG or SVG, with its title and sources. SVG holds its letters as shapes."""
 
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 
-import matplotlib.style
-import matplotlib_fontja
-
-from kazoe.export.chart import Chart, draw
-from kazoe.render.answer import Answer
-
-FONT_FILE: str = matplotlib_fontja.get_font_ttf_path()
-
-_STYLE = {
-    "font.family": ["IPAexGothic", "DejaVu Sans"],
-    "text.parse_math": False,  # $5 and $10 in a label are no formula
-    "svg.hashsalt": "kazoe",  # the same chart is the same file
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "grid.color": "#e4e4e4",
-}
+from kazoe.export import Document, Written
+from kazoe.export.charts import DRAWINGS, draw
+from kazoe.export.charts.canvas import Canvas
+from kazoe.export.charts.fonts import borrow_letters, drawing_style
+from kazoe.export.citing import default_title, sources_line
+from kazoe.render.wording import listing
+from kazoe_query.language import _
 
 
-@contextmanager
-def drawing_style() -> Iterator[None]:
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+def write_png(document: Document, file: BinaryIO) -> Written:
+    return _write(document, file, "png")
 
 
-def write_png(answers: Iterable[Answer], file: BinaryIO) -> int:
-    (answer,) = answers
+def write_svg(document: Document, file: BinaryIO) -> Written:
+    return _write(document, file, "svg")
+
+
+def _write(document: Document, file: BinaryIO, form: str) -> Written:
+    (answer,) = document.answers()
+    rows = list(answer.rows) if answer.kind in DRAWINGS else []
     with drawing_style():
-        chart = draw(answer)
-        chart.figure.savefig(file, format="png", dpi=150)
-    return chart.rows
+        canvas = draw(answer._replace(rows=rows))
+        canvas.title(document.title or default_title(answer))
+        cited = dict.fromkeys(article for spot in canvas.spots for article in spot.articles)
+        sources = sources_line(answer, list(map(answer.article, cited)))
+        return Written(len(rows), save(canvas, file, form, sources))
 
 
-def write_svg(answers: Iterable[Answer], file: BinaryIO) -> int:
-    (answer,) = answers
-    return save_svg(answer, file).rows
-
-
-def save_svg(answer: Answer, file: BinaryIO) -> Chart:
-    with drawing_style():
-        chart = draw(answer)
-        chart.figure.savefig(file, format="svg", metadata={"Date": None})
-    return chart
+def save(canvas: Canvas, file: BinaryIO, form: str, sources: str = "") -> list[str]:
+    """Returns a note if a letter cannot be drawn. The picture says so too."""
+    if sources:
+        canvas.footnote([sources])
+    notes = []
+    if lacking := borrow_letters(canvas.figure):
+        note = _("No font on this machine has {letters}, so the chart shows a box there.")
+        codes = [f"U+{ord(letter):04X}" for letter in lacking]
+        canvas.footnote([*filter(None, [sources]), note.format(letters=listing(codes))])
+        notes.append(note.format(letters=listing(map("{} ({})".format, lacking, codes))))
+    metadata = {"Date": None} if form == "svg" else None
+    canvas.figure.savefig(file, format=form, dpi=150, metadata=metadata)
+    return notes

@@ -4,28 +4,16 @@ import codecs
 import csv
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, BinaryIO, TextIO, cast
 
 from kazoe import Row
+from kazoe.export import Document, Written
 from kazoe.render.answer import Answer
+from kazoe.render.crosstab import Counts
 from kazoe.render.text import ACTING, printable
+from kazoe_query.commands import COMMANDS
 
-# The header of a result without rows. Any other result names its own fields.
-_FIELDS = {
-    "hits": "article date source title field offset left match right values",
-    "counts": "period hits articles share",
-    "numbers": "low high count",
-    "usage": "text count score",
-    "synonyms": "term score contexts",
-    "topics": "topic labels start end size",
-    "timeline": "topic cluster start end labels articles",
-    "assignments": "article cluster topic",
-    "relations": "topic labels lag correlation p",
-    "predictions": "article date title topic probability",
-    "points": "point series name start end value unit article sentence sources",
-    "statistics": "name unit points start end",
-}
 # Japanese Excel also takes the full-width signs for the start of a formula.
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -56,7 +44,7 @@ class CsvWriter:
     def write(self, answer: Answer) -> int:
         fields, rows = fields_and_rows(answer)
         if fields and fields != self._fields:
-            self._writer.writerow(fields)
+            self._writer.writerow(map(_inert, map(cell, fields)))  # a field's name is users' text
             self._fields = fields
         written = 0
         for row in rows:
@@ -65,21 +53,32 @@ class CsvWriter:
         return written
 
 
-def write_jsonl_file(answers: Iterable[Answer], file: BinaryIO) -> int:
-    return write_jsonl(answers, cast(TextIO, codecs.getwriter("utf-8")(file)))
+def write_jsonl_file(document: Document, file: BinaryIO) -> Written:
+    return Written(write_jsonl(document.answers(), cast(TextIO, codecs.getwriter("utf-8")(file))))
 
 
-def write_csv_file(answers: Iterable[Answer], file: BinaryIO) -> int:
+def write_csv_file(document: Document, file: BinaryIO) -> Written:
     # Without the byte order mark, Excel reads the file in the system's old encoding.
     writer = CsvWriter(cast(TextIO, codecs.getwriter("utf-8-sig")(file)), "\r\n")
-    return sum(map(writer.write, answers))
+    return Written(sum(map(writer.write, document.answers())))
 
 
 def fields_and_rows(answer: Answer) -> tuple[list[str], Iterator[Row]]:
+    """The rows of a brief differ by section. Those of any other result have the same fields."""
     rows = iter(answer.rows)
-    if (first := next(rows, None)) is None:
-        return _FIELDS.get(answer.kind, "").split(), rows
-    return list(first), chain([first], rows)
+    first = list(islice(rows, None if answer.kind == "brief" else 1))
+    fields = list(dict.fromkeys(field for row in first for field in row))
+    return fields or _fields_without_rows(answer), chain(first, rows)
+
+
+def _fields_without_rows(answer: Answer) -> list[str]:
+    if answer.kind == "counts":
+        counts = Counts.of(answer._replace(rows=()))
+        hits = [] if counts.measure == "articles" else ["hits"]
+        return [*counts.keys, *hits, "articles", "share", *counts.overlays]
+    if answer.kind == "statistics":
+        return ["name", "unit", "points", "start", "end"]
+    return COMMANDS[answer.query.command].fields.split()
 
 
 def cell(value: Any) -> str | float | None:

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from kazoe_query.language import _
+
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
@@ -15,7 +17,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     existing = target.stat() if target.exists() else None
     if existing and not stat.S_ISREG(existing.st_mode):
-        raise OSError(errno.EINVAL, "It is not a regular file")
+        raise OSError(errno.EINVAL, _("It is not a regular file"))
     if existing and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     draft = target.with_name(f".kazoe-{os.urandom(8).hex()}.tmp")

@@ -10,13 +10,14 @@ from pygls.uris import to_fs_path
 from kazoe import Corpus, QueryError
 from kazoe.lsp import card, prose, queries
 from kazoe.lsp.continuations import continuations
+from kazoe.lsp.corpus_access import CorpusAccess
 from kazoe.lsp.documents import Line, holds_queries, line_at, lines_of
 from kazoe.lsp.hover import prose_card
-from kazoe.lsp.link import Link
 from kazoe.lsp.server import KazoeServer
 from kazoe.render.text import printable
 from kazoe.render.wording import counted
 from kazoe_query.completion import Candidate, what_fits
+from kazoe_query.language import _
 from kazoe_query.parser import MAX_QUERY_CHARACTERS
 
 RUN = "kazoe.run"
@@ -37,8 +38,8 @@ _ITEM_KINDS = {
 }
 
 
-def create_server(link: Link) -> KazoeServer:
-    server = KazoeServer(link)
+def create_server(access: CorpusAccess) -> KazoeServer:
+    server = KazoeServer(access)
     completing = types.CompletionOptions(trigger_characters=[":"], resolve_provider=True)
     legend = types.SemanticTokensLegend(list(_TOKEN_TYPES.values()), [])
     for method, handler, options in (
@@ -53,7 +54,6 @@ def create_server(link: Link) -> KazoeServer:
         (types.TEXT_DOCUMENT_CODE_ACTION, code_actions, None),
         (types.TEXT_DOCUMENT_CODE_LENS, code_lenses, None),
         (types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, semantic_tokens, legend),
-        (types.SHUTDOWN, shutdown, None),
     ):
         server.feature(method, options)(handler)
     server.command(RUN)(run_line)
@@ -69,7 +69,7 @@ def did_open(ls: KazoeServer, params: types.DidOpenTextDocumentParams) -> None:
     document = ls.document(params.text_document.uri)
     _publish_mistakes(ls, document.uri)
     if holds_queries(document) or prose.JAPANESE.search(document.source):
-        ls.in_background(ls.wait_for("start", _warm_up, "Opening the corpus"))
+        ls.in_background(ls.wait_for("start", _warm_up, _("Opening the corpus")))
 
 
 def did_change(ls: KazoeServer, params: types.DidChangeTextDocumentParams) -> None:
@@ -80,10 +80,6 @@ def did_close(ls: KazoeServer, params: types.DidCloseTextDocumentParams) -> None
     ls.text_document_publish_diagnostics(
         types.PublishDiagnosticsParams(params.text_document.uri, [])
     )
-
-
-def shutdown(ls: KazoeServer, params: None) -> None:
-    ls.was_shut_down = True
 
 
 async def completion(ls: KazoeServer, params: types.CompletionParams) -> types.CompletionList:
@@ -101,7 +97,7 @@ async def completion(ls: KazoeServer, params: types.CompletionParams) -> types.C
 async def resolve_completion(ls: KazoeServer, item: types.CompletionItem) -> types.CompletionItem:
     """Add examples: as documentation, and as data for plugins that draw them themselves."""
     pattern = (item.data or {}).get("pattern")
-    examples = pattern and await ls.glance("resolve", lambda it: prose.examples_of(it, pattern))
+    examples = pattern and await ls.if_quick("resolve", lambda it: prose.examples_of(it, pattern))
     if examples:
         lines = [line for each in examples for line in (each.marked, f"  {each.origin}")]
         formats = "text_document.completion.completion_item.documentation_format"
@@ -117,7 +113,7 @@ async def inline_completion(
     is_inside_text = line.text[offset : offset + 1].isalnum()
     if is_inside_text or holds_queries(ls.document(params.text_document.uri)):
         return []
-    found = await ls.glance("inline", lambda corpus: continuations(corpus, line.text, offset))
+    found = await ls.if_quick("inline", lambda corpus: continuations(corpus, line.text, offset))
     cursor = line.range(offset, offset)
     return [types.InlineCompletionItem(each.text, range=cursor) for each in found or ()]
 
@@ -127,8 +123,8 @@ async def hover(ls: KazoeServer, params: types.HoverParams) -> types.Hover | Non
     if holds_queries(ls.document(params.text_document.uri)):
         found = queries.help_card(line.text, offset)
     elif prose.JAPANESE.search(line.text):
-        found = await ls.glance("hover", lambda corpus: prose_card(corpus, line.text, offset))
-        if not found and (activity := ls.link.activity):
+        found = await ls.if_quick("hover", lambda corpus: prose_card(corpus, line.text, offset))
+        if not found and (activity := ls.access.activity):
             return types.Hover(
                 types.MarkupContent(types.MarkupKind.PlainText, f"kazoe: {activity}")
             )
@@ -149,11 +145,13 @@ def code_actions(ls: KazoeServer, params: types.CodeActionParams) -> list[types.
     mistake = queries.mistake_in(line.text)
     if mistake is None:
         command = _run_command(document.uri, line)
-        return [] if params.context.only else [types.CodeAction("Run this query", command=command)]
+        return (
+            [] if params.context.only else [types.CodeAction(_("Run this query"), command=command)]
+        )
     if mistake.fix is None:
         return []
     fix = types.CodeAction(
-        f"Change to: {printable(mistake.fix.strip())}",
+        _("Change to: {query}").format(query=printable(mistake.fix.strip())),
         kind=types.CodeActionKind.QuickFix,
         diagnostics=[_diagnostic(line, mistake)],
         is_preferred=True,
@@ -184,16 +182,18 @@ def semantic_tokens(ls: KazoeServer, params: types.SemanticTokensParams) -> type
 
 
 def run_line(ls: KazoeServer, uri: str, number: int) -> None:
-    query = line_at(ls.document(uri), number).text.strip()
-    if queries.is_query(query):
-        ls.in_background(_show_answer(ls, query, Path(to_fs_path(uri) or "").parent))
+    lines = [line.text for line in lines_of(ls.document(uri))][: max(number + 1, 0)]
+    if queries.is_query(line_at(ls.document(uri), number).text):
+        ls.in_background(_show_answer(ls, lines, Path(to_fs_path(uri) or "").parent))
     else:
-        ls.say("There is no query on this line.", types.MessageType.Info)
+        ls.say(_("There is no query on this line."), types.MessageType.Info)
 
 
-async def _show_answer(ls: KazoeServer, query: str, folder: Path) -> None:
+async def _show_answer(ls: KazoeServer, lines: list[str], folder: Path) -> None:
     """LSP can show only a file, so the answer is one."""
-    answer = await ls.wait_for("run", lambda it: queries.answer_text(it, query, folder), "Running")
+    answer = await ls.wait_for(
+        "run", lambda it: queries.answer_text(it, lines, folder), _("Running")
+    )
     if answer is None:
         return
     path = Path(ls.answers.name, f"answer-{uuid.uuid4().hex[:6]}.txt")
@@ -201,7 +201,7 @@ async def _show_answer(ls: KazoeServer, query: str, folder: Path) -> None:
     if ls.client_can("window.show_document.support"):
         ls.window_show_document(types.ShowDocumentParams(path.as_uri(), take_focus=True))
     else:
-        ls.say(f"The answer is in {path}", types.MessageType.Info)
+        ls.say(_("The answer is in {path}").format(path=path), types.MessageType.Info)
 
 
 def _warm_up(corpus: Corpus) -> None:
@@ -212,7 +212,7 @@ async def _prose_items(ls: KazoeServer, line: Line, offset: int) -> list[types.C
     before = line.text[max(offset - prose.REACH, 0) : offset]
     if not prose.JAPANESE.search(before):
         return []
-    found = await ls.glance("completion", lambda corpus: continuations(corpus, line.text, offset))
+    found = await ls.if_quick("completion", lambda corpus: continuations(corpus, line.text, offset))
     # Some editors filter by their own idea of the word before the cursor, which is a whole clause.
     # Eglot even overwrites that word with the label, so there the label and the edit repeat it.
     clause = re.split(r"[\s、。]", line.text[:offset])[-1]
@@ -239,9 +239,9 @@ async def _query_items(ls: KazoeServer, line: Line, offset: int) -> list[types.C
         found = corpus.complete(line.text, offset)
         return [Candidate(it["text"], it["start"], it["kind"], it["detail"]) for it in found]
 
-    candidates, lookup, _ = what_fits(line.text, offset)
+    candidates, lookup, _start = what_fits(line.text, offset)
     if lookup:
-        candidates = await ls.glance("completion", look_up) or candidates
+        candidates = await ls.if_quick("completion", look_up) or candidates
     return [
         types.CompletionItem(
             text,
@@ -281,7 +281,7 @@ def _diagnostic(line: Line, mistake: QueryError) -> types.Diagnostic:
 
 
 def _run_command(uri: str, line: Line) -> types.Command:
-    return types.Command("Run", RUN, arguments=[uri, line.number])
+    return types.Command(_("Run"), RUN, arguments=[uri, line.number])
 
 
 def _markup(ls: KazoeServer, formats: str, markdown: str, plain: str) -> types.MarkupContent:

@@ -8,18 +8,21 @@ from typing import NamedTuple
 
 from kazoe import Corpus, Row
 from kazoe.lsp.card import Section, columns
+from kazoe.render.marks import within_sentence
 from kazoe.render.text import printable
+from kazoe.render.wording import moment
+from kazoe_query import scripts
+from kazoe_query.language import _
 from kazoe_query.lexer import QUOTED, quote, unquote
 from kazoe_query.numerals import spell_number
 from kazoe_query.terms import spell_range
 
-JAPANESE = re.compile("[ぁ-ヺ一-鿿ｦ-ﾝ]")
+JAPANESE = re.compile(f"[{scripts.JAPANESE}]")
 REACH = 60
 """The most characters on either side of the cursor that are sent to the server."""
 
 _EXAMPLES = 3
 _EXAMPLE_CONTEXT = 12
-_SENTENCE_END = re.compile("(?<=[。！？\n])")
 
 
 class Word(NamedTuple):
@@ -113,12 +116,12 @@ def examples_of(corpus: Corpus, pattern: str) -> list[Example]:
 
 def examples_section(corpus: Corpus, pattern: str) -> Section:
     examples = examples_of(corpus, pattern)
-    return Section("Examples", columns([(each.origin, each.marked) for each in examples]))
+    return Section(_("Examples"), columns([(each.origin, each.marked) for each in examples]))
 
 
 def _example(hit: Row) -> Example:
-    left = _SENTENCE_END.split(hit["left"])[-1].lstrip()
-    right = _SENTENCE_END.split(hit["right"])[0].rstrip()
+    left, right = within_sentence(hit)
+    right = right.removesuffix("…")
     if len(left) > _EXAMPLE_CONTEXT:
         left = "…" + left[1 - _EXAMPLE_CONTEXT :]
     if len(right) > _EXAMPLE_CONTEXT:
@@ -126,5 +129,5 @@ def _example(hit: Row) -> Example:
     match = hit["match"]
     if len(match) > 2 * _EXAMPLE_CONTEXT:
         match = f"{match[: _EXAMPLE_CONTEXT - 1]}…{match[-_EXAMPLE_CONTEXT:]}"
-    origin = f"{hit['date'] or 'undated'} {hit['source']}".rstrip()
+    origin = f"{moment(hit)} {hit['source']}".rstrip()
     return Example(*map(printable, (left, match, right, origin)))

@@ -7,9 +7,9 @@ from kazoe import Corpus, Row
 from kazoe.lsp import prose
 from kazoe.lsp.card import Card, Section, columns
 from kazoe.lsp.prose import Word
-from kazoe.render.counts import range_name
 from kazoe.render.plot import bar
-from kazoe.render.wording import counted
+from kazoe.render.wording import counted, range_name
+from kazoe_query.language import _
 from kazoe_query.lexer import quote
 
 _LEAST_HITS = 3
@@ -31,12 +31,12 @@ def quantity_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
     ranges = list(corpus.query(f"numbers {place}"))
     card = Card(quantity[0].start, quantity[-1].end, prose.text_of(quantity), "")
     if not ranges:
-        return card._replace(summary="has nothing like it in the corpus")
+        return card._replace(summary=_("has nothing like it in the corpus"))
     value, total = words[at].value, sum(row["count"] for row in ranges)
     lines = [prose.readable(place), *_histogram(ranges, value, total)]
     return card._replace(
-        summary=f"{_standing(ranges, value)} the {counted(total, 'value')} reported in this place",
-        sections=[Section("Usual ranges", lines), prose.examples_section(corpus, place)],
+        summary=_standing(ranges, value).format(values=counted(total, "value")),
+        sections=[Section(_("Usual ranges"), lines), prose.examples_section(corpus, place)],
     )
 
 
@@ -82,11 +82,12 @@ def _holds(row: Row, value: float) -> bool:
 
 def _standing(ranges: list[Row], value: float) -> str:
     if value < ranges[0]["low"]:
-        return "is below"
+        return _("is below the {values} reported in this place")
     if value > ranges[-1]["high"]:
-        return "is above"
-    is_held = any(_holds(row, value) for row in ranges)
-    return "lies in a range of" if is_held else "lies between the ranges of"
+        return _("is above the {values} reported in this place")
+    if any(_holds(row, value) for row in ranges):
+        return _("lies in a range of the {values} reported in this place")
+    return _("lies between the ranges of the {values} reported in this place")
 
 
 def _histogram(ranges: list[Row], value: float, total: int) -> list[str]:

@@ -1,6 +1,8 @@
 """A line of a query file: its mistake, its help and its answer."""
 
 import io
+import math
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -8,17 +10,23 @@ from pathlib import Path
 from rich.console import Console
 
 from kazoe import Corpus, KazoeError, QueryError
+from kazoe.conversation.openings import opened
+from kazoe.conversation.requests import in_typed_line
+from kazoe.conversation.script import Script, check_line, is_refinable
+from kazoe.conversation.steps import other_readings
 from kazoe.lsp.card import Card, Section, columns
 from kazoe.render.answer import Answer
 from kazoe.render.errors import error_lines
-from kazoe.render.remarks import remarks
+from kazoe.render.lines import Block
+from kazoe.render.remarks import echo, remarks, step_lines
 from kazoe.render.screen import Screen
 from kazoe.render.views import view
 from kazoe.render.wording import DEMO_NOTE, figure
-from kazoe.series import series_file
+from kazoe.series import series_files
 from kazoe_query.commands import COMMANDS, OPTIONS, option_values
 from kazoe_query.completion import OPERATOR_SUMMARIES
 from kazoe_query.highlight import coloured_parts
+from kazoe_query.language import _, translatable
 from kazoe_query.lexer import COMMENT_MARKS, tokenize
 from kazoe_query.parser import command_name, parse
 from kazoe_query.syntax import Range
@@ -27,9 +35,9 @@ from kazoe_query.terms import read_term
 MOST_ROWS = 2000
 _ANSWER_WIDTH = 100
 _SIGNS = {
-    "*": "A gap within a sentence.",
-    "(": "Groups terms.",
-    ")": "Groups terms.",
+    "*": translatable("A gap within a sentence."),
+    "(": translatable("Groups terms."),
+    ")": translatable("Groups terms."),
 }
 
 
@@ -45,7 +53,7 @@ def is_query(line: str) -> bool:
 def mistake_in(line: str) -> QueryError | None:
     try:
         if is_query(line):
-            parse(line)
+            check_line(line)
     except QueryError as error:
         return error.with_traceback(None)
     return None
@@ -68,40 +76,76 @@ def help_card(line: str, offset: int) -> Card | None:
         name = token.text.removesuffix(":")
         values = option_values(command or "search", name)
         examples = [f"{name}:{value}" for value in values] or [OPTIONS[name].example]
-        return Card(start, end, typed, OPTIONS[name].summary, [Section("As in", examples)])
+        return Card(start, end, typed, _(OPTIONS[name].summary), [Section(_("Examples"), examples)])
     if kind == "quoted":
-        return Card(start, end, typed, "Exactly these characters, also inside a number.")
+        return Card(start, end, typed, _("Exactly these characters, also inside a number."))
     if kind == "operator":
-        return Card(start, end, typed, (OPERATOR_SUMMARIES | _SIGNS)[token.text.upper()])
+        return Card(start, end, typed, _((OPERATOR_SUMMARIES | _SIGNS)[token.text.upper()]))
     meaning = _range_in_words(line[start : end + 3])
     return Card(start, end, typed, meaning) if meaning else None
 
 
-def answer_text(corpus: Corpus, line: str, folder: Path) -> str:
-    """As `kazoe query` prints it in that folder, under the query itself."""
+def answer_text(corpus: Corpus, lines: list[str], folder: Path) -> str:
+    """The answer to the last of the lines, as `kazoe query --file` prints it in that folder."""
     text = io.StringIO()
     screen = Screen(text)
     screen.console = Console(file=text, width=_ANSWER_WIDTH, color_system=None)
-    screen.say(f"> {line}\n")
+    *earlier, typed = _conversation(lines)
+    screen.say(f"> {typed}\n")
+    script, query = Script(), typed
     try:
-        with corpus.query(line, files=series_file(line, folder)) as rows:
-            answer = Answer.of(parse(line), rows)
-            shown = list(islice(rows, MOST_ROWS))
-            notes = [*answer.notes, *[DEMO_NOTE] * corpus.info["corpus"]["demo"]]
-            if next(rows, None):
-                notes.append(f"These are the first {MOST_ROWS:,} rows. kazoe query gives them all.")
-        screen.write(chain.from_iterable(view(screen, answer._replace(rows=shown))))
-        screen.write(remarks(screen, answer._replace(notes=notes), is_empty=not shown))
+        for line in earlier:
+            with suppress(QueryError):
+                script.note(_answer(corpus, script.query_for(line), folder))
+        query = script.query_for(typed)
+        screen.write(_drawn(screen, _answer(corpus, query, folder), typed))
+    except QueryError as error:
+        screen.write(error_lines(screen, *in_typed_line(error, query, typed)))
     except KazoeError as error:
-        screen.write(error_lines(screen, error, line))
+        screen.write(error_lines(screen, error))
     return text.getvalue()
+
+
+def _conversation(lines: list[str]) -> list[str]:
+    """The last line, after those that it may refine: 月別に needs the query before it."""
+    conversation: list[str] = []
+    for line in filter(is_query, reversed(lines)):
+        command = command_name(tokenize(line))
+        if conversation and command and not is_refinable(command):
+            continue
+        conversation.insert(0, line.strip())
+        if command not in (None, "ask"):
+            break
+    return conversation
+
+
+def _answer(corpus: Corpus, query: str, folder: Path) -> Answer:
+    return Answer.of(parse(query), corpus.query(query, files=series_files(query, folder)), corpus)
+
+
+def _drawn(screen: Screen, answer: Answer, typed: str) -> Block:
+    sentence, answer = opened(answer)
+    rows = iter(answer.rows)
+    shown, notes = list(islice(rows, MOST_ROWS)), list(answer.notes)
+    if answer.corpus and answer.corpus.info["corpus"]["demo"]:
+        notes.append(_(DEMO_NOTE))
+    if next(rows, None):
+        note = _("These are the first {rows:,} rows. kazoe query gives them all.")
+        notes.append(note.format(rows=MOST_ROWS))
+    return [
+        *([] if answer.query.text == typed else echo(screen, answer.query.text)),
+        *(screen.paragraph(sentence) if sentence else []),
+        *chain.from_iterable(view(screen, answer._replace(rows=shown))),
+        *remarks(screen, answer._replace(notes=notes), is_empty=not shown),
+        *step_lines(screen, other_readings(answer)),
+    ]
 
 
 def _command_card(start: int, end: int, name: str) -> Card:
     command = COMMANDS[name]
-    options = columns([(f"{option}:", OPTIONS[option].summary) for option in command.options])
-    sections = [Section("Options", options), Section("Examples", command.examples)]
-    return Card(start, end, f"{name} {command.placeholder}".strip(), command.summary, sections)
+    options = columns([(f"{option}:", _(OPTIONS[option].summary)) for option in command.options])
+    sections = [Section(_("Options"), options), Section(_("Examples"), command.examples)]
+    return Card(start, end, f"{name} {command.placeholder}".strip(), _(command.summary), sections)
 
 
 def _range_in_words(typed: str) -> str | None:
@@ -112,6 +156,11 @@ def _range_in_words(typed: str) -> str | None:
         return None
     if not isinstance(piece, Range):
         return None
-    ends = [("from", piece.low), ("up to", piece.high)]
-    bounds = [f"{word} {figure(end)}" for word, end in ends if abs(end) != float("inf")]
-    return f"{' '.join(['Any number', *bounds])}, in any spelling."
+    meanings = {
+        (True, True): _("Any number from {low} up to {high}, in any spelling."),
+        (True, False): _("Any number from {low}, in any spelling."),
+        (False, True): _("Any number up to {high}, in any spelling."),
+        (False, False): _("Any number, in any spelling."),
+    }
+    meaning = meanings[math.isfinite(piece.low), math.isfinite(piece.high)]
+    return meaning.format(low=figure(piece.low), high=figure(piece.high))

@@ -17,27 +17,34 @@ from pygls.workspace import TextDocument
 
 from kazoe import Corpus, KazoeError, QueryError, __version__
 from kazoe.lsp.background import BackgroundThread
+from kazoe.lsp.corpus_access import CorpusAccess
 from kazoe.lsp.documents import Line, line_at
-from kazoe.lsp.link import Link
+from kazoe.lsp.lifecycle import Lifecycle
 from kazoe.render.text import printable
 
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 5
-_GLANCE_SECONDS = 0.2
+_NOTICEABLE_SECONDS = 0.2
 
 
 class KazoeServer(LanguageServer):
-    def __init__(self, link: Link) -> None:
-        super().__init__("kazoe", __version__, types.TextDocumentSyncKind.Full)
-        self.link = link
+    def __init__(self, access: CorpusAccess) -> None:
+        super().__init__(
+            "kazoe", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Lifecycle
+        )
+        self.access = access
         self.client_name = ""
-        self.was_shut_down = False
-        self._lanes: defaultdict[str, BackgroundThread] = defaultdict(
+        self._threads: defaultdict[str, BackgroundThread] = defaultdict(
             BackgroundThread, run=BackgroundThread(newest_only=False)
         )
+        """One for each purpose, so that a slow hover holds up no completion."""
         self._tasks: set[asyncio.Task[object]] = set()
         self._complaint: str | None = None
+
+    @property
+    def was_shut_down(self) -> bool:
+        return isinstance(self.protocol, Lifecycle) and self.protocol.was_shut_down
 
     @cached_property
     def answers(self) -> TemporaryDirectory[str]:
@@ -56,29 +63,29 @@ class KazoeServer(LanguageServer):
     def client_can(self, capability: str) -> Any:
         return get_capability(self.client_capabilities, capability)
 
-    async def glance(self, lane: str, work: Callable[[Corpus], T]) -> T | None:
+    async def if_quick(self, purpose: str, work: Callable[[Corpus], T]) -> T | None:
         """For what is asked while typing. None, and soon, if the corpus is starting or failing."""
-        job = self._submit(lane, work)
+        job = self._submit(purpose, work)
         try:
-            for _ in range(int(_PATIENCE_SECONDS / _GLANCE_SECONDS)):
-                await asyncio.wait([job], timeout=_GLANCE_SECONDS)
+            for _wait in range(int(_PATIENCE_SECONDS / _NOTICEABLE_SECONDS)):
+                await asyncio.wait([job], timeout=_NOTICEABLE_SECONDS)
                 if job.done():
                     return self._outcome(job, always_complain=False)
-                if self.link.activity:
+                if self.access.activity:
                     break
             return None
         finally:
             job.cancel()
 
-    async def wait_for(self, lane: str, work: Callable[[Corpus], T], title: str) -> T | None:
+    async def wait_for(self, purpose: str, work: Callable[[Corpus], T], title: str) -> T | None:
         """For what may take long. The editor shows progress meanwhile."""
-        job = self._submit(lane, work)
-        await asyncio.wait([job], timeout=_GLANCE_SECONDS)
+        job = self._submit(purpose, work)
+        await asyncio.wait([job], timeout=_NOTICEABLE_SECONDS)
         if not job.done() and self.client_can("window.work_done_progress"):
             with suppress(JsonRpcException):
                 await self._show_progress(job, title)
         await asyncio.wait([job])
-        return self._outcome(job, always_complain=lane == "run")
+        return self._outcome(job, always_complain=purpose == "run")
 
     def in_background(self, work: Coroutine[Any, Any, object]) -> None:
         self._tasks.add(task := asyncio.create_task(work))
@@ -87,8 +94,8 @@ class KazoeServer(LanguageServer):
     def say(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
         self.window_show_message(types.ShowMessageParams(kind, f"kazoe: {printable(message)}"))
 
-    def _submit(self, lane: str, work: Callable[[Corpus], T]) -> asyncio.Future[T]:
-        return asyncio.wrap_future(self._lanes[lane].submit(lambda: self.link.use(work)))
+    def _submit(self, purpose: str, work: Callable[[Corpus], T]) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._threads[purpose].submit(lambda: self.access.use(work)))
 
     def _outcome(self, job: asyncio.Future[T], always_complain: bool) -> T | None:
         """A fault is told once, not at every keystroke."""
@@ -109,6 +116,6 @@ class KazoeServer(LanguageServer):
         await progress.create_async(token)
         progress.begin(token, types.WorkDoneProgressBegin(title=title))
         while not job.done():
-            progress.report(token, types.WorkDoneProgressReport(message=self.link.activity))
+            progress.report(token, types.WorkDoneProgressReport(message=self.access.activity))
             await asyncio.wait([job], timeout=1)
         progress.end(token, types.WorkDoneProgressEnd())

@@ -8,6 +8,7 @@ from kazoe.lsp import prose
 from kazoe.lsp.card import Card, Section, columns
 from kazoe.lsp.prose import Word
 from kazoe.render.wording import counted
+from kazoe_query.language import _
 
 _PHRASES = 5
 _SIMILAR = 6
@@ -23,17 +24,20 @@ def term_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
     whole = terms[0]
     term = next((each for each in terms if prose.hits_of(corpus, prose.pattern_of(each))), None)
     if term is None:
-        return Card(whole[0].start, whole[-1].end, prose.text_of(whole), "is not in the corpus")
+        return Card(whole[0].start, whole[-1].end, prose.text_of(whole), _("is not in the corpus"))
     pattern = prose.pattern_of(term)
     total = next(corpus.query(f"count {pattern}"))
-    similar = [row["term"] for row in corpus.query(f"synonyms {pattern} limit:{_SIMILAR}")]
+    alike = corpus.query(f"synonyms {pattern} limit:{_SIMILAR}")
+    similar = [row["term"] for row in alike if not row.get("opposite")]
     sections = [
-        Section("Not in the corpus", [] if term is whole else [prose.text_of(whole)]),
-        Section("Usage", _usage(corpus, pattern)),
-        Section("Similar terms", ["、".join(similar)] if similar else []),
+        Section(_("Not in the corpus"), [] if term is whole else [prose.text_of(whole)]),
+        Section(_("Usual phrases"), _usage(corpus, pattern)),
+        Section(_("Similar words"), ["、".join(similar)] if similar else []),
         prose.examples_section(corpus, pattern),
     ]
-    summary = f"{counted(total['hits'], 'hit')} in {counted(total['articles'], 'article')}"
+    summary = _("{hits} in {articles}").format(
+        hits=counted(total["hits"], "hit"), articles=counted(total["articles"], "article")
+    )
     return Card(term[0].start, term[-1].end, prose.text_of(term), summary, sections)
 
 

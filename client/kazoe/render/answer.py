@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from kazoe import Corpus, QueryError, Row, Rows
 from kazoe_query.lexer import quote_if_needed
+from kazoe_query.parser import parse
+from kazoe_query.rewriting import options_as_typed
 from kazoe_query.syntax import Query
 
 
@@ -21,14 +24,35 @@ class Answer(NamedTuple):
 
     @classmethod
     def of(cls, query: Query, rows: Rows, corpus: Corpus | None = None) -> "Answer":
+        """The answer to a question is that of the query that it meant."""
+        if query.command == "ask":
+            query = parse(rows.meta["query"], query.today)
         return cls(query, rows.kind, rows, rows.notes, rows.meta, corpus)
+
+    @property
+    def lasting_query(self) -> str:
+        """The query to keep or to refine, in which the 先月 of a question is still relative."""
+        text: str = self.meta.get("lasting", self.query.text)
+        return text
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether its rows may run to millions, with no `limit:` that asks for so many."""
+        has_limit = bool(options_as_typed(self.query, "limit"))
+        return self.kind in ("hits", "articles", "assignments") and not has_limit
+
+    def peeked(self) -> tuple[Row | None, "Answer"]:
+        """The first row, and the answer with all its rows still to be read."""
+        rows = iter(self.rows)
+        first = next(rows, None)
+        return first, self._replace(rows=() if first is None else chain([first], rows))
 
     def article(self, name: str) -> Row:
         """Only its id, if it has been removed since or there is no corpus to ask."""
         if self.corpus:
-            with suppress(QueryError):
+            with suppress(QueryError, StopIteration):
                 return next(self.corpus.query(f"show {quote_if_needed(name)}"))
-        return {"id": name, "date": None, "title": "", "source": "", "url": ""}
+        return {"id": name, "date": None, "time": "", "title": "", "source": "", "url": ""}
 
 
 def grouped(rows: Iterable[Row], field: str) -> dict[Any, list[Row]]:

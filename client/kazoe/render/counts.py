@@ -1,4 +1,4 @@
-"""Totals, counts by period or outlet, and the histogram of `numbers`."""
+"""Totals, counts by period, outlet or field, and the histogram of `numbers`."""
 
 from collections.abc import Iterator
 
@@ -6,76 +6,113 @@ from rich.text import Text
 
 from kazoe import Row
 from kazoe.render import styles
-from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, line
-from kazoe.render.plot import column_chart
+from kazoe.render.answer import Answer, grouped
+from kazoe.render.crosstab import Counts, days_of, percent, shown_label
+from kazoe.render.headings import heading
+from kazoe.render.heatmap import heat_map
+from kazoe.render.lines import Block, flowed, line
+from kazoe.render.plot import MARKERS, Curve, column_chart, line_chart
 from kazoe.render.screen import Screen
-from kazoe.render.table import Column, number_column, table, text_column
-from kazoe.render.wording import counted, figure, last_ordinal, ordinal
+from kazoe.render.table import Column, number_column, table
+from kazoe.render.wording import counted, described, figure, range_name, total_sentence
+from kazoe_query.language import _
 
 _FEW_PERIODS = 12
+_ROOM_A_KEY = 20
+_OVERLAY_MARKER = "○"
 
 
 def total(screen: Screen, answer: Answer) -> Iterator[Block]:
     for row in answer.rows:
-        articles = row.get("articles")
-        # The number goes last, where it cannot be read as a part of the total.
-        number = screen.number("count", row).plain.strip() if row["hits"] else ""
-        yield [
-            line(
-                (counted(row["hits"], "hit"), styles.STRONG),
-                "" if articles is None else f" in {counted(articles, 'article')}",
-                (f" · type {number} to see the hits" if number else "", styles.FAINT),
-            )
-        ]
+        yield screen.paragraph(total_sentence(row), styles.STRONG)
 
 
 def counts(screen: Screen, answer: Answer) -> Iterator[Block]:
-    rows = list(answer.rows)
-    if not rows:
+    whole = Counts.of(answer)
+    counts = whole.without_empty_labels()
+    if not counts.rows:
         return
-    by = answer.query.options.by or "period"
-    if by == "source":
-        name = Column(by, lambda row: row["source"] or "(none)", shrinks=True)
+    if counts.is_over_time:
+        yield from _over_time(screen, counts)
+    if len(counts.keys) > 1 and not counts.is_ranked:
+        yield from heat_map(screen, counts)
     else:
-        name = text_column("period")._replace(heading=by)
-        if len(rows) > _FEW_PERIODS:
-            yield _overview(screen, rows, by)
-    figures = [number_column("hits"), number_column("articles"), number_column("share", ".1%")]
-    present = [column for column in figures if rows[0].get(column.heading) is not None]
-    yield from table(screen, rows, [name, *present], link="count", bars="hits")
+        columns = _columns(counts, is_crowded=screen.width < _ROOM_A_KEY * (len(counts.keys) + 1))
+        yield from table(screen, counts.rows, columns, link="count", bars=counts.measure)
+    if len(counts.rows) < len(whole.rows):
+        yield screen.paragraph(_("Values without hits are not shown."), styles.FAINT)
 
 
-def _overview(screen: Screen, rows: list[Row], by: str) -> Block:
-    """The whole span at a glance, since the rows under it run over several screens."""
-    dated = [row for row in rows if row["period"]]
-    first, last = ordinal(dated[0]["period"]), last_ordinal(dated[-1]["period"], by)
-    chart = column_chart([row["hits"] for row in dated], first, last, screen.width, height=7)
-    return [caption("hits", chart.periods_a_column, by), *chart.lines, line()]
+def _columns(counts: Counts, is_crowded: bool) -> list[Column]:
+    def label(key: str) -> Column:
+        return Column(counts.heading(key), lambda row: shown_label(row[key]), wraps=key != "period")
+
+    def overlay(name: str) -> Column:
+        return Column(name, lambda row: described(row[name]), right=True)
+
+    figures: dict[str, Column] = {
+        field: number_column(field) for field in ("hits", "articles") if field in counts.rows[0]
+    }
+    figures["share"] = Column(heading("share"), lambda row: percent(row["share"]), right=True)
+    shown = [figures[counts.measure]] if is_crowded else figures.values()
+    return [*map(label, counts.keys), *shown, *map(overlay, counts.overlays)]
 
 
-def caption(things: str, periods: int, period: str) -> Text:
-    return line(
-        (f"{things} per {period if periods == 1 else counted(periods, period)}", styles.FAINT)
-    )
+def _over_time(screen: Screen, counts: Counts) -> Iterator[Block]:
+    """The whole span at a glance, since the rows under it may run over several screens."""
+    periods = counts.labels("period")
+    if len(periods) > 1 and (counts.overlays or "term" in counts.keys):
+        for overlay in counts.overlays or [""]:
+            yield _lines(screen, counts, overlay)
+    elif len(periods) > _FEW_PERIODS:
+        first = days_of(periods[0], counts.period_key).start.toordinal()
+        last = days_of(periods[-1], counts.period_key).end.toordinal()
+        values = [row[counts.measure] for row in counts.rows]
+        chart = column_chart(values, first, last, screen.width, height=6)
+        yield [caption(counts.measure, chart.periods_a_column, counts.period_key), *chart.lines]
+
+
+def _lines(screen: Screen, counts: Counts, overlay: str) -> Block:
+    """A line for each term, and that of one series against an axis on the right."""
+    is_compared = "term" in counts.keys
+    terms = grouped(counts.rows, "term") if is_compared else {counts.measure_name: counts.rows}
+    curves, legend = [], []
+    for number, (term, rows) in enumerate(terms.items()):
+        look = number % len(MARKERS)
+        marker, colour = MARKERS[look], styles.PALETTE[look]
+        curves.append(Curve(marker, colour, counts.places(rows, counts.measure)))
+        legend.append(line((f"{marker} ", colour), (term, styles.STRONG)))
+    second = None
+    if overlay and (places := counts.places(counts.rows, overlay)):
+        second = Curve(_OVERLAY_MARKER, styles.FAINT, places)
+        name = _("{series} (right axis)").format(series=overlay)
+        legend.append(line((f"{_OVERLAY_MARKER} ", styles.FAINT), name))
+    if is_compared:
+        legend.append(line((counts.measure_name, styles.FAINT)))
+    height = min(max(screen.room - 4, 9), 16)
+    label = (lambda share: f"{figure(round(share * 100, 10))}%") if is_compared else figure
+    chart = line_chart(curves, screen.width, height, label=label, second=second)
+    return [*flowed(legend, screen.width), *chart]
+
+
+def caption(field: str, periods: int, period_key: str) -> Text:
+    """As in "hits per month" or "articles per 3 days"."""
+    period = heading(period_key) if periods == 1 else counted(periods, period_key)
+    text = _("{things} per {period}").format(things=heading(field), period=period)
+    return line((text, styles.FAINT))
 
 
 def numbers(screen: Screen, answer: Answer) -> Iterator[Block]:
     rows = list(answer.rows)
     values = sum(row["count"] for row in rows)
+
+    def commonest(row: Row) -> str:
+        return range_name({"low": row["commonest"], "high": row["commonest"]})
+
     columns = [
-        Column("range", lambda row: (range_name(row), styles.STRONG), right=True),
-        Column("commonest", lambda row: _plain(row["commonest"]), right=True),
+        Column(heading("range"), lambda row: (range_name(row), styles.STRONG), right=True),
+        Column(heading("commonest"), commonest, right=True),
         number_column("count"),
-        Column("share", lambda row: f"{row['count'] / values:.1%}", right=True),
+        Column(heading("share"), lambda row: f"{row['count'] / values:.1%}", right=True),
     ]
     return table(screen, rows, columns, link="range", bars="count")
-
-
-def range_name(row: Row) -> str:
-    return "..".join(map(_plain, dict.fromkeys((row["low"], row["high"]))))
-
-
-def _plain(value: float) -> str:
-    """A comma would look wrong in a year."""
-    return figure(value) if abs(value) >= 10000 else figure(value).replace(",", "")

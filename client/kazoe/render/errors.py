@@ -6,10 +6,12 @@ from kazoe.render import styles
 from kazoe.render.lines import Block, hanging, head, line, tail
 from kazoe.render.screen import Screen
 from kazoe_query.errors import QueryError
+from kazoe_query.language import _
 
 
-def error_lines(screen: Screen, error: Exception, query: str = "", place: str = "") -> Block:
-    lead = line((f"{place}error: ", styles.ERROR))
+def error_lines(screen: Screen, error: Exception, query: str = "", line_number: int = 0) -> Block:
+    label = _("line {number}: error:").format(number=line_number) if line_number else _("error:")
+    lead = line((label, styles.ERROR), " ")
     first, *more = str(error).split("\n")
     lines = hanging(lead, line(first), screen.width)
     lines += [each for part in more for each in screen.paragraph(part)]
@@ -22,7 +24,7 @@ def error_lines(screen: Screen, error: Exception, query: str = "", place: str = 
 
 
 def fix_lines(screen: Screen, fix: str) -> Block:
-    return hanging(line("Did you mean: "), line((fix, styles.QUERY)), screen.width)
+    return hanging(line(_("Did you mean:"), " "), line((fix, styles.QUERY)), screen.width)
 
 
 def _pointer(query: str, start: int, end: int, width: int) -> list[Text]:

@@ -5,7 +5,7 @@ Every line is made by `line`, so no text reaches the terminal as markup or with 
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from rich.cells import cell_len, chop_cells, get_character_cell_size
@@ -20,8 +20,8 @@ Block = list[Text]
 # What a line is not broken inside: a Latin word, a figure or one character, with the brackets
 # before it and the punctuation and combining marks after it.
 _UNBREAKABLE = re.compile(
-    r"[「『（【]{0,3}(?:(?:[!-~０-９]|(?<=\d)[，．万億兆])+|.)"
-    r"[、。，．」』）】％ー\u0300-\u036f\u3099\u309aﾞﾟ\ufe0f]{0,4} *"
+    r"[「『（【［]{0,3}(?:(?:[!-~０-９]|(?<=\d)[，．万億兆])+|.)"
+    r"[、。，．」』）】］％ー\u0300-\u036f\u3099\u309aﾞﾟ\ufe0f]{0,4} *"
 )
 
 
@@ -63,6 +63,13 @@ def both_ends(text: Text, width: int) -> Text:
     return line(start, tail(text, width - start.cell_len))
 
 
+def around(before: Text, middle: Text, after: Text, width: int) -> Text:
+    """The middle, with as much on either side as fits."""
+    room = width - middle.cell_len
+    before = tail(before, max(room - after.cell_len, room // 2))
+    return line(before, middle, head(after, room - before.cell_len))
+
+
 def cut(text: str, width: int, right: bool = False) -> str:
     """Plain text in exactly `width` cells. If it is set to the right, its beginning gives way."""
     step = -1 if right else 1
@@ -80,12 +87,23 @@ def padded(text: Text, width: int, right: bool = False) -> Text:
 def hanging(lead: Text, text: Text, width: int) -> Block:
     """`text` wrapped beside `lead`. Japanese breaks anywhere but before its punctuation."""
     indent = lead.cell_len
-    first, *rest = text.divide(_breaks(text.plain, max(width - indent, 8)))
+    first, *rest = text.divide(_breaks(text.plain, max(width - indent, 4)))
     return [line(lead, first), *(line(" " * indent, each) for each in rest)]
 
 
 def wrapped(text: Text, width: int, indent: int = 0) -> Block:
     return hanging(line(" " * indent), text, width)
+
+
+def flowed(entries: Iterable[Text], width: int) -> Block:
+    """The entries of a legend, as many to a line as fit. None is cut."""
+    lines: Block = []
+    for entry in entries:
+        if lines and lines[-1].cell_len + 3 + entry.cell_len <= width:
+            lines[-1] = line(lines[-1], "   ", entry)
+        else:
+            lines += wrapped(entry, width)
+    return lines
 
 
 def _fitting(text: str, width: int) -> int:

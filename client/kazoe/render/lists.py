@@ -1,23 +1,27 @@
-"""Results that are plain lists: phrases, similar terms, the status, and anything else."""
+"""Results that are plain lists: phrases, terms, watches, the status, and anything else."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, groupby, permutations
+
+from rich.cells import cell_len
 
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, hanging, line
+from kazoe.render.headings import heading
+from kazoe.render.lines import Block, hanging, line, padded
 from kazoe.render.screen import Screen
 from kazoe.render.table import Column, number_column, table, text_column
-from kazoe.render.wording import described, spaced
+from kazoe.render.wording import described, listing
 from kazoe_query.fold import fold
+from kazoe_query.language import _
 
 
 def usage(screen: Screen, answer: Answer) -> Iterator[Block]:
-    phrase = text_column("text", styles.STRONG, shrinks=True)._replace(heading="phrase")
     example = Column(
         "", lambda row: (_unless_equal(row["example"], row["text"]), styles.FAINT), shrinks=True
     )
-    columns = [phrase, example, number_column("count")]
+    columns = [text_column("text", styles.STRONG, shrinks=True), example, number_column("count")]
     return table(screen, answer.rows, columns, link="phrase", bars="count")
 
 
@@ -31,15 +35,51 @@ def synonyms(screen: Screen, answer: Answer) -> Iterator[Block]:
         number_column("score", ".2f"),
         text_column("contexts", styles.FAINT, shrinks=True),
     ]
-    return table(screen, answer.rows, columns, link="term")
+    for is_opposite, rows in groupby(answer.rows, lambda row: row.get("opposite")):
+        term = columns[0]._replace(heading=_("opposites")) if is_opposite else columns[0]
+        yield from table(screen, rows, [term, *columns[1:]], link="term")
+
+
+def keywords(screen: Screen, answer: Answer) -> Iterator[Block]:
+    return table(screen, answer.rows, _ranked_terms(answer), link="query", bars="score")
+
+
+def related(screen: Screen, answer: Answer) -> Iterator[Block]:
+    """With each term, its neighbours in the network that a picture draws."""
+    neighbours = defaultdict(list)
+    for link in sorted(answer.meta.get("links", []), key=lambda link: -link["jaccard"]):
+        for one, other in permutations(link["terms"]):
+            neighbours[one].append(other)
+    linked = Column(
+        _("often with"), lambda row: (listing(neighbours[row["term"]]), styles.FAINT), shrinks=True
+    )
+    return table(screen, answer.rows, [*_ranked_terms(answer), linked], link="query")
+
+
+def _ranked_terms(answer: Answer) -> list[Column]:
+    return [
+        text_column("term", styles.STRONG)._replace(wraps=True),
+        number_column("articles"),
+        number_column("score", ",.1f")._replace(heading=score_name(answer)),
+    ]
+
+
+def score_name(answer: Answer) -> str:
+    return _("log-likelihood") if answer.kind == "keywords" else "logDice"
+
+
+def watches(screen: Screen, answer: Answer) -> Iterator[Block]:
+    pattern = text_column("pattern", styles.STRONG)._replace(wraps=True)
+    rows = (row | {"query": f"articles {row['pattern']}"} for row in answer.rows)
+    return table(screen, rows, [pattern], link="query")
 
 
 def fields(screen: Screen, answer: Answer) -> Iterator[Block]:
     """A row as a line a field."""
     for row in answer.rows:
-        width = max(map(len, row)) + 2
+        width = max(cell_len(heading(name)) for name in row) + 2
         for name, value in row.items():
-            lead = line((spaced(name).ljust(width), styles.FAINT))
+            lead = padded(line((heading(name), styles.FAINT)), width)
             yield hanging(lead, line(described(value)), screen.width)
 
 

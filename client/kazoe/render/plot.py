@@ -8,10 +8,15 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from rich.text import Text
+
 from kazoe.render import styles
 from kazoe.render.axes import power_ticks, time_span, time_ticks, value_ticks
 from kazoe.render.lines import Block, line, padded
 from kazoe.render.wording import figure
+
+MARKERS = "●▲■◆▼★+·"
+"""One for each colour of the palette."""
 
 _EIGHTHS_WIDE = " ▏▎▍▌▋▊▉"
 _EIGHTHS_HIGH = " ▁▂▃▄▅▆▇█"
@@ -64,46 +69,71 @@ def column_chart(
     return Columns(lines, merged)
 
 
-def line_chart(curves: Sequence[Curve], width: int, height: int, is_log: bool = False) -> Block:
-    """Each curve as markers joined by a dotted line. It is at most `height` lines high."""
+def line_chart(
+    curves: Sequence[Curve],
+    width: int,
+    height: int,
+    is_log: bool = False,
+    label: Callable[[float], str] = figure,
+    second: Curve | None = None,
+) -> Block:
+    """Each curve as markers joined by a dotted line. It is at most `height` lines high.
+
+    `label` writes a value of the axis. The `second` curve has an axis of its own on the right.
+    """
     days, values = zip(*(point for curve in curves for point in curve.points), strict=True)
     most = max((height - 1) // 2, 3)
     ticks = (power_ticks if is_log else value_ticks)(min(values), max(values), most)
+    right_ticks = []
+    if second:
+        means = [value for _day, value in second.points]
+        right_ticks = value_ticks(min(means), max(means), most)
+        tick_count = max(len(ticks), len(right_ticks))
+        ticks, right_ticks = _continued(ticks, tick_count), _continued(right_ticks, tick_count)
     rows_a_tick = max((height - 3) // (len(ticks) - 1), 1)
     rows = rows_a_tick * (len(ticks) - 1) + 1
-    labels = {
-        rows - 1 - index * rows_a_tick: line((figure(float(f"{tick:.12g}")), styles.FAINT))
-        for index, tick in enumerate(ticks)
-    }
-    gutter = max(label.cell_len for label in labels.values())
-    columns = width - gutter - 3
+
+    def axis(marks: list[float], write: Callable[[float], str]) -> dict[int, Text]:
+        return {
+            rows - 1 - index * rows_a_tick: line((write(float(f"{mark:.12g}")), styles.FAINT))
+            for index, mark in enumerate(marks)
+        }
+
+    left, right = axis(ticks, label), axis(right_ticks, figure)
+    gutter = max(each.cell_len for each in left.values())
+    columns = width - gutter - 3 - max((each.cell_len + 2 for each in right.values()), default=0)
     first, last = time_span(days)
 
     def column_of(day: float) -> float:
         return (day - first) / (last - first) * (columns - 1) + 0.5
 
-    def row_of(value: float) -> float:
-        low, at, high = (math.log(v) if is_log else v for v in (ticks[0], value, ticks[-1]))
-        return (high - at) / (high - low) * (rows - 1) + 0.5
+    def placed(curve: Curve, marks: list[float]) -> Curve:
+        scale = math.log if is_log else float
+        low, high = scale(marks[0]), scale(marks[-1])
+        points = [
+            (column_of(day), (high - scale(value)) / (high - low) * (rows - 1) + 0.5)
+            for day, value in curve.points
+        ]
+        return curve._replace(points=points)
 
     grid = _Grid(columns, rows)
-    placed = [[(column_of(x), row_of(y)) for x, y in curve.points] for curve in curves]
-    for curve, points in zip(curves, placed, strict=True):
-        for start, end in pairwise(points):
-            grid.join(start, end, curve.style)
-    # The first curves matter most, so their markers go on top.
-    for curve, points in reversed(list(zip(curves, placed, strict=True))):
-        for x, y in points:
-            grid.cells[int(y)][int(x)] = (curve.marker, curve.style)
+    on_left = [placed(curve, ticks) for curve in curves]
+    grid.draw([*on_left, placed(second, right_ticks)] if second else on_left)
     lines = [
         line(
-            padded(labels.get(row, line()), gutter, right=True),
-            (" ┤" if row in labels else " │", styles.FAINT),
+            padded(left.get(row, line()), gutter, right=True),
+            (" ┤" if row in left else " │", styles.FAINT),
             *grid.runs(row),
+            ("├ " if row in right else "│" if right else "", styles.FAINT),
+            right.get(row, ""),
         )
         for row in range(rows)
     ]
     return lines + _time_axis(time_ticks(first, last, columns), column_of, gutter, columns)
+
+
+def _continued(ticks: list[float], count: int) -> list[float]:
+    return [ticks[0] + (ticks[1] - ticks[0]) * index for index in range(count)]
 
 
 class _Grid:
@@ -112,7 +142,18 @@ class _Grid:
     def __init__(self, columns: int, rows: int) -> None:
         self.cells = [[(" ", styles.PLAIN)] * columns for _ in range(rows)]
 
-    def join(self, start: tuple[float, float], end: tuple[float, float], style: str) -> None:
+    def draw(self, curves: list[Curve]) -> None:
+        """The first curves matter most, so they go on top."""
+        for curve in reversed(curves):
+            for start, end in pairwise(curve.points):
+                self._join(start, end, curve.style)
+        for curve in reversed(curves):
+            # With more points than columns, a marker on each would hide the line.
+            step = math.ceil(len(curve.points) / 8) if len(curve.points) > len(self.cells[0]) else 1
+            for x, y in curve.points[::step]:
+                self.cells[int(y)][int(x)] = (curve.marker, curve.style)
+
+    def _join(self, start: tuple[float, float], end: tuple[float, float], style: str) -> None:
         across, down = end[0] - start[0], end[1] - start[1]
         steps = math.ceil(max(abs(across) * 2, abs(down) * 4))
         for step in range(steps):

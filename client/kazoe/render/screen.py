@@ -12,7 +12,7 @@ from kazoe.render import styles
 from kazoe.render.lines import Block, head, line, wrapped
 
 NARROWEST = 40
-_LINES_AROUND_A_RESULT = 5  # the query, the footer, a blank, the prompt and the status bar
+_LINES_AROUND_A_RESULT = 5  # the typed line, the footer, a blank, the prompt and the status bar
 
 
 class Link(NamedTuple):
@@ -27,6 +27,8 @@ class Screen:
         self.console = Console(file=stream, legacy_windows=False)
         self.links = links
         """None where nobody can type a number back."""
+        self.reserved = 0
+        """The lines that stand around the present view: its opening sentence, the next steps."""
 
     @property
     def width(self) -> int:
@@ -34,12 +36,16 @@ class Screen:
 
     @property
     def room(self) -> int:
-        """The lines that a result may take without scrolling its first one away."""
-        return self.console.height - _LINES_AROUND_A_RESULT
+        """The lines that a view may take without scrolling the first of its answer away."""
+        return self.console.height - _LINES_AROUND_A_RESULT - self.reserved
 
     @property
     def is_styled(self) -> bool:
         return self.console.color_system is not None
+
+    @property
+    def has_colours(self) -> bool:
+        return self.is_styled and not self.console.no_color
 
     @property
     def is_interactive(self) -> bool:
@@ -61,7 +67,7 @@ class Screen:
         """A match, told from its context in whatever way this screen can."""
         if not self.is_styled:
             return line(f"«{text}»")
-        return line((text, "bold reverse" if self.console.no_color else styles.MATCH))
+        return line((text, styles.MATCH if self.has_colours else "bold reverse"))
 
     def write(self, lines: Iterable[Text]) -> None:
         width, segments = self.width, list[Segment]()

@@ -18,3 +18,13 @@ MATCH = f"bold {ORANGE}"
 LINK = QUERY = BAR = BLUE
 LABELS = f"bold {GREEN}"
 ERROR = f"bold {RED}"
+
+HEAT = (
+    "#000000 on #d7ffff",
+    "#000000 on #afd7ff",
+    "#000000 on #87afff",
+    "#000000 on #5f87d7",
+    "#ffffff on #005faf",
+    "#ffffff on #00005f",
+)
+"""The cells of a heat map, from the least to the most. Each names both of its colours."""

@@ -1,20 +1,23 @@
 """Tables that are drawn while their rows are still arriving."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from kazoe import Row
 from kazoe.render import styles
-from kazoe.render.lines import Block, Part, head, line, padded
+from kazoe.render.headings import heading
+from kazoe.render.lines import Block, Part, head, line, padded, wrapped
 from kazoe.render.plot import bar
 from kazoe.render.screen import Screen
-from kazoe.render.wording import described, spaced
+from kazoe.render.wording import described
 
 _MEASURED_ROWS = 500
 _GAP = "  "
+_NARROWEST_COLUMN = 8
 _SHORTEST_BAR, _LONGEST_BAR = 10, 80
 
 
@@ -24,17 +27,19 @@ class Column(NamedTuple):
     right: bool = False
     shrinks: bool = False
     """Prose may be cut to fit the screen. Ids and figures never are."""
+    wraps: bool = False
+    """A name goes on in the next line instead: its end may be all that tells it from another."""
 
 
 def text_column(field: str, style: str = styles.PLAIN, shrinks: bool = False) -> Column:
-    return Column(spaced(field), lambda row: (described(row.get(field)), style), shrinks=shrinks)
+    return Column(heading(field), lambda row: (described(row.get(field)), style), shrinks=shrinks)
 
 
 def number_column(field: str, form: str = ",") -> Column:
     def cell(row: Row) -> str:
         return "" if row.get(field) is None else format(row[field], form)
 
-    return Column(spaced(field), cell, right=True)
+    return Column(heading(field), cell, right=True)
 
 
 def table(
@@ -55,30 +60,40 @@ def table(
     bar_width = min(room - sum(widths) - len(_GAP) * len(widths), _LONGEST_BAR)
     largest = max(row[bars] for row in measured) if bars else 0
 
-    def laid_out(cells: Iterable[Part]) -> Text:
-        return line(_GAP).join(
-            padded(head(line(cell), width) if column.shrinks else line(cell), width, column.right)
-            for cell, column, width in zip(cells, columns, widths, strict=True)
-        )
+    def laid_out(cells: Iterable[Part]) -> Block:
+        parts = map(_fitted, map(line, cells), columns, widths)
+        return [
+            line(_GAP).join(map(padded, level, widths, (column.right for column in columns)))
+            for level in zip_longest(*parts, fillvalue=line())
+        ]
 
-    block = [line(margin, laid_out((column.heading, styles.FAINT) for column in columns))]
+    headings = laid_out((column.heading, styles.FAINT) for column in columns)
+    block = [line(margin, each) for each in headings]
     for row in chain(measured, rows):
         number = screen.number(link, row) if link else ""
         drawn = bar(row[bars] / largest, bar_width) if bars and largest else ""
-        cells = laid_out(column.cell(row) for column in columns)
-        yield [*block, line(number, cells, _GAP, (drawn, styles.BAR))]
+        first, *rest = laid_out(column.cell(row) for column in columns)
+        block.append(line(number, first, _GAP, (drawn, styles.BAR)))
+        yield block + [line(margin, each) for each in rest]
         block = []
+
+
+def _fitted(cell: Text, column: Column, width: int) -> Block:
+    if column.wraps and cell.cell_len > width:
+        return wrapped(cell, width)
+    return [head(cell, width) if column.shrinks else cell]
 
 
 def _widths(rows: list[Row], columns: Sequence[Column], room: int) -> list[int]:
     widths = [
-        max(len(column.heading), *(line(cell).cell_len for cell in set(map(column.cell, rows))))
-        for column in columns
+        max(cell_len(each.heading), *(line(cell).cell_len for cell in set(map(each.cell, rows))))
+        for each in columns
     ]
-    shrinking = [index for index, column in enumerate(columns) if column.shrinks]
-    for _ in range(sum(widths) + len(_GAP) * (len(widths) - 1) - room if shrinking else 0):
+    shrinking = [index for index, column in enumerate(columns) if column.shrinks or column.wraps]
+    excess = sum(widths) + len(_GAP) * (len(widths) - 1) - room
+    for _ in range(excess if shrinking else 0):
         widest = max(shrinking, key=widths.__getitem__)
-        if widths[widest] <= 8:
+        if widths[widest] <= _NARROWEST_COLUMN:
             break
         widths[widest] -= 1
     return widths

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Iterator
 
-from kazoe.render import counts, graphs, hits, lists, topics
+from kazoe.render import articles, brief, counts, graphs, hits, lists, topics
 from kazoe.render.answer import Answer
 from kazoe.render.lines import Block
 from kazoe.render.screen import Screen
 
 VIEWS: dict[str, Callable[[Screen, Answer], Iterator[Block]]] = {
     "hits": hits.hits,
-    "article": hits.article,
+    "articles": articles.articles,
+    "article": articles.article,
     "count": counts.total,
     "counts": counts.counts,
     "numbers": counts.numbers,
     "usage": lists.usage,
     "synonyms": lists.synonyms,
+    "keywords": lists.keywords,
+    "related": lists.related,
+    "brief": brief.brief,
+    "watches": lists.watches,
     "status": lists.fields,
     "topics": topics.topics,
     "timeline": topics.timeline,

@@ -4,6 +4,7 @@ import threading
 from typing import TYPE_CHECKING, Self, TextIO
 
 from kazoe.render.text import printable
+from kazoe_query.language import _
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -22,7 +23,7 @@ class Waiting:
 
     def __enter__(self) -> Self:
         if self._stream.isatty():
-            self._activity = "Working"
+            self._activity = _("Working")
             self._timer = threading.Timer(_NOTICEABLE_SECONDS, self._show)
             self._timer.start()
         return self
@@ -44,7 +45,7 @@ class Waiting:
         from rich.console import Console
         from rich.text import Text
 
-        text = Text(f"{printable(self._activity)}… Ctrl-C cancels")
+        text = Text(_("{activity}… Ctrl-C cancels").format(activity=printable(self._activity)))
         with self._lock:
             if self._status:
                 self._status.update(text)

@@ -1,17 +1,42 @@
 """Numbers, periods and values as people write them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from typing import Any
 
-DEMO_NOTE = (
+from kazoe.render.headings import heading
+from kazoe_query.language import _, ngettext, translatable
+
+DEMO_NOTE = translatable(
     "This is the demo corpus: model-written sample text, not real news. "
     "To use your own articles: kazoe index FILE"
 )
 
 
+_COUNTED: dict[str, Callable[[int], str]] = {
+    "article": lambda count: ngettext("{count:,} article", "{count:,} articles", count),
+    "hit": lambda count: ngettext("{count:,} hit", "{count:,} hits", count),
+    "phase": lambda count: ngettext("{count:,} phase", "{count:,} phases", count),
+    "point": lambda count: ngettext("{count:,} point", "{count:,} points", count),
+    "row": lambda count: ngettext("{count:,} row", "{count:,} rows", count),
+    "value": lambda count: ngettext("{count:,} value", "{count:,} values", count),
+    "day": lambda count: ngettext("{count:,} day", "{count:,} days", count),
+    "week": lambda count: ngettext("{count:,} week", "{count:,} weeks", count),
+    "month": lambda count: ngettext("{count:,} month", "{count:,} months", count),
+    "quarter": lambda count: ngettext("{count:,} quarter", "{count:,} quarters", count),
+    "year": lambda count: ngettext("{count:,} year", "{count:,} years", count),
+    "fiscal": lambda count: ngettext("{count:,} year", "{count:,} years", count),
+}
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """As in "3 articles": a noun phrase, to stand alone or in a named place of a sentence."""
+    return _COUNTED[noun](count).format(count=count)
+
+
+def listing(names: Iterable[str]) -> str:
+    # Translators: what parts the items of a list.
+    return _(", ").join(names)
 
 
 def figure(value: float) -> str:
@@ -21,6 +46,21 @@ def figure(value: float) -> str:
     groups = (abs(int(value)) // 10 ** (4 * power) % 10_000 for power in (3, 2, 1, 0))
     units = zip(groups, ("兆", "億", "万", ""), strict=True)
     return "-" * (value < 0) + "".join(f"{group}{unit}" for group, unit in units if group)
+
+
+def amount(point: Mapping[str, Any]) -> str:
+    return f"{figure(point['value'])}{point['unit'] or ''}"
+
+
+def range_name(row: Mapping[str, Any]) -> str:
+    """As in 20..29. An end below 10,000 has no comma, which would look wrong in a year."""
+    ends = dict.fromkeys((row["low"], row["high"]))
+    return "..".join(figure(end).replace(",", "," if abs(end) >= 10_000 else "") for end in ends)
+
+
+def moment(article: Mapping[str, Any]) -> str:
+    """An article's date, with its time if it has one."""
+    return f"{article['date'] or _('undated')} {article.get('time') or ''}".rstrip()
 
 
 def period(start: str | None, end: str | None) -> str:
@@ -42,40 +82,59 @@ def ordinal(day: str) -> int:
     return date.fromisoformat(f"{day}-01-01"[:10]).toordinal()
 
 
-def last_ordinal(name: str, by: str | None) -> int:
-    """Of the last day of a period of `count by:`."""
-    first = date.fromordinal(ordinal(name))
-    if by == "year" or (by == "month" and first.month == 12):
-        return date(first.year, 12, 31).toordinal()
-    if by == "month":
-        return first.replace(month=first.month + 1).toordinal() - 1
-    return min(first.toordinal() + (6 if by == "week" else 0), date.max.toordinal())
-
-
 def described(value: Any) -> str:
     """Any value of a row or of `meta`, on one line."""
     if value is None:
         return ""
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return _("yes") if value else _("no")
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     if isinstance(value, Mapping):
-        return ", ".join(f"{spaced(name)} {described(each)}" for name, each in value.items())
+        return ", ".join(f"{heading(name)} {described(each)}" for name, each in value.items())
     if isinstance(value, list):
         nested = any(isinstance(each, Mapping | list) for each in value)
         return ("; " if nested else ", ").join(map(described, value))
     return str(value)
 
 
+def total_sentence(total: Mapping[str, Any]) -> str:
+    """Of the row of a `count`."""
+    if "hits" not in total:
+        return _("Found {articles}.").format(articles=counted(total["articles"], "article"))
+    hits = counted(total["hits"], "hit")
+    if "articles" not in total:
+        return _("Found {hits}.").format(hits=hits)
+    articles = counted(total["articles"], "article")
+    return _("Found {hits} in {articles}.").format(hits=hits, articles=articles)
+
+
+def change_sentence(point: Mapping[str, Any], previous: float | None) -> str:
+    """A figure against the one before it."""
+    name = point["series"]
+    if point["name"] not in name:
+        name = f"{point['name']} ({name})"
+    places = {"name": name, "value": amount(point), "period": period(point["start"], point["end"])}
+    if previous is None:
+        return _("{name} was {value} in {period}.").format(**places)
+    if previous == point["value"]:
+        return _("{name} was {value} in {period}, unchanged.").format(**places)
+    size = figure(float(f"{abs(point['value'] - previous):.12g}"))
+    if point["unit"] == "%":
+        change = _("{size} points").format(size=size)
+    else:
+        change = f"{size}{point['unit'] or ''}"
+    if point["value"] > previous:
+        sentence = _("{name} was {value} in {period}, up {change} from {previous}.")
+    else:
+        sentence = _("{name} was {value} in {period}, down {change} from {previous}.")
+    return sentence.format(change=change, previous=amount({**point, "value": previous}), **places)
+
+
 def joined(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
-
-
-def spaced(field: str) -> str:
-    return field.replace("_", " ")
 
 
 def _day_after(day: str) -> date:

@@ -11,42 +11,43 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from kazoe import Corpus
+from kazoe.conversation.requests import REPL_COMMANDS
+from kazoe.conversation.saved import saved_queries
 from kazoe.export import FORMATS
 from kazoe.render.text import printable
-from kazoe.repl.commands import REPL_COMMANDS
 from kazoe.repl.help import SUBJECTS
-from kazoe.repl.saved import saved_queries
 from kazoe_query.commands import VERBS
 from kazoe_query.completion import Candidate, what_fits
 from kazoe_query.errors import KazoeError
+from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed, tokenize
 from kazoe_query.parser import MAX_QUERY_CHARACTERS, command_name
 
 _PAUSE_SECONDS = 0.03  # typing faster than this asks the server nothing
 
 
-class Offer(NamedTuple):
+class Completions(NamedTuple):
     candidates: list[Candidate]
     question: str | None = None
     """The query, ending as the typed text does, for which the corpus has candidates too."""
 
 
-def offer_for(text: str, last_query: str | None) -> Offer:
+def completions_for(text: str, last_query: str | None) -> Completions:
     """For the text before the cursor."""
     tokens = tokenize(text)
     if not tokens or (len(tokens) == 1 and tokens[0].span[1] == len(text)):
         word = tokens[0].text if tokens else ""
         commands = what_fits(text, len(text)).candidates + [
-            Candidate(name, len(text) - len(word), "command", command.summary)
+            Candidate(name, len(text) - len(word), "command", _(command.summary))
             for name, command in REPL_COMMANDS.items()
             if name.startswith(word)
         ]
         if commands:
-            return Offer(commands + _refining(text, last_query).candidates)
+            return Completions(commands + _refining(text, last_query).candidates)
     first = tokens[0]
     if first.text in REPL_COMMANDS:
         start = len(text) - len(text[first.span[1] :].lstrip())
-        return Offer(list(_own_arguments(first.text, text[start:], start)))
+        return Completions(list(_own_arguments(first.text, text[start:], start)))
     if first.text in VERBS:
         return _of_query(text, "")
     refining = _refining(text, last_query)
@@ -55,26 +56,26 @@ def offer_for(text: str, last_query: str | None) -> Offer:
     return _of_query(text, "search ")
 
 
-def _refining(text: str, last_query: str | None) -> Offer:
+def _refining(text: str, last_query: str | None) -> Completions:
     """Options for the last query, in which one that it has already may be given anew."""
     command = command_name(tokenize(last_query or ""))
     if command is None:
-        return Offer([])
-    if command == "search" and text.rpartition(" ")[2].startswith("b"):
+        return Completions([])
+    if command in ("search", "articles") and text.rpartition(" ")[2].startswith("b"):
         command = "count"  # by: turns a search into its count
-    offer = _of_query(text, f'{command} "" ')
-    return offer._replace(
-        candidates=[each for each in offer.candidates if each.kind in ("option", "value")]
+    found = _of_query(text, f'{command} "" ')
+    return found._replace(
+        candidates=[each for each in found.candidates if each.kind in ("option", "value")]
     )
 
 
-def _of_query(text: str, prefix: str) -> Offer:
+def _of_query(text: str, prefix: str) -> Completions:
     """As if `text` were typed after the words that it implies."""
     fit = what_fits(prefix + text, len(prefix + text))
     candidates = _shifted(fit.candidates, -len(prefix))
     if fit.lookup == "series":
         candidates += _files(text[fit.start - len(prefix) :], fit.start - len(prefix), (".csv",))
-    return Offer(candidates, prefix + text if fit.lookup else None)
+    return Completions(candidates, prefix + text if fit.lookup else None)
 
 
 def _own_arguments(command: str, typed: str, start: int) -> Iterator[Candidate]:
@@ -83,7 +84,7 @@ def _own_arguments(command: str, typed: str, start: int) -> Iterator[Candidate]:
         yield from _files(typed, start, tuple(FORMATS))
         if "." in typed:
             stem = typed.rpartition(".")[0]
-            choices = {stem + ending: each.summary for ending, each in FORMATS.items() if stem}
+            choices = {stem + ending: _(each.summary) for ending, each in FORMATS.items() if stem}
     elif command == "help":
         choices = dict.fromkeys(SUBJECTS, "")
     elif command in ("run", "forget"):
@@ -111,7 +112,7 @@ class QueryCompleter(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
         text = document.text_before_cursor
-        return _completions(offer_for(text, self._last_query()).candidates, text, set())
+        return _completions(completions_for(text, self._last_query()).candidates, text, set())
 
     async def get_completions_async(
         self, document: Document, complete_event: CompleteEvent
@@ -119,7 +120,7 @@ class QueryCompleter(Completer):
         text, seen = document.text_before_cursor, set[tuple[str, int]]()
         if len(text) > MAX_QUERY_CHARACTERS:
             return
-        candidates, question = offer_for(text, self._last_query())
+        candidates, question = completions_for(text, self._last_query())
         for completion in _completions(candidates, text, seen):
             yield completion
         if question is None:
@@ -158,7 +159,7 @@ def _shifted(candidates: list[Candidate], by: int) -> list[Candidate]:
 def _completions(
     candidates: Iterable[Candidate], text: str, seen: set[tuple[str, int]]
 ) -> Iterator[Completion]:
-    for new, start, _, detail in candidates:
+    for new, start, _kind, detail in candidates:
         if (
             start >= 0
             and (new, start) not in seen

@@ -5,77 +5,104 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from kazoe.conversation.openings import corpus_sentence
+from kazoe.conversation.requests import REPL_COMMANDS, understood
 from kazoe.render import styles
-from kazoe.render.lines import Block, hanging, line, padded
+from kazoe.render.lines import Block, hanging, line, padded, wrapped
 from kazoe.render.screen import Screen
 from kazoe.render.table import table, text_column
-from kazoe.render.wording import DEMO_NOTE, counted
-from kazoe.repl.commands import REPL_COMMANDS
+from kazoe.render.wording import DEMO_NOTE, listing
 from kazoe_query.commands import COMMANDS, OPTIONS, VERBS, option_values
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
+from kazoe_query.language import _, translatable
 from kazoe_query.version import __version__
 
+_BY_AGE = translatable("people of 20 to 40, however the number is spelled")
 HEADLINES = {
-    "search [20..40]歳の": "people of 20 to 40, however the number is spelled",
-    "topic track ライブドア": "a story, phase by phase",
-    "graph 内閣支持率": "a chart drawn from sentences",
+    "search [20..40]歳の": _BY_AGE,
+    "topic track ライブドア": translatable("a story, phase by phase"),
+    "graph 内閣支持率": translatable("a chart drawn from sentences"),
+    "ライブドアの記事は何件？": translatable("a question in your own words"),
 }
 FIRST_STEPS = {
-    "search [20..40]歳の": HEADLINES["search [20..40]歳の"],
-    "topic list": "the largest stories",
-    "graph": "the statistics that were found",
+    "brief": translatable("what is new"),
+    "topic list": translatable("the largest stories"),
+    "graph": translatable("the statistics that were found"),
+    "search [20..40]歳の": _BY_AGE,
+}
+QUESTIONS = {
+    "ライブドアの記事は何件？": translatable("How many."),
+    "内閣支持率の推移": translatable("A statistic's trend."),
+    "ライブドア事件の経緯": translatable("A story."),
+    "2006年1月のニュース": translatable("The news of a period."),
+    "上昇と下落を月別に比べて": translatable("A comparison."),
+    "100億円以上の記事": translatable("A quantity."),
+    "上昇の類義語": translatable("Words and their usage."),
+}
+FOLLOW_UPS = {
+    "去年は？": translatable("The same for another period."),
+    "台風は？": translatable("The same for another subject."),
+    "月別に": translatable("Counted by month."),
+    "多い順に": translatable("In another order."),
+    "グラフにして": translatable("As a chart."),
+    "3番を詳しく": translatable("Open row 3."),
 }
 PATTERNS = {
-    "search 逮捕": "Any substring, whatever its width or letter case.",
-    "search [20..40]歳の": "A number in a range, in any spelling: 25, ２５, 二十五.",
-    "search [100億..]円": "An open end. [..] is any number.",
-    "search [~150]円": "Within 20%, closest first.",
-    'search "2006"': "Exactly these characters, also inside a number.",
-    "search 地検*逮捕": "A gap within a sentence.",
-    "search ライブドア 逮捕": "Both in one article.",
-    "search ライブドア NEAR 逮捕": "Both in one sentence.",
-    "search (地震 OR 台風) NOT 津波": "Either, and not the other.",
+    "search 逮捕": translatable("Any substring, whatever its width or letter case."),
+    "search 上がる as:word": translatable("A whole word, in any inflection or spelling."),
+    "search [20..40]歳の": translatable("A number in a range, in any spelling: 25, ２５, 二十五."),
+    "search [100億..]円": translatable("An open end. [..] is any number."),
+    "search [~150]円": translatable("Within 20%, closest first."),
+    'search "2006"': translatable("Exactly these characters, also inside a number."),
+    "search 地検*逮捕": translatable("A gap within a sentence."),
+    "search ライブドア 逮捕": translatable("Both in one article."),
+    "search ライブドア NEAR 逮捕": translatable("Both in one sentence."),
+    "search (地震 OR 台風) NOT 津波": translatable("Either, and not the other."),
 }
 SHORTCUTS = {
-    "NUMBER": "Open that row: a hit's article, a topic's timeline, a point's sentence.",
-    "OPTIONS": "Refine the last query: since:2006. An empty one (since:) removes it.",
-    "TEXT": "Search for it.",
+    "TEXT": translatable("A question is answered, and a word is searched for: see help questions."),
+    "NUMBER": translatable("Open that row, or take that next step."),
+    "OPTIONS": translatable("Refine the last query: since:2006. An empty one (since:) removes it."),
 }
 KEYS = {
-    "Tab": "Complete; on an empty line, take the offered fix.",
-    "→": "Take the grey suggestion from the history.",
-    "↑ ↓": "Earlier lines.",
-    "Ctrl-R": "Search the history.",
-    "Ctrl-X Ctrl-E": "Edit the line in $EDITOR. Under kazoe --vi, it is Esc v.",
-    "Enter": "On an empty line, the next screen.",
-    "Ctrl-C": "Cancel the running query, or drop the line.",
-    "Ctrl-D": "Leave.",
+    "Tab": translatable("Complete; on an empty line, take the offered fix."),
+    "→": translatable("Take the grey suggestion from the history."),
+    "↑ ↓": translatable("Earlier lines."),
+    "Ctrl-R": translatable("Search the history."),
+    "Ctrl-X Ctrl-E": translatable("Edit the line in $EDITOR. Under kazoe --vi, it is Esc v."),
+    "Enter": translatable("On an empty line, the next screen."),
+    "Ctrl-C": translatable("Cancel the running query, or drop the line."),
+    "Ctrl-D": translatable("Leave."),
 }
-SUBJECTS = ("patterns", "options", "keys", *dict.fromkeys([*VERBS, *COMMANDS]), *REPL_COMMANDS)
+_PAGES = {"質問": "questions", "パターン": "patterns", "オプション": "options", "キー": "keys"}
+SUBJECTS = (*_PAGES.values(), *dict.fromkeys([*VERBS, *COMMANDS]), *REPL_COMMANDS)
+_WIDEST_EXAMPLE = 32
+_SELDOM_NEEDED = ("topic articles", "graph corrections", "topic corrections")
 
 
-def banner(screen: Screen, figures: Mapping[str, Any]) -> Iterator[Block]:
-    about = counted(figures["articles"], "article")
-    if figures.get("first"):
-        about += f" from {figures['first']} to {figures['last']}"
-    yield [line((f"kazoe {__version__}", styles.STRONG), f" · {about}")]
-    if figures.get("demo"):
-        yield screen.paragraph(DEMO_NOTE)
+def banner(screen: Screen, status: Mapping[str, Any]) -> Iterator[Block]:
+    name = line((f"kazoe {__version__}", styles.STRONG), " · ")
+    yield hanging(name, line(corpus_sentence(dict(status))), screen.width)
+    if status.get("demo"):
+        yield screen.paragraph(_(DEMO_NOTE))
     yield [line()]
-    yield from examples(screen, HEADLINES if figures.get("demo") else FIRST_STEPS)
-    advice = "Type a number to run one, any text to search for it, or help."
+    yield from examples(screen, HEADLINES if status.get("demo") else FIRST_STEPS)
+    advice = _("Type a number to run one, a question, a word to search for, or help.")
     yield [line(), *screen.paragraph(advice, styles.FAINT)]
 
 
 def help_page(screen: Screen, subject: str) -> Iterator[Block]:
     subject = " ".join(fold(subject).split())
+    subject = _PAGES.get(subject, subject)
+    if subject in ("questions", "ask"):
+        return _questions(screen)
     if not subject:
         return _overview(screen)
     if subject == "patterns":
         return examples(screen, PATTERNS)
     if subject == "keys":
-        return _definitions(screen, KEYS)
+        return _definitions(screen, _translated(KEYS))
     if subject == "options" or subject.rstrip(":") in OPTIONS:
         return _options(screen, OPTIONS)
     if subject in REPL_COMMANDS:
@@ -86,21 +113,32 @@ def help_page(screen: Screen, subject: str) -> Iterator[Block]:
             for name in names
             for block in _command(screen, name, len(names) == 1 or name == subject)
         )
-    subjects = ", ".join([*VERBS, *SUBJECTS[:3]])
-    raise QueryError(f"There is help on {subjects}. For the rest, run kazoe --help in a shell.")
+    subjects = ", ".join([*VERBS, *_PAGES.values()])
+    message = _("There is help on {subjects}. For the rest, run kazoe --help in a shell.")
+    raise QueryError(message.format(subjects=subjects))
 
 
 def examples(screen: Screen, explained: Mapping[str, str]) -> Iterator[Block]:
-    width = max(map(cell_len, explained), default=0) + 2
-    for query, remark in explained.items():
-        number = screen.number("query", {"query": query})
-        lead = line(number, padded(line(query), width))
-        yield hanging(lead, line((remark, styles.FAINT)), screen.width)
+    """Queries or questions, each with a remark that is yet to be translated."""
+    width = min(max(map(cell_len, explained), default=0), screen.width // 2 - 6, _WIDEST_EXAMPLE)
+    for text, remark in explained.items():
+        number = screen.number("query", {"query": understood(text, None).argument})
+        lead, said = (
+            line(number, padded(line(text), width), "  "),
+            line((remark and _(remark), styles.FAINT)),
+        )
+        if cell_len(text) <= width:
+            yield hanging(lead, said, screen.width)
+        else:
+            below = wrapped(said, screen.width, len(number) + width + 2) if remark else []
+            yield hanging(number, line(text), screen.width) + below
 
 
 def saved_list(screen: Screen, saved: Mapping[str, str]) -> Iterator[Block]:
+    if not saved:
+        return iter([screen.paragraph(_("No query is saved. `save NAME` keeps the last one."))])
     rows = [{"name": name, "query": query} for name, query in saved.items()]
-    columns = [text_column("name", styles.STRONG), text_column("query", shrinks=True)]
+    columns = [text_column("name", styles.STRONG), text_column("query")._replace(wraps=True)]
     return table(screen, rows, columns, link="query")
 
 
@@ -108,17 +146,31 @@ def _overview(screen: Screen) -> Iterator[Block]:
     with_examples = {
         command.examples[0]: command.summary
         for name, command in COMMANDS.items()
-        if command.examples and name not in ("topic articles", "graph corrections")
+        if command.examples and name not in _SELDOM_NEEDED
     }
+    yield screen.paragraph(
+        _("Ask in your own words, as in ライブドアの記事は何件？, or use a command:")
+    )
     yield from examples(screen, with_examples)
     yield [line()]
-    yield from _definitions(screen, {**SHORTCUTS, **_own_commands(REPL_COMMANDS)})
+    yield from _definitions(screen, {**_translated(SHORTCUTS), **_own_commands(REPL_COMMANDS)})
+
+
+def _questions(screen: Screen) -> Iterator[Block]:
+    yield screen.paragraph(_("A question is turned into a query, which is shown and then run:"))
+    yield from examples(screen, QUESTIONS)
+    yield [line(), *screen.paragraph(_("After an answer, you can go on with:"))]
+    yield from _definitions(screen, _translated(FOLLOW_UPS))
+
+
+def _translated(explained: Mapping[str, str]) -> dict[str, str]:
+    return {term: _(meaning) for term, meaning in explained.items()}
 
 
 def _command(screen: Screen, name: str, with_options: bool) -> Iterator[Block]:
     command = COMMANDS[name]
     usage = line((f"{name} {command.placeholder}".strip(), styles.STRONG), "  ")
-    yield hanging(usage, line(command.summary), screen.width)
+    yield hanging(usage, line(_(command.summary)), screen.width)
     yield from examples(screen, dict.fromkeys(command.examples, ""))
     if with_options:
         yield from _options(screen, command.options, name)
@@ -128,15 +180,16 @@ def _options(screen: Screen, names: Iterable[str], command: str = "search") -> I
     explained = {}
     for name in names:
         values = option_values(command, name)
-        choices = f" One of {', '.join(values)}." if len(values) > 2 else ""
+        choices = _("One of {values}.").format(values=listing(values)) if len(values) > 2 else ""
         example = f"{name}:{values[0]}" if name == "sort" else OPTIONS[name].example
-        explained[example] = OPTIONS[name].summary + choices
+        explained[example] = f"{_(OPTIONS[name].summary)} {choices}".rstrip()
     return _definitions(screen, explained)
 
 
 def _own_commands(names: Iterable[str]) -> dict[str, str]:
     return {
-        f"{name} {REPL_COMMANDS[name].placeholder}": REPL_COMMANDS[name].summary for name in names
+        f"{name} {REPL_COMMANDS[name].placeholder}": _(REPL_COMMANDS[name].summary)
+        for name in names
     }
 
 

@@ -7,9 +7,9 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 
+from kazoe.conversation.requests import REPL_COMMANDS
 from kazoe.render import styles
 from kazoe.render.text import printable
-from kazoe.repl.commands import REPL_COMMANDS
 from kazoe_query.commands import VERBS
 from kazoe_query.errors import QueryError
 from kazoe_query.highlight import coloured_parts

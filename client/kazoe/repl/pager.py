@@ -9,6 +9,8 @@ from kazoe.render.screen import Screen
 class Pager:
     def __init__(self, screen: Screen, blocks: Iterator[Block]) -> None:
         self._screen, self._blocks = screen, blocks
+        self.last_number = len(screen.links or ())
+        """Of the rows that have been shown. The next block has its numbers already."""
         self._next: Block | None = next(blocks, None)
         self.is_empty = self._next is None
 
@@ -22,6 +24,7 @@ class Pager:
             block, self._next = self._next, None  # an interrupted view has no more
             self._screen.write(block)
             room -= len(block)
+            self.last_number = len(self._screen.links or ())
             self._next = next(self._blocks, None)
             if self._next is not None and len(self._next) > room:
                 return

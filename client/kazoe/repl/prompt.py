@@ -1,7 +1,9 @@
 """The input line: history, completion, highlighting, and the status bar under it."""
 
 from contextlib import suppress
+from pathlib import Path
 
+from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -13,16 +15,16 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
+from kazoe.conversation.requests import REPL_COMMANDS, understood
 from kazoe.render import styles
 from kazoe.render.lines import head, line
 from kazoe.render.text import printable
-from kazoe.repl.commands import REPL_COMMANDS, understood
-from kazoe.repl.completer import offer_for
+from kazoe.repl.completer import completions_for
 from kazoe.repl.highlighting import STYLES, Highlighter
-from kazoe.repl.saved import history_file
 from kazoe.repl.session import Session
 from kazoe_query.commands import COMMANDS
 from kazoe_query.errors import QueryError
+from kazoe_query.language import _
 from kazoe_query.lexer import tokenize
 from kazoe_query.parser import command_name
 
@@ -41,7 +43,13 @@ _STYLE = Style.from_dict(
 class _LastingHistory(FileHistory):
     def append_string(self, string: str) -> None:
         # A row's number and `more` mean nothing later on.
-        if not string.strip().isdecimal() and string.strip() not in ("", "more", "back"):
+        if not string.strip().isdecimal() and string.strip() not in (
+            "",
+            "more",
+            "back",
+            "次",
+            "戻る",
+        ):
             with suppress(OSError, UnicodeError):  # neither is a reason to lose the query
                 super().append_string(string)
 
@@ -74,9 +82,10 @@ class Prompt:
 
     def _history(self) -> History:
         try:
-            return _LastingHistory(history_file())
+            return _LastingHistory(_history_file())
         except OSError as error:
-            self._session.screen.say(f"The history will not be kept: {error}", styles.FAINT)
+            message = _("The history will not be kept: {reason}").format(reason=error)
+            self._session.screen.say(message, styles.FAINT)
             return InMemoryHistory()
 
     def _keys(self) -> KeyBindings:
@@ -97,7 +106,7 @@ class Prompt:
         except QueryError as error:
             start, end = error.span or (0, 0)
             is_unfinished = end >= len(text.rstrip()) and (
-                start == end or offer_for(text, self._session.refinable_query).candidates
+                start == end or completions_for(text, self._session.refinable_query).candidates
             )
             return None if is_unfinished else error
         return None
@@ -107,8 +116,15 @@ class Prompt:
         status = f" {self._session.status} "
         if mistake := self._mistake_in(text):
             return [("class:problem", head(line(" ", mistake.message), width).plain)]
-        hint = _usage(text) or ("Tab takes the fix" if self._session.fix and not text else "")
+        hint = _usage(text) or (_("Tab takes the fix") if self._session.fix and not text else "")
         return [("", head(line(status, f"│ {hint}" if hint else ""), width).plain)]
+
+
+def _history_file() -> Path:
+    """What somebody looks for in the news is their own business, so only they may read it."""
+    path = user_state_path("kazoe", ensure_exists=True) / "history"
+    path.touch(mode=0o600)
+    return path
 
 
 def _typed() -> str:

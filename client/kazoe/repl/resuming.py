@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kazoe import Corpus, KazoeError, RequestError, Row, Rows, ServerUnavailable
+from kazoe_query.language import _
 
 
 def resuming(corpus: Corpus, query: str, rows: Rows, generation: int) -> Iterator[Row]:
@@ -23,6 +24,8 @@ def resuming(corpus: Corpus, query: str, rows: Rows, generation: int) -> Iterato
             if error.code not in ("cursor", "unavailable") or given == resumed_at:
                 raise
         if corpus.info["corpus"]["generation"] != generation:
-            raise KazoeError("The corpus has changed since this list began. Run the query again.")
+            raise KazoeError(
+                _("The corpus has changed since this list began. Run the query again.")
+            )
         rows, resumed_at = corpus.query(query), given
         next(islice(rows, given, given), None)

@@ -2,8 +2,11 @@
 
 local inline = require("kazoe.inline")
 local run = require("kazoe.run")
+local translated = require("kazoe.messages")
 
 local M = {}
+
+local LEAST_VERSION = "0.11" -- the first with vim.lsp.config
 
 local defaults = {
   executable = "kazoe",
@@ -28,16 +31,20 @@ local function command_line(options)
 end
 
 function M.setup(options)
+  if vim.fn.has("nvim-" .. LEAST_VERSION) == 0 then
+    local message = translated("kazoe needs Neovim %s or later.")
+    return vim.notify(message:format(LEAST_VERSION), vim.log.levels.WARN)
+  end
   options = vim.tbl_deep_extend("force", defaults, options or {})
   local cmd = command_line(options)
   if vim.fn.executable(cmd[1]) == 0 then
-    local message = "kazoe: %s is not a program. Put kazoe on PATH, or set `executable`."
+    local message = translated("kazoe: %s is not a program. Put kazoe on PATH, or set `executable`.")
     return vim.notify(message:format(cmd[1]), vim.log.levels.WARN)
   end
 
   inline.configure(options)
   vim.api.nvim_create_user_command("KazoeInline", inline.toggle, {
-    desc = "Turn kazoe's inline suggestions on or off",
+    desc = translated("Turn kazoe's inline suggestions on or off"),
   })
   vim.lsp.config("kazoe", {
     cmd = cmd,

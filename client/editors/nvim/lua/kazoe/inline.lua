@@ -5,6 +5,7 @@
 
 local api = vim.api
 local borrow_keys = require("kazoe.keys").borrow
+local translated = require("kazoe.messages")
 
 local M = {}
 
@@ -167,7 +168,10 @@ end
 function M.toggle()
   options.inline = not options.inline
   clear()
-  vim.notify("kazoe: inline suggestions are " .. (options.inline and "on" or "off"))
+  vim.notify(
+    options.inline and translated("kazoe: inline suggestions are on")
+      or translated("kazoe: inline suggestions are off")
+  )
 end
 
 function M.attach(client, buffer)

@@ -1,6 +1,7 @@
 -- Runs the query under the cursor, and shows its answer in a window below.
 
 local api = vim.api
+local translated = require("kazoe.messages")
 
 local M = {}
 
@@ -15,7 +16,7 @@ function M.attach(client, buffer, key)
     }, { bufnr = buffer })
   end
 
-  local desc = "Run the query on this line"
+  local desc = translated("Run the query on this line")
   api.nvim_buf_create_user_command(buffer, "KazoeRun", run_line, { desc = desc })
   if key then
     vim.keymap.set("n", key, run_line, { buffer = buffer, desc = desc })
@@ -30,7 +31,7 @@ local function answer_buffer()
     vim.bo[buffer].swapfile = false
     vim.bo[buffer].modeline = false
     vim.fn.bufload(buffer)
-    vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, desc = "Close the answer" })
+    vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, desc = translated("Close the answer") })
   end
   return buffer
 end

@@ -1,4 +1,4 @@
-"""The language server's hold on the corpus, which may be starting, gone or never there."""
+"""The language server's way to the corpus, which may be starting, gone or never there."""
 
 import threading
 import time
@@ -14,7 +14,7 @@ T = TypeVar("T")
 _RETRY_SECONDS = 2
 
 
-class Link:
+class CorpusAccess:
     def __init__(self, where: Path | str | None, key: Path | None) -> None:
         self.activity: str | None = None
         """What a starting server is doing, in words."""

@@ -1,0 +1,73 @@
+"""The points of a statistic, and the phases of a story."""
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from kazoe.export.charts.canvas import MARKERS, Canvas, Spot, columns, refuse_beyond
+from kazoe.render import styles
+from kazoe.render.answer import Answer, grouped
+from kazoe.render.counts import caption
+from kazoe.render.series import OWN_LOOKS, Series, charts_of, needs_log_scale, place_of
+from kazoe.render.topics import articles_a_day, labels_within
+from kazoe.render.wording import amount, figure, ordinal, period
+from kazoe_query.language import _
+
+MAX_UNITS = 8
+_WIDEST_NAME = 28
+
+
+def points(canvas: Canvas, answer: Answer) -> None:
+    charts = charts_of(list(answer.rows))
+    refuse_beyond(MAX_UNITS, len(charts))
+    canvas.heighten(2.5 * (len(charts) - 1))
+    panels = canvas.figure.subplots(len(charts), sharex=True, squeeze=False)[:, 0]
+    for axes, (unit, chart) in zip(panels, charts.items(), strict=True):
+        legend: dict[int, tuple[Artist, str]] = {}
+        for series in chart:
+            is_shared = series.look == OWN_LOOKS and OWN_LOOKS in legend
+            name = _("other series") if is_shared else series.name
+            legend[series.look] = (_line(canvas, axes, series), name)
+        canvas.legend(axes, list(legend.values()))
+        if needs_log_scale(chart):
+            axes.set_yscale("log", subs=[])
+        axes.set_ylabel(canvas.label(unit, 0.15), rotation=0, ha="right", y=1)
+        axes.yaxis.set_major_formatter(lambda value, _place: figure(round(float(value), 10)))
+    canvas.time_axis(panels[-1], [spot.place[0] for spot in canvas.spots])
+
+
+def _line(canvas: Canvas, axes: Axes, series: Series) -> Artist:
+    colour, marker = styles.PALETTE[series.look], MARKERS[series.look]
+    for stretch in series.stretches():
+        days, values = zip(*stretch, strict=True)
+        (drawn,) = axes.plot(days, values, color=colour, marker=marker, lw=1.2, markersize=5)
+    for point in series.points:
+        when, what = period(point["start"], point["end"]), f"{series.name} {amount(point)}"
+        spot = Spot(axes, place_of(point), when, what, [point["sentence"]], point["sources"])
+        canvas.spots.append(spot)
+    return drawn
+
+
+def timeline(canvas: Canvas, answer: Answer) -> None:
+    phases = list(answer.rows)
+    above, below = canvas.figure.subplots(2, sharex=True)
+    height = canvas.row_labels(
+        below, [labels_within(phase, canvas.cells(0.38)) for phase in phases]
+    )
+    canvas.figure.set_figheight(2.2 + height)
+    if grid := above.get_gridspec():
+        grid.set_height_ratios([1.6, height])
+    days = articles_a_day(phases)
+    span = range(min(days), max(days) + 2)
+    edges = [day - 0.5 for day in span]
+    columns(above, edges, [days[day] for day in span[:-1]], styles.BAR)
+    above.set_ylabel(caption("articles", 1, "day").plain)
+    for level, phase in enumerate(phases):
+        dated = grouped(phase["articles"], "date")
+        places = [(ordinal(day), level) for day in dated]
+        below.plot(*zip(*places, strict=True), color=styles.GREEN, marker="o", markersize=6)
+        for (day, articles), place in zip(dated.items(), places, strict=True):
+            ids = [article["id"] for article in articles]
+            canvas.spots.append(
+                Spot(below, place, day, labels_within(phase, _WIDEST_NAME), [], ids)
+            )
+    canvas.time_axis(below, edges)

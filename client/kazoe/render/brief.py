@@ -1,0 +1,65 @@
+"""The brief: new stories, running ones, new figures and what is watched."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from kazoe import Row
+from kazoe.render import styles
+from kazoe.render.answer import Answer
+from kazoe.render.articles import listed
+from kazoe.render.lines import Block, hanging, head, line
+from kazoe.render.screen import Screen
+from kazoe.render.wording import change_sentence, counted, joined, listing
+from kazoe_query.language import _
+
+
+def brief(screen: Screen, answer: Answer) -> Iterator[Block]:
+    for title, rows in groupby(answer.rows, section_title):
+        block = screen.paragraph(title, styles.LABELS)
+        for row in rows:
+            yield block + _item(screen, row)
+            block = []
+    if note := quiet_watches(answer):
+        yield screen.paragraph(note, styles.FAINT)
+
+
+def section_title(row: Row) -> str:
+    if row["section"] == "watch":
+        articles = counted(row["articles"], "article")
+        return _("Watching {pattern}: {articles}").format(pattern=row["pattern"], articles=articles)
+    titles = {
+        "new": _("New stories"),
+        "continuing": _("Running stories"),
+        "figure": _("New figures"),
+    }
+    return titles[row["section"]]
+
+
+def quiet_watches(answer: Answer) -> str:
+    quiet = [each["pattern"] for each in answer.meta.get("watches", []) if not each["articles"]]
+    return _("Nothing new on {patterns}.").format(patterns=listing(quiet)) if quiet else ""
+
+
+def story_size(row: Row) -> str:
+    if row["section"] == "new":
+        return counted(row["size"], "article")
+    return _("{added:,} more, {articles} since {start}").format(
+        added=row["added"], articles=counted(row["size"], "article"), start=row["start"]
+    )
+
+
+def figure_sentence(row: Row) -> str:
+    return change_sentence(row, row["previous"])
+
+
+def _item(screen: Screen, row: Row) -> Block:
+    if row["section"] == "watch":
+        return listed(screen, row, screen.number("hit", row))
+    if row["section"] == "figure":
+        number, main, about = screen.number("point", row), figure_sentence(row), row["sentence"]
+    else:
+        number, main = screen.number("topic", row), row["headline"]
+        topic_id = "" if screen.is_interactive else row["topic"]
+        about = joined(story_size(row), topic_id, listing(row["labels"]))
+    under = line(screen.margin, "  ", (about, styles.FAINT))
+    return [*hanging(number, line(main), screen.width), head(under, screen.width)]
