@@ -10,6 +10,7 @@ import pytest
 from indexing.tools import deliveries, json_lines, read, write
 from kazoe_query.errors import KazoeError
 from kazoe_server.readers import Reading
+from kazoe_server.readers.convert import MAX_FIELDS
 from kazoe_server.readers.inputs import find_inputs
 from kazoe_server.readers.records import ReadOptions
 from kazoe_server.store.article import Article
@@ -83,6 +84,12 @@ def test_values_of_any_type_become_text_and_data_is_left_out(tmp_path):
     fields = {"page": "7", "tags": "a, b", "author": "山田", "author.desk": "社会部"}
     assert one(tmp_path, record).fields == fields
     assert summary(tmp_path / "a.jsonl")[-1] == "Left out: vector, photo."
+
+
+def test_fields_past_the_limit_are_left_out(tmp_path):
+    record = {"body": "文。"} | {f"q{n}": "はい" for n in range(MAX_FIELDS + 1)}
+    assert len(one(tmp_path, record).fields) == MAX_FIELDS
+    assert summary(tmp_path / "a.jsonl")[-1] == f"Left out: q{MAX_FIELDS}."
 
 
 def test_subheads_and_captions_are_part_of_the_text(tmp_path):

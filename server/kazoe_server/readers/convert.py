@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from kazoe_query.language import _
@@ -44,7 +45,7 @@ class Conversion:
         self.converter = lru_cache(maxsize=1024)(self._converter)
         """For records with these keys. It raises Unreadable."""
         self.dated = lru_cache(maxsize=1 << 16)(self._dated)
-        self._entry_layout = lru_cache(maxsize=1024)(self._layout_without_markup)
+        self._entry_layout = lru_cache(maxsize=1024)(self._layout_of_entries)
 
     def of_entry(self, entry: Entry) -> Article | Delivery:
         if entry.withdrawn and not entry.identity:
@@ -67,7 +68,7 @@ class Conversion:
     ) -> Callable[[Record], Article | Delivery | Setting]:
         if set(names) == set(Setting._fields):
             return _setting
-        layout = _Layout(self, names, without_markup)
+        layout = _Layout(self, names, is_entry=False)
         is_mapped = any(
             not name or self.naming.mapped(role, names) for role, name in layout.mapped.items()
         )
@@ -75,8 +76,8 @@ class Conversion:
             return layout.dumped_article
         return layout.converter()
 
-    def _layout_without_markup(self, names: tuple[str, ...]) -> "_Layout":
-        return _Layout(self, names, str)
+    def _layout_of_entries(self, names: tuple[str, ...]) -> "_Layout":
+        return _Layout(self, names, is_entry=True)
 
     def _dated(self, value: Any) -> tuple[str | None, str]:
         if is_blank(text := str(value)) or _PLACEHOLDER_DATE.match(text):
@@ -94,11 +95,10 @@ class Conversion:
 class _Layout:
     """What becomes of each of one set of names."""
 
-    def __init__(
-        self, conversion: Conversion, names: tuple[str, ...], clean: Callable[[str], str]
-    ) -> None:
+    def __init__(self, conversion: Conversion, names: tuple[str, ...], is_entry: bool) -> None:
         naming = conversion.naming
-        self.summary, self.dated, self.clean = conversion.summary, conversion.dated, clean
+        self.summary, self.dated, self.is_entry = conversion.summary, conversion.dated, is_entry
+        self.clean: Callable[[str], str] = str if is_entry else without_markup
         self.mapped, self.default_source = naming.options.names, naming.options.source
         self.names, self.roles = names, naming.roles(names)
         self.second_bodies = self.roles.get("body", [])[1:]
@@ -174,7 +174,7 @@ class _Layout:
         id_ = id_.replace("\0", "")  # SQLite's JSON functions end a string there
         article = Article(id_, day, title, body, source or self.default_source, url, time, fields)
         _refuse_oversize(article)
-        self.summary.note_roles(used, self.clean is without_markup)
+        self.summary.note_roles(used, are_columns=not self.is_entry)
         if "date" not in self.roles:
             self.summary.undated_fields.update(fields)
         unkept = (name for name in self.names if name not in taken and name not in self.kept)
@@ -196,9 +196,9 @@ class _Layout:
         if not is_as_dumped:
             return self.article(record)
         _refuse_oversize(article)
-        return Delivery(
-            article._replace(source=article.source or self.default_source), is_dumped=True
-        )
+        if not article.source:
+            article = article._replace(source=self.default_source)
+        return Delivery(article, is_dumped=True)
 
     def _used(self, record: Record) -> Roles:
         """For each role the best name with a value, or all of them where their texts are joined."""
@@ -208,9 +208,8 @@ class _Layout:
                 is_joined = role in _BESIDE_BODY or (role in TEXT_ROLES and role in self.mapped)
                 used[role] = filled if is_joined else filled[:1]
         # A second headline, as against a copy of the first, is a subhead.
-        if "title" in used and (
-            seconds := [n for n in self.roles["title"] if n not in used["title"]]
-        ):
+        titles = [name for name in self.roles.get("title", []) if record[name] not in _EMPTY]
+        if seconds := titles[len(used.get("title", [])) :]:
             used["subhead"] = seconds + used.get("subhead", [])
         return used
 
@@ -239,12 +238,15 @@ class _Layout:
                     fields[name] = value
                 continue
             for key, text in as_fields(name, value, self.clean):
-                if text is None or len(fields) == MAX_FIELDS:
+                if text is None:
                     self.summary.left_out[key] = None
                 elif text and not (is_second_body and _repeats(text, title, body)):
                     fields[key] = text
                     if prose_length(text):
                         self.summary.note_prose(name, self.roles)
+        if len(fields) > MAX_FIELDS:
+            self.summary.left_out.update(dict.fromkeys(islice(fields, MAX_FIELDS, None)))
+            fields = dict(islice(fields.items(), MAX_FIELDS))
         if len(title) + len(body) + sum(map(len, fields.values())) > MAX_ARTICLE_CHARACTERS:
             raise too_large()
         self.summary.fields.update(fields)

@@ -45,6 +45,7 @@ _BASE64_AMID_TEXT = re.compile(r"(?<![!-~])(?:[A-Za-z0-9+/]{60,}+\n?)++(?:[A-Za-
 _BLANKS = re.compile(r"[ \t\r\n]+")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PARAGRAPH = "\u2029"
+_PARAGRAPH_BREAK = re.compile(rf"{_PARAGRAPH}|\n[ \t\r]*\n")
 
 
 def local_name(element: Element) -> str:
@@ -55,12 +56,14 @@ def text_of(element: Element, may_be_html: bool = True) -> str:
     if len(element):
         return _laid_out(_pieces(element))
     text = element.text or ""
+    if may_be_html and _is_html(text):
+        return html_to_text(text)
     return _laid_out([without_markup(text) if may_be_html else text])
 
 
 def without_markup(text: str) -> str:
     """HTML becomes text. Plain text stays as it is, with its a<b and its line breaks."""
-    if "<" in text and _is_html(text):
+    if _is_html(text):
         text = html_to_text(text)
     elif "&" in text:
         text = _ENTITY.sub(_character, text)
@@ -99,6 +102,8 @@ def _is_base64(text: str) -> bool:
 
 
 def _is_html(text: str) -> bool:
+    if "<" not in text:
+        return False
     lowered = text.lower()
     opened = set(re.findall(r"<([a-z][a-z0-9:-]*)[\s>]", lowered))
     return not opened.isdisjoint(_CLOSING_TAG.findall(lowered)) or bool(_TELLING_TAG.search(text))
@@ -174,8 +179,10 @@ def _one_blank(blanks: re.Match[str]) -> str:
 def _laid_out(pieces: Iterable[str]) -> str:
     """Blank lines, as two <br> make them, part paragraphs too."""
     text = "".join(pieces).replace("\xa0", " ")
-    paragraphs = re.split(rf"{_PARAGRAPH}|\n[ \t\r]*\n", text)
-    return join_paragraphs(map(without_base64, map(_without_empty_lines, paragraphs)))
+    if _PARAGRAPH not in text and "\n" not in text:
+        return without_base64(text.strip(" \t\r")) if text.strip() else ""
+    paragraphs = filter(None, _PARAGRAPH_BREAK.split(text))
+    return join_paragraphs(without_base64(_without_empty_lines(each)) for each in paragraphs)
 
 
 def _without_empty_lines(paragraph: str) -> str:

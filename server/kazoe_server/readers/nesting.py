@@ -13,8 +13,10 @@ _SAMPLE = 10
 
 def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]:
     """Flat records; also whatever stands in a list of articles and is no object."""
-    if not naming.has_full_text(record):
-        record = _lifted(record, naming)
+    if naming.has_full_text(record):
+        yield record
+        return
+    record = _lifted(record, naming)
     groups = _groups(record, naming, _MAX_DEPTH) if depth < _MAX_DEPTH else []
     if not groups:
         yield _with_mapped_paragraphs(record, naming)

@@ -78,7 +78,9 @@ def _is_title(line: str, rest: str) -> bool:
 
 def is_day(line: str, naming: Naming) -> bool:
     """Digits that are no YYYYMMDD would pass for a spreadsheet's date or for Unix time."""
+    is_number = line.strip().isdecimal() and len(line.strip()) not in (8, 12, 14)
+    if is_number or "。" in line:
+        return False
     with suppress(DateError):
-        is_number = line.strip().isdecimal() and len(line.strip()) not in (8, 12, 14)
-        return not is_number and read_period(line, naming.options.date_order).length == 1
+        return read_period(line, naming.options.date_order).length == 1
     return False

@@ -15,7 +15,7 @@ from kazoe_server.readers.source import Source
 from kazoe_server.readers.values import as_text, no_text
 
 # A cell holds 32,767 characters, so exports go on in further columns.
-_CONTINUED = re.compile(r"(本文|body|text)\d*")
+_CONTINUED = re.compile(r"(本文|body|text)\d+")
 
 
 def read_table(source: Source, naming: Naming) -> Records:
@@ -37,7 +37,7 @@ def read_table(source: Source, naming: Naming) -> Records:
 
 def looks_like_table(source: Source, naming: Naming) -> bool:
     """For a file whose name does not tell, such as Excel's "Unicode text"."""
-    for separator in SEPARATORS:
+    for separator in (each for each in SEPARATORS if each in source.opening):
         top = top_rows(source, separator)
         if any(_header_merit(row, naming) > 1 for row in top):
             return True
@@ -106,11 +106,7 @@ def _names(header: Cells) -> list[str]:
 
 def _continued_columns(names: list[str], naming: Naming) -> list[int]:
     """本文1 and 本文2, or 本文 twice."""
-    numbered = [
-        name
-        for name in names
-        if _CONTINUED.fullmatch(plain := plain_name(name)) and plain[-1].isdigit()
-    ]
+    numbered = [name for name in names if _CONTINUED.fullmatch(plain_name(name))]
     if not numbered or "body" in naming.options.names:
         return []
     stem = plain_name(numbered[0]).rstrip("0123456789")

@@ -8,7 +8,7 @@ from kazoe_server.readers.markup import Element, html_to_text, local_name, text_
 from kazoe_server.readers.records import Entry, Irrelevant, Record
 from kazoe_server.readers.xml.paths import every, find, first, instant
 
-_MEDIA_CAPTION = ".//{http://search.yahoo.com/mrss/}description"
+_MEDIA_CAPTION = "{http://search.yahoo.com/mrss/}description"
 
 
 def rss_entry(item: Element) -> Entry | Irrelevant:
@@ -86,5 +86,5 @@ def _atom_text(entry: Element, name: str) -> str:
 
 
 def _summary_and_captions(item: Element, record: Record, summary: str) -> Record:
-    captions = list(dict.fromkeys(map(text_of, item.iterfind(_MEDIA_CAPTION))))
+    captions = list(dict.fromkeys(map(text_of, item.iter(_MEDIA_CAPTION))))
     return {"summary" if record["body"] else "body": summary, "caption": captions}

@@ -1,5 +1,6 @@
 """Values by their path, in whatever namespace. `**` is any depth, `@` an attribute."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
@@ -13,25 +14,21 @@ _ATTACHMENTS = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com", "{htt
 def find(start: Element, path: str) -> list[Element]:
     while path.startswith("../") and start is not None:
         start, path = start.getparent(), path.removeprefix("../")
-    found = [] if start is None else start.findall(_element_path(path))
+    if start is None:
+        return []
+    # Most paths are a child's name, for which there is a faster way.
+    is_child = path.isidentifier()
+    found = start.iterchildren("{*}" + path) if is_child else start.iterfind(_element_path(path))
     return [each for each in found if not each.tag.startswith(_ATTACHMENTS)]
 
 
 def every(start: Element, paths: str, may_be_html: bool = False) -> list[str]:
     """The distinct values at some paths, which blanks part."""
-    values = []
-    for path in paths.split():
-        steps, _at, attribute = path.partition("@")
-        for element in find(start, steps):
-            values.append(
-                _attribute(element, attribute) if attribute else text_of(element, may_be_html)
-            )
-    return list(dict.fromkeys(filter(None, values)))
+    return list(dict.fromkeys(_values(start, paths, may_be_html)))
 
 
 def first(start: Element, paths: str, may_be_html: bool = False) -> str:
-    found = (value for path in paths.split() for value in every(start, path, may_be_html))
-    return next(found, "")
+    return next(_values(start, paths, may_be_html), "")
 
 
 def instant(start: Element, paths: str) -> str:
@@ -39,6 +36,18 @@ def instant(start: Element, paths: str) -> str:
     with suppress(DateError):
         return f"{read_instant(first(start, paths)):%Y-%m-%dT%H:%M:%SZ}"
     return ""
+
+
+def _values(start: Element, paths: str, may_be_html: bool) -> Iterator[str]:
+    for path in paths.split():
+        steps, _at, attribute = path.partition("@")
+        for element in find(start, steps):
+            if (
+                value := _attribute(element, attribute)
+                if attribute
+                else text_of(element, may_be_html)
+            ):
+                yield value
 
 
 @cache
