@@ -1,0 +1,1 @@
+"""Labels, fitting and evaluation for figures. Not in the wheel."""
