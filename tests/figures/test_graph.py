@@ -130,10 +130,62 @@ def test_several_names_and_options(news):
 def test_no_match_gives_no_rows_and_the_nearest_names(news):
     for name in ("民主党支持率", "アメリカの蜂蜜の生産量", "灯油価格", "の", "123"):
         assert values(news, f"graph {name}") == [], name
-    [note] = news.query("graph 民主党支持率").notes
+    note = news.query("graph 民主党支持率").notes[0]
     assert "支持率" in note.partition("nearest")[2]
     with pytest.raises(kazoe.QueryError, match="up to 12 names"):
         news.query(f"graph {'率' * 101}")
+
+
+def test_the_mark_is_on_the_figure_and_not_on_an_equal_digit(make_corpus):
+    article = {"date": "2021-08-06", "title": "厚生労働省", "body": "　5月の完全失業率は5%だった。"}
+    with kazoe.connect(make_corpus([article])) as corpus:
+        [row] = corpus.query("graph 完全失業率")
+    assert (row["sentence"], row["mark"]) == ("5月の完全失業率は5%だった。", [9, 2])
+    assert 0.3 < row["confidence"] <= 1
+
+
+def test_figures_are_cited_and_filtered_by_a_range(news):
+    [row] = news.query("figures 内閣支持率 [40..]")
+    cited = {field: row[field] for field in ("value", "date", "title", "source")}
+    assert cited == {
+        "value": 41,
+        "date": "2021-06-21",
+        "title": NEWS[1].title,
+        "source": "西部新聞",
+    }
+    assert values(news, "figures 積雪 [2.6..]m sort:value") == [268, 341]
+    assert "35 to 41%" in " ".join(news.query("figures 内閣支持率 [90..]").notes)
+    with pytest.raises(kazoe.QueryError, match="counted in cm"):
+        news.query("figures 積雪 [100..]円")
+
+
+def test_lines_and_years_can_be_chosen(news):
+    assert values(news, "graph 積雪 series:湯沢町") == [268]
+    assert values(news, "graph 2021年6月の内閣支持率の推移") == [41]
+    assert values(news, "graph 内閣支持率 topic:poll-that-is-not") == []
+
+
+def test_uncertain_points_can_be_asked_for(news):
+    sure, everything = (
+        list(news.query(f"graph ガソリン価格 {more}")) for more in ("", "confidence:all")
+    )
+    assert {row["value"] for row in sure} < {row["value"] for row in everything}
+
+
+def test_two_names_without_a_comma_get_the_fix(news):
+    for joined in ("内閣支持率と内閣不支持率", "内閣支持率 内閣不支持率"):
+        assert news.query(f"graph {joined}").notes[0].endswith("graph 内閣支持率, 内閣不支持率")
+
+
+def test_a_rejection_is_for_one_graph_and_outlasts_an_edit(folder, news):
+    point = list(news.query("graph レギュラーガソリン価格"))[-1]
+    news.query(f"graph reject {point['point']}")
+    with jobs_for() as jobs, updating(folder) as update:
+        update.remove_articles([update.key_of("fuel1")])
+        update.add_articles([NEWS[2]._replace(body=f"資源エネルギー庁が発表した。{NEWS[2].body}")])
+        build(update, jobs)
+    assert point["value"] not in values(news, "graph レギュラーガソリンの価格")
+    assert point["value"] in values(news, "graph ガソリン価格")
 
 
 def test_the_list_agrees_with_the_graphs(demo):
@@ -149,7 +201,7 @@ def test_corrections_survive_reindexing(folder, news):
     news.query(f"graph reject {point}")
     news.query("graph alias 人気 = 内閣支持率")
     with jobs_for() as jobs, updating(folder) as update:
-        update.reset("graphs")
+        update.reset("figures")
         build(update, jobs)
     assert values(news, "graph 人気") == [41]
     assert [row["key"] for row in news.query("graph corrections")] == [point, "人気"]

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from kazoe_server.text.period import Period, Shift, days, months
+from kazoe_query.time.period import Period, Shift, days, months
 from kazoe_server.text.periods import find_periods
 
 

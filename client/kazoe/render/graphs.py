@@ -7,14 +7,14 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, hanging, head, line, padded, tail, wrapped
-from kazoe.render.plot import Curve, line_chart
+from kazoe.render.lines import Block, flowed, hanging, head, line, padded, tail, wrapped
+from kazoe.render.plot import MARKERS, Curve, line_chart
 from kazoe.render.screen import Screen
 from kazoe.render.series import OWN_LOOKS, Series, charts_of, needs_log_scale, value_span
 from kazoe.render.table import Column, number_column, table, text_column
-from kazoe.render.wording import counted, figure, period
+from kazoe.render.wording import amount, counted, period
+from kazoe_query.language import _
 
-_MARKERS = "●▲■◆▼★+·"
 _MOST_CHARTS = 3
 
 
@@ -23,9 +23,20 @@ def statistics(screen: Screen, answer: Answer) -> Iterator[Block]:
         text_column("name", styles.STRONG, shrinks=True),
         text_column("unit"),
         number_column("points"),
-        Column("period", lambda row: period(row["start"], row["end"])),
+        Column(_("period"), lambda row: period(row["start"], row["end"])),
     ]
     return table(screen, answer.rows, columns, link="statistic")
+
+
+def figures(screen: Screen, answer: Answer) -> Iterator[Block]:
+    columns = [
+        Column(_("period"), lambda row: (period(row["start"], row["end"]), styles.FAINT)),
+        Column(_("value"), lambda row: (amount(row), styles.STRONG), right=True),
+        text_column("series", shrinks=True),
+        text_column("title", shrinks=True),
+        text_column("source", styles.FAINT, shrinks=True),
+    ]
+    return table(screen, answer.rows, columns, link="point")
 
 
 def points(screen: Screen, answer: Answer) -> Iterator[Block]:
@@ -44,7 +55,7 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
         yield block
     looks = {id(row): each.look for chart in charts for each in chart for row in each.points}
     periods = [line((period(row["start"], row["end"]), styles.FAINT)) for row in rows]
-    values = [line((_amount(row), styles.STRONG)) for row in rows]
+    values = [line((amount(row), styles.STRONG)) for row in rows]
     period_width, value_width = (
         max(each.cell_len for each in texts) for texts in (periods, values)
     )
@@ -66,15 +77,17 @@ def point(screen: Screen, answer: Answer) -> Iterator[Block]:
     for row in answer.rows:
         about = f"  {period(row['start'], row['end'])}  {row['series']}"
         yield [
-            *wrapped(line((_amount(row), styles.STRONG), about), screen.width),
+            *wrapped(line((amount(row), styles.STRONG), about), screen.width),
             *wrapped(line(*_sentence(screen, row)), min(screen.width, 100), indent=2),
-            *screen.paragraph(f"If it is wrong: graph reject {row['point']}", styles.FAINT),
+            *screen.paragraph(
+                _("If it is wrong: graph reject {point}").format(point=row["point"]), styles.FAINT
+            ),
         ]
         for article in map(answer.article, row["sources"]):
             link = screen.number(
                 "sentence", {"article": article["id"], "sentence": row["sentence"]}
             )
-            date = (f"{article['date'] or 'undated'} ", styles.FAINT)
+            date = (f"{article['date'] or _('undated')} ", styles.FAINT)
             source = (f"  {article['source']}", styles.FAINT)
             yield [line(link, date, article["title"] or article["id"], source)]
 
@@ -84,7 +97,7 @@ def _with_source(screen: Screen, answer: Answer, lead: Text, name: Text, row: Ro
         return [lead, *_with_source(screen, answer, line(screen.margin, "  "), name, row)]
     before, value, after = _sentence(screen, row)
     if not screen.is_interactive:
-        ids = (f"  {row['article']} · point {row['point']}", styles.FAINT)
+        ids = ("  " + _("{article} · point {point}").format_map(row), styles.FAINT)
         return hanging(lead, line(name, before, value, after, ids), screen.width)
     # Two lines at most, around the value: the point's number gives the rest.
     room = 2 * (screen.width - lead.cell_len) - 8 - value.cell_len - name.cell_len
@@ -99,23 +112,17 @@ def _with_source(screen: Screen, answer: Answer, lead: Text, name: Text, row: Ro
 
 def _sentence(screen: Screen, row: Row) -> tuple[Text, Text, Text]:
     text, (start, end) = row["sentence"], value_span(row)
-    if start == end:
-        return line(), line(), line(text)
     return line(text[:start]), screen.marked(text[start:end]), line(text[end:])
 
 
-def _amount(row: Row) -> str:
-    return f"{figure(row['value'])}{row['unit'] or ''}"
-
-
 def _marker(look: int) -> Text:
-    return line((f"{_MARKERS[look]} ", styles.PALETTE[look]))
+    return line((f"{MARKERS[look]} ", styles.PALETTE[look]))
 
 
 def _curves(chart: list[Series]) -> Iterator[Curve]:
     for series in chart:
         for stretch in series.stretches():
-            yield Curve(_MARKERS[series.look], styles.PALETTE[series.look], stretch)
+            yield Curve(MARKERS[series.look], styles.PALETTE[series.look], stretch)
 
 
 def _legend(chart: list[Series], width: int) -> Block:
@@ -125,15 +132,12 @@ def _legend(chart: list[Series], width: int) -> Block:
         if series.look < OWN_LOOKS
     ]
     if rest := [series.name for series in chart if series.look == OWN_LOOKS]:
-        name = rest[0] if len(rest) == 1 else f"{len(rest)} more series"
+        name = rest[0] if len(rest) == 1 else _("{count} more series").format(count=len(rest))
         entries.append(line(_marker(OWN_LOOKS), name))
     size = counted(sum(len(series.points) for series in chart), "point")
-    unit, scale = chart[0].unit and f" in {chart[0].unit}", ", log scale" * needs_log_scale(chart)
-    entries.append(line((size + unit + scale, styles.FAINT)))
-    lines = [entries[0]]
-    for entry in entries[1:]:
-        if lines[-1].cell_len + 3 + entry.cell_len <= width:
-            lines[-1] = line(lines[-1], "   ", entry)
-        else:
-            lines.append(entry)
-    return lines
+    if chart[0].unit:
+        size = _("{points} in {unit}").format(points=size, unit=chart[0].unit)
+    if needs_log_scale(chart):
+        size = _("{points}, log scale").format(points=size)
+    entries.append(line((size, styles.FAINT)))
+    return flowed(entries, width)

@@ -7,8 +7,6 @@ from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import grouped
 from kazoe.render.wording import ordinal
-from kazoe_query.fold import fold_characters
-from kazoe_query.numerals import scan_numbers
 
 OWN_LOOKS = len(styles.PALETTE) - 1
 """So many series have a colour and a marker of their own. The smaller ones share the last."""
@@ -72,10 +70,6 @@ def charts_of(points: list[Row]) -> dict[str, list[Series]]:
 
 
 def value_span(point: Row) -> tuple[int, int]:
-    """Where the sentence gives the value; empty if it does not do so in one number."""
-    numbers = list(scan_numbers(fold_characters(point["sentence"])))
-    for wanted in (point["value"], abs(point["value"]), int(point["value"])):
-        for start, end, value in numbers:
-            if value == wanted:
-                return start, end
-    return 0, 0
+    """Where the figure stands in its sentence."""
+    start, length = point["mark"]
+    return start, start + length

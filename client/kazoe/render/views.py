@@ -28,6 +28,7 @@ VIEWS: dict[str, Callable[[Screen, Answer], Iterator[Block]]] = {
     "predictions": topics.predictions,
     "statistics": graphs.statistics,
     "points": graphs.points,
+    "figures": graphs.figures,
     "point": graphs.point,
 }
 

@@ -11,7 +11,8 @@ from kazoe_query.parser import parse
 from kazoe_query.syntax import Term
 from kazoe_query.terms import literal_pieces
 from kazoe_query.time.period import Period
-from kazoe_server.figures.lookup import find_graph, statistic_names
+from kazoe_server.figures.graphs.catalogue import statistic_names
+from kazoe_server.figures.graphs.lookup import find_graph
 from kazoe_server.search.fields import Fields
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import UNDATED

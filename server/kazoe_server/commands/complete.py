@@ -13,7 +13,7 @@ from kazoe_query.parser import MAX_QUERY_CHARACTERS
 from kazoe_query.syntax import Options, Term, ranges_of
 from kazoe_query.terms import read_term, spell_literal
 from kazoe_server.commands.result import Row
-from kazoe_server.figures.lookup import statistic_names
+from kazoe_server.figures.graphs.catalogue import statistic_names
 from kazoe_server.search.fields import SOURCE, Fields
 from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index

@@ -1,100 +1,184 @@
-"""`graph`: the points of statistics, the list of them, and the user's corrections."""
+"""`graph` and `figures`: the points of statistics, and the list of them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
 
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
+from kazoe_query.language import _
 from kazoe_query.numerals import plain_number
-from kazoe_query.syntax import Query
+from kazoe_query.syntax import Options, Query
+from kazoe_server.commands.graph_notes import graph_notes
+from kazoe_server.commands.hints import filter_notes
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.figures.lookup import (
-    Graph,
-    best_graphs,
-    find_graph,
-    nearest_names,
-    require_graphs,
-    statistic_names,
-)
-from kazoe_server.figures.series import Point
-from kazoe_server.figures.tables import report_by_id
-from kazoe_server.store.corrections import Corrections, Kind
+from kazoe_server.figures.graphs.catalogue import best_graphs
+from kazoe_server.figures.graphs.drawing import CERTAIN
+from kazoe_server.figures.graphs.highlights import new_figures
+from kazoe_server.figures.graphs.lookup import Graph, find_graph, require_figures
+from kazoe_server.figures.graphs.points import Point
+from kazoe_server.figures.graphs.rejections import point_id
+from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection
+from kazoe_server.figures.units import USUAL, base_unit
+from kazoe_server.search.filters import passes
+from kazoe_server.store.arrays import Array
+from kazoe_server.store.article import Article
 from kazoe_server.store.snapshot import Snapshot
 
+COMMA = re.compile("[,，、､]")
 _STATISTICS = 20
 _MOST_NAMES = 12
 _LONGEST_NAME = 100
-_SUGGESTED = 5
-_COMMA = re.compile("[,，、､]")
-_KINDS: tuple[Kind, ...] = ("reject", "alias")
 
 
 def graph(query: Query, context: Context) -> Result:
-    snapshot, options = context.snapshot, query.options
-    names = list(dict.fromkeys(filter(None, map(str.strip, _COMMA.split(query.argument)))))
+    snapshot = context.snapshot
+    require_figures(snapshot)
+    selection = _selection(snapshot, query.options)
+    names = _names(query)
     if not names:
-        return _statistics(query, snapshot)
-    if len(names) > _MOST_NAMES or max(map(len, names)) > _LONGEST_NAME:
-        message = f"graph takes up to {_MOST_NAMES} names of up to {_LONGEST_NAME} characters."
-        raise QueryError(message, query.argument_span)
-    graphs = [find_graph(snapshot, name, options) for name in names]
-    points = [(one.name, point) for one in graphs for point in one.points]
-    if options.sort in ("value", "largest"):
-        points.sort(key=lambda pair: pair[1].value, reverse=options.sort == "largest")
-    else:
-        points.sort(key=lambda pair: pair[1].period)
-    rows = (_point_row(snapshot, name, point, len(names) > 1) for name, point in points)
-    return Result("points", rows, [note for one in graphs for note in _notes(one, snapshot)])
+        return _statistics(query, snapshot, selection)
+    graphs = [find_graph(snapshot, name, selection) for name in names]
+    rows = (row for row, _article in _rows(snapshot, graphs, query.options))
+    return Result("points", rows, _notes(snapshot, graphs, query))
 
 
-def _point_row(snapshot: Snapshot, name: str, point: Point, among_others: bool) -> Row:
-    report = point.reports[0]
-    [article] = snapshot.articles([report.key])
-    needs_name = among_others and not point.series.startswith(name)
+def figures(query: Query, context: Context) -> Result:
+    snapshot = context.snapshot
+    require_figures(snapshot)
+    selection = _selection(snapshot, query.options)
+    selection = selection._replace(series=selection.series or (EVERY_LINE,))
+    graphs = [find_graph(snapshot, name, selection) for name in _names(query)]
+    notes = _notes(snapshot, graphs, query)
+    in_range = [one._replace(points=_in_range(one, query)) for one in graphs]
+    for whole, cut in zip(graphs, in_range, strict=True):
+        if whole.points and not cut.points:
+            values = [point.value for point in whole.points]
+            note = _(
+                "No figure of {name} is in that range. They run from {low:,} to {high:,}{unit}."
+            )
+            low, high = plain_number(min(values)), plain_number(max(values))
+            notes.append(
+                note.format(name=whole.name, low=low, high=high, unit=whole.points[0].unit)
+            )
+    rows = (
+        row
+        | {
+            "date": article.date,
+            "title": article.title,
+            "source": article.source,
+            "url": article.url,
+        }
+        for row, article in _rows(snapshot, in_range, query.options)
+    )
+    return Result("figures", rows, notes)
+
+
+def new_figure_rows(snapshot: Snapshot, keys: Array) -> Iterator[Row]:
+    """The points that some articles were the first to give, each with the value before it."""
+    for name, point, previous in new_figures(snapshot, keys):
+        [article] = snapshot.articles([point.figure.key])
+        yield point_row(name, point, article) | {
+            "previous": previous and plain_number(previous.value)
+        }
+
+
+def point_row(graph_name: str, point: Point, article: Article, meant: str = "") -> Row:
+    """`article` is that of the point's figure, and `meant` the name that an alias stands for."""
+    figure = point.figure
+    sentence = f"{article.title}\n{article.body}"[slice(*figure.sentence)]
+    start, end = figure.span
+    indent = len(sentence) - len(sentence.lstrip())
     return {
-        "point": report.id,
-        "series": f"{name} {point.series}" if needs_name else point.series,
-        "name": name,
+        "point": point_id(point, meant or graph_name),
+        "series": point.series,
+        "name": graph_name,
         "start": str(point.period.start),
         "end": str(point.period.end),
         "value": plain_number(point.value),
         "unit": point.unit,
-        "article": report.article,
-        "sentence": f"{article.title}\n{article.body}"[slice(*report.sentence)].strip(),
-        "sources": list(dict.fromkeys(one.article for one in point.reports)),
+        "owner": figure.owner,
+        "basis": " ".join(figure.basis),
+        "confidence": point.confidence,
+        "article": figure.article,
+        "sentence": sentence.strip(),
+        "mark": [start - figure.sentence[0] - indent, end - start],
+        "sources": list(dict.fromkeys(one.article for one in point.figures)),
     }
 
 
-def _notes(found: Graph, snapshot: Snapshot) -> Iterator[str]:
-    name, choice = found.name, found.choice
-    if not choice.matches:
-        nearest = nearest_names(snapshot, found, _SUGGESTED)
-        if nearest:
-            yield f"No statistic matches {name}. The nearest: {', '.join(nearest)}."
-        else:
-            some = ", ".join(statistic_names(snapshot)[:_SUGGESTED])
-            yield f"No statistic matches {name}." + (f" The corpus has: {some}." if some else "")
-    elif not found.points:
-        yield f"{name} has points, but the options or your rejections leave none."
-    if choice.breakdowns:
-        parts = _commonest(
-            next(chain((one.text for one in match.qualifiers), match.shades))
-            for match in choice.breakdowns
-        )
-        yield f"Left out of {name}: figures for {', '.join(parts)}. Name one to see them."
-    if choice.other_units:
-        units = _commonest(match.report.unit or "no unit" for match in choice.other_units)
-        yield f"Left out of {name}: figures in other units ({', '.join(units)})."
+def _names(query: Query) -> list[str]:
+    names = list(dict.fromkeys(filter(None, map(str.strip, COMMA.split(query.argument)))))
+    if len(names) > _MOST_NAMES or any(len(name) > _LONGEST_NAME for name in names):
+        message = _("{command} takes up to {names} names of up to {length} characters.")
+        message = message.format(command=query.command, names=_MOST_NAMES, length=_LONGEST_NAME)
+        raise QueryError(message, query.argument_span)
+    return names
 
 
-def _commonest(texts: Iterable[str]) -> list[str]:
-    return [text for text, _ in Counter(texts).most_common(_SUGGESTED)]
+def _selection(snapshot: Snapshot, options: Options) -> Selection:
+    """Dates choose among the points' periods, and the other filters among their articles."""
+    undated = options._replace(since=None, until=None)
+    stories = _story_keys(snapshot, options.topics) if options.topics else None
+
+    def passing(keys: Array) -> Array:
+        passed = passes(snapshot, undated, keys)
+        return passed if stories is None else passed & np.isin(keys, stories)
+
+    return Selection(
+        since=options.since,
+        until=options.until,
+        passes=passing if options.sources or options.where or options.topics else None,
+        series=options.series,
+        confidence=CERTAIN if options.confidence is None else options.confidence,
+    )
 
 
-def _statistics(query: Query, snapshot: Snapshot) -> Result:
-    require_graphs(snapshot)
+def _story_keys(snapshot: Snapshot, topics: tuple[str, ...]) -> Array:
+    # Imported late, so that a graph without topic: does not wait for the topics' libraries.
+    from kazoe_server.commands.topic_scope import story_keys
+
+    return np.concatenate([story_keys(snapshot, topic) for topic in topics])
+
+
+def _in_range(found: Graph, query: Query) -> list[Point]:
+    if query.bounds is None or not found.points:
+        return found.points
+    own = found.points[0].unit
+    typed = USUAL.get(fold(query.unit), query.unit) or own
+    (typed_base, typed_multiple), (base, multiple) = base_unit(typed), base_unit(own)
+    if fold(typed_base) != fold(base):
+        message = _("{name} is counted in {unit}, not in {typed}.")
+        message = message.format(name=found.name, unit=own or _("plain numbers"), typed=query.unit)
+        raise QueryError(message, query.argument_span)
+    low, high = (bound * typed_multiple / multiple for bound in query.bounds[:2])
+    return [point for point in found.points if low <= point.value <= high]
+
+
+def _rows(
+    snapshot: Snapshot, graphs: list[Graph], options: Options
+) -> Iterator[tuple[Row, Article]]:
+    points = [(one, point) for one in graphs for point in one.points]
+    if options.sort in ("value", "largest"):
+        points.sort(key=lambda pair: pair[1].value, reverse=options.sort == "largest")
+    else:
+        points.sort(key=lambda pair: pair[1].period)
+    for found, point in points:
+        [article] = snapshot.articles([point.figure.key])
+        row = point_row(found.name, point, article, found.meant)
+        if len(graphs) > 1 and not point.series.startswith(found.name):
+            row["series"] = f"{found.name} {point.series}"
+        yield row, article
+
+
+def _notes(snapshot: Snapshot, graphs: list[Graph], query: Query) -> list[str]:
+    notes = [note for one in graphs for note in graph_notes(snapshot, one, query)]
+    return [*filter_notes(snapshot, query.options._replace(since=None, until=None)), *notes]
+
+
+def _statistics(query: Query, snapshot: Snapshot, selection: Selection) -> Result:
     rows = (
         {
             "name": one.name,
@@ -103,59 +187,8 @@ def _statistics(query: Query, snapshot: Snapshot) -> Result:
             "start": str(one.points[0].period.start),
             "end": str(max(point.period.end for point in one.points)),
         }
-        for one in best_graphs(snapshot, query.options)
+        for one in best_graphs(snapshot, selection)
     )
     # `limit:all` and no limit at all both leave the option empty.
-    return Result("statistics", rows if "limit:" in fold(query.text) else islice(rows, _STATISTICS))
-
-
-def reject(query: Query, context: Context) -> Result:
-    snapshot, point = context.snapshot, fold(query.argument)
-    require_graphs(snapshot)
-    report = report_by_id(snapshot, point)
-    if report is None:
-        message = f"There is no point {point}. Its id is the `point` of a row of `graph NAME`."
-        raise QueryError(message, query.argument_span)
-    figure = f"{report.head.text} {plain_number(report.value)}{report.unit} ({report.article})"
-    Corrections(snapshot.store).put("reject", point, figure)
-    note = f"Rejected. To undo: graph restore {point}"
-    return Result("corrections", [_correction("reject", point, figure)], [note])
-
-
-def restore(query: Query, context: Context) -> Result:
-    return _forget("reject", query, context, "Restored {}.", "No point {} has been rejected.")
-
-
-def alias(query: Query, context: Context) -> Result:
-    sides = [side.strip() for side in re.split("[=＝]", query.argument)]
-    if len(sides) != 2 or not all(sides) or _COMMA.search(query.argument):
-        message = "Write one alias and one name, as in: graph alias 支持 = 内閣支持率"
-        raise QueryError(message, query.argument_span)
-    stored = Corrections(context.snapshot.store)
-    short, name = fold(sides[0]), stored.all("alias").get(fold(sides[1]), sides[1])
-    found = find_graph(context.snapshot, name)
-    stored.put("alias", short, name)
-    notes = [] if found.points else list(_notes(found, context.snapshot))
-    return Result("corrections", [_correction("alias", short, name)], notes)
-
-
-def unalias(query: Query, context: Context) -> Result:
-    return _forget("alias", query, context, "Forgot the alias {}.", "There is no alias {}.")
-
-
-def corrections(query: Query, context: Context) -> Result:
-    stored = Corrections(context.snapshot.store)
-    rows = [_correction(kind, *item) for kind in _KINDS for item in stored.all(kind).items()]
-    return Result("corrections", rows)
-
-
-def _forget(kind: Kind, query: Query, context: Context, done: str, unknown: str) -> Result:
-    stored, key = Corrections(context.snapshot.store), fold(query.argument)
-    if key not in stored.all(kind):
-        raise QueryError(f"{unknown.format(key)} See: graph corrections", query.argument_span)
-    stored.delete(kind, key)
-    return Result("corrections", [], [done.format(key)])
-
-
-def _correction(kind: Kind, key: str, value: str) -> Row:
-    return {"kind": kind, "key": key, "value": value}
+    shown = rows if "limit:" in fold(query.text) else islice(rows, _STATISTICS)
+    return Result("statistics", shown, _notes(snapshot, [], query))

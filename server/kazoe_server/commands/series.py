@@ -10,7 +10,7 @@ from kazoe_query.errors import QueryError, Span
 from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_server.commands.result import Context
-from kazoe_server.figures.lookup import find_graph
+from kazoe_server.figures.graphs.lookup import find_graph
 from kazoe_server.readers.series import read_series
 from kazoe_server.store.arrays import Array
 

@@ -1,1 +1,1 @@
-"""Statistic names, values, times and series."""
+"""Statistics in prose: `reading` makes records at index time, and `graphs` answers from them."""

@@ -1,44 +1,64 @@
-"""Keeps a corpus's reports up to date with its articles."""
+"""Keeps a corpus's tables of figures up to date with its articles."""
 
-from datetime import date
+import numpy as np
 
-from kazoe_query.fold import fold, fold_with_offsets
-from kazoe_server.figures import tables
-from kazoe_server.figures.extraction import extract, read_document
-from kazoe_server.figures.quantities import MAY_HOLD_QUANTITY
-from kazoe_server.figures.reporting import Origin, report_of
-from kazoe_server.figures.reports import Report
+from kazoe_query.language import _
+from kazoe_server.figures.reading.model import reading_model
+from kazoe_server.figures.reading.reader import read_figures
+from kazoe_server.figures.record import Figure
+from kazoe_server.figures.table import Table, columns_of, table_names
 from kazoe_server.store.article import Article
 from kazoe_server.store.jobs import Jobs
 from kazoe_server.store.update import Changes, Update
-from kazoe_server.text.morphology import Morphology, morphology
+from kazoe_server.text.morphology import morphology
 
-_BATCH = 1000  # articles
+_ARTICLES_A_JOB = 500
+_FULL_TABLE = 50_000  # figures
+_ABSORBED = 3
+"""New figures take in the last table while it is at most so many times as large as they are."""
 
 _Batch = tuple[tuple[str, ...], list[tuple[int, Article]]]
 
 
 def update(update: Update, changes: Changes, jobs: Jobs) -> None:
-    update.create_tables(tables.SCHEMA)
-    tables.remove_reports(update, changes.removed)
-    batches = [changes.added[at : at + _BATCH] for at in range(0, len(changes.added), _BATCH)]
+    if changes.removed:
+        _remove(update, changes.removed)
+    batches = [
+        changes.added[at : at + _ARTICLES_A_JOB]
+        for at in range(0, len(changes.added), _ARTICLES_A_JOB)
+    ]
     work = ((update.words, list(zip(keys, update.articles(keys), strict=True))) for keys in batches)
-    for reports in jobs.map("Graphs", read_batch, work, len(batches)):
-        tables.add_reports(update, reports)
+    waiting: list[Figure] = []
+    for figures in jobs.map(_("Figures"), read_batch, work, len(batches)):
+        waiting += figures
+        if len(waiting) >= _FULL_TABLE:
+            _add(update, waiting)
+            waiting = []
+    if waiting:
+        _add(update, waiting)
 
 
-def read_batch(batch: _Batch) -> list[Report]:
+def read_batch(batch: _Batch) -> list[Figure]:
     words, articles = batch
-    tagger = morphology(words)
-    return [report for key, article in articles for report in read_article(key, article, tagger)]
+    tagger, model = morphology(words), reading_model()
+    return [one for key, article in articles for one in read_figures(key, article, tagger, model)]
 
 
-def read_article(key: int, article: Article, tagger: Morphology) -> list[Report]:
-    if not article.date or not MAY_HOLD_QUANTITY.search(article.body or article.title):
-        return []
-    title, text = fold(article.title), f"{article.title}\n{article.body}"
-    folded = fold_with_offsets(text)
-    body = folded.text[len(title) + 1 :]
-    document = read_document(title, body, date.fromisoformat(article.date), tagger)
-    origin = Origin(key, article.id, article.source, text, folded)
-    return [report_of(document, figure, origin) for figure in extract(document, tagger)]
+def _remove(update: Update, keys: list[int]) -> None:
+    for name in table_names(update):
+        table = Table(update.arrays(name))
+        kept = np.flatnonzero(~np.isin(table.columns["key"], keys))
+        if len(kept) == 0:
+            update.drop_arrays(name)
+        elif len(kept) < len(table):
+            update.put_arrays(name, columns_of(table.figures(kept, with_terms=True)))
+
+
+def _add(update: Update, figures: list[Figure]) -> None:
+    for name in reversed(table_names(update)):
+        table = Table(update.arrays(name))
+        if len(table) > min(_ABSORBED * len(figures), _FULL_TABLE - len(figures)):
+            break
+        figures = table.figures(np.arange(len(table)), with_terms=True) + figures
+        update.drop_arrays(name)
+    update.put_arrays(f"figures-{figures[-1].key:012}", columns_of(figures))

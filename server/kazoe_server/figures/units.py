@@ -24,27 +24,12 @@ _SPELLINGS = {
     "か国": "カ国 ヵ国 ケ国 ヶ国",
     "店": "店舗",
     "歳": "才",
-    "時間": "",
-    "世帯": "",
 }
+_LONG_COUNTERS = """時間 世帯 議席 事業所 機関 施設 団体 法人 企業 市町村 自治体 地点 品目 銘柄
+    都道府県 種類 路線 試合 作品 契約 学級"""
 USUAL = {other: unit for unit, others in _SPELLINGS.items() for other in others.split()}
 CURRENCIES = frozenset(
-    [
-        "円",
-        "ドル",
-        "ユーロ",
-        "元",
-        "ウォン",
-        "ポンド",
-        "ルーブル",
-        "ルピー",
-        "フラン",
-        "ルピア",
-        "リラ",
-        "バーツ",
-        "ペソ",
-        "レアル",
-    ]
+    "円 ドル ユーロ 元 ウォン ポンド ルーブル ルピー フラン ルピア リラ バーツ ペソ レアル".split()
 )
 
 # Each unit as a multiple of the smallest of its kind.
@@ -58,12 +43,15 @@ SUBUNITS = {
     ("円", "銭"): 100,
     ("ドル", "セント"): 100,
     ("m", "cm"): 100,
+    ("度", "分"): 10,
     ("時間", "分"): 60,
     ("時間", "秒"): 3600,
     ("分", "秒"): 60,
 }
 
-_KNOWN = "|".join(map(re.escape, sorted({*USUAL, *_SPELLINGS}, key=len, reverse=True)))
+_KNOWN = "|".join(
+    map(re.escape, sorted({*USUAL, *_SPELLINGS, *_LONG_COUNTERS.split()}, key=len, reverse=True))
+)
 UNIT = re.compile(
     f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])"
     "|[ァ-ヶ][ァ-ヶー]*|[a-z]{1,4}(?![a-z])|[一-龥])|"
@@ -75,13 +63,17 @@ def base_unit(unit: str) -> tuple[str, int]:
     for scale in _SCALES:
         if unit in scale:
             return next(iter(scale)), scale[unit]
-    return unit, 1
+    return unit.partition("/")[0], 1  # a wire quotes 円/ドル as plain 円
 
 
-def unit_kind(unit: str) -> str:
-    """One of "money", "ratio", "people", "bare" for an index, or else "amount"."""
-    if unit.partition("/")[0] in CURRENCIES:
-        return "money"
-    return {"%": "ratio", "倍": "ratio", "人": "people", "": "bare", "ポイント": "bare"}.get(
-        unit, "amount"
-    )
+UNIT_CLASSES = (*"% 倍 円 ドル 人 度 件 台 歳 mm g 秒".split(), "", "currency", "rate", "other")
+"""Coarse enough that a name's words can be learned to imply one."""
+
+
+def unit_class(unit: str) -> str:
+    if "/" in unit:
+        return "rate"
+    base, _multiple = base_unit(unit)
+    if base in UNIT_CLASSES:
+        return base
+    return "currency" if unit in CURRENCIES else "other"

@@ -12,8 +12,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from kazoe_query.numerals import read_number
-from kazoe_server.text.dates import ERAS, era_year
-from kazoe_server.text.period import Period, Shift, days, months
+from kazoe_query.time.japan import ERAS, era_year
+from kazoe_query.time.period import Period, Shift, days, months
 
 
 class Mention(NamedTuple):
@@ -45,7 +45,10 @@ _DAYS_AGO = {"あす": -1, "明日": -1, "きのう": 1, "昨日": 1, "昨夜": 
 _WEEKDAYS = "月火水木金土日"
 _SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
 _SAME = "(?:の?(?:同じ|同)(?:月|期間?|時期|日|週|四半期|曜日|時刻))"
+_BUSINESS_YEAR = "(?:連結会計|連結|事業|会計)年度"
 _SHIFTS = {
+    f"前{_BUSINESS_YEAR}末?|前期末": Shift(months=-12),
+    f"当(?:{_BUSINESS_YEAR}|年度|期(?!純|利益|損|包括))末?|期末": Shift(),
     f"(?:前の?|昨|去)年度?{_SAME}|前の?年度?(?!度?の?{_N}月|度?末)|前の?シーズン|前の1年間": Shift(
         months=-12
     ),
@@ -66,7 +69,7 @@ _PARTS = {
     "ago": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年|{_MONTHS}|週間|日)前(?![期半])|半年前",
     "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{_MONTHS}間?|週間|日間"
     "|年(?=ぶり|だ|です|経|たっ|ほど|程度|来|に[1一]度"
-    "|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|債|足らず))|半年間?"
+    "|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|の?国?債|足らず|以内|未満))|半年間?"
     f"|(?<=この){_N}年|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
     "year": f"(?:(?:{'|'.join(ERAS)})(?:元|{_N})|{_NEW}{_N})(?:\\([^()]{{1,6}}\\))?年度?(?![代生])",
     "near_year": "(?:再来|来|今|本|一昨|昨|去|同|前の?)年度?|ことし|おととし",
@@ -75,7 +78,7 @@ _PARTS = {
     "quarter": "第[1-4一二三四]・?四半期",
     "month": f"{_NEW}{_N}月(?:期|分|度)?|{_NEW}{_N}(?=[~\\-—ー・、]{_N}月)",
     "near_month": "(?:来|今|先々|先|同)月",
-    "day": f"{_NEW}{_N}日(?!本|あたり|当たり|平均|連続|ぶり|目|続け|後|分)"
+    "day": f"{_NEW}{_N}日(?!本|あたり|当たり|平均|連続|ぶり|目|続け|後|分|以内|以上)"
     f"|{_NEW}{_N}(?=[~\\-—ー・、]{_N}の?両?日)"
     f"|{_NEW}{_N}の?両日",
     "near_day": "一昨日|おととい|きのう|昨日|昨夜|きょう|今日|本日|けさ|今朝|あす|明日",
@@ -87,14 +90,14 @@ _PARTS = {
 }
 # Trying every part at every character is slow.
 _FIRST = (
-    f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ"
+    f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ期"
     f"大元半再来今本一お上下第先きけあ明年末の初は{_WEEKDAYS}{''.join(ERAS)}])"
 )
 _PART = re.compile(f"{_FIRST}(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PARTS.items())})")
 _DEPTH = {"year": 0, "near_year": 0, "half": 1, "quarter": 1, "month": 1, "near_month": 1}
 _DEPTH |= {"day": 2, "end": 2, "start": 2, "week": 1, "weekday": 2}
 _GLUE = re.compile(r"の?|\([^()]{1,8}\)の?")
-_RANGE = re.compile(r"(?:\([月火水木金土日]\))?(?:[~\-—ー]|から、?)")
+_RANGE = re.compile(r"(?:\([月火水木金土日]\))?(?:[~\-—ー]|から、?|\s*至\s*)")
 _PAIR = re.compile("[、・と]")
 _UP_TO = re.compile("までの?|に終わった")
 _FISCAL = re.compile(f"年{_N}月期|決算|連結")
@@ -152,7 +155,7 @@ def _join(first: Mention, run: _Run, sentence: str, today: date) -> Mention | No
     between, kind = sentence[first.end : run[0].start()], _kind(run)
     joined: Period | None = None
     if kind == "length":
-        length = _length(run[0][0])
+        length = read_length(run[0][0])
         if not run[0][0].endswith(("間", "月")):
             return None
         if _RANGE.fullmatch(between):
@@ -174,7 +177,7 @@ def _are_neighbours(first: Period, both: Period) -> bool:
     return both.end - both.start <= min(_LONGEST_PAIR, (first.end - first.start) * 2 + timedelta(4))
 
 
-def _length(text: str) -> Shift:
+def read_length(text: str) -> Shift:
     if text.startswith("半年"):
         return Shift(months=6)
     count = _count(text)
@@ -199,7 +202,7 @@ def _read(
         return None
     try:
         if kind == "ago":
-            return _length(text).reversed()
+            return read_length(text).reversed()
         period = _first_part(run[0], today, stated, after)
         for part in run[1:]:
             period = _within(period, part)

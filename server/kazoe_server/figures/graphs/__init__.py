@@ -1,0 +1,1 @@
+"""A name to the points and lines of its graph, at query time."""

@@ -1,0 +1,95 @@
+"""The figures that share enough of a question's words to be worth scoring."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.scripts import has_kanji
+from kazoe_server.figures.graphs.lexicon import Lexicon
+from kazoe_server.figures.graphs.question import Question
+from kazoe_server.figures.table import Table
+from kazoe_server.figures.terms import NEGATIVE_PREFIXES
+from kazoe_server.store.arrays import Array
+from kazoe_server.text.names import usual_name
+
+LIKENESSES = ("same", "holds typed", "within typed", "instead of typed", "typed instead")
+"""The ways in which a written term can stand for a typed one."""
+
+_SPELLED = 6  # characters of a term that are compared
+_LEAST_COVERAGE = 0.3
+_NEAR_THE_BEST = 0.55
+
+
+class SearchableTable(Table):
+    @cached_property
+    def numbers(self) -> dict[str, list[int]]:
+        """The terms by their usual form, in which 米国 and アメリカ are one."""
+        numbers: dict[str, list[int]] = {}
+        for number, term in enumerate(self.terms):
+            for form in {term, usual_name(term)}:
+                numbers.setdefault(form, []).append(number)
+        return numbers
+
+    @cached_property
+    def spellings(self) -> Array:
+        """A row a place in the term, a column a term."""
+        characters = np.array(self.terms, f"U{_SPELLED}").view(np.uint32).reshape(-1, _SPELLED)
+        return np.ascontiguousarray(characters.T)
+
+
+class Candidates(NamedTuple):
+    table: SearchableTable
+    rows: Array
+    likeness: Array
+    """By typed term, each of `LIKENESSES`, and the table's term."""
+
+
+def find_candidates(
+    question: Question, tables: list[SearchableTable], lexicon: Lexicon
+) -> list[Candidates]:
+    terms = [word.term for word in question.words]
+    if not terms or not tables:
+        return []
+    # A term such as 数, which text seldom has, may be missing at little cost.
+    weights = np.array([0.1 + lexicon.written_share(term) for term in terms])
+    likenesses = [np.stack([_likeness(term, table, lexicon) for term in terms]) for table in tables]
+    coverages = [
+        weights @ _covered(table, likeness) / weights.sum()
+        for table, likeness in zip(tables, likenesses, strict=True)
+    ]
+    least = max(_LEAST_COVERAGE, _NEAR_THE_BEST * max(one.max() for one in coverages))
+    return [
+        Candidates(table, rows, likeness)
+        for table, likeness, coverage in zip(tables, likenesses, coverages, strict=True)
+        if len(rows := np.flatnonzero(coverage >= least))
+    ]
+
+
+def _likeness(typed: str, table: SearchableTable, lexicon: Lexicon) -> Array:
+    likeness = np.zeros((len(LIKENESSES), len(table.terms)), np.float32)
+    likeness[0, table.numbers.get(typed, []) + table.numbers.get(usual_name(typed), [])] = 1
+    spellings, characters = table.spellings, set(map(ord, typed[:_SPELLED]))
+    shared = sum((spellings == character).any(axis=0).astype(np.int8) for character in characters)
+    likeness[1] = shared / len(characters)
+    likeness[2] = shared / np.maximum(np.count_nonzero(spellings, axis=0), 1)
+    if not has_kanji(typed):  # a kanji has a meaning, and a letter has none
+        for at, character in enumerate(typed[:3]):
+            likeness[1:3] *= spellings[at] == ord(character)
+    is_negated = np.isin(spellings[0], list(map(ord, NEGATIVE_PREFIXES)))
+    likeness[1:3] *= is_negated == typed.startswith(NEGATIVE_PREFIXES)
+    for written, shares in lexicon.wordings.get(typed, {}).items():
+        likeness[3:, table.numbers.get(written, [])] = np.array(shares)[:, None]
+    return likeness
+
+
+def _covered(table: SearchableTable, likeness: Array) -> Array:
+    """How well each figure has each typed term, at best."""
+    same, holds, within, instead, _typed_instead = likeness.transpose(1, 0, 2)
+    strengths = np.maximum.reduce([same, np.sqrt(holds * within), np.minimum(1.5 * instead, 1)])
+    covered = np.zeros((len(likeness), len(table)), np.float32)
+    for typed, term in zip(*np.nonzero(strengths >= 0.3), strict=True):
+        if strengths[typed, term] >= 0.6 or instead[typed, term]:
+            rows = table.rows_under(term)
+            covered[typed, rows] = np.maximum(covered[typed, rows], strengths[typed, term])
+    return covered

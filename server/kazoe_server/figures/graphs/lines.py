@@ -1,0 +1,165 @@
+"""Points to lines (Yoshida et al., 2.2). A line is one measure, owner and basis.
+
+As in the paper, figures join by name and then by the ratio of their values. Here the name is the
+record's parts, and the ratio only decides whether a line that leaves a part unsaid continues one
+that says it.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from statistics import median
+from typing import NamedTuple
+
+from kazoe_server.figures.graphs.points import NEVER_MIXED, Point
+from kazoe_server.figures.units import unit_class
+
+BASIS_NAMES = {
+    "total": "累計",
+    "new": "新規",
+    "close": "終値",
+    "intraday": "途中経過",
+    "per": "平均",
+    "growth": "増減率",
+    "parent": "単体",
+}
+_SPANS = {3: "日別", 13: "週間", 45: "月間", 100: "四半期", 340: "数か月", 10**9: "年間"}
+"""The name of a period of at most so many days."""
+_YEAR_TO_DATE = "年初来累計"
+_NOT_SUMMED = frozenset(["%", "倍", "歳", "rate", ""])
+_ANOTHER_SCALE = 1.7
+_CONTINUES = 1.5  # the largest ratio of neighbouring values
+_MOST_MERGED = 200  # lines; more are scattered events, which continue nothing
+
+
+class LineKey(NamedTuple):
+    identities: frozenset[str]
+    bases: frozenset[str]
+    span: str = ""
+
+
+def sort_into_lines(points: list[Point], name: str) -> list[Point]:
+    """The points with their `series`, in time order."""
+    lines: dict[LineKey, list[Point]] = defaultdict(list)
+    for point in sorted(points, key=lambda one: one.period):
+        identities = frozenset(one.identity for one in point.qualifiers)
+        lines[LineKey(identities, NEVER_MIXED.intersection(point.figure.basis))].append(point)
+    lines = _merge_unsaid(_split_by_span(lines))
+    marks = _marks(lines)
+    named = [
+        point._replace(series=series)
+        for key, line in lines.items()
+        for series in [" ".join([*(_wordings(key, line) or [name]), *marks[key]])]
+        for point in line
+    ]
+    return sorted(named, key=lambda point: (point.period, point.series, point.figure.day))
+
+
+def _span(point: Point) -> str:
+    start, _end = period = point.period
+    span = next(name for days, name in _SPANS.items() if period.length <= days)
+    is_so_far = span == "数か月" or (span == "四半期" and "total" in point.figure.basis)
+    return _YEAR_TO_DATE if is_so_far and (start.month, start.day) == (1, 1) else span
+
+
+def _split_by_span(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point]]:
+    """A year's sum is no next step after a month's."""
+    points = [point for line in lines.values() for point in line]
+    if not any(map(_differs_by_span, [points, *lines.values()])):
+        return lines
+    split: dict[LineKey, list[Point]] = defaultdict(list)
+    for key, line in lines.items():
+        for point in line:
+            split[key._replace(span=_span(point))].append(point)
+    return split
+
+
+def _differs_by_span(points: list[Point]) -> bool:
+    by_span: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        if point.period.length > 3:  # a day's figure is mostly a stock, or one that is undated
+            by_span[_span(point)].append(point)
+    if len(by_span) < 2 or unit_class(points[0].unit) in _NOT_SUMMED:
+        return False
+    if _YEAR_TO_DATE in by_span:
+        return True
+    in_order = sorted(by_span.values(), key=lambda some: some[0].period.length)
+    shortest, longest = (median(abs(one.value) for one in in_order[at]) for at in (0, -1))
+    is_one_line = len({one.identity for point in points for one in point.qualifiers}) <= 1
+    return is_one_line and longest > _ANOTHER_SCALE * shortest
+
+
+def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point]]:
+    """ニューヨークのダウ and ダウ are one line, but 男性の失業率 and 失業率 are two."""
+    if len(lines) > _MOST_MERGED:
+        return lines
+    merged: dict[LineKey, list[Point]] = {}
+    for key, line in sorted(lines.items(), key=lambda item: -len(item[1])):
+        homes = [
+            other
+            for other in merged
+            if (other.bases, other.span) == (key.bases, key.span)
+            and _differ_only_in_silence(line, merged[other], key, other)
+            and _continues(line, merged[other])
+        ]
+        if len(homes) == 1:
+            merged[homes[0]] = sorted(merged[homes[0]] + line, key=lambda one: one.period)
+        else:
+            merged[key] = line
+    return merged
+
+
+def _differ_only_in_silence(
+    line: list[Point], home: list[Point], key: LineKey, other: LineKey
+) -> bool:
+    extra = key.identities ^ other.identities
+    parts = {one.identity: one.part for point in (*line, *home) for one in point.qualifiers}
+    said = [{parts[one] for one in some.identities & extra} for some in (key, other)]
+    return not (said[0] & said[1]) - {"measure"} and "group" not in said[0] | said[1]
+
+
+def _continues(line: list[Point], home: list[Point]) -> bool:
+    """No article has both, and each value is near that of its neighbour in time."""
+    articles = {figure.key for point in home for figure in point.figures}
+    periods = [point.period for point in home]
+    for point in line:
+        at = bisect_left(periods, point.period)
+        neighbours = home[max(at - 1, 0) : at + 1]
+        sizes = [sorted((abs(point.value), abs(one.value))) for one in neighbours]
+        is_near = any(high <= _CONTINUES * low for low, high in sizes)
+        is_rival = any(point.period.overlap(one.period) > 0.5 for one in neighbours)
+        if (
+            not is_near
+            or is_rival
+            or (point.figure.key in articles and _shares_a_period(point, home))
+        ):
+            return False
+    return True
+
+
+def _shares_a_period(point: Point, home: list[Point]) -> bool:
+    return any(
+        one.figure.key == point.figure.key and one.period.overlap(point.period) for one in home
+    )
+
+
+def _wordings(key: LineKey, line: list[Point]) -> list[str]:
+    """Each of the line's qualifiers, as its articles most often write it."""
+    texts: dict[str, Counter[str]] = defaultdict(Counter)
+    for point in line:
+        for one in point.qualifiers:
+            if one.identity in key.identities:
+                texts[one.identity][one.text] += 1
+    return [counts.most_common(1)[0][0] for counts in texts.values()]
+
+
+def _marks(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[str]]:
+    """The basis and span are named only where they tell lines apart."""
+    has_spans = len({key.span for key in lines}) > 1
+    always = (
+        frozenset.intersection(*(key.bases for key in lines)) - {"intraday"} if lines else set()
+    )
+    return {
+        key: [name for basis, name in BASIS_NAMES.items() if basis in key.bases - always]
+        + [key.span] * has_spans
+        for key in lines
+    }

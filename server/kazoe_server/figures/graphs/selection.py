@@ -1,0 +1,91 @@
+"""Which of a name's points a query wants."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.fold import fold
+from kazoe_server.figures.graphs.drawing import CERTAIN
+from kazoe_server.figures.graphs.points import Point
+from kazoe_server.store.arrays import Array
+from kazoe_server.text.names import same_name
+
+EVERY_LINE = "all"
+_LEAST_MAIN_LINE = 3  # points
+_MAIN_SHARE = 0.6  # of the articles
+
+
+class Selection(NamedTuple):
+    since: str | None = None
+    """With `until`, it keeps the points whose period reaches into those days."""
+    until: str | None = None
+    passes: Callable[[Array], Array] | None = None
+    """For articles' keys, whether their figures count."""
+    series: tuple[str, ...] = ()
+    """Words of the lines that are wanted, or `EVERY_LINE`. Without any, the main lines."""
+    confidence: float = CERTAIN
+
+
+def within(points: list[Point], selection: Selection) -> list[Point]:
+    if selection.since:
+        points = [point for point in points if str(point.period.end) >= selection.since]
+    if selection.until:
+        points = [point for point in points if str(point.period.start) <= selection.until]
+    if selection.passes and points:
+        keys = np.unique([figure.key for point in points for figure in point.figures])
+        passing = set(keys[selection.passes(keys)].tolist())
+        points = [
+            point._replace(figures=figures)
+            for point in points
+            if (figures := [figure for figure in point.figures if figure.key in passing])
+        ]
+    return points
+
+
+def chosen_lines(points: list[Point], wanted: tuple[str, ...]) -> set[str]:
+    names = {point.series for point in points}
+    if EVERY_LINE in wanted:
+        return names
+    if not wanted:
+        return _main_lines(points)
+    return {line for one in wanted for line in _lines_named(fold(one), names)}
+
+
+def _lines_named(wanted: str, lines: set[str]) -> list[str]:
+    """The line of just that name if there is one, so that 京都 does not bring 東京都."""
+    tests: list[Callable[[str], bool]] = [
+        lambda line: line == wanted,
+        lambda line: any(same_name(wanted, word) for word in line.split()),
+        lambda line: all(word in line for word in wanted.split()),
+    ]
+    matching = ([line for line in lines if test(fold(line))] for test in tests)
+    return next(filter(None, matching), [])
+
+
+def _main_lines(points: list[Point]) -> set[str]:
+    """Where a statistic is mostly given as a whole, the parts that come up in passing are not."""
+    lines: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        lines[point.series].append(point)
+    parts = {name for name, line in lines.items() if all(map(_is_part, line))}
+    whole = [point for point in points if point.series not in parts]
+    if len(whole) < _LEAST_MAIN_LINE or len(_articles(whole)) < _MAIN_SHARE * len(
+        _articles(points)
+    ):
+        return set(lines)
+    with_whole = _articles(whole)
+    return {
+        name
+        for name, line in lines.items()
+        if name not in parts or not _articles(line) <= with_whole
+    }
+
+
+def _is_part(point: Point) -> bool:
+    return any(qualifier.part in ("place", "group") for qualifier in point.qualifiers)
+
+
+def _articles(points: list[Point]) -> set[int]:
+    return {figure.key for point in points for figure in point.figures}

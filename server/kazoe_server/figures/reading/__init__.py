@@ -1,0 +1,1 @@
+"""An article to the records of its figures, at index time."""

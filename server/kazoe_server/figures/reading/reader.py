@@ -1,0 +1,124 @@
+"""An article's figures: passages go through the network, and what it says is made into records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from kazoe_server.figures.reading.dating import likeliest_period
+from kazoe_server.figures.reading.inputs import network_inputs
+from kazoe_server.figures.reading.model import Outputs, ReadingModel
+from kazoe_server.figures.reading.passages import Passage, read_passages
+from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY
+from kazoe_server.figures.reading.screening import level_probability
+from kazoe_server.figures.reading.tokens import Tokens, tokenize
+from kazoe_server.figures.reading.wording import part_spans
+from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure
+from kazoe_server.store.article import Article
+from kazoe_server.text.morphology import Morphology
+
+_LEVEL = KINDS.index("level")
+_LEAST_LEVEL_PROBABILITY = 0.08
+_OPPOSITES = {"close": "intraday", "intraday": "close", "total": "new", "new": "total"}
+_NEAR = 10  # words
+_FAINTEST_TERM = 0.04
+_WORDS_BEFORE, _WORDS_AFTER, _LEAD_WORDS = 60, 6, 70
+
+# Letters and digits in their usual width, and no blank within a phrase.
+_AS_TYPED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
+    map(ord, " \u3000\t\r\n")
+)
+
+
+def read_figures(
+    key: int, article: Article, morphology: Morphology, model: ReadingModel
+) -> Iterator[Figure]:
+    """Those that may be levels, and have a period. An undated article has none."""
+    if not article.date or not any(map(MAY_HOLD_QUANTITY.search, (article.title, article.body))):
+        return
+    screen = partial(level_probability, weights=model.screening)
+    text = f"{article.title}\n{article.body}"
+    for passage in read_passages(article, morphology, screen):
+        tokens = tokenize(passage, morphology)
+        outputs = model.run(network_inputs(tokens, passage.day, model.vocabulary, model.svm))
+        for row in np.flatnonzero(outputs.kinds[:, _LEVEL] >= _LEAST_LEVEL_PROBABILITY):
+            said = Outputs(*(array[row] for array in outputs))
+            if figure := _record(key, article, text, passage, tokens, tokens.candidates[row], said):
+                yield figure
+
+
+def _record(
+    key: int,
+    article: Article,
+    text: str,
+    passage: Passage,
+    tokens: Tokens,
+    token: int,
+    said: Outputs,
+) -> Figure | None:
+    odds = np.exp(said.times[[-1, *(time.tokens[-1] for time in tokens.times)]].astype(float))
+    own, base = (odds / odds.sum(axis=0)).T
+    period, is_dated, period_probability = likeliest_period(tokens.times, own, base, passage.day)
+    if period is None:
+        return None
+    *bases, negative, undatable = said.flags.tolist()
+    named = np.flatnonzero(said.parts[:-1].max(axis=1) >= _FAINTEST_TERM).tolist()
+    probabilities = dict(zip(named, said.parts[named].astype(float).round(2).tolist(), strict=True))
+    wordings = {}
+    for column, part in enumerate(PARTS):
+        of_part = {at: row[column] for at, row in probabilities.items()}
+        spans = part_spans(tokens, of_part, said.occurrences[:, column])
+        wordings[part] = " ".join(text[start:end].translate(_AS_TYPED) for start, end in spans)
+    quantity, sentence = tokens.quantities[token], tokens.sentences[token]
+    return Figure(
+        key=key,
+        article=article.id,
+        day=passage.day,
+        source=article.source,
+        span=tokens.original_span(token, token),
+        sentence=sentence.original_span(0, len(sentence.text)),
+        value=-abs(quantity.value) if negative > 0.5 and quantity.value else quantity.value,
+        unit=quantity.unit,
+        period=period,
+        is_dated=is_dated,
+        kind=KINDS[said.kinds.argmax()],
+        **wordings,
+        basis=_basis(dict(zip(BASES, bases, strict=True))),
+        terms=_terms(tokens, token, probabilities),
+        setting=_terms_at(
+            tokens,
+            reversed(
+                range(len(tokens.words))[max(token - _WORDS_BEFORE, 0) : token + _WORDS_AFTER]
+            ),
+        ),
+        lead=_terms_at(tokens, range(len(tokens.words))[:_LEAD_WORDS]),
+        level_probability=round(float(said.kinds[_LEVEL]), 3),
+        period_probability=round(period_probability * (1 - undatable), 3),
+    )
+
+
+def _basis(shares: dict[str, float]) -> tuple[str, ...]:
+    """Of two that exclude each other, only the likelier."""
+    return tuple(
+        basis
+        for basis, share in shares.items()
+        if share > 0.5 and share >= shares[_OPPOSITES.get(basis, basis)]
+    )
+
+
+def _terms(
+    tokens: Tokens, figure: int, probabilities: dict[int, list[float]]
+) -> dict[str, Sequence[float]]:
+    terms: dict[str, Sequence[float]] = {}
+    for token in sorted(probabilities, key=lambda token: abs(token - figure)):
+        word = tokens.words[token]
+        if word.is_content and token != figure and word.term not in terms:
+            is_beside = tokens.sentences[token] is tokens.sentences[figure]
+            nearness = _NEAR / (_NEAR + abs(token - figure)) if is_beside else 0.0
+            terms[word.term] = [*probabilities[token], round(nearness, 2)]
+    return terms
+
+
+def _terms_at(tokens: Tokens, places: Iterable[int]) -> list[str]:
+    words = (tokens.words[at] for at in places if at not in tokens.quantities)
+    return list(dict.fromkeys(word.term for word in words if word.is_content))[:SETTING_TERMS]

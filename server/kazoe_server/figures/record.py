@@ -1,0 +1,54 @@
+"""The record of a figure: what reading an article gives, and what graphs are drawn from."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from kazoe_query.time.period import Period
+
+PARTS = ("measure", "owner", "place", "group")
+"""The parts of a figure's name. The network points at the words of each."""
+
+KINDS = ("other", "level", "change", "forecast", "target", "threshold")
+
+BASES = ("total", "new", "close", "intraday", "per", "growth", "parent")
+"""What can set two figures of one measure apart. training/figures/GUIDE.md defines them."""
+
+SETTING_TERMS = 26
+
+
+class Figure(NamedTuple):
+    """One figure as one article gives it. Offsets count into the title, a newline and the body."""
+
+    key: int
+    article: str
+    day: date
+    source: str
+    span: tuple[int, int]
+    sentence: tuple[int, int]
+    value: float
+    unit: str
+    period: Period
+    is_dated: bool
+    """False where the period is merely the article's day."""
+    kind: str
+    measure: str
+    """This and the next three are in the article's own words, with a space between phrases."""
+    owner: str
+    place: str
+    group: str
+    basis: tuple[str, ...]
+    terms: dict[str, Sequence[float]]
+    """For the terms around it, the probability of being in each of `PARTS`, and then how near it
+    stands, from 0 to 1."""
+    setting: list[str]
+    """The terms of the words that lead up to it, nearest first."""
+    lead: list[str]
+    """The terms of the article's title and first sentences."""
+    level_probability: float
+    period_probability: float
+
+    @property
+    def confidence(self) -> float:
+        """The probability that it is a level, and of that period."""
+        return self.level_probability * self.period_probability

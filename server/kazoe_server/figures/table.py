@@ -1,0 +1,132 @@
+"""Figures as columns. A table is one immutable array file, with an index from terms to rows."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from kazoe_query.time.period import Period
+from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure
+from kazoe_server.store.arrays import Array, Arrays, pack_strings, unpack_strings
+from kazoe_server.store.snapshot import Snapshot
+
+NAME_TERMS = 14
+"""So many of a figure's likeliest terms are kept."""
+_FILED_FROM = 20  # percent
+_TEXTS = ("article", "source", "unit", *PARTS)
+
+
+def columns_of(figures: Sequence[Figure]) -> Arrays:
+    """Strings are stored once, and numbered. Term 0 is the empty one, which fills short rows."""
+    terms, texts = {"": 0}, {"": 0}
+    named = np.zeros((len(figures), NAME_TERMS), np.int32)
+    percents = np.zeros((len(figures), NAME_TERMS, len(PARTS) + 1), np.uint8)
+    setting = np.zeros((len(figures), 2, SETTING_TERMS), np.int32)
+    for row, figure in enumerate(figures):
+        likeliest = sorted(figure.terms, key=lambda term: -max(figure.terms[term][:-1]))[
+            :NAME_TERMS
+        ]
+        for at, term in enumerate(likeliest):
+            named[row, at] = terms.setdefault(term, len(terms))
+            percents[row, at] = [round(100 * share) for share in figure.terms[term]]
+        for at, around in enumerate((figure.setting, figure.lead)):
+            setting[row, at, : len(around)] = [terms.setdefault(one, len(terms)) for one in around]
+    worded = [
+        [texts.setdefault(getattr(figure, field), len(texts)) for field in _TEXTS]
+        for figure in figures
+    ]
+    rows, places = np.nonzero(percents[..., :-1].max(axis=2) >= _FILED_FROM)
+    filed = named[rows, places]
+    columns: dict[str, Array] = {
+        "key": np.array([one.key for one in figures], np.int64),
+        "days": np.array(
+            [[day.toordinal() for day in (one.day, *one.period)] for one in figures], np.int32
+        ),
+        "spans": np.array([(*one.span, *one.sentence) for one in figures], np.int32),
+        "value": np.array([one.value for one in figures], np.float64),
+        "is_dated": np.array([one.is_dated for one in figures], bool),
+        "kind": np.array([KINDS.index(one.kind) for one in figures], np.uint8),
+        "basis": np.array([[basis in one.basis for basis in BASES] for one in figures], bool),
+        "probabilities": np.array(
+            [(one.level_probability, one.period_probability) for one in figures], np.float32
+        ),
+        "texts": np.array(worded, np.int32),
+        "terms": named,
+        "percents": percents,
+        "setting": setting,
+        "postings": rows[np.argsort(filed, kind="stable")].astype(np.int32),
+        "posting_ends": np.cumsum(np.bincount(filed, minlength=len(terms))),
+    }
+    columns["term_bytes"], columns["term_ends"] = pack_strings(terms)
+    columns["text_bytes"], columns["text_ends"] = pack_strings(texts)
+    return columns
+
+
+class Table:
+    def __init__(self, columns: Arrays) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(self.columns["key"])
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return unpack_strings(self.columns["term_bytes"], self.columns["term_ends"])
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return unpack_strings(self.columns["text_bytes"], self.columns["text_ends"])
+
+    def text_column(self, field: str) -> Array:
+        """Numbers into `texts`."""
+        return self.columns["texts"][:, _TEXTS.index(field)]
+
+    def rows_under(self, term: int) -> Array:
+        """The figures whose name may well have a term, which is not the empty one."""
+        start, end = self.columns["posting_ends"][term - 1 : term + 1]
+        return self.columns["postings"][start:end]
+
+    def figures(self, rows: Array, with_terms: bool = False) -> list[Figure]:
+        """Only matching needs the terms, and it reads them as columns."""
+        fields = ("key", "days", "spans", "value", "is_dated", "kind", "basis", "probabilities")
+        columns = [self.columns[field][rows].tolist() for field in (*fields, "texts")]
+        figures = [
+            Figure(
+                key=key,
+                day=date.fromordinal(days[0]),
+                period=Period(*map(date.fromordinal, days[1:])),
+                span=tuple(spans[:2]),
+                sentence=tuple(spans[2:]),
+                value=value,
+                is_dated=is_dated,
+                kind=KINDS[kind],
+                basis=tuple(name for name, is_so in zip(BASES, basis, strict=True) if is_so),
+                level_probability=round(probabilities[0], 3),
+                period_probability=round(probabilities[1], 3),
+                terms={},
+                setting=[],
+                lead=[],
+                **{field: self.texts[text] for field, text in zip(_TEXTS, texts, strict=True)},
+            )
+            for key, days, spans, value, is_dated, kind, basis, probabilities, texts in zip(
+                *columns, strict=True
+            )
+        ]
+        return list(map(self._with_terms, figures, rows)) if with_terms else figures
+
+    def _with_terms(self, figure: Figure, row: int) -> Figure:
+        named, (setting, lead) = (
+            self.columns[field][row].tolist() for field in ("terms", "setting")
+        )
+        shares = (self.columns["percents"][row] / 100).tolist()
+        return figure._replace(
+            terms={self.terms[term]: shares[at] for at, term in enumerate(named) if term},
+            setting=[self.terms[term] for term in setting if term],
+            lead=[self.terms[term] for term in lead if term],
+        )
+
+
+def table_names(snapshot: Snapshot) -> list[str]:
+    """Oldest first: each is named for the key of its last article."""
+    return snapshot.array_names("figures-")

@@ -1,1 +1,0 @@
-"""Fitting the weights to labelled text. Nothing else imports this package."""

@@ -1,0 +1,208 @@
+"""From scored figures to points and lines, on records that are made by hand."""
+
+import random
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+
+from kazoe_query.time.period import Period, days, months
+from kazoe_server.figures.graphs.drawing import draw
+from kazoe_server.figures.graphs.matching import Match, Matches, matcher
+from kazoe_server.figures.graphs.question import parse_question
+from kazoe_server.figures.graphs.rejections import Rejection, without_rejected
+from kazoe_server.figures.graphs.selection import chosen_lines
+from kazoe_server.figures.record import Figure
+from kazoe_server.figures.table import Table, columns_of
+from kazoe_server.text.morphology import morphology
+
+
+def figure(key, value, period, **parts):
+    offset = parts.pop("at", 100)
+    record = Figure(
+        key=key,
+        article=f"a{key}",
+        day=period.end,
+        source="西部新聞",
+        span=(offset, offset + 3),
+        sentence=(offset - 5, offset + 5),
+        value=value,
+        unit="人",
+        period=period,
+        is_dated=True,
+        kind="level",
+        measure="",
+        owner="",
+        place="",
+        group="",
+        basis=(),
+        terms={},
+        setting=[],
+        lead=[],
+        level_probability=1.0,
+        period_probability=1.0,
+    )
+    return record._replace(**parts)
+
+
+class GivenScores:
+    """Takes the place of the learned score, which these tests are not about."""
+
+    def __init__(self, figures):
+        self.lexicon = matcher().lexicon
+        self.given = [one if isinstance(one, Match) else Match(one, 0.9) for one in figures]
+
+    def matches(self, question, tables):
+        return Matches(self.given, [])
+
+
+def drawing(figures, name="来場者数"):
+    return draw(name, parse_question(name, morphology()), [], GivenScores(figures), 0.5)
+
+
+def lines(figures, name="来場者数"):
+    found = {}
+    for point in drawing(figures, name).points:
+        found.setdefault(point.series, []).append(point.value)
+    return found
+
+
+MAY, JUNE, JULY = (months(2020, month) for month in (5, 6, 7))
+
+
+def test_a_rounded_repeat_is_the_same_point():
+    [point] = drawing([figure(1, 52000, MAY), figure(2, 52317, MAY)]).points
+    assert (point.value, [one.article for one in point.figures]) == (52317, ["a2", "a1"])
+
+
+def test_equal_values_of_other_times_or_places_are_other_points():
+    assert lines([figure(1, 52317, MAY), figure(2, 52317, JUNE)]) == {"来場者数": [52317, 52317]}
+    beside = [figure(1, 35, MAY, place="青森"), figure(1, 35, MAY, place="秋田", at=200)]
+    assert lines(beside) == {"青森": [35], "秋田": [35]}
+
+
+def test_a_toll_that_is_retold_later_is_one_point():
+    retold = figure(2, 57, days(date(2020, 5, 20)), basis=("total",), is_dated=False)
+    first = figure(1, 57, days(date(2020, 5, 2)), basis=("total",))
+    assert [point.period for point in drawing([first, retold]).points] == [first.period]
+
+
+def test_owners_and_places_have_one_identity():
+    owners = [figure(1, 10, MAY, owner="東京電力"), figure(2, 90, JUNE, owner="東電")]
+    places = [figure(3, 20, MAY, place="中国"), figure(4, 80, JUNE, place="中国本土")]
+    assert lines(owners + places) == {"東京電力": [10, 90], "中国": [20, 80]}
+
+
+def test_what_the_name_says_is_not_said_again():
+    figures = [figure(1, 10, MAY, owner="トヨタ自動車", place="全国")]
+    assert lines(figures, "トヨタの従業員数") == {"トヨタの従業員数": [10]}
+
+
+def test_bases_never_share_a_line():
+    figures = [figure(1, 500, MAY, basis=("total",)), figure(1, 480, MAY, basis=("new",), at=200)]
+    assert lines(figures, "感染者数") == {"感染者数": [500], "感染者数 新規": [480]}
+
+
+def test_months_years_and_the_year_so_far_are_apart():
+    figures = [
+        figure(1, 110, MAY),
+        figure(2, 120, JUNE),
+        figure(2, 650, months(2020, 1, 6), at=200),
+        figure(3, 1300, months(2019, 1, 12)),
+    ]
+    wanted = {"来場者数 年間": [1300], "来場者数 年初来累計": [650], "来場者数 月間": [110, 120]}
+    assert lines(figures) == wanted
+
+
+def test_a_line_goes_on_where_an_article_leaves_its_place_unsaid():
+    said = [figure(1, 100, MAY, place="韓国"), figure(2, 110, JUNE, place="韓国")]
+    assert lines([*said, figure(3, 121, JULY)]) == {"韓国": [100, 110, 121]}
+    assert lines([*said, figure(3, 900, JULY)]) == {"韓国": [100, 110], "来場者数": [900]}
+
+
+def test_a_graph_has_one_unit():
+    depths = [figure(1, 2.5, MAY, unit="m"), figure(2, 80, JUNE, unit="cm")]
+    found = drawing([*depths, figure(3, 70, JULY, unit="cm"), figure(4, 3, JULY, unit="%")])
+    assert [(point.value, point.unit) for point in found.points] == [
+        (250, "cm"),
+        (80, "cm"),
+        (70, "cm"),
+    ]
+    assert [match.figure.unit for match in found.other_units] == ["%"]
+
+
+def test_of_two_values_for_one_thing_the_likelier_stands():
+    rivals = [Match(figure(1, 71, MAY), 0.6), Match(figure(1, 35, MAY, at=200), 0.9)]
+    found = drawing([*rivals, Match(figure(2, 40, JUNE), 0.2)])
+    assert [point.value for point in found.points] == [35]
+    assert [match.figure.value for match in found.uncertain] == [71, 40]
+
+
+def test_parts_of_a_whole_are_not_main_lines():
+    whole = [figure(key, 500 + key, period) for key, period in enumerate((MAY, JUNE, JULY))]
+    points = drawing(
+        [
+            *whole,
+            figure(2, 60, JULY, place="京都府", at=200),
+            figure(2, 90, JULY, place="東京都", at=300),
+        ]
+    ).points
+    assert chosen_lines(points, ()) == {"来場者数"}
+    assert chosen_lines(points, ("京都",)) == {"京都府"}
+    assert len(chosen_lines(points, ("all",))) == 3
+
+
+def test_a_breakdown_asks_for_the_parts():
+    figures = [figure(1, 500, MAY), figure(1, 60, MAY, place="中国", at=200)]
+    assert lines(figures, "国別の来場者数") == {"中国": [60]}
+
+
+def test_a_rejection_follows_its_fact():
+    before = [figure(1, 35, MAY, place="青森"), figure(1, 35, MAY, place="秋田", at=200)]
+    akita = next(point for point in drawing(before).points if point.series == "秋田")
+    rejection = Rejection.decode(Rejection.of(akita, "来場者数").encode())
+    moved = [one._replace(span=(one.span[0] + 7, one.span[1] + 7), key=9) for one in before]
+    renamed = [one._replace(article="corrected") for one in moved]
+    for figures in (moved, renamed):
+        left = without_rejected(drawing(figures).points, [rejection])
+        assert [point.series for point in left] == ["青森"]
+    another = drawing([figure(2, 35, JUNE, place="秋田")]).points
+    assert without_rejected(another, [rejection]) == another
+
+
+def random_figures(chooser):
+    for at in range(chooser.randint(1, 40)):
+        start = date(2020, 1, 1) + timedelta(chooser.randrange(400))
+        yield figure(
+            chooser.randrange(6),
+            chooser.choice([0, -3.5, 12, 120, 123, 1234, 1200]),
+            Period(start, start + timedelta(chooser.choice([0, 6, 30, 364]))),
+            at=10 * at + 10,
+            place=chooser.choice(["", "青森", "秋田県"]),
+            basis=chooser.choice([(), ("total",), ("new",)]),
+            is_dated=chooser.random() < 0.7,
+            terms={"来場": [0.5, 0.0, 0.25, 0.0, 1.0]},
+            lead=["祭"],
+        )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_every_figure_is_accounted_for_once(seed):
+    figures = list(random_figures(random.Random(seed)))
+    found = drawing(figures)
+    placed = [one for point in found.points for one in point.figures]
+    placed += [match.figure for match in found.uncertain]
+    assert sorted(one.span for one in placed) == [one.span for one in figures]
+    assert [point.period for point in found.points] == sorted(
+        point.period for point in found.points
+    )
+    for point in found.points:
+        assert all(abs(one.value - point.value) <= abs(point.value) / 10 for one in point.figures)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_gives_back_its_figures(seed):
+    figures = list(random_figures(random.Random(seed)))
+    table = Table(columns_of(figures))
+    assert table.figures(np.arange(len(table)), with_terms=True) == figures
+    assert table.rows_under(table.terms.index("来場")).tolist() == list(range(len(figures)))
