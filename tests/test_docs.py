@@ -7,18 +7,35 @@ from pathlib import Path
 import pytest
 
 from kazoe_query.asking import ask_query
-from kazoe_query.commands import COMMANDS
+from kazoe_query.commands import COMMANDS, VERBS
 from kazoe_query.parser import parse
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
+def blocks():
+    """The lines of each block of examples, without its comments."""
+    texts = (re.findall(r"^```kazoe\n(.*?)^```", page.read_text(), re.M | re.S) for page in PAGES)
+    return [re.findall(r"^[^#\n].*", text, re.M) for page in texts for text in page]
+
+
+def is_query(line):
+    return line.split()[0] in VERBS
+
+
 def examples():
-    blocks = (re.findall(r"^```kazoe\n(.*?)^```", page.read_text(), re.M | re.S) for page in PAGES)
-    lines = [line for page in blocks for block in page for line in block.splitlines()]
-    lines += [example for command in COMMANDS.values() for example in command.examples]
-    return sorted({line for line in lines if line and not line.startswith("#")})
+    lines = [line for block in blocks() for line in block if is_query(line)]
+    return sorted({*lines, *(each for command in COMMANDS.values() for each in command.examples)})
+
+
+@pytest.mark.parametrize("block", [block for block in blocks() if not all(map(is_query, block))])
+def test_every_conversation_is_understood_on_the_demo(demo, block):
+    last = None
+    for line in block:
+        result = demo.query(line if is_query(line) else ask_query(line, last))
+        last = result.meta.get("lasting", line)
+        assert any(any(row.values()) for row in result), line
 
 
 @pytest.mark.parametrize("query", examples())
