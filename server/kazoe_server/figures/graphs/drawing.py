@@ -11,7 +11,7 @@ from kazoe_server.figures.graphs.qualifiers import Qualifiers
 from kazoe_server.figures.graphs.question import Question
 from kazoe_server.figures.units import base_unit
 
-CERTAIN = 0.5
+CERTAIN = 0.4
 """The confidence from which a point is shown without being asked for."""
 _LATER_WEIGHT = 0.4
 

@@ -113,19 +113,26 @@ def _differ_only_in_silence(
 ) -> bool:
     extra = key.identities ^ other.identities
     parts = {one.identity: one.part for point in (*line, *home) for one in point.qualifiers}
+    owners = {identity for identity, part in parts.items() if part == "owner"}
+    # クリア・ポリティクス is only a piece of リアル・クリア・ポリティクス.
+    extra -= {
+        one for one in extra for rest in extra - {one} if one.endswith(rest) or rest.endswith(one)
+    } & owners
     said = [{parts[one] for one in some.identities & extra} for some in (key, other)]
     return not (said[0] & said[1]) - {"measure"} and "group" not in said[0] | said[1]
 
 
 def _continues(line: list[Point], home: list[Point]) -> bool:
-    """No article has both, and each value is near that of its neighbour in time."""
+    """No time has both, and each value is near its neighbour's, unless it is a rising toll."""
     articles = {figure.key for point in home for figure in point.figures}
     periods = [point.period for point in home]
     for point in line:
         at = bisect_left(periods, point.period)
         neighbours = home[max(at - 1, 0) : at + 1]
         sizes = [sorted((abs(point.value), abs(one.value))) for one in neighbours]
-        is_near = any(high <= _CONTINUES * low for low, high in sizes)
+        is_near = "total" in point.figure.basis or any(
+            high <= _CONTINUES * low for low, high in sizes
+        )
         is_rival = any(point.period.overlap(one.period) > 0.5 for one in neighbours)
         if (
             not is_near

@@ -10,8 +10,9 @@ from kazoe_server.figures.record import Figure
 from kazoe_server.text.names import JAPAN, canonical_name, canonical_place, same_name
 
 _THE_OUTLET = frozenset(["本社", "本紙"])
+_HONORIFIC = re.compile("(?:氏|さん|選手)$")
 _NOUN = re.compile(".*[^ぁ-ん]")
-_TELLING = 0.55  # a word that is typed this often, where a figure has it, tells figures apart
+_TELLING = 0.65  # a word that is typed this often, where a figure has it, tells figures apart
 _EXPLAINED = 0.12
 
 
@@ -33,6 +34,7 @@ class Qualifiers:
             for written, (share, _) in lexicon.wordings.get(word.term, {}).items()
             if share >= _EXPLAINED and len(written) > 1
         ]
+        self._telling_words = [word.term for word in question.words if len(word.term) > 2]
         self._owners: dict[str, list[str]] = {}
         self._known: dict[tuple[str, str], Qualifier | None] = {}
 
@@ -57,9 +59,11 @@ class Qualifiers:
         return kept[::-1]
 
     def _qualifier(self, part: str, text: str) -> Qualifier | None:
-        folded = fold(text)
-        if not folded or folded in self._question.text:
+        folded = _HONORIFIC.sub("", fold(text))
+        if len(folded) < 2 or folded in self._question.text:
             return None
+        if part != "place" and any(word in folded for word in self._telling_words):
+            return None  # MERSコロナウイルス for MERS
         if part == "measure":
             return Qualifier(part, folded, text) if self._tells_apart(folded) else None
         identity = canonical_name(folded)
@@ -77,7 +81,7 @@ class Qualifiers:
 
     def _tells_apart(self, phrase: str) -> bool:
         """True for the 参院選 of a graph of 投票率, and false for another wording of the name."""
-        if len(phrase) < 2 or not _NOUN.fullmatch(phrase):
+        if not _NOUN.fullmatch(phrase):
             return False
         is_reworded = any(written in phrase for written in self._other_wordings)
         shared = sum(character in self._question.text for character in phrase)

@@ -13,7 +13,6 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import same_name
 
 EVERY_LINE = "all"
-_LEAST_MAIN_LINE = 3  # points
 _MAIN_SHARE = 0.6  # of the articles
 
 
@@ -65,27 +64,17 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 
 def _main_lines(points: list[Point]) -> set[str]:
-    """Where a statistic is mostly given as a whole, the parts that come up in passing are not."""
-    lines: dict[str, list[Point]] = defaultdict(list)
+    """Where a statistic is mostly given as a whole, the lines that only break it down are not."""
+    by_article: dict[int, list[Point]] = defaultdict(list)
     for point in points:
-        lines[point.series].append(point)
-    parts = {name for name, line in lines.items() if all(map(_is_part, line))}
-    whole = [point for point in points if point.series not in parts]
-    if len(whole) < _LEAST_MAIN_LINE or len(_articles(whole)) < _MAIN_SHARE * len(
-        _articles(points)
-    ):
-        return set(lines)
-    with_whole = _articles(whole)
+        by_article[point.figure.key].append(point)
+    with_whole = {key for key, own in by_article.items() if any(map(_is_whole, own))}
+    if len(with_whole) < _MAIN_SHARE * len(by_article):
+        return {point.series for point in points}
     return {
-        name
-        for name, line in lines.items()
-        if name not in parts or not _articles(line) <= with_whole
+        point.series for point in points if _is_whole(point) or point.figure.key not in with_whole
     }
 
 
-def _is_part(point: Point) -> bool:
-    return any(qualifier.part in ("place", "group") for qualifier in point.qualifiers)
-
-
-def _articles(points: list[Point]) -> set[int]:
-    return {figure.key for point in points for figure in point.figures}
+def _is_whole(point: Point) -> bool:
+    return not any(qualifier.part in ("place", "group") for qualifier in point.qualifiers)
