@@ -36,18 +36,20 @@ class Rows:
         self._rows: deque[Row] = deque(first["rows"])
         """Fetched, and not yet read."""
         self._cursor: str | None = first["cursor"]
+        self._is_begun = False
         self._failure: KazoeError | None = None
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Row:
+        self._is_begun = True
         if self._rows or self._fetch_beyond(0):
             return self._rows.popleft()
         raise StopIteration
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """The remaining rows, flat and cited as in a workbook."""
+        """The remaining rows, flat as in a workbook."""
         from kazoe.export.frame import data_frame
 
         return data_frame(self._answer(self))
@@ -77,10 +79,12 @@ class Rows:
     def __repr__(self) -> str:
         return f"<kazoe.Rows of kind {self.kind}>"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         """What a notebook shows. The rows are still there to be read afterwards."""
         from kazoe.export.page import notebook_html
 
+        if self._is_begun:  # a chart of the remaining rows would pass for the whole
+            return None
         return notebook_html(self._answer(self._looking_ahead()))
 
     def _answer(self, rows: Iterable[Row]) -> "Answer":

@@ -70,7 +70,11 @@ def test_xlsx_has_text_numbers_and_dates(unruly):
 
 
 def sheet_rows(path, index=0):
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(index).to_python()
+    header, *rows = (
+        CalamineWorkbook.from_path(path)
+        .get_sheet_by_index(index, load_merged_cells=False)
+        .to_python()
+    )
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 

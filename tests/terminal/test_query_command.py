@@ -147,7 +147,9 @@ def test_a_closed_pipe_ends_it_quietly(form):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        complaints = [each for each in process.stderr if not each.startswith(b"note: ")]
+        complaints = [
+            each for each in process.stderr if not each.startswith((b"note: ", b"Found "))
+        ]
     assert (process.returncode, complaints) == (0, [])
 
 

@@ -94,4 +94,4 @@ def test_rows_become_a_flat_typed_frame(survey):
 def test_a_notebook_draws_rows_without_using_them_up(demo, query, tag):
     rows = demo.query(query, page=7)
     assert lxml.html.fromstring(rows._repr_html_()).xpath(f"//{tag}")
-    assert list(rows) == list(demo.query(query))
+    assert list(rows) == list(demo.query(query)) and rows._repr_html_() is None

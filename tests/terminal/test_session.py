@@ -31,6 +31,8 @@ def every_screen(say, typed):
         (None, "bank of japan", "ask bank of japan"),
         (None, "10:30", "ask 10:30"),
         (None, "show me articles about 地震", "ask show me articles about 地震"),
+        ("search 円, ドル", "by:year", "count (円, ドル) by:year"),
+        (None, "more than 100億円", "ask more than 100億円"),
         ("count 円", "月別に", 'ask after:"count 円" 月別に'),
         ("count 円", "ask 月別に", 'ask after:"count 円" 月別に'),
         ("articles 円 as:word sort:oldest", "by:year", "count 円 as:word by:year"),

@@ -1,8 +1,9 @@
 """The one plain sentence that opens an answer. It comes from the answer's rows."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import chain, islice
+from typing import Any
 
 from kazoe import Row
 from kazoe.conversation.rewriting import total_of
@@ -190,7 +191,7 @@ def _status(rows: list[Row], answer: Answer) -> str:
     return corpus_sentence(rows[0])
 
 
-def corpus_sentence(status: Row) -> str:
+def corpus_sentence(status: Mapping[str, Any]) -> str:
     articles = counted(status["articles"], "article")
     if not status["first"]:
         return _("The corpus holds {articles}.").format(articles=articles)

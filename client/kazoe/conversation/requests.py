@@ -41,7 +41,10 @@ _ALIASES = {"exit": "quit", "\\q": "quit", ":q": "quit", "?": "help"}
 _LONE_ALIASES = {"next": "more", "bye": "quit"}
 _SHELL_WORDS = ("kazoe", "index")
 _ROW_NUMBER = re.compile("[0-9]{1,9}")
-_ENGLISH_REQUEST = re.compile(r"show (?:me|us) ", re.IGNORECASE)
+_ENGLISH_REQUEST = re.compile(
+    "(?:show (?:me|us|all|the|articles|news|stories)|more than) ", re.IGNORECASE
+)
+"""These only begin like a command."""
 
 
 class Request(NamedTuple):
@@ -58,15 +61,17 @@ def understood(text: str, last_query: str | None) -> Request:
     if not tokens:
         return Request("more")
     first = tokens[0]
-    if request := _said_in_short(text, tokens):
-        return request
-    if (word := _ALIASES.get(first.text, first.text)) in REPL_COMMANDS:
-        return _own_command(word, text, first)
-    if first.text in VERBS and not _ENGLISH_REQUEST.match(text.lstrip()):
+    if _ENGLISH_REQUEST.match(text.lstrip()):
+        return Request("query", _checked(ask_query(text.strip(), last_query), text))
+    if first.text in VERBS:
         query = parse(text)
         if query.command == "ask" and query.options.after is None:
             return Request("query", ask_query(text[first.span[1] :].strip(), last_query))
         return Request("query", text.strip())
+    if request := _said_in_short(text, tokens):
+        return request
+    if (word := _ALIASES.get(first.text, first.text)) in REPL_COMMANDS:
+        return _own_command(word, text, first)
     if all(token.kind == "option" for token in tokens):
         if last_query is None:
             message = _("Options alone refine the last query, and there is none yet.")
@@ -122,7 +127,7 @@ def _slip(text: str, tokens: list[Token]) -> str | None:
     """The line with its first word made a command, if a slip of the fingers would explain it."""
     first = tokens[0]
     is_prose = sum(token.kind == "word" and token.text.isascii() for token in tokens[1:]) > 1
-    if is_prose or first.text in VERBS or not text[slice(*first.span)].islower():
+    if is_prose or not text[slice(*first.span)].islower():
         return None
     own = [name for name, each in REPL_COMMANDS.items() if each.placeholder or len(tokens) == 1]
     near = [name for name in (*VERBS, *own) if abs(len(name) - len(first.text)) <= 1]

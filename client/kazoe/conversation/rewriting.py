@@ -3,6 +3,7 @@
 Text from the corpus goes into them only through the quoting helpers, so it stays text.
 """
 
+import re
 from datetime import date
 
 from kazoe import Row
@@ -45,7 +46,8 @@ def refined(last: str, typed: str) -> tuple[str, str]:
         name for name in (FILTERS if is_counted else COMMANDS[command].options) if name not in names
     ]
     valued = [typed[slice(*option.span)] for option in options if option.text.partition(":")[2]]
-    prefix = joined(command, argument_as_typed(query), options_as_typed(query, *kept))
+    argument = one_pattern(query) if is_counted else argument_as_typed(query)
+    prefix = joined(command, argument, options_as_typed(query, *kept))
     return f"{prefix} ", typed.strip() if len(valued) == len(options) else " ".join(valued)
 
 
@@ -56,7 +58,13 @@ def under(command: str, argument: str, query: Query, *options: str) -> str:
 
 
 def total_of(query: Query) -> str:
-    return under("count", argument_as_typed(query), query)
+    return under("count", one_pattern(query), query)
+
+
+def one_pattern(query: Query) -> str:
+    """Its argument, which `count` must not part at a comma."""
+    typed = argument_as_typed(query)
+    return f"({typed})" if query.pattern and re.search(r"[,，、､]\s", typed) else typed
 
 
 def query_for(kind: str, row: Row, answer: Answer) -> str:

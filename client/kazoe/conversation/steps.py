@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
-from kazoe.conversation.rewriting import FILTERS, by_option, statistic, under
+from kazoe.conversation.rewriting import FILTERS, by_option, one_pattern, statistic, under
 from kazoe.render.answer import Answer
 from kazoe.render.crosstab import period_key
 from kazoe.render.wording import ordinal
@@ -48,7 +48,7 @@ class _Asked(NamedTuple):
             )
         if COMMANDS[query.command].lookup == "statistic":
             return " ".join(map(spell_literal, self.first_row.get("name", query.argument).split()))
-        return argument_as_typed(query).strip("*")
+        return one_pattern(query).strip("*")
 
     def step(self, label: str, command: str, *options: str, subject: str | None = None) -> Step:
         argument = self.subject if subject is None else subject
@@ -151,11 +151,10 @@ def _other_counts(asked: _Asked) -> Iterator[Step]:
     terms, keys = argument_as_typed(query), query.options.keys
     if not period_key(keys):
         yield _over_time(asked, terms)
-    filtered = [name for name, _value in query.options.where]
-    for field in status["fields"][:1]:
-        if field not in (*keys, *filtered):
-            label = _("By {field}").format(field=field)
-            yield asked.step(label, "count", by_option(field), subject=terms)
+    used = [*keys, *(name for name, _value in query.options.where)]
+    if field := next((name for name in status["fields"] if name not in used), None):
+        label = _("By {field}").format(field=field)
+        yield asked.step(label, "count", by_option(field), subject=terms)
     if status["sources"] > 1 and "source" not in keys:
         yield asked.step(_("By outlet"), "count", "by:source", subject=terms)
     yield asked.step(_("The words that go with it"), "related")

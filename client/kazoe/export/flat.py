@@ -15,7 +15,7 @@ _PLACES_IN_TEXT = ("marks", "mark")
 _CITING_ROWS_KEPT = 1024
 
 
-def flat_table(answer: Answer) -> tuple[list[str], Iterator[Row]]:
+def flat_table(answer: Answer, cites: bool = True) -> tuple[list[str], Iterator[Row]]:
     """The columns, and rows whose values are text, numbers, None or lists of those."""
     rows = iter(answer.rows)
     if answer.kind == "timeline":
@@ -23,7 +23,7 @@ def flat_table(answer: Answer) -> tuple[list[str], Iterator[Row]]:
     look_up = lru_cache(_CITING_ROWS_KEPT)(answer.article)
     has_fields = answer.kind in ("articles", "article", "brief")
     names = answer.corpus.info["corpus"]["fields"] if answer.corpus and has_fields else []
-    flat = (_flat(_cited(row, look_up), names) for row in rows)
+    flat = (_flat(_cited(row, look_up) if cites else row, names) for row in rows)
     columns, flat_rows = fields_and_rows(answer._replace(rows=flat))
     return [name for name in columns if name not in _PLACES_IN_TEXT], flat_rows
 

@@ -14,7 +14,9 @@ def data_frame(answer: Answer) -> Any:
         import pandas
     except ImportError:
         raise KazoeError(_("A DataFrame needs pandas: pip install 'kazoe[pandas]'")) from None
-    columns, rows = flat_table(answer)
+    # Hits have all of a citation but the URL, which is not worth a request for each article.
+    is_long = answer.kind in ("hits", "assignments")
+    columns, rows = flat_table(answer, cites=not is_long)
     frame = pandas.DataFrame(list(rows), columns=columns)
     # The other columns of a count are the user's fields, which are text whatever their names.
     for name in () if answer.kind == "counts" else DAY_FIELDS:

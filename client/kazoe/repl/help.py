@@ -83,7 +83,7 @@ _SELDOM_NEEDED = ("topic articles", "graph corrections", "topic corrections")
 
 def banner(screen: Screen, status: Mapping[str, Any]) -> Iterator[Block]:
     name = line((f"kazoe {__version__}", styles.STRONG), " · ")
-    yield hanging(name, line(corpus_sentence(dict(status))), screen.width)
+    yield wrapped(line(name, corpus_sentence(status)), screen.width)
     if status.get("demo"):
         yield screen.paragraph(_(DEMO_NOTE))
     yield [line()]

@@ -106,7 +106,9 @@ class Prompt:
         except QueryError as error:
             start, end = error.span or (0, 0)
             is_unfinished = end >= len(text.rstrip()) and (
-                start == end or completions_for(text, self._session.refinable_query).candidates
+                start == end
+                or text.endswith(("=", "＝"))
+                or completions_for(text, self._session.refinable_query).candidates
             )
             return None if is_unfinished else error
         return None

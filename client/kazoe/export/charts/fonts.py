@@ -14,6 +14,7 @@ from matplotlib.text import Text
 FONT_FILE: str = matplotlib_fontja.get_font_ttf_path()
 
 _FAMILIES = ["IPAexGothic", "DejaVu Sans"]
+_REGULAR = 400
 _STYLE = {
     "font.family": _FAMILIES,
     "text.parse_math": False,  # $5 and $10 in a label are no formula
@@ -54,10 +55,8 @@ def _family_with(letter: str) -> str | None:
 def _families() -> Iterator[str]:
     """kazoe's, then the machine's: Japanese before Chinese forms, and sans-serif first."""
     yield from _FAMILIES
-    # That font has a box for every character.
-    names = {
-        font.name for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name
-    }
+    regular = (font for font in font_manager.fontManager.ttflist if font.weight == _REGULAR)
+    names = {font.name for font in regular if "Last Resort" not in font.name}  # that has only boxes
     yield from sorted(names, key=lambda name: ("JP" not in name, "Sans" not in name, name))
 
 
@@ -65,7 +64,7 @@ def _families() -> Iterator[str]:
 def _code_points(family: str) -> frozenset[int]:
     with suppress(OSError, RuntimeError, ValueError):  # a font that has gone, or has only bitmaps
         path = font_manager.findfont(
-            font_manager.FontProperties([family]), fallback_to_default=False
+            font_manager.FontProperties(family=[family]), fallback_to_default=False
         )
         return frozenset(font_manager.get_font(path).get_charmap())
     return frozenset()
