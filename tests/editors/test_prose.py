@@ -80,7 +80,7 @@ def test_hover_on_a_word(editor):
 
 
 def test_hover_names_similar_terms(editor):
-    assert "総理" in said(editor, "‸首相は語った").partition("**Similar terms**")[2].split("\n")[2]
+    assert "総理" in said(editor, "‸首相は語った").partition("**Similar words**")[2].split("\n")[2]
 
 
 def test_hover_takes_the_longest_part_of_a_compound_that_the_corpus_has(editor):
@@ -125,7 +125,7 @@ def test_a_client_without_markdown_gets_plain_text(news):
         editor.until_it_completes("景気の")
         contents = editor.hover("‸景気が")["contents"]
     assert contents["kind"] == "plaintext"
-    assert contents["value"].startswith("景気  6 hits in 6 articles\n\nUsage\n  ")
+    assert contents["value"].startswith("景気  6 hits in 6 articles\n\nUsual phrases\n  ")
 
 
 def test_prose_is_never_read_as_a_query(editor):
