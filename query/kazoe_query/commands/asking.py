@@ -17,6 +17,7 @@ def ask_command(others: Iterable[Command]) -> Command:
         options=tuple(OPTIONS),
         examples=("ask 内閣支持率の推移", "ask ライブドアの記事は何件？", "ask 20歳から40歳の"),
         sorts=tuple(dict.fromkeys(sort for command in others for sort in command.sorts)),
+        may_be_slow=True,
         row="a row of the query that was meant",
         page="asking",
     )

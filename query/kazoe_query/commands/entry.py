@@ -41,6 +41,8 @@ class Command(NamedTuple):
     """Whether it changes the user's data."""
     cost: Cost = "heavy"
     """A heavy command runs in a worker; one that costs by hits does so unless it has few."""
+    may_be_slow: bool = False
+    """It may run for seconds, and so is kept out of the workers reserved for quick ones."""
     row: str = ""
     """What one row is, for the reference: "a hit"."""
     fields: str = ""

@@ -67,8 +67,7 @@ def meaning_of(query: Query, snapshot: Snapshot) -> Meaning:
         error.span = query.argument_span
         raise
     typed = Draft.of(query)
-    drafts = [_with_options(draft, typed) for draft in meaning.drafts if draft.command in COMMANDS]
-    return meaning._replace(drafts=drafts or [replace(typed, command="search")])
+    return meaning._replace(drafts=[_with_options(draft, typed) for draft in meaning.drafts])
 
 
 def _last_query(query: Query) -> Query | None:

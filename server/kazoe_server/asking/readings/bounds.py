@@ -20,8 +20,6 @@ _FEWEST_DAYS = {"year": 3 * 365, "month": 90, "day": 0}
 
 def bounded(draft: Draft, question: Question) -> Draft:
     """With the question's dates, filters, order and limit, in place of any that it had."""
-    if draft.command not in COMMANDS:
-        return draft
     when, baseline = _when_and_baseline(question, draft.when)
     if draft.command == "brief" and when and when.since == question.line.today:
         when = None  # this morning's brief is that of the newest day
