@@ -59,7 +59,7 @@ def test_the_passage_is_the_sentence_with_the_most_terms(engine):
     first, second = engine.rows("articles [80..]歳 死亡")
     assert (first["hits"], first["passage"]) == (5, "９２歳の男性が死亡した。")
     assert marked(first) == ["死亡", "９２歳", "死亡"]
-    assert len(second["passage"]) == 160
+    assert second["passage"] == "…" + "あ" * 60 + "81歳と88歳が死亡" + "い" * 90 + "…"
     assert marked(second) == ["81歳", "88歳", "死亡"]
 
 

@@ -58,3 +58,11 @@ def test_a_story_is_new_once_and_then_continues(demo):
         [latest] = demo.query(f"show {story['article']}")
         assert story["section"] == section
         assert (story["headline"], day) == (latest["title"], latest["date"])
+
+
+def test_a_new_figure_comes_with_the_one_before(demo):
+    points = list(demo.query("graph 完全失業率"))
+    [article] = demo.query(f"show {points[-1]['article']}")
+    [row] = [row for row in demo.query(f"brief until:{article['date']}") if "point" in row][:1]
+    assert row["section"] == "figure"
+    assert (row["value"], row["previous"]) == (points[-1]["value"], points[-2]["value"])

@@ -94,7 +94,7 @@ def test_each_row_opens_exactly_its_articles(corpus, query):
 def test_terms_are_whole_compounds_as_written_and_outside_boilerplate(tmp_path):
     footer = "お問い合わせは編集部まで（第{}版）。https://example.com/news"
     articles = [
-        article(str(n), f"{noun}は{place}で。{footer.format(n)}", "2020-01-01")
+        article(str(n), f"{noun}は{place}でM7.6。{footer.format(n)}", "2020-01-01")
         for n, (noun, place) in enumerate(
             [
                 ("ＮＨＫ交響楽団", "長澤と東京"),

@@ -9,12 +9,13 @@ from kazoe_query.parser import parse
 from kazoe_query.rewriting import joined, options_as_typed
 from kazoe_query.syntax import Options, Query
 from kazoe_server.commands.articles import matching_rows
+from kazoe_server.commands.graph import new_figure_rows
 from kazoe_server.commands.hints import filter_notes
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.selection import select
 from kazoe_server.commands.topic_scope import stories_of_period
 from kazoe_server.commands.watch import watched
-from kazoe_server.search.filters import articles_in, scope_of
+from kazoe_server.search.filters import articles_in, passing_keys, scope_of
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import iso_day
@@ -36,8 +37,10 @@ def brief(query: Query, context: Context) -> Result:
         notes.append(_("Stories and figures need kazoe index without --only search."))
     else:
         sections += zip(("new", "continuing"), stories_of_period(snapshot, options), strict=True)
-        if snapshot.is_behind("topics") or snapshot.is_behind("figures"):
-            notes.append(_("The stories and figures leave out the latest articles."))
+    if snapshot.built_at("figures") is not None:
+        sections.append(("figure", new_figure_rows(snapshot, passing_keys(snapshot, options))))
+    if sections and (snapshot.is_behind("topics") or snapshot.is_behind("figures")):
+        notes.append(_("The stories and figures leave out the latest articles."))
     watches = []
     for pattern in watched(snapshot):
         try:

@@ -17,8 +17,9 @@ from kazoe_server.text.sentences import SENTENCE_ENDS, sentence_spans
 
 LONGEST = 160
 BEFORE = 60
-"""Of a long sentence, this much is kept before its first hit."""
+"""Of a long sentence, at least this much is kept before its first hit."""
 COMPARED_HITS = 50
+CUT = "…"
 
 _STOP = re.compile(f"[{SENTENCE_ENDS}]")
 
@@ -63,34 +64,39 @@ def best_passage(article: Article, hits: list[Found]) -> Passage:
     if not sentences:
         return Passage(lead(article).text, marks)
     best = max(sentences, key=_different_matches) if sentences[1:] else sentences[0]
-    start, end = _sentence_around(article.body, best[0].offset)
+    start, end, opening, closing = _sentence_around(article.body, best[0].offset)
     marks += [
-        Mark("passage", hit.offset - start, min(len(hit.text), end - hit.offset))
+        Mark("passage", len(opening) + hit.offset - start, min(len(hit.text), end - hit.offset))
         for hit in best
         if hit.offset < end
     ]
-    return Passage(article.body[start:end], marks)
+    return Passage(opening + article.body[start:end] + closing, marks)
 
 
 def lead(article: Article) -> Passage:
-    opening = article.body[: 2 * LONGEST].lstrip()[:LONGEST]
+    opening = article.body[: 2 * LONGEST].lstrip()[: LONGEST + 1]
     folded = fold_with_offsets(opening)
     _, end = next(sentence_spans(folded.text), (0, 0))
-    return Passage(opening[: folded.origin(end)].rstrip(), [])
+    sentence = opening[: folded.origin(end)].rstrip()
+    return Passage(sentence[:LONGEST] + CUT * (len(sentence) > LONGEST), [])
 
 
 def _different_matches(hits: list[Found]) -> int:
     return len({fold(hit.text) for hit in hits})
 
 
-def _sentence_around(body: str, offset: int) -> tuple[int, int]:
-    base = max(offset - BEFORE, 0)
-    folded = fold_with_offsets(body[base : base + LONGEST])
-    start, end = base, min(base + LONGEST, len(body))
+def _sentence_around(body: str, offset: int) -> tuple[int, int, str, str]:
+    """Its start and end, and for each of them `CUT` if the sentence goes on there."""
+    base = max(offset - LONGEST, 0)
+    folded = fold_with_offsets(body[base : offset + LONGEST])
+    start, end = base, len(body)
     for stop in _STOP.finditer(folded.text):
         at = base + folded.origin(stop.start())
         if at >= offset:
             end = at + (stop[0] != "\n")
             break
         start = at + 1
-    return offset - len(body[start:offset].lstrip()), end
+    start = offset - len(body[start:offset].lstrip())
+    first = max(start, min(offset - BEFORE, end - LONGEST))
+    last = min(end, first + LONGEST)
+    return first, last, CUT * (first > start), CUT * (last < end)

@@ -37,7 +37,8 @@ BOILERPLATE_ARTICLES = 5
 
 _FIELD_END = Form("\0", NO_LEXEME, "", compounds.OTHER)
 _STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[。\n]|.{1,20000}", re.DOTALL)  # bounds the memory
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
+# Web addresses, and the decimals of M7.6 and iOS5.1, of which a compound would take a part.
+_NO_TERM = re.compile(r"(?:https?://|www\.)[!-~]+|[0-9](?<=[a-z].)[0-9]*(?:\.[0-9]+)+")
 
 
 class ShardWork(NamedTuple):
@@ -110,8 +111,8 @@ def _form_arrays(tokens: _Tokens) -> Arrays:
 
 def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) -> Arrays:
     roles = np.array([ord(form.role) for form in tokens.forms], np.uint8)[tokens.numbers]
-    for address in _ADDRESS.finditer(text):
-        roles[slice(*tokens.starts.searchsorted(np.array(address.span(), np.int32)))] = ord(
+    for found in _NO_TERM.finditer(text):
+        roles[slice(*tokens.starts.searchsorted(np.array(found.span(), np.int32)))] = ord(
             compounds.OTHER
         )
     spans = compounds.compound_spans(roles.tobytes().decode())
