@@ -4,6 +4,8 @@ import gc
 import io
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -91,3 +93,25 @@ def cli(folder, capsys, monkeypatch):
 
     yield run
     gc.set_threshold(*thresholds)
+
+
+@pytest.fixture
+def read_only():
+    """Make a corpus read-only, and get a way to run subcommands on it that even root must obey."""
+    folders = []
+    bound = ["setpriv", "--bounding-set", "-dac_override", "--inh-caps", "-all"]
+    if os.geteuid() == 0 and not shutil.which(bound[0]):
+        pytest.skip("root can write anywhere")
+
+    def protect(folder):
+        folders.append(folder)
+        subprocess.run(["chmod", "-R", "a-w", folder], check=True)
+        command = [*bound * (os.geteuid() == 0), sys.executable, "-m", "kazoe"]
+        return lambda name, *words: subprocess.run(
+            [*command, name, "--corpus", folder, *words], capture_output=True, text=True
+        )
+
+    yield protect
+    for folder in folders:
+        ServerLock.of(folder).stop()
+        subprocess.run(["chmod", "-R", "u+w", folder], check=True)

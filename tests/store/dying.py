@@ -9,28 +9,34 @@ import sys
 
 import kazoe.cli.manage.index
 
-WRITERS = ("store/update.py", "store/arrays.py", "indexing/build.py")
-
-fatal_step = int(sys.argv[1])
-step = 0
-first, last = {}, {}
-
-
-def on_call(frame, event, argument):
-    return on_line if frame.f_code.co_filename.endswith(WRITERS) else None
+WRITERS = tuple(
+    f"{name}.py"
+    for name in (
+        "store/update store/garbage store/files store/corrections store/migrations "
+        "indexing/build indexing/check"
+    ).split()
+)
 
 
-def on_line(frame, event, argument):
-    global step
-    step += 1
-    if step == fatal_step:
-        os.kill(os.getpid(), signal.SIGKILL)
-    first.setdefault((frame.f_code, frame.f_lineno), step)
-    last[frame.f_code, frame.f_lineno] = step
-    return on_line
+class Fuse:
+    def __init__(self, fatal_step):
+        self.fatal_step, self.step = fatal_step, 0
+        self.first, self.last = {}, {}
+
+    def on_call(self, frame, event, argument):
+        return self.on_line if frame.f_code.co_filename.endswith(WRITERS) else None
+
+    def on_line(self, frame, event, argument):
+        self.step += 1
+        if self.step == self.fatal_step:
+            os.kill(os.getpid(), signal.SIGKILL)
+        self.first.setdefault((frame.f_code, frame.f_lineno), self.step)
+        self.last[frame.f_code, frame.f_lineno] = self.step
+        return self.on_line
 
 
 if __name__ == "__main__":
-    sys.settrace(on_call)
+    fuse = Fuse(int(sys.argv[1]))
+    sys.settrace(fuse.on_call)
     kazoe.cli.main(sys.argv[2:])
-    print(*sorted({*first.values(), *last.values()}))
+    print(*sorted({*fuse.first.values(), *fuse.last.values()}))

@@ -93,7 +93,7 @@ class Admission:
         slots.save()
 
     def _note_removal(self, article_id: str, marks: Marks) -> None:
-        for mark in filter(None, (marks.text, marks.crawl)):
+        for mark in filter(None, (marks.text, marks.crawl, marks.page_and_headline)):
             self._removed.setdefault(mark, []).append(article_id)
 
     def _add_all(self, articles: list[Article]) -> None:
@@ -178,11 +178,15 @@ class Admission:
             return False
         marks = Marks.of(delivery.article)
         removed = [slot for slot in places if _was_removed_from(slot, delivery, marks)]
-        ids = self._removed.get(marks.crawl, [])
-        if not delivery.article.id or identity.is_local_id(delivery):
-            ids = ids + self._removed.get(marks.text, [])
-        self._slots.load(ids)
-        removed += [slot for each in ids if (slot := self._slots[each]).history]
+        clues = [marks.crawl]
+        if not delivery.article.id:
+            clues += [marks.text, marks.page_and_headline]
+        elif identity.is_local_id(delivery):
+            clues.append(marks.text)
+        ids = [article_id for clue in clues for article_id in self._removed.get(clue, ())]
+        if ids:
+            self._slots.load(ids)
+        removed += [self._slots[article_id] for article_id in ids]
         removed = [slot for slot in removed if slot.history and slot.history.removed]
         if delivery.is_dumped:  # it may be the twin that was kept
             removed = [slot for slot in removed if slot.id not in self._from_dump]
@@ -320,7 +324,7 @@ def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
         same_origin = slot.history.file == digest(delivery.file)
     else:
         same_origin = bool(delivery.article.source) or not identity.is_local_id(delivery)
-    same_page = bool(marks.page) and marks.page == removed.page
+    same_page = identity.is_numbered(delivery.article.url) and marks.page == removed.page
     return same_page or (
         same_origin and bool(marks.headline) and marks.headline == removed.headline
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from kazoe_server.indexing.identity import digest, is_numbered, names_a_page
+from kazoe_server.indexing.identity import digest, names_a_page
 from kazoe_server.store.article import Article
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.store.update import Update
@@ -25,13 +25,18 @@ class Marks(NamedTuple):
     page: str
     crawl: str
 
+    @property
+    def page_and_headline(self) -> str:
+        """What an edited page that has no id still shares with its earlier version."""
+        return self.page + self.headline if self.page and self.headline else ""
+
     @staticmethod
     def of(article: Article) -> "Marks":
         _id, date, title, body, source, url = article[:6]
         return Marks(
             text=text_digest(article),
             headline=digest([date, title, source]) if date and title else "",
-            page=digest([url, date]) if is_numbered(url) else "",
+            page=digest([url, date]) if names_a_page(url) else "",
             crawl=digest([url, title, body]) if names_a_page(url) else "",
         )
 

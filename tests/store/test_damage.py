@@ -1,0 +1,215 @@
+"""Damage is never a silent wrong answer, and costs no article that has an intact copy.
+
+For many more blocks: DAMAGED_BLOCKS=500 pytest tests/store/test_damage.py -k block --timeout 0
+"""
+
+import os
+import random
+import shutil
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+import kazoe
+from indexing.tools import QUERIES, answers, json_lines, stored, write
+from kazoe.server_lock import ServerLock
+from kazoe_query.errors import KazoeError
+from kazoe_server.indexing import runners
+from kazoe_server.indexing.build import build, index_articles
+from kazoe_server.indexing.demo import demo_articles
+from kazoe_server.indexing.remove import remove
+from kazoe_server.indexing.words import change_words
+from kazoe_server.service.caretaker import Caretaker
+from kazoe_server.store.checksums import aligned, map_file
+from kazoe_server.store.corrections import correct
+from kazoe_server.store.database import PAGE_SIZE, Store
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.update import updating
+from service.harness import eventually
+
+BLOCKS = int(os.environ.get("DAMAGED_BLOCKS", "12"))
+BLOCK_BYTES = 4096
+NEWS = {"id": "new", "date": "2020-01-04", "body": "30歳の記者が書いた。"}
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A corpus with some of everything that a user can have."""
+    folder = tmp_path_factory.mktemp("original")
+    articles = [
+        each._replace(url=f"https://a.test/{number}", time="09:30", fields={"面": str(number)})
+        for number, each in enumerate(demo_articles()[::4])
+    ]
+    with updating(folder) as update:
+        change_words(update, ["ひふみ町"])
+    index_articles(folder, articles)
+    with runners.jobs_for() as jobs, updating(folder) as update:
+        remove(update, [1])
+        build(update, jobs)
+    correct(Store(folder), "alias", "人気", "内閣支持率")
+    return folder
+
+
+@pytest.fixture
+def store(original, folder):
+    shutil.copytree(original, folder)
+    yield Store(folder)
+    ServerLock.of(folder).stop()
+
+
+def overwrite(path, at, data):
+    with path.open("r+b") as file:
+        file.seek(at)
+        file.write(data)
+
+
+def change_text(store, article):
+    overwrite(
+        store.database, store.database.read_bytes().index(article.body.encode()), b"\xe3\x81\xb0"
+    )
+
+
+def flip_a_key(store):
+    """In the search index, where it makes one article stand for another."""
+    with closing(Snapshot.open(store)) as snapshot:
+        listed = next(each for each in snapshot.array_files() if each.name.startswith("search-"))
+    path = store.array_path(listed.name, listed.born)
+    content = path.read_bytes()
+    at = (
+        aligned(8 + int.from_bytes(content[:8], "little"))
+        + map_file(path, listed).extents["keys"].start
+    )
+    overwrite(path, at, bytes([content[at] ^ 1]))
+    return path
+
+
+def damage_a_block(store, chance):
+    files = sorted(path for path in store.data.rglob("*") if path.is_file() and path.stat().st_size)
+    path = store.database if chance.random() < 0.5 else chance.choice(files)
+    content = path.read_bytes()
+    blocks = [
+        at for at in range(0, len(content), BLOCK_BYTES) if any(content[at : at + BLOCK_BYTES])
+    ]
+    at = chance.choice(blocks)
+    block = bytearray(content[at : at + BLOCK_BYTES])
+    used = chance.choice([place for place, byte in enumerate(block) if byte])
+    block[used] ^= 1 << chance.randrange(8)
+    overwrite(path, at, chance.choice([block, bytes(len(block)), chance.randbytes(len(block))]))
+    return path.name.partition("-")[0].partition(".")[0]
+
+
+def as_a_server_would(folder, queries):
+    """None if it would refuse."""
+    with closing(Caretaker(folder)) as caretaker:
+        caretaker.wait_if_quick()
+        return None if caretaker.damage() else answers(folder, queries)
+
+
+def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(runners._Runner, "_in_parallel", staticmethod(map))  # to save time
+    queries = [*QUERIES, "graph 人気", f"show {stored(original)[3].id}"]
+    shutil.copytree(original, folder)
+    right, dump = answers(folder, queries), sorted(cli("dump").out.splitlines())
+    news, outcomes = write(tmp_path / "news.jsonl", json_lines([NEWS])), Counter()
+    for seed in range(BLOCKS):
+        chance = random.Random(seed)
+        shutil.rmtree(folder)
+        shutil.copytree(original, folder)
+        file = damage_a_block(Store(folder), chance)
+        answered = as_a_server_would(folder, queries)
+        assert answered in (None, right), seed
+        assert sorted(cli("dump").out.splitlines()) == dump, seed
+        was_added = chance.random() < 0.3 and cli("index", news, "--only", "search").status == 0
+        assert cli("check").status == 0, seed
+        lines = sorted(cli("dump").out.splitlines())
+        assert [line for line in lines if '"id":"new"' not in line] == dump, seed
+        assert len(lines) == len(dump) + was_added, seed
+        if not was_added:
+            assert as_a_server_would(folder, queries) == right, seed
+        outcomes[file, "answered" if answered else "refused"] += 1
+    print(sorted(outcomes.items()))
+
+
+def test_a_writer_does_not_act_on_a_damaged_index(cli, store, tmp_path):
+    articles, path = stored(store.folder), flip_a_key(store)
+    news = write(tmp_path / "news.jsonl", json_lines([NEWS]))
+    for done in (cli("remove", "--matching", "。", "--yes"), cli("index", news)):
+        assert (done.status, path.name in done.err, "kazoe check" in done.err) == (1, True, True)
+    assert f"{path.name} was damaged" in cli("check").out
+    assert (stored(store.folder), cli("check").out) == (articles, "The corpus is sound.\n")
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+def test_changed_text_is_not_built_on_but_restored(cli, store, tmp_path, is_sealed):
+    articles = stored(store.folder)
+    change_text(store, articles[5])
+    if not is_sealed:  # as after a kill
+        store.seal.unlink()
+    with closing(Snapshot.open(store)) as snapshot, pytest.raises(KazoeError, match="kazoe check"):
+        snapshot.articles([snapshot.key_of(articles[5].id)])
+    assert "kazoe check" in cli("index", write(tmp_path / "a.jsonl", json_lines([NEWS]))).err
+    assert f"restored from the search index: {articles[5].id}\n" in cli("check").out
+    assert sorted(stored(store.folder)) == sorted(articles)
+
+
+def test_a_database_that_is_all_gone_is_made_again(cli, store):
+    dump, right = cli("dump").out, answers(store.folder, QUERIES)
+    store.database.write_bytes(bytes(PAGE_SIZE))
+    assert cli("check").status == 0
+    assert sorted(cli("dump").out.splitlines()) == sorted(dump.splitlines())
+    assert answers(store.folder, QUERIES) == right
+
+
+@pytest.mark.parametrize(
+    "loss", [os.unlink, lambda path: path.write_bytes(b"")], ids=["gone", "cut"]
+)
+def test_index_files_that_are_all_gone_are_made_again(cli, store, loss):
+    right, paths = answers(store.folder, QUERIES), list(store.arrays.iterdir())
+    for path in paths:
+        loss(path)
+    findings = cli("check").out
+    assert all(path.name in findings for path in paths)
+    assert (answers(store.folder, QUERIES), cli("check").out) == (right, "The corpus is sound.\n")
+
+
+def test_with_no_intact_copy_nothing_changes_and_no_backup_is_replaced(cli, store, tmp_path):
+    articles, backup = stored(store.folder), tmp_path / "backup.jsonl"
+    cli("dump", "--out", backup)
+    flip_a_key(store)
+    change_text(store, articles[5])
+    before = backup.read_bytes(), store.database.read_bytes()
+    checked, forced = cli("check"), cli("dump", "--out", backup, "--force")
+    assert (checked.status, forced.status, "kazoe dump" in checked.err) == (1, 1, True)
+    assert (backup.read_bytes(), store.database.read_bytes()) == before
+    saved = cli("dump")
+    assert (saved.status, saved.out.count('"body"')) == (1, len(articles) - 1)
+
+
+def test_corrections_damaged_in_both_copies_are_not_passed_over(cli, store):
+    for path in store.correction_files:
+        overwrite(path, 20, b"x")
+    with pytest.raises(KazoeError, match="corrections"):
+        answers(store.folder, ["graph 人気"])
+    assert cli("check").status == cli("dump").status == 1
+
+
+def test_a_server_refuses_damage_and_goes_on_after_the_repair(cli, store):
+    def count():
+        try:
+            return list(corpus.query("count 。"))
+        except KazoeError as error:
+            return error.code
+
+    articles = stored(store.folder)
+    with kazoe.connect(store.folder) as corpus:
+        right = count()
+        for damage in (lambda: flip_a_key(store), lambda: change_text(store, articles[5])):
+            damage()
+            eventually(lambda: count() == "corpus")
+            assert cli("check").status == 0
+            assert count() == right
+    ServerLock.of(store.folder).stop()
+    flip_a_key(store)
+    with pytest.raises(KazoeError, match="kazoe check"):
+        kazoe.connect(store.folder).query("count 。")

@@ -1,0 +1,84 @@
+"""Nothing that older code made is used by newer code: no part, and no compiled kernel."""
+
+import os
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from indexing.tools import answers, generation, write
+from kazoe_server.indexing import parts
+from kazoe_server.indexing.build import upgrade
+from kazoe_server.store.sources import source_files
+from kazoe_server.store.update import updating
+
+KERNEL = """
+from kazoe_server.store.kernels import compiled
+from kazoe_toy.constants import (
+    STEP,
+)
+
+@compiled()
+def step():
+    return STEP
+"""
+REPORT = """
+from kazoe_server.store.sources import fingerprint
+from kazoe_toy.kernel import step
+print(step(), sum(step.stats.cache_hits.values()), fingerprint("kazoe_toy.kernel"))
+"""
+
+
+def test_a_fingerprint_and_a_kernel_follow_what_the_module_imports(tmp_path):
+    def run(**files):
+        for name, text in files.items():
+            write(tmp_path / "kazoe_toy" / name.replace("_", "."), text)
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        command = [sys.executable, "-B", "-c", REPORT]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
+
+    write(tmp_path / "kazoe_toy" / "__init__.py", "")
+    first = run(kernel_py=KERNEL, constants_py="STEP = 1", weights_txt="a")
+    new_weights, new_constant = run(weights_txt="b"), run(constants_py="STEP = 2")
+    assert [each[:2] for each in (first, new_weights, new_constant)] == [
+        ["1", "0"],
+        ["1", "1"],
+        ["2", "0"],
+    ]
+    assert len({first[2], new_weights[2], new_constant[2]}) == 3
+
+
+@pytest.mark.parametrize("part", parts.PARTS, ids=lambda part: part.name)
+def test_a_fingerprint_covers_all_that_a_part_uses(part):
+    files = source_files(part.module)
+    import_module(part.module)
+    for module in (
+        each
+        for each in list(sys.modules.values())
+        if Path(getattr(each, "__file__", None) or "") in files
+    ):
+        used = {getattr(value, "__module__", None) or "" for value in vars(module).values()}
+        ours = [name for name in used if isinstance(name, str) and name.startswith("kazoe_")]
+        exempt = ("kazoe_server.store", "kazoe_query.language", "kazoe_query.errors")
+        assert {
+            Path(sys.modules[name].__file__) for name in ours if not name.startswith(exempt)
+        } <= files
+
+
+def test_a_part_that_other_code_made_is_built_anew_and_no_other(make_corpus):
+    folder = make_corpus([{"date": "2020-03-01", "body": "2月の完全失業率は2.4%だった。"}])
+    right = answers(folder, ["graph 失業率"])
+    with updating(folder) as update:
+        update.mark_built("figures", "of another version")
+        update.mark_built("unknown", "of another version")
+        update.create_tables("CREATE TABLE figures_old (born, died)")
+    upgrade(folder)
+    upgrade(folder)
+    assert (answers(folder, right), generation(folder)) == (right, 3)
+    with updating(folder) as update:
+        assert [update.built_at(name) for name in ("search", "figures", "unknown")] == [1, 3, None]
+        assert not update.db.execute(
+            "SELECT * FROM sqlite_master WHERE name = 'figures_old'"
+        ).fetchall()
