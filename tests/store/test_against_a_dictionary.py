@@ -6,7 +6,6 @@ After each step the corpus must hold what a plain dictionary does. For a long ru
 """
 
 import copy
-import gc
 import json
 import os
 import random
@@ -217,8 +216,7 @@ class Run:
             self.model = changed
 
     def was_committed_before_a_kill(self, words):
-        self.end_cursor()
-        gc.collect()  # no connection may cross the fork
+        self.end_cursor()  # no connection may cross the fork
         before, fatal_step = self.stamp(), self.chance.randint(1, 700)
         if (child := os.fork()) == 0:
             try:
