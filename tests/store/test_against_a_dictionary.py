@@ -52,7 +52,8 @@ class Version:
 
     @property
     def secret(self):
-        return f"z{self.number}v{self.version}z"
+        letters = random.Random(f"{self.number} {self.version}").choices("bcdfghjkmp", k=12)
+        return "".join(letters)
 
     @property
     def body(self):
