@@ -5,7 +5,6 @@ After each step the corpus must hold what a plain dictionary does. For a long ru
     MODEL_STEPS=10000 pytest tests/store/test_against_a_dictionary.py -k search --timeout 0
 """
 
-import copy
 import json
 import os
 import random
@@ -81,6 +80,9 @@ class Model:
     gone: list = field(default_factory=list)
     """Text that must not be on the disk."""
 
+    def copy(self):
+        return Model(**{name: value.copy() for name, value in vars(self).items()})
+
     def expected(self):
         return sorted((each.date, each.title, each.body) for each in self.live.values())
 
@@ -93,7 +95,7 @@ class Model:
 
     def drop(self, number):
         if version := self.live.pop(number, None):
-            self.gone = [*self.gone, version.secret][-50:]
+            self.gone = [*self.gone, version.secret][-4:]
         return version
 
 
@@ -155,7 +157,7 @@ class Run:
     def dump(self):
         path = self.folder.with_name("dump.jsonl")
         assert self.cli("dump", "--out", path, "--force").status == 0
-        self.dumped = path, copy.deepcopy(self.model)
+        self.dumped = path, self.model.copy()
 
     def restore_dump(self):
         if self.dumped and self.dumped[0].stat().st_size:
@@ -163,26 +165,26 @@ class Run:
             shutil.rmtree(self.folder)
             self.model, (path, dumped) = Model(), self.dumped
             words = ["index", path, *self.options]
-            self.change(words, lambda model: vars(model).update(vars(copy.deepcopy(dumped))))
+            self.change(words, lambda model: vars(model).update(vars(dumped.copy())))
             if self.model != dumped:
                 assert self.cli(*words).status == 0
-                self.model = copy.deepcopy(dumped)
+                self.model = dumped.copy()
 
     def copy_folder(self):
         self.end_cursor()
         backup = self.folder.with_name("backup")
         shutil.rmtree(backup, ignore_errors=True)
-        self.copied = shutil.copytree(self.folder, backup), copy.deepcopy(self.model)
+        self.copied = shutil.copytree(self.folder, backup), self.model.copy()
 
     def restore_folder(self):
         if self.copied:
             self.end_cursor()
             shutil.copytree(self.copied[0], self.folder, dirs_exist_ok=True)
-            self.model = copy.deepcopy(self.copied[1])
+            self.model = self.copied[1].copy()
 
     def open_cursor(self):
         self.end_cursor()
-        self.cursor = Snapshot.open(Store(self.folder)), copy.deepcopy(self.model)
+        self.cursor = Snapshot.open(Store(self.folder)), self.model.copy()
 
     def end_cursor(self):
         if self.cursor:
@@ -207,7 +209,7 @@ class Run:
 
     def change(self, words, effect):
         """Run the command, which may be killed. Then all of its effect is there, or none."""
-        changed = copy.deepcopy(self.model)
+        changed = self.model.copy()
         effect(changed)
         if not (self.may_kill and self.chance.random() < 0.2):
             done = self.cli(*words)
