@@ -93,6 +93,8 @@ class Snapshots:
         """False if a backup was copied over the file, which SQLite itself does not notice."""
         if not (self._latest and self._versions and database.inode == self._versions[0].inode):
             return False
+        if not all(snapshot.db.sees_commits for snapshot in self._by_stamp.values()):
+            return False
         try:
             for snapshot in self._by_stamp.values():
                 snapshot.db.execute("PRAGMA shrink_memory")  # forgets the pages that it has read

@@ -33,6 +33,7 @@ class OpenFile:
 class Connection(sqlite3.Connection):
     file: OpenFile | None = None
     """See `Store.database_file`."""
+    sees_commits = True
 
     def close(self) -> None:
         super().close()
@@ -135,7 +136,7 @@ class Store:
     def _connect(self, parameters: str, setup: str = "") -> Connection:
         file = self.database_file()
         db = open_database(f"{self.database.absolute().as_uri()}?{parameters}")
-        db.file = file
+        db.file, db.sees_commits = file, parameters == "mode=rw"
         try:
             db.execute(setup)
             if (version := format_of(db)) > FORMAT:

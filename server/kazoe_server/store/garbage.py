@@ -2,6 +2,7 @@
 
 import fcntl
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -15,7 +16,7 @@ from kazoe_server.store.database import (
     live_in,
     versioned_tables,
 )
-from kazoe_server.store.files import damaged, try_lock
+from kazoe_server.store.files import Damaged, damaged, try_lock
 from kazoe_server.store.seal import (
     break_seal,
     has_sound_content,
@@ -25,6 +26,7 @@ from kazoe_server.store.seal import (
     violated_seal,
 )
 
+_SECONDS_FOR_SERVERS_TO_NOTICE = 30
 _FOR_WRITING = """
 PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;
 PRAGMA secure_delete = ON; PRAGMA cache_size = -200000
@@ -42,7 +44,7 @@ def write_lock(store: Store, on_wait: Callable[[], None]) -> Iterator[None]:
 
 def verified_connection(store: Store) -> Connection:
     """For the holder of the write lock, which must not build on a damaged database."""
-    db = store.connect(to_write=True)
+    db = _connect_to_write(store)
     try:
         db.executescript(_FOR_WRITING)
         is_current = format_of(db) == FORMAT  # else the migration looks
@@ -52,6 +54,21 @@ def verified_connection(store: Store) -> Connection:
         db.close()
         raise
     return db
+
+
+def _connect_to_write(store: Store) -> Connection:
+    """If a larger backup was just copied over the database, SQLite takes it for damaged.
+
+    It goes by the old size, until every server has noticed and closed its connections.
+    """
+    deadline = time.monotonic() + _SECONDS_FOR_SERVERS_TO_NOTICE
+    while True:
+        try:
+            return store.connect(to_write=True)
+        except Damaged:
+            if time.monotonic() > deadline or not read_seal(store) or violated_seal(store):
+                raise
+        time.sleep(0.1)
 
 
 def collect_if_due(store: Store) -> None:
