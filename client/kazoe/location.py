@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from kazoe.server_lock import runtime_folder
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER, DATABASE, SEAL
@@ -31,10 +32,13 @@ def default_corpus() -> Path:
 
 
 def demo_corpus() -> Path:
-    """Built by the first server that needs it."""
+    """Built by the first server that needs it; beside its socket if the home cannot be written."""
     from platformdirs import user_cache_path
 
-    return user_cache_path("kazoe") / f"demo-{__version__}"
+    cache = user_cache_path("kazoe")
+    nearest = next(path for path in (cache, *cache.parents) if os.access(path, os.F_OK))
+    is_writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    return (cache if is_writable else runtime_folder()) / f"demo-{__version__}"
 
 
 def is_demo(folder: Path) -> bool:

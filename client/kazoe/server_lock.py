@@ -46,7 +46,7 @@ class ServerLock:
     @staticmethod
     def of(corpus: Path) -> "ServerLock":
         name = hashlib.blake2s(os.fsencode(corpus.resolve()), digest_size=8).hexdigest()
-        return ServerLock(_runtime_folder() / name)
+        return ServerLock(runtime_folder() / name)
 
     def claim(self) -> int | None:
         """A descriptor that holds the lock until it is closed; None if the lock is taken."""
@@ -115,7 +115,7 @@ class ServerLock:
         return signalled
 
 
-def _runtime_folder() -> Path:
+def runtime_folder() -> Path:
     folder = Path(os.environ.get("KAZOE_RUNTIME_DIR") or f"/tmp/kazoe-{os.getuid()}").absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

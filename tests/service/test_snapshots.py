@@ -21,7 +21,7 @@ def add(folder, count, prefix):
 
 def test_a_cursor_keeps_its_corrections_through_the_loss_of_its_worker(folder, serve):
     for pattern in "乙丙丁":
-        correct(Store(folder), "watch", pattern, pattern)
+        correct(Store(folder), "watch", pattern, "")
     server = serve(folder)
     wire = server.wire()
     before, first = wire.rows("watch"), wire.call("query", text="watch", page=1)
@@ -57,16 +57,21 @@ def test_updates_leave_no_descriptors_open(folder, serve):
     server = serve(folder)
     wire = server.wire()
 
-    def descriptors_after_update(prefix):
-        add(folder, 1, prefix)
-        wire.rows(IN_WORKER["text"])
-        eventually(lambda: server.load()["warm"] and len(list(Store(folder).pins.iterdir())) == 1)
+    def descriptors():
         processes = [psutil.Process(server.process.pid), *server.workers()]
         files = (file.path for each in processes for file in each.open_files())
-        return sum(path.startswith(str(folder)) and "arrays" not in path for path in files)
+        return sum(path.startswith(str(folder)) and "arrays" not in path for path in files) / len(
+            processes
+        )
 
-    counts = [descriptors_after_update(prefix) for prefix in "abcdef"]
-    assert min(counts[-2:]) <= max(counts[:3]) + 2
+    def update(prefix):
+        add(folder, 1, prefix)
+        assert prefix in {row["article"][0] for row in wire.rows(IN_WORKER["text"])}
+
+    for prefix in "abcdefgh":
+        update(prefix)
+    # The database thrice, its log twice, the index of that, and a pin.
+    eventually(lambda: descriptors() <= 7)
 
 
 @pytest.mark.parametrize("has_pins", [True, False])

@@ -6,11 +6,15 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import numba
 import pytest
 
 from indexing.tools import answers, generation, write
+from kazoe.location import demo_corpus
+from kazoe.server_lock import runtime_folder
 from kazoe_server.indexing import parts
 from kazoe_server.indexing.build import upgrade
+from kazoe_server.store import kernels
 from kazoe_server.store.sources import source_files
 from kazoe_server.store.update import updating
 
@@ -82,3 +86,19 @@ def test_a_part_that_other_code_made_is_built_anew_and_no_other(make_corpus):
         assert not update.db.execute(
             "SELECT * FROM sqlite_master WHERE name = 'figures_old'"
         ).fetchall()
+
+
+def test_kernels_and_the_demo_find_a_place_with_no_writable_install_or_home(tmp_path, monkeypatch):
+    no_folder = write(tmp_path / "file", "")
+    monkeypatch.setattr(kernels, "_PACKAGE", no_folder)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(no_folder))
+    assert demo_corpus().parent == runtime_folder()
+    home = kernels._cache_home.__wrapped__()
+    try:
+        assert (home.parent, home.stat().st_mode & 0o777) == (Path("/tmp"), 0o700)
+        home.chmod(0o777)
+        assert kernels._cache_home.__wrapped__() is None
+    finally:
+        home.rmdir()

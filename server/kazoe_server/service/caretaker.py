@@ -40,7 +40,7 @@ class Caretaker:
         self._verdicts: dict[Path, Verdict] = {}
         self._verifying = threading.Lock()
         self._first_round, self._serving, self._closing = (threading.Event() for _ in range(3))
-        self._is_small = sum(map(_size, self._store.data.rglob("*"))) <= VERIFIED_AT_ONCE_BYTES
+        self._is_small = sum(file.size for file in self._files().values()) <= VERIFIED_AT_ONCE_BYTES
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -73,25 +73,42 @@ class Caretaker:
     def _run(self) -> None:
         if not self._is_small:
             self._serving.wait()
+        earlier, may_have_garbage = None, True
         while not self._closing.is_set():
+            files, pause = self._files(), _ROUND_SECONDS
             try:
-                self._verify()
-                self._first_round.set()
-                self._collect()
+                if files != earlier:
+                    self._verify()
+                    may_have_garbage = True
+                elif may_have_garbage:  # only at rest, so never amid a restore
+                    start = time.monotonic()
+                    may_have_garbage = self._collect()
+                    pause += time.monotonic() - start  # on a full disk it fails again and again
             except Exception:
                 log.exception("Looking after the corpus failed")
-                self._first_round.set()
-            self._closing.wait(_ROUND_SECONDS)
+            earlier = files
+            self._first_round.set()
+            self._closing.wait(pause)
 
-    def _collect(self) -> None:
-        if not self._damaged:
-            try:
-                collect_if_due(self._store)
-            except Damaged:
-                database = self._store.database
+    def _files(self) -> dict[Path, FileVersion]:
+        store = self._store
+        paths = [store.database, store.seal]
+        with suppress(OSError):
+            paths += store.arrays.iterdir()
+        return {path: version_of(path) for path in paths}
+
+    def _collect(self) -> bool:
+        """Whether it is worth trying again."""
+        try:
+            return not self._damaged and collect_if_due(self._store)
+        except Damaged:
+            database = self._store.database
+            with self._verifying:
                 self._verdicts[database] = Verdict(self._version(database), is_sound=False)
-            except (CorpusError, sqlite3.DatabaseError):
-                pass  # a query that meets the fault reports it
+                self._damaged = database.name
+        except (CorpusError, sqlite3.DatabaseError):
+            pass  # a query that meets the fault reports it
+        return False
 
     def _verify(self) -> None:
         with self._verifying, suppress(CorpusError):
@@ -135,7 +152,3 @@ class Caretaker:
 def _listed_files(db: sqlite3.Connection) -> list[ArrayFile]:
     sql = "SELECT name, born, size, checksum FROM array_files WHERE died IS NULL"
     return list(map(ArrayFile._make, db.execute(sql).fetchall()))
-
-
-def _size(path: Path) -> int:
-    return version_of(path).size

@@ -1,6 +1,7 @@
 """The socket loop. It does only work of small, bounded cost, and hands the rest to the pool."""
 
 import gc
+import logging
 import signal
 import time
 from itertools import islice
@@ -26,6 +27,8 @@ _REVIEW_SECONDS = 0.5
 _ORPHAN_SECONDS = 5
 _DAMAGED = Failure("corpus", translatable("The corpus is damaged. Repair it with: kazoe check"))
 
+log = logging.getLogger(__name__)
+
 
 class Loop:
     def __init__(
@@ -40,7 +43,7 @@ class Loop:
         self._reader = Reader(settings.folder, _OPEN_RESULTS)
         self._pool = Pool(fork_server, self._poller, settings.time_limit)
         self._methods = Methods(settings, self._reader, self._pool, caretaker)
-        self._caretaker = caretaker
+        self._caretaker, self._database = caretaker, self._reader.snapshots.store.database
         self._stamp = ""
         self._is_damaged = False
         self._last_connected = time.monotonic()
@@ -102,18 +105,19 @@ class Loop:
                 self._last_connected = now
         idle_exit = self._settings.idle_exit
         if idle_exit is not None:
-            if (
-                not self._reader.snapshots.store.database.exists()
-            ):  # its files are still mapped: free them
+            if not self._database.exists():  # its files may still be mapped: free them
                 idle_exit = min(idle_exit, _ORPHAN_SECONDS)
             if now - self._last_connected > idle_exit:
                 self._stop()
 
     def _follow_corpus(self) -> None:
         """Load a new generation before it is asked for. A query that meets a fault reports it."""
-        self._is_damaged = self._caretaker.has_found_damage
+        was_damaged, self._is_damaged = self._is_damaged, self._caretaker.has_found_damage
         if self._is_damaged:
             self._methods.abort_all(_DAMAGED)
+            if not was_damaged:  # what was loaded from the damaged files must not outlast them
+                self._reader.snapshots.close()
+                self._pool.dismiss_workers()
             return
         try:
             snapshot = self._reader.snapshots.latest()
@@ -125,5 +129,5 @@ class Loop:
         except OtherVersion:
             if self._settings.idle_exit is not None:  # the next client starts one that upgrades it
                 self._stop()
-        except Exception:
-            pass
+        except Exception as error:
+            log.debug("Loading the corpus failed", exc_info=error)

@@ -123,6 +123,10 @@ class Pool:
         for worker in self.workers.values():
             worker.outdated, worker.is_warmed_up = True, False
 
+    def dismiss_workers(self) -> None:
+        for worker in list(self.workers.values()):
+            self._remove(worker, _CRASHED)
+
     def read(self, descriptor: int) -> None:
         worker = self.workers[descriptor]
         was_ready = worker.process.pid is not None

@@ -32,14 +32,15 @@ from kazoe_server.service.snapshots import Head, Snapshots
 _OPEN_RESULTS = 8
 _MEMORY_SHARE, _LEAST_MEMORY = 4, 2 << 30
 _WARM_UP = (
-    "related 日本 limit:1",
-    "count 子供 as:word by:month",
-    "ask 何件",
     "usage 発表",
     "numbers [..]歳",
     "synonyms 発表",
     "topic list",
+    "graph 支持率",
     "graph",
+    "ask 何件",
+    "related 日本 limit:1",
+    "count 子供 as:word by:month",
 )
 
 

@@ -7,14 +7,12 @@ generation, and so appear only when it commits.
 
 import fcntl
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from kazoe_query.language import _
-from kazoe_server.store.database import Store, generation_of
+from kazoe_server.store.database import Store
 from kazoe_server.store.files import CorpusError, read_record, storage_faults, write_record
-
-Kind = str
 
 
 class Correction(NamedTuple):
@@ -99,20 +97,3 @@ def locked_log(store: Store) -> Iterator[Log]:
     with storage_faults(store.folder), (store.data / "corrections.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield read_log(store)
-
-
-class Corrections:
-    """Going: use `Snapshot.corrections` and `correct`."""
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-
-    def all(self, kind: Kind) -> dict[str, str]:
-        with closing(self.store.connect()) as db:
-            return read_log(self.store).in_force(generation_of(db)).get(kind, {})
-
-    def put(self, kind: Kind, key: str, value: str) -> None:
-        correct(self.store, kind, key, value)
-
-    def delete(self, kind: Kind, key: str) -> None:
-        correct(self.store, kind, key, None)

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 
 from kazoe_query.layout import DATABASE
 from kazoe_server.store.database import (
@@ -27,6 +28,7 @@ from kazoe_server.store.seal import (
 )
 
 _SECONDS_FOR_SERVERS_TO_NOTICE = 30
+_UNANNOUNCED_SECONDS = 1
 _FOR_WRITING = """
 PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;
 PRAGMA secure_delete = ON; PRAGMA cache_size = -200000
@@ -36,7 +38,7 @@ PRAGMA secure_delete = ON; PRAGMA cache_size = -200000
 @contextmanager
 def write_lock(store: Store, on_wait: Callable[[], None]) -> Iterator[None]:
     with (store.data / "write.lock").open("w") as lock:
-        if not try_lock(lock.fileno()):
+        if not _comes_true(lambda: try_lock(lock.fileno()), _UNANNOUNCED_SECONDS):
             on_wait()
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield
@@ -71,26 +73,33 @@ def _connect_to_write(store: Store) -> Connection:
         time.sleep(0.1)
 
 
-def collect_if_due(store: Store) -> None:
-    """For a reader that has let go of an old generation. It leaves the job to a writer at work."""
+def collect_if_due(store: Store, patience: float = 0.0) -> bool:
+    """Delete removed text that nobody reads any more. False if there is none, read or not.
+
+    It waits `patience` seconds for readers and for a writer. Other garbage is left to the next
+    update, so that a backup seldom meets a folder that changes.
+    """
     with suppress(sqlite3.OperationalError, OSError):  # a read-only or full disk
         with closing(store.connect()) as db:
-            if not _is_due(store, db):
-                return
+            is_sealed = read_seal(store) is not None
+            if format_of(db) != FORMAT or (is_sealed and not _has_removed_text(db, [])):
+                return False
+            if is_sealed and not _comes_true(partial(_can_delete_text, store, db), patience):
+                return True
         with (store.data / "write.lock").open("w") as lock:
-            if try_lock(lock.fileno()):
+            if _comes_true(partial(try_lock, lock.fileno()), patience):
                 with closing(verified_connection(store)) as db:
                     collect(store, db)
+    return True
 
 
 def collect(store: Store, db: Connection) -> None:
     """Under the write lock. It also deletes what a failed update left, and seals the database."""
     try:
         current, is_due = generation_of(db), _is_due(store, db)
-        pinned = _sweep_pins(store, current)
         if is_due:
             break_seal(store)
-            _delete_rows(db, pinned)
+            _delete_rows(db, _sweep_pins(store, current))
         _delete_files(store, db)
         db.execute("PRAGMA busy_timeout = 1000")
         [(is_blocked, _, _)] = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
@@ -103,8 +112,35 @@ def collect(store: Store, db: Connection) -> None:
 def _is_due(store: Store, db: Connection) -> bool:
     if format_of(db) != FORMAT:
         return False
-    past = db.execute("SELECT born FROM generations WHERE died NOT NULL").fetchall()
-    return read_seal(store) is None or not all(_is_pinned(store, born) for (born,) in past)
+    past = _past_generations(db)
+    return read_seal(store) is None or not all(_is_pinned(store, each) for each in past)
+
+
+def _past_generations(db: Connection) -> list[int]:
+    return [born for (born,) in db.execute("SELECT born FROM generations WHERE died NOT NULL")]
+
+
+def _can_delete_text(store: Store, db: Connection) -> bool:
+    pinned = [each for each in _past_generations(db) if _is_pinned(store, each)]
+    return _has_removed_text(db, pinned)
+
+
+def _has_removed_text(db: Connection, pinned: list[int]) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM articles WHERE {_unseen_by(pinned)} LIMIT 1").fetchall())
+
+
+def _unseen_by(pinned: list[int]) -> str:
+    """The SQL condition for rows that are neither the newest generation's nor a pinned one's."""
+    return " AND ".join(["died NOT NULL", *(f"NOT ({live_in(each)})" for each in pinned)])
+
+
+def _comes_true(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.02)
+    return True
 
 
 def _is_pinned(store: Store, generation: int) -> bool:
@@ -127,10 +163,9 @@ def _sweep_pins(store: Store, current: int) -> list[int]:
 
 
 def _delete_rows(db: Connection, pinned: list[int]) -> None:
-    unseen = "".join(f" AND NOT ({live_in(generation)})" for generation in pinned)
     db.execute("BEGIN IMMEDIATE")
     for table in versioned_tables(db):
-        db.execute(f"DELETE FROM {table} WHERE died NOT NULL{unseen}")
+        db.execute(f"DELETE FROM {table} WHERE {_unseen_by(pinned)}")
     db.commit()
 
 

@@ -53,7 +53,6 @@ def manifest_of(db: sqlite3.Connection, generation: int) -> Manifest:
     parts = db.execute(f"SELECT name, last_key, fingerprint FROM parts WHERE {live}").fetchall()
     tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
     owners = {table.partition("_")[0] for (table,) in tables if "_" in table}
-    owners |= {"figures"} if "graphs" in owners else set()
     return Manifest(
         generation=generation,
         last_key=last_key,

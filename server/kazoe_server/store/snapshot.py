@@ -144,7 +144,6 @@ class Snapshot:
 
     def built_at(self, part: str) -> int | None:
         """The generation in which a part last changed; None if it was never built."""
-        part = "figures" if part == "graphs" else part
         sql = f"SELECT born FROM parts WHERE name = ? AND {self.live}"
         return next((born for (born,) in self.db.execute(sql, (part,)).fetchall()), None)
 

@@ -122,7 +122,6 @@ class Update(Snapshot):
 
     def reset(self, part: str) -> None:
         """Forget all that a part has derived, so that every article is new to it."""
-        part = "figures" if part == "graphs" else part
         self._retire("array_files", "name = ?1 OR name GLOB ?1 || '-*'", part)
         for table in self._tables_of(part):
             self._retire(table, "true")
@@ -149,9 +148,8 @@ class Update(Snapshot):
             self.must_commit = True
 
     def _tables_of(self, part: str) -> list[str]:
-        prefixes = (f"{part}_", "graphs_") if part == "figures" else f"{part}_"
         tables = self.db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        return [table for (table,) in tables if table.startswith(prefixes)]
+        return [table for (table,) in tables if table.startswith(f"{part}_")]
 
     def _retire(self, table: str, condition: str, *parameters: str) -> None:
         sql = f"UPDATE {table} SET died = {self.generation} WHERE died IS NULL AND {condition}"

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kazoe.render.text import printable
+from kazoe.server_lock import ServerLock
 from kazoe_query.language import _
 from kazoe_server.indexing.build import upgraded
 from kazoe_server.indexing.runners import Progress
@@ -14,6 +15,8 @@ from kazoe_server.readers.source import without_surrogates
 from kazoe_server.store.database import FORMAT, Store
 from kazoe_server.store.files import Damaged
 from kazoe_server.store.garbage import collect_if_due
+
+_SECONDS_FOR_THE_SERVER = 2
 
 
 def say(message: object) -> None:
@@ -65,6 +68,12 @@ def readable(folder: Path) -> Iterator[Store]:
         yield Store(folder)
         with suppress(Damaged):
             collect_if_due(Store(folder))  # it may have kept a removed article's generation
+
+
+def delete_removed_text(folder: Path) -> None:
+    """After an update. A server lets go of it within a second, unless a cursor reads it."""
+    if ServerLock.of(folder).record():
+        collect_if_due(Store(folder), _SECONDS_FOR_THE_SERVER)
 
 
 def unicode_text(argument: str) -> str:

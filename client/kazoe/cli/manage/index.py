@@ -9,7 +9,13 @@ from itertools import chain
 from typing import get_args
 
 from kazoe.cli import ANSWERED, FAILED
-from kazoe.cli.manage.console import progress_bars, say, say_waiting, unicode_text
+from kazoe.cli.manage.console import (
+    delete_removed_text,
+    progress_bars,
+    say,
+    say_waiting,
+    unicode_text,
+)
 from kazoe.location import corpus_to_write
 from kazoe.render.text import printable
 from kazoe_query.language import _, ngettext
@@ -85,6 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
         ):
             counts = _admit(update, reading, chain([first], batches), arguments)
             build(update, jobs, only_search=arguments.only == "search")
+    delete_removed_text(folder)
     _print(_summary(counts, reading))
     if update.generation == 1 and not arguments.corpus:
         say(_("The corpus is in {folder}. Open it with: kazoe").format(folder=folder))

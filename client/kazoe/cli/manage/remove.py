@@ -6,7 +6,14 @@ from contextlib import closing
 from pathlib import Path
 
 from kazoe.cli import ANSWERED, FAILED
-from kazoe.cli.manage.console import progress_bars, readable, say, say_waiting, unicode_text
+from kazoe.cli.manage.console import (
+    delete_removed_text,
+    progress_bars,
+    readable,
+    say,
+    say_waiting,
+    unicode_text,
+)
 from kazoe.location import corpus_to_write, require_corpus
 from kazoe.render.text import printable
 from kazoe_query.errors import KazoeError, QueryError
@@ -65,6 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
             return FAILED
         if keys:
             _remove(snapshot, keys)
+            delete_removed_text(folder)
     print(_("{count:,} removed.").format(count=len(keys)))
     return ANSWERED
 
