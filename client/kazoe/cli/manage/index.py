@@ -50,7 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FIELD=NAME",
         help=mapping.format(fields=", ".join(_MAPPED)),
     )
-    option("--element", metavar="NAME", help=_("the XML element of an article (default: detected)"))
+    option(
+        "--element",
+        metavar="NAME",
+        help=_("the XML element of an article, or of a web page's text"),
+    )
     option("--encoding", type=_encoding, help=_("of the files (default: detected)"))
     option("--date-order", choices=get_args(Order), help=_("how to read 01/02/2024 and 06/01/16"))
     option(
