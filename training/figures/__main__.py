@@ -8,10 +8,11 @@ from pathlib import Path
 
 import torch
 from training.figures import comparison, evaluation, sheets
-from training.figures.corpora import SAMPLES, read_corpus, whole_text
+from training.figures.corpora import HERE, SAMPLES, read_corpus, whole_text
 from training.figures.fitting import fit_reader
 from training.figures.labels import is_blind, read_labels
 from training.figures.matching import fit_matcher
+from training.figures.scoring import score_blind_test
 from training.figures.vectors import fit_vocabulary
 
 from kazoe_server.figures.reading.model import ReadingModel
@@ -40,12 +41,14 @@ def train(arguments: argparse.Namespace) -> None:
 
 
 def measure(arguments: argparse.Namespace) -> None:
-    """Print the labellers' agreement, and each stage's accuracy on the blind articles."""
+    """Print the labellers' agreement, and the accuracy of stages and graphs on blind text."""
     blind = [one for one in read_labels(arguments.corpora) if is_blind(one.article)]
     model = ReadingModel(WEIGHTS)
     print("two labellers:", evaluation.labellers_agreement(arguments.corpora))
     print("the reader:   ", evaluation.reader_accuracy(blind, model))
     print("the SVM alone:", evaluation.svm_accuracy(blind, model))
+    for test in sorted(HERE.glob("blind/*.json")):
+        print(f"graphs of {test.stem}:", score_blind_test(test, arguments.corpora))
 
 
 def compare(arguments: argparse.Namespace) -> None:

@@ -6,11 +6,18 @@ Optional points count neither way. A name without required points should give no
 
 import json
 import math
+import tempfile
 from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 from statistics import mean
 from typing import Any
+
+from training.figures.corpora import read_corpus
+
+import kazoe
+from kazoe.server_lock import ServerLock
+from kazoe_server.indexing.build import index_articles
 
 Row = dict[str, Any]
 
@@ -30,6 +37,21 @@ def score_graphs(test: Path, query: Callable[[str], Iterable[Row]]) -> dict[str,
         else:
             measures["silent"].append(not rows)
     return {name: round(mean(values), 3) for name, values in measures.items() if values}
+
+
+def score_blind_test(test: Path, corpora: Path) -> dict[str, float]:
+    """Index the test's articles into a scratch corpus, and ask a real server."""
+    header = json.loads(test.read_text(encoding="utf-8"))
+    articles = read_corpus(corpora, header["corpus"][0].removesuffix(".jsonl.gz")).values()
+    with tempfile.TemporaryDirectory() as folder:
+        index_articles(
+            Path(folder), (one for one in articles if one.date >= header.get("since", ""))
+        )
+        try:
+            with kazoe.connect(folder) as corpus:
+                return score_graphs(test, corpus.query)
+        finally:
+            ServerLock.of(Path(folder)).stop()
 
 
 def _take_matching(rows: list[Row], points: list[Row]) -> int:

@@ -9,9 +9,7 @@ from typing import Literal, NamedTuple
 from kazoe_query.language import _, translatable
 from kazoe_query.numerals import KANJI_DIGITS, read_number
 from kazoe_query.time import written
-from kazoe_query.time.japan import ERAS as ERAS
-from kazoe_query.time.japan import JST
-from kazoe_query.time.japan import era_year as era_year
+from kazoe_query.time.japan import JST, era_year
 from kazoe_query.time.period import Period, days, months
 from kazoe_query.time.written import ERA_SPELLINGS, MONTH_NAMES
 
