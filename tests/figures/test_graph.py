@@ -188,6 +188,20 @@ def test_a_rejection_is_for_one_graph_and_outlasts_an_edit(folder, news):
     assert point["value"] in values(news, "graph ガソリン価格")
 
 
+def test_another_company_s_or_place_s_figure_is_never_the_answer(make_corpus):
+    articles = [
+        ("トヨタに迫るホンダ", "ホンダの昨年度の営業利益は6300億円だった。"),
+        ("大阪は改善、沖縄は悪化", "沖縄県の先月の完全失業率は5.1%だった。"),
+        ("日本の株価に影響も", "アメリカの先月の失業率は6.3%だった。"),
+    ]
+    dated = [{"date": "2021-06-20", "title": title, "body": body} for title, body in articles]
+    with kazoe.connect(make_corpus(dated)) as corpus:
+        assert values(corpus, "graph ホンダの営業利益") == [6300e8]
+        for name in ("トヨタの営業利益", "大阪の失業率", "日本の失業率"):
+            assert not {6300e8, 6.3} & set(values(corpus, f"graph {name} confidence:all")), name
+        assert values(corpus, "graph 大阪の失業率") == []
+
+
 def test_the_list_agrees_with_the_graphs(demo):
     rows = list(demo.query("graph"))
     assert len(rows) <= 20 and len(list(demo.query("graph limit:all"))) >= len(rows)

@@ -8,10 +8,10 @@ import pytest
 
 from kazoe_query.time.period import Period, days, months
 from kazoe_server.figures.graphs.drawing import draw
-from kazoe_server.figures.graphs.matching import Match, Matches, matcher
+from kazoe_server.figures.graphs.matching import Match, matcher
 from kazoe_server.figures.graphs.question import parse_question
-from kazoe_server.figures.graphs.rejections import Rejection, without_rejected
-from kazoe_server.figures.graphs.selection import chosen_lines
+from kazoe_server.figures.graphs.rejections import Rejection
+from kazoe_server.figures.graphs.selection import Selection, chosen_lines, within
 from kazoe_server.figures.record import Figure
 from kazoe_server.figures.table import Table, columns_of
 from kazoe_server.text.morphology import morphology
@@ -45,19 +45,9 @@ def figure(key, value, period, **parts):
     return record._replace(**parts)
 
 
-class GivenScores:
-    """Takes the place of the learned score, which these tests are not about."""
-
-    def __init__(self, figures):
-        self.lexicon = matcher().lexicon
-        self.given = [one if isinstance(one, Match) else Match(one, 0.9) for one in figures]
-
-    def matches(self, question, tables):
-        return Matches(self.given, [])
-
-
-def drawing(figures, name="来場者数"):
-    return draw(name, parse_question(name, morphology()), [], GivenScores(figures), 0.5)
+def drawing(figures, name="来場者数", rejections=()):
+    matches = [one if isinstance(one, Match) else Match(one, 0.9) for one in figures]
+    return draw(parse_question(name, morphology()), matches, matcher().lexicon, 0.5, rejections)
 
 
 def lines(figures, name="来場者数"):
@@ -100,7 +90,7 @@ def test_what_the_name_says_is_not_said_again():
 
 def test_bases_never_share_a_line():
     figures = [figure(1, 500, MAY, basis=("total",)), figure(1, 480, MAY, basis=("new",), at=200)]
-    assert lines(figures, "感染者数") == {"感染者数": [500], "感染者数 新規": [480]}
+    assert lines(figures, "感染者数") == {"感染者数 累計": [500], "感染者数 新規": [480]}
 
 
 def test_months_years_and_the_year_so_far_are_apart():
@@ -154,7 +144,9 @@ def test_parts_of_a_whole_are_not_main_lines():
 
 def test_a_breakdown_asks_for_the_parts():
     figures = [figure(1, 500, MAY), figure(1, 60, MAY, place="中国", at=200)]
-    assert lines(figures, "国別の来場者数") == {"中国": [60]}
+    figures += [figure(1, 70, MAY, place="日本", at=300), figure(1, 9, MAY, place="京都府", at=400)]
+    assert lines(figures, "国別の来場者数") == {"中国": [60], "日本": [70]}
+    assert lines(figures, "都道府県別の来場者数") == {"京都府": [9]}
 
 
 def test_a_rejection_follows_its_fact():
@@ -164,10 +156,61 @@ def test_a_rejection_follows_its_fact():
     moved = [one._replace(span=(one.span[0] + 7, one.span[1] + 7), key=9) for one in before]
     renamed = [one._replace(article="corrected") for one in moved]
     for figures in (moved, renamed):
-        left = without_rejected(drawing(figures).points, [rejection])
+        left = drawing(figures, rejections=[rejection]).points
         assert [point.series for point in left] == ["青森"]
-    another = drawing([figure(2, 35, JUNE, place="秋田")]).points
-    assert without_rejected(another, [rejection]) == another
+    for another in (figure(2, 35, JUNE, place="秋田"), figure(1, 35, JULY, place="岩手")):
+        assert len(drawing([another], rejections=[rejection]).points) == 1
+
+
+def test_a_rejection_uncovers_the_rival():
+    rivals = [Match(figure(1, 71, MAY), 0.6), Match(figure(1, 35, MAY, at=200), 0.9)]
+    [point] = drawing(rivals).points
+    [other] = drawing(rivals, rejections=[Rejection.of(point, "来場者数")]).points
+    assert other.value == 71
+
+
+def test_a_filter_gives_the_value_of_the_report_that_is_left():
+    points = drawing([figure(1, 52000, MAY), figure(2, 52317, MAY)]).points
+    [point] = within(points, Selection(passes=lambda keys: keys == 1))
+    assert (point.value, point.figure.article) == (52000, "a1")
+
+
+def test_two_exchange_rates_are_two_units():
+    rates = [figure(1, 110.5, MAY, unit="円/ドル"), figure(2, 109.1, JUNE, unit="円/ドル")]
+    found = drawing(
+        [*rates, figure(3, 108, JULY, unit="円"), figure(4, 124, JULY, unit="円/ユーロ")]
+    )
+    assert [point.value for point in found.points] == [110.5, 109.1, 108]
+
+
+def test_names_that_only_look_alike_stay_apart():
+    places = ["大阪府", "大阪市", "インド", "インドネシア"]
+    assert set(
+        lines([figure(1, 7, MAY, place=one, at=100 * len(one) + ord(one[-1])) for one in places])
+    ) == set(places)
+    owners = [
+        figure(at, 12, MAY, owner=one, place="東京")
+        for at, one in enumerate(["東京電力", "東京ガス"])
+    ]
+    assert set(lines(owners)) == {"東京電力 東京", "東京ガス 東京"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "breakdown"),
+    [
+        ("国別の失業率", "失業率", "国"),
+        ("新型コロナ都道府県別の感染者数", "新型コロナ感染者数", "都道府県"),
+        ("業種ごとの求人倍率の推移", "求人倍率", "業種"),
+        ("各党の支持率", "支持率", "党"),
+        ("月別の来場者数", "来場者数", ""),
+        ("大分県別府市の人口", "大分県別府市の人口", ""),
+        ("登別の観光客数", "登別の観光客数", ""),
+        ("ごみの分別率", "ごみの分別率", ""),
+    ],
+)
+def test_breakdowns_are_read_from_a_name(name, text, breakdown):
+    question = parse_question(name, morphology())
+    assert (question.text, question.breakdown) == (text, breakdown)
 
 
 def random_figures(chooser):

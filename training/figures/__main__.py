@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ import torch
 from training.figures import comparison, evaluation, sheets
 from training.figures.corpora import HERE, SAMPLES, read_corpus, whole_text
 from training.figures.fitting import fit_reader
-from training.figures.labels import is_blind, read_labels
+from training.figures.labels import Labelled, is_blind, read_labels
 from training.figures.matching import fit_matcher
 from training.figures.scoring import score_blind_test
 from training.figures.vectors import fit_vocabulary
@@ -27,17 +28,25 @@ _SHEET_ARTICLES = 60
 def train(arguments: argparse.Namespace) -> None:
     """Fit everything, and write the weights that ship."""
     articles = [one for one in read_labels(arguments.corpora) if not is_blind(one.article)]
-    fit_vocabulary(_unlabelled_texts(arguments.corpora)).save(WEIGHTS)
-    vocabulary = Vocabulary.load(WEIGHTS)
+    with tempfile.TemporaryDirectory() as folder:
+        _fit(articles, arguments.corpora, Path(folder))
+        # Only at the end, since the files are of no use apart.
+        for path in Path(folder).iterdir():
+            shutil.copyfile(path, WEIGHTS / path.name)
+
+
+def _fit(articles: list[Labelled], corpora: Path, folder: Path) -> None:
+    fit_vocabulary(_unlabelled_texts(corpora)).save(folder)
+    vocabulary = Vocabulary.load(folder)
     with tempfile.TemporaryDirectory() as draft:
-        fit_reader(articles, vocabulary, Path(draft), WEIGHTS)
+        fit_reader(articles, vocabulary, Path(draft), folder)
         model = ReadingModel(Path(draft))
     figures = [
         figure
         for key, one in enumerate(articles)
         for figure in read_figures(key, one.article, morphology(), model)
     ]
-    fit_matcher(articles, figures, vocabulary, WEIGHTS)
+    fit_matcher(articles, figures, vocabulary, folder)
 
 
 def measure(arguments: argparse.Namespace) -> None:

@@ -10,7 +10,7 @@ from training.figures.corpora import HERE, whole_text
 from training.figures.labels import Label, Labelled
 
 from kazoe_query.fold import fold
-from kazoe_server.figures.graphs.lexicon import TRAITS, Lexicon
+from kazoe_server.figures.graphs.lexicon import IMPLIED, YEAR_LONG, Lexicon
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.reading.quantities import find_quantities
 from kazoe_server.figures.record import PARTS
@@ -60,7 +60,7 @@ def labelled_namings(labelled: Labelled) -> Iterator[Naming]:
         level = next(label for label in labelled.labels if label.statistic is statistic)
         parts = [_terms(" ".join(statistic.parts[part])) for part in PARTS]
         traits = {unit_class(_unit(labelled, level)), *statistic.basis}
-        if level.period and level.period.length >= 300:
+        if level.period and level.period.length >= YEAR_LONG:
             traits.add("year long")
         for name in statistic.names:
             yield Naming(labelled.article.id, _typed(name), parts, traits)
@@ -86,7 +86,7 @@ def count_lexicon(namings: Iterable[Naming]) -> Lexicon:
                 term, origin, [*(usual_name(term) in part for part in forms), term == terms[-1]]
             )
             for key in (term, f"…{term[-1]}"):
-                implied.add(key, origin, [trait in traits for trait in TRAITS])
+                implied.add(key, origin, [trait in traits for trait in IMPLIED])
         for term in set().union(*parts):
             is_typed = usual_name(term) in map(usual_name, terms)
             written.add(term, origin, [is_typed, not is_typed and term in parts[0]])

@@ -8,9 +8,9 @@ unit, and a name that fits one figure exactly does not mean its looser siblings.
 import torch
 from torch import Tensor, nn
 
-from kazoe_server.figures.graphs.evidence import Evidence
+from kazoe_server.figures.graphs.evidence import OWNED, Evidence
+from kazoe_server.figures.vocabulary import DIMENSIONS
 
-_VECTOR = 64
 _MEANING = 6
 _LIKENESS = 3
 _WIDTH = 48
@@ -24,10 +24,10 @@ class Scorer(nn.Module):
     def __init__(self, sample: Evidence) -> None:
         super().__init__()
         typed, written = (
-            one.shape[1] - _VECTOR + _MEANING for one in (sample.typed, sample.written)
+            one.shape[1] - DIMENSIONS + _MEANING for one in (sample.typed, sample.written)
         )
         parts = sample.parts.shape[2]
-        self.meaning = nn.Sequential(nn.Dropout(0.3), nn.Linear(_VECTOR, _MEANING))
+        self.meaning = nn.Sequential(nn.Dropout(0.3), nn.Linear(DIMENSIONS, _MEANING))
         self.likeness = nn.Sequential(
             nn.Linear(sample.likeness.shape[2] + 3, 16), nn.ReLU(), nn.Linear(16, _LIKENESS)
         )
@@ -45,8 +45,8 @@ class Scorer(nn.Module):
             evidence.terms,
             evidence.parts,
         )
-        cosine = written[:, :_VECTOR] @ typed[:, :_VECTOR].T
-        rarities = torch.broadcast_tensors(written[:, None, _VECTOR], typed[None, :, _VECTOR])
+        cosine = written[:, :DIMENSIONS] @ typed[:, :DIMENSIONS].T
+        rarities = torch.broadcast_tensors(written[:, None, DIMENSIONS], typed[None, :, DIMENSIONS])
         pairs = torch.cat([evidence.likeness, torch.stack([cosine, *rarities], -1)], -1)
         likeness = torch.maximum(
             torch.sigmoid(self.likeness(pairs) - 2), evidence.likeness[..., :1]
@@ -62,7 +62,7 @@ class Scorer(nn.Module):
         ]
         asked = self._described(typed)[None].expand(terms.shape[0], -1, -1)
         by_typed = torch.relu(self.typed(torch.cat([asked, *support, evidence.fit], -1)))
-        is_owner = evidence.fit[..., -1].amax(1)[:, None, None] * parts[..., 1:2]
+        is_owner = evidence.fit[..., OWNED].amax(1)[:, None, None] * parts[..., 1:2]
         by_written = torch.cat(
             [self._described(written)[terms], likeness.amax(1)[terms], parts, is_owner], -1
         )
@@ -74,7 +74,7 @@ class Scorer(nn.Module):
         return first, first + self.second_round(torch.cat([figure, context], -1))[:, 0]
 
     def _described(self, terms: Tensor) -> Tensor:
-        return torch.cat([self.meaning(terms[:, :_VECTOR]), terms[:, _VECTOR:]], -1)
+        return torch.cat([self.meaning(terms[:, :DIMENSIONS]), terms[:, DIMENSIONS:]], -1)
 
 
 def _among_others(figure: Tensor, share: Tensor, evidence: Evidence) -> Tensor:
@@ -90,7 +90,8 @@ def _among_others(figure: Tensor, share: Tensor, evidence: Evidence) -> Tensor:
     spread = total(units, weight * (evidence.sizes - usual_size).abs()) / in_unit
     # Figures that are worded like the likely ones may be right without the typed words.
     worded = (
-        evidence.parts[..., :-1].sum(-1).clamp(max=1) * evidence.written[:, _VECTOR][evidence.terms]
+        evidence.parts[..., :-1].sum(-1).clamp(max=1)
+        * evidence.written[:, DIMENSIONS][evidence.terms]
     )
     votes = (worded * weight[:, None] / weight.sum()).flatten()
     usual_terms = torch.zeros_like(evidence.written[:, 0]).scatter_add(

@@ -1,4 +1,4 @@
-"""Fits the matcher on figures that were read by readers that never saw their labels."""
+"""Fits the matcher on figures as a half-trained reader gives them, mistakes and all."""
 
 import json
 import logging
@@ -20,10 +20,11 @@ from training.figures.lexicon import count_lexicon, labelled_namings, written_na
 from training.figures.matcher import Committee, Scorer
 
 from kazoe_server.figures.graphs.candidates import SearchableTable, find_candidates
-from kazoe_server.figures.graphs.evidence import Evidence, among, gather_evidence, has_named_things
+from kazoe_server.figures.graphs.evidence import Evidence, among, gather_evidence
 from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.matching import NETWORK
 from kazoe_server.figures.graphs.question import parse_question
+from kazoe_server.figures.graphs.requirements import meets_requirements
 from kazoe_server.figures.record import Figure
 from kazoe_server.figures.table import columns_of
 from kazoe_server.figures.vocabulary import Vocabulary
@@ -32,14 +33,14 @@ from kazoe_server.text.morphology import morphology
 
 JUDGEMENTS = HERE / "judgements.jsonl"
 _SCORERS = 3
-_EPOCHS = 5
-_OWN_NAMES = 2400
+_EPOCHS = 6
+_OWN_NAMES = 1800
 _LEXICON_FOLDS = 6
 _MOST_CANDIDATES = 80
 _NAMES_A_STEP = 6
 _ABSENT_SHARE = 0.2
 _OPTIONAL_WEIGHT = 0.3
-_UNJUDGED_WEIGHT = 0.3
+_UNJUDGED_WEIGHT = 0.5
 
 
 class Judgement(NamedTuple):
@@ -152,8 +153,9 @@ def _lesson(
         priorities = taught[:, 1] + np.random.default_rng(0).random(len(taught)) * 0.9
         chosen = np.sort(np.argsort(-priorities)[:_MOST_CANDIDATES])
         rows, (answers, weights) = found.rows[chosen], taught[chosen].T.astype(np.float32)
-        evidence = gather_evidence(question, [found._replace(rows=rows)], lexicon, vocabulary)
-        possible = has_named_things(question, evidence)
+        chosen_ones = found._replace(rows=rows)
+        evidence = gather_evidence(question, [chosen_ones], lexicon, vocabulary)
+        possible = meets_requirements(question, [chosen_ones], evidence)
         if not weights[possible].any():
             continue
         evidence = among(evidence, possible)

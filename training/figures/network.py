@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from kazoe_server.figures.reading.inputs import FIGURE_RELATIONS, TRAITS
 from kazoe_server.figures.reading.structure import COUNTS
 from kazoe_server.figures.record import BASES, KINDS, PARTS
+from kazoe_server.figures.vocabulary import STEPS
 
 _EMBEDDING = 112
 _HIDDEN = 96
@@ -102,7 +103,7 @@ class Reader(nn.Module):
     def __init__(self, vectors: Tensor) -> None:
         super().__init__()
         sizes = [_OWN_EMBEDDINGS, *list(TRAITS.values())[1:]]
-        self.register_buffer("vectors", (vectors * 127).round().to(torch.int8))
+        self.register_buffer("vectors", (vectors * STEPS).round().to(torch.int8))
         self.register_buffer("offsets", torch.tensor([0, *sizes[:-1]]).cumsum(0))
         self.from_vector = nn.Linear(vectors.shape[1], _EMBEDDING)
         self.traits = nn.Embedding(sum(sizes), _EMBEDDING)

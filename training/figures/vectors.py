@@ -7,18 +7,17 @@ from gensim.models import Word2Vec
 
 from kazoe_query.fold import fold
 from kazoe_server.figures.terms import words_of
-from kazoe_server.figures.vocabulary import Vocabulary
+from kazoe_server.figures.vocabulary import DIMENSIONS, Vocabulary
 from kazoe_server.text.morphology import morphology
 
 _WORDS = 40_000
-_DIMENSIONS = 64
 
 
 def fit_vocabulary(texts: Iterable[str]) -> Vocabulary:
     documents = [[word.term for word in words_of(fold(text), morphology())] for text in texts]
     model = Word2Vec(
         documents,
-        vector_size=_DIMENSIONS,
+        vector_size=DIMENSIONS,
         sg=1,
         window=5,
         sample=1e-4,
@@ -29,5 +28,5 @@ def fit_vocabulary(texts: Iterable[str]) -> Vocabulary:
     )
     vectors = model.wv.vectors - model.wv.vectors.mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    unknown = np.zeros((1, _DIMENSIONS), np.float32)
+    unknown = np.zeros((1, DIMENSIONS), np.float32)
     return Vocabulary(["", *model.wv.index_to_key], np.vstack([unknown, vectors]))

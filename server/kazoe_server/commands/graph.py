@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -21,6 +22,7 @@ from kazoe_server.figures.graphs.lookup import Graph, find_graph, require_figure
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.rejections import point_id
 from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection
+from kazoe_server.figures.record import text_at
 from kazoe_server.figures.units import USUAL, base_unit
 from kazoe_server.search.filters import passes
 from kazoe_server.store.arrays import Array
@@ -28,6 +30,7 @@ from kazoe_server.store.article import Article
 from kazoe_server.store.snapshot import Snapshot
 
 COMMA = re.compile("[,，、､]")
+_ARTICLES_AT_HAND = 16
 _STATISTICS = 20
 _MOST_NAMES = 12
 _LONGEST_NAME = 100
@@ -88,7 +91,7 @@ def new_figure_rows(snapshot: Snapshot, keys: Array) -> Iterator[Row]:
 def point_row(graph_name: str, point: Point, article: Article, meant: str = "") -> Row:
     """`article` is that of the point's figure, and `meant` the name that an alias stands for."""
     figure = point.figure
-    sentence = f"{article.title}\n{article.body}"[slice(*figure.sentence)]
+    sentence = text_at(article, *figure.sentence)
     start, end = figure.span
     indent = len(sentence) - len(sentence.lstrip())
     return {
@@ -165,9 +168,10 @@ def _rows(
         points.sort(key=lambda pair: pair[1].value, reverse=options.sort == "largest")
     else:
         points.sort(key=lambda pair: pair[1].period)
+    article_of = lru_cache(maxsize=_ARTICLES_AT_HAND)(lambda key: snapshot.articles([key])[0])
     for found, point in points:
-        [article] = snapshot.articles([point.figure.key])
-        row = point_row(found.name, point, article, found.meant)
+        article = article_of(point.figure.key)
+        row = point_row(found.name, point, article, found.question.name)
         if len(graphs) > 1 and not point.series.startswith(found.name):
             row["series"] = f"{found.name} {point.series}"
         yield row, article

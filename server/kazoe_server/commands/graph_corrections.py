@@ -15,7 +15,7 @@ from kazoe_server.figures.graphs.lookup import find_graph
 from kazoe_server.figures.graphs.matching import FAINTEST
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.rejections import Rejection, point_id
-from kazoe_server.figures.graphs.selection import Selection
+from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection
 from kazoe_server.store.corrections import correct
 from kazoe_server.store.snapshot import Snapshot
 
@@ -24,10 +24,12 @@ def reject(query: Query, context: Context) -> Result:
     snapshot, wanted = context.snapshot, fold(query.argument)
     name = wanted.partition("@")[2].replace("_", " ")
     point = _point(snapshot, name, wanted)
-    if point is None:
+    rejection = (
+        Rejection.of(point, name).encode() if point else snapshot.corrections("reject").get(wanted)
+    )
+    if rejection is None:
         message = _("There is no point {point}. Its id is the `point` of a row of `graph NAME`.")
         raise QueryError(message.format(point=wanted), query.argument_span)
-    rejection = Rejection.of(point, name).encode()
     correct(snapshot.store, "reject", wanted, rejection)
     note = _("Rejected. To undo: graph restore {point}").format(point=wanted)
     return Result("corrections", [_row("reject", wanted, rejection)], [note])
@@ -45,11 +47,11 @@ def alias(query: Query, context: Context) -> Result:
         message = _("Write one alias and one name, as in: graph alias 支持 = 内閣支持率")
         raise QueryError(message, query.argument_span)
     found = find_graph(snapshot, sides[1])
-    correct(snapshot.store, "alias", fold(sides[0]), found.meant)
+    correct(snapshot.store, "alias", fold(sides[0]), found.question.name)
     notes = (
         [] if found.points else list(graph_notes(snapshot, found, query._replace(command="graph")))
     )
-    return Result("corrections", [_row("alias", fold(sides[0]), found.meant)], notes)
+    return Result("corrections", [_row("alias", fold(sides[0]), found.question.name)], notes)
 
 
 def unalias(query: Query, context: Context) -> Result:
@@ -66,7 +68,9 @@ def corrections(query: Query, context: Context) -> Result:
 def _point(snapshot: Snapshot, name: str, wanted: str) -> Point | None:
     """The id may be that of any report of the point, since a filter can bring another forward."""
     for least in (CERTAIN, FAINTEST):
-        for point in find_graph(snapshot, name, Selection(confidence=least)).drawing.points:
+        for point in find_graph(
+            snapshot, name, Selection(series=(EVERY_LINE,), confidence=least)
+        ).points:
             if any(
                 point_id(point._replace(figures=[one]), name) == wanted for one in point.figures
             ):

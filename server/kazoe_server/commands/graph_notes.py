@@ -16,34 +16,30 @@ _JOINT = re.compile(r"\s+|と|および|及び")
 
 
 def graph_notes(snapshot: Snapshot, graph: Graph, query: Query) -> Iterator[str]:
-    name, drawing = graph.name, graph.drawing
+    name = graph.name
     if names := _joined_names(snapshot, graph):
         note = _("That is read as one name. For a line each, write: {query}")
         yield note.format(query=f"{query.command} {', '.join(names)}")
-    elif not drawing.points:
+    elif not graph.exists:
         yield _no_match(snapshot, graph)
     elif not graph.points and not graph.other_lines:
         yield _("{name} has points, but the options or your rejections leave none.").format(
             name=name
         )
-    if graph.points and drawing.unmet:
+    if graph.points and graph.unmet:
         note = _(
             "The figures of {name} do not mention {words}. Check that they are what you meant."
         )
-        yield note.format(name=name, words=", ".join(drawing.unmet))
+        yield note.format(name=name, words=", ".join(graph.unmet))
     if graph.other_lines:
         note = _("Other lines of {name}: {lines}. Choose with series:NAME, or series:all.")
         yield note.format(name=name, lines=_commonest(point.series for point in graph.other_lines))
-    if drawing.other_units:
-        units = _commonest(
-            figure.unit or _("no unit") for figure, _confidence in drawing.other_units
-        )
+    if graph.other_units:
+        units = _commonest(figure.unit or _("no unit") for figure, _confidence in graph.other_units)
         yield _("Left out of {name}: figures in other units ({units}).").format(
             name=name, units=units
         )
-    if doubtful := {
-        one.figure.value for one in drawing.uncertain if one.confidence >= _WORTH_A_LOOK
-    }:
+    if doubtful := {one.figure.value for one in graph.uncertain if one.confidence >= _WORTH_A_LOOK}:
         note = ngettext(
             "Left out of {name}: {count} uncertain figure. To see it, add confidence:{least}",
             "Left out of {name}: {count} uncertain figures. To see them, add confidence:{least}",

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from kazoe_query.time.period import Period
+from kazoe_server.store.article import Article
 
 PARTS = ("measure", "owner", "place", "group")
 """The parts of a figure's name. The network points at the words of each."""
@@ -52,3 +53,11 @@ class Figure(NamedTuple):
     def confidence(self) -> float:
         """The probability that it is a level, and of that period."""
         return self.level_probability * self.period_probability
+
+
+def text_at(article: Article, start: int, end: int) -> str:
+    """The text between two of a figure's offsets, which never reach across the title's end."""
+    body_start = len(article.title) + 1
+    if start < body_start:
+        return article.title[start:end]
+    return article.body[start - body_start : end - body_start]

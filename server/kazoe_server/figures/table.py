@@ -78,6 +78,12 @@ class Table:
     def texts(self) -> list[str]:
         return unpack_strings(self.columns["text_bytes"], self.columns["text_ends"])
 
+    @cached_property
+    def confidences(self) -> Array:
+        """Each figure's `confidence`."""
+        confidences: Array = self.columns["probabilities"].prod(axis=1)
+        return confidences
+
     def text_column(self, field: str) -> Array:
         """Numbers into `texts`."""
         return self.columns["texts"][:, _TEXTS.index(field)]

@@ -2,6 +2,8 @@
 
 import re
 
+from kazoe_query.scripts import KANJI
+
 _SPELLINGS = {
     "%": "パーセント",
     "人": "名",
@@ -54,7 +56,7 @@ _KNOWN = "|".join(
 )
 UNIT = re.compile(
     f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])"
-    "|[ァ-ヶ][ァ-ヶー]*|[a-z]{1,4}(?![a-z])|[一-龥])|"
+    f"|[ァ-ヶ][ァ-ヶー]*|[a-z]{{1,4}}(?![a-z])|[{KANJI}])|"
 )
 
 
@@ -64,6 +66,12 @@ def base_unit(unit: str) -> tuple[str, int]:
         if unit in scale:
             return next(iter(scale)), scale[unit]
     return unit.partition("/")[0], 1  # a wire quotes 円/ドル as plain 円
+
+
+def converts(unit: str, into: str) -> bool:
+    """True for m and cm, and for 円 and 円/ドル, but not for 円/ユーロ and 円/ドル."""
+    are_two_rates = "/" in unit and "/" in into and unit != into
+    return base_unit(unit)[0] == base_unit(into)[0] and not are_two_rates
 
 
 UNIT_CLASSES = (*"% 倍 円 ドル 人 度 件 台 歳 mm g 秒".split(), "", "currency", "rate", "other")

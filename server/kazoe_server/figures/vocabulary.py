@@ -10,8 +10,9 @@ from kazoe_server.store.arrays import Array
 WEIGHTS = Path(__file__).with_name("weights")
 """The folder of all that was learned. `python -m training.figures` writes it."""
 
+DIMENSIONS = 64
 _FILE = "vocabulary.npz"
-_STEPS = 127  # a vector's components are stored as bytes
+STEPS = 127  # a vector's components are stored as bytes
 
 
 class Vocabulary:
@@ -25,13 +26,13 @@ class Vocabulary:
         return self.numbers.get(term, 0)
 
     def save(self, folder: Path) -> None:
-        vectors = np.round(self.vectors * _STEPS).astype(np.int8)
+        vectors = np.round(self.vectors * STEPS).astype(np.int8)
         np.savez_compressed(folder / _FILE, terms=pack(list(self.numbers)), vectors=vectors)
 
     @staticmethod
     def load(folder: Path) -> "Vocabulary":
         with np.load(folder / _FILE) as arrays:
-            vectors = arrays["vectors"].astype(np.float32) / _STEPS
+            vectors = arrays["vectors"].astype(np.float32) / STEPS
             return Vocabulary(unpack(arrays["terms"]), vectors)
 
 

@@ -104,6 +104,10 @@ def is_abroad(place: str) -> bool:
     return place in _ABROAD and place != JAPAN
 
 
+def is_country(place: str) -> bool:
+    return place in _SECTIONS["countries"]
+
+
 def is_prefecture(place: str) -> bool:
     return place in _SECTIONS["prefectures"]
 

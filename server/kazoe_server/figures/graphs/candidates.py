@@ -44,6 +44,11 @@ class Candidates(NamedTuple):
     likeness: Array
     """By typed term, each of `LIKENESSES`, and the table's term."""
 
+    def distinct(self, field: str) -> tuple[list[str], Array]:
+        """The different texts of a column, and which of them each candidate has."""
+        texts, which = np.unique(self.table.text_column(field)[self.rows], return_inverse=True)
+        return [self.table.texts[text] for text in texts.tolist()], which
+
 
 def find_candidates(
     question: Question, tables: list[SearchableTable], lexicon: Lexicon
@@ -67,20 +72,20 @@ def find_candidates(
 
 
 def _likeness(typed: str, table: SearchableTable, lexicon: Lexicon) -> Array:
-    likeness = np.zeros((len(LIKENESSES), len(table.terms)), np.float32)
-    likeness[0, table.numbers.get(typed, []) + table.numbers.get(usual_name(typed), [])] = 1
+    same, instead, typed_instead = np.zeros((3, len(table.terms)))
+    same[table.numbers.get(typed, []) + table.numbers.get(usual_name(typed), [])] = 1
+    for written, shares in lexicon.wordings.get(typed, {}).items():
+        numbers = table.numbers.get(written, [])
+        instead[numbers], typed_instead[numbers] = shares
     spellings, characters = table.spellings, set(map(ord, typed[:_SPELLED]))
     shared = sum((spellings == character).any(axis=0).astype(np.int8) for character in characters)
-    likeness[1] = shared / len(characters)
-    likeness[2] = shared / np.maximum(np.count_nonzero(spellings, axis=0), 1)
     if not has_kanji(typed):  # a kanji has a meaning, and a letter has none
         for at, character in enumerate(typed[:3]):
-            likeness[1:3] *= spellings[at] == ord(character)
+            shared *= spellings[at] == ord(character)
     is_negated = np.isin(spellings[0], list(map(ord, NEGATIVE_PREFIXES)))
-    likeness[1:3] *= is_negated == typed.startswith(NEGATIVE_PREFIXES)
-    for written, shares in lexicon.wordings.get(typed, {}).items():
-        likeness[3:, table.numbers.get(written, [])] = np.array(shares)[:, None]
-    return likeness
+    shared *= is_negated == typed.startswith(NEGATIVE_PREFIXES)
+    holds, within = shared / len(characters), shared / np.maximum((spellings > 0).sum(axis=0), 1)
+    return np.array([same, holds, within, instead, typed_instead], np.float32)
 
 
 def _covered(table: SearchableTable, likeness: Array) -> Array:

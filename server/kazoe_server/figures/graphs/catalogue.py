@@ -17,6 +17,7 @@ from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, load_tables, require_figures
 from kazoe_server.figures.graphs.matching import matcher
 from kazoe_server.figures.graphs.selection import Selection
+from kazoe_server.figures.record import PARTS
 from kazoe_server.figures.table import Table
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
@@ -60,7 +61,7 @@ def _ending(phrase: str) -> str:
 def _endings() -> frozenset[str]:
     """The terms that typed names end in, such as 率 and 価格."""
     typed = matcher().lexicon.typed
-    return frozenset(term for term, shares in typed.items() if shares[-1] >= _ENDS_NAMES)
+    return frozenset(term for term, shares in typed.items() if shares[len(PARTS)] >= _ENDS_NAMES)
 
 
 def statistic_names(snapshot: Snapshot) -> list[str]:
@@ -75,6 +76,8 @@ def best_graphs(snapshot: Snapshot, selection: Selection) -> Iterator[Graph]:
     shown: set[tuple[int, tuple[int, int]]] = set()
     # Names are ranked before any graph is drawn up, so only roughly.
     while batch := list(islice(graphs, _COMPARED)):
+        if not any(graph.points for graph in batch):
+            return  # the options leave nothing, and the later names are poorer still
         for graph in sorted(batch, key=_merit, reverse=True):
             figures = {(point.figure.key, point.figure.span) for point in graph.points}
             if 2 * len(figures - shown) > len(figures):
@@ -85,7 +88,7 @@ def best_graphs(snapshot: Snapshot, selection: Selection) -> Iterator[Graph]:
 def nearest_names(snapshot: Snapshot, graph: Graph, count: int) -> list[str]:
     """The names that have points and are most like one that has none."""
     closeness: Counter[str] = Counter()
-    for figure, confidence in graph.drawing.uncertain:
+    for figure, confidence in graph.uncertain:
         closeness[statistic_name(figure.measure)] += round(100 * confidence)
     alike = get_close_matches(graph.name, statistic_names(snapshot)[:_SPELLED], count, 0.45)
     names = dict.fromkeys([*alike[:2], *(name for name, _ in closeness.most_common(count)), *alike])
@@ -108,7 +111,7 @@ def _names(snapshot: Snapshot) -> _Names:
     numbers = []
     for table in snapshot.cached(load_tables):
         measures = table.text_column("measure")
-        is_sure = table.columns["probabilities"].prod(axis=1) >= NAMEWORTHY
+        is_sure = table.confidences >= NAMEWORTHY
         of_text = np.full(len(table.texts), -1)
         for text in np.unique(measures[is_sure]).tolist():
             of_text[text] = known.setdefault(statistic_name(table.texts[text]), len(known) - 1)

@@ -1,15 +1,18 @@
 """A name's graph: its figures in one unit, as points in lines."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
-from kazoe_server.figures.graphs.candidates import SearchableTable
+from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.lines import sort_into_lines
-from kazoe_server.figures.graphs.matching import Match, Matcher
+from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.points import Point, points_of
 from kazoe_server.figures.graphs.qualifiers import Qualifiers
 from kazoe_server.figures.graphs.question import Question
-from kazoe_server.figures.units import base_unit
+from kazoe_server.figures.graphs.rejections import Rejection, rejected_points
+from kazoe_server.figures.units import base_unit, converts
+from kazoe_server.text.names import JAPAN, is_abroad, is_prefecture
 
 CERTAIN = 0.4
 """The confidence from which a point is shown without being asked for."""
@@ -20,34 +23,55 @@ class Drawing(NamedTuple):
     points: list[Point]
     """In time order."""
     uncertain: list[Match]
-    """The figures below the confidence that was asked for."""
+    """The figures that a lower confidence would add."""
     other_units: list[Match]
-    unmet: list[str]
-    """The words of the name that no point accounts for."""
+    rejected: int = 0
 
 
 def draw(
-    name: str, question: Question, tables: list[SearchableTable], matcher: Matcher, least: float
+    question: Question,
+    matches: list[Match],
+    lexicon: Lexicon,
+    least: float = CERTAIN,
+    rejections: Collection[Rejection] = (),
 ) -> Drawing:
-    matches, unmet = matcher.matches(question, tables)
-    if not any(match.confidence >= least for match in matches):
-        return Drawing([], matches, [], unmet)
-    unit = _usual_unit([match for match in matches if match.confidence >= least])
-    in_unit, other_units = [], []
-    for match in matches:
-        if base_unit(match.figure.unit)[0] == base_unit(unit)[0]:
-            in_unit.append(match)
-        elif match.confidence >= least:
-            other_units.append(match)
+    """A rejected point may have hidden a rival or shaped a line, so the rest is drawn again."""
+    drawing, waiting = _draw(question, matches, lexicon, least), set(rejections)
+    while rejected := rejected_points(drawing.points, waiting):
+        waiting -= rejected.keys()
+        gone = {id(figure) for point in rejected.values() for figure in point.figures}
+        matches = [match for match in matches if id(match.figure) not in gone]
+        drawing = _draw(question, matches, lexicon, least)
+    return drawing._replace(rejected=len(rejections) - len(waiting))
+
+
+def _draw(question: Question, matches: list[Match], lexicon: Lexicon, least: float) -> Drawing:
+    sure = [match for match in matches if match.confidence >= least]
+    if not sure:
+        return Drawing([], matches, [])
+    unit = _usual_unit(sure)
+    in_unit = [match for match in matches if converts(match.figure.unit, unit)]
+    other_units = [match for match in sure if not converts(match.figure.unit, unit)]
     # A doubtful figure may still be the exact form of a sure one.
     considered = [match for match in in_unit if match.confidence >= least / 2]
-    points = points_of(considered, unit, Qualifiers(question, matcher.lexicon))
+    points = points_of(considered, unit, Qualifiers(question, lexicon))
     points = _without_rivals([point for point in points if point.confidence >= least], least)
-    if question.breakdown:
-        points = [point for point in points if point.qualifiers] or points
     drawn = {id(figure) for point in points for figure in point.figures}
     uncertain = [match for match in in_unit if id(match.figure) not in drawn]
-    return Drawing(sort_into_lines(points, name), uncertain, other_units, unmet)
+    if question.breakdown:
+        points = [
+            point for point in points if _is_of_breakdown(point, question.breakdown)
+        ] or points
+    return Drawing(sort_into_lines(points, question.name), uncertain, other_units)
+
+
+def _is_of_breakdown(point: Point, breakdown: str) -> bool:
+    identities = [qualifier.identity for qualifier in point.qualifiers]
+    if breakdown == "国":
+        return any(one == JAPAN or is_abroad(one) for one in identities)
+    if breakdown in ("都道府県", "県"):
+        return any(map(is_prefecture, identities))
+    return bool(identities)
 
 
 def _usual_unit(matches: list[Match]) -> str:

@@ -7,17 +7,17 @@ import numpy as np
 
 from kazoe_query.fold import fold_characters
 from kazoe_server.figures.graphs.candidates import Candidates
-from kazoe_server.figures.graphs.lexicon import Lexicon
+from kazoe_server.figures.graphs.lexicon import YEAR_LONG, Lexicon
 from kazoe_server.figures.graphs.question import Question
 from kazoe_server.figures.record import PARTS
+from kazoe_server.figures.table import NAME_TERMS
 from kazoe_server.figures.units import UNIT_CLASSES, base_unit, unit_class
 from kazoe_server.figures.vocabulary import Vocabulary
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import JAPAN, canonical_place, is_abroad, same_name, usual_name
 
-_STANDS_FOR = 0.2
-_FIRM = 0.2
-_A_YEAR = 300  # days or more
+SPELLED, OWNED = -2, -1
+"""The last two columns of `Evidence.fit`."""
 
 
 class Evidence(NamedTuple):
@@ -43,15 +43,16 @@ class Evidence(NamedTuple):
 def gather_evidence(
     question: Question, found: list[Candidates], lexicon: Lexicon, vocabulary: Vocabulary
 ) -> Evidence:
+    """It is the same however the figures are divided among tables."""
     units: dict[str, int] = {}
-    pieces = [_evidence(question, one, lexicon, vocabulary, units) for one in found]
-    firsts = np.cumsum([0, *(len(piece.written) for piece in pieces)])
-    pieces = [
-        piece._replace(terms=piece.terms + first, setting=piece.setting + first)
-        for piece, first in zip(pieces, firsts, strict=False)
-    ]
+    terms: dict[str, int] = {}
+    pieces = [_evidence(question, one, lexicon, units, terms) for one in found]
     joined = Evidence(*map(np.concatenate, zip(*pieces, strict=True)))
-    return joined._replace(typed=pieces[0].typed, groups=_by_first_row(joined.groups))
+    return joined._replace(
+        typed=_describe_typed(question, lexicon, vocabulary),
+        written=_describe_written(list(terms), lexicon, vocabulary),
+        groups=_by_first_row(joined.groups),
+    )
 
 
 def among(evidence: Evidence, kept: Array) -> Evidence:
@@ -59,26 +60,6 @@ def among(evidence: Evidence, kept: Array) -> Evidence:
     first = Evidence._fields.index("terms")
     some = Evidence(*evidence[:first], *(array[kept] for array in evidence[first:]))
     return some._replace(groups=_by_first_row(some.groups))
-
-
-def has_named_things(question: Question, evidence: Evidence) -> Array:
-    """For each candidate, whether it has every owner and place that the question names.
-
-    No score can make up for one that is missing: another company's profit is never the answer.
-    """
-    same, holds, _within, instead, _typed_instead = evidence.likeness.transpose(2, 0, 1)
-    stands_for = (same > 0) | (holds == 1) | (instead >= _STANDS_FOR)
-    is_spelled, is_owner = evidence.fit[..., -2] > 0, evidence.fit[..., -1] > 0
-    is_firm = evidence.parts[..., :-1].max(axis=2) >= _FIRM
-    in_name = (stands_for[evidence.terms] & is_firm[..., None]).any(axis=1) | is_spelled | is_owner
-    around = stands_for[evidence.terms].any(axis=1) | stands_for[evidence.setting].any(axis=(1, 2))
-    passes = np.ones(len(in_name), bool)
-    for at, word in enumerate(question.words):
-        if is_owner[:, at].any() and question.is_possessor(at):
-            passes &= in_name[:, at]
-        elif word.is_proper and canonical_place(word.term) != JAPAN:
-            passes &= in_name[:, at] | around[:, at]
-    return passes
 
 
 def _by_first_row(groups: Array) -> Array:
@@ -90,23 +71,28 @@ def _evidence(
     question: Question,
     candidates: Candidates,
     lexicon: Lexicon,
-    vocabulary: Vocabulary,
     unit_numbers: dict[str, int],
+    term_numbers: dict[str, int],
 ) -> Evidence:
+    """Units and terms are numbered as they come, and `likeness` has only the new terms."""
     table, rows, likeness = candidates
     columns = table.columns
     used, places = np.unique(
         np.hstack([columns["terms"][rows], columns["setting"][rows].reshape(len(rows), -1)]),
         return_inverse=True,
     )
-    terms, setting = np.hsplit(places.reshape(len(rows), -1), [columns["terms"].shape[1]])
-    unit_texts, unit_of = _distinct(candidates, "unit")
+    known = len(term_numbers)
+    renumbered = np.array(
+        [term_numbers.setdefault(table.terms[one], len(term_numbers)) for one in used.tolist()]
+    )
+    terms, setting = np.hsplit(renumbered[places].reshape(len(rows), -1), [NAME_TERMS])
+    unit_texts, unit_of = candidates.distinct("unit")
     bases = [base_unit(unit) for unit in unit_texts]
     numbers = np.array([unit_numbers.setdefault(base, len(unit_numbers)) for base, _ in bases])
     multiples = np.array([multiple for _, multiple in bases])
     classes = np.array([UNIT_CLASSES.index(unit_class(unit)) for unit in unit_texts])[unit_of]
     _day, start, end = columns["days"][rows].T
-    flags = np.column_stack([columns["basis"][rows], end - start >= _A_YEAR])
+    flags = np.column_stack([columns["basis"][rows], end - start + 1 >= YEAR_LONG])
     values = columns["value"][rows]
     owned = _owned(question, candidates)
     fit = [
@@ -125,9 +111,9 @@ def _evidence(
         np.full(len(rows), bool(question.breakdown)),
     ]
     return Evidence(
-        typed=_describe_typed(question, lexicon, vocabulary),
-        written=_describe_written([table.terms[term] for term in used], lexicon, vocabulary),
-        likeness=likeness[:, :, used].transpose(2, 0, 1),
+        typed=np.zeros(0),
+        written=np.zeros(0),
+        likeness=likeness[:, :, used[renumbered >= known]].transpose(2, 0, 1),
         terms=terms,
         parts=columns["percents"][rows].astype(np.float32) / 100,
         setting=setting.reshape(len(rows), 2, -1),
@@ -136,13 +122,6 @@ def _evidence(
         groups=np.column_stack([numbers[unit_of], columns["key"][rows]]),
         sizes=np.log1p(abs(values) * multiples[unit_of]).astype(np.float32),
     )
-
-
-def _distinct(candidates: Candidates, field: str) -> tuple[list[str], Array]:
-    """The different texts of a column, and which of them each candidate has."""
-    table, rows, _likeness = candidates
-    texts, which = np.unique(table.text_column(field)[rows], return_inverse=True)
-    return [table.texts[text] for text in texts.tolist()], which
 
 
 def _describe_typed(question: Question, lexicon: Lexicon, vocabulary: Vocabulary) -> Array:
@@ -204,7 +183,7 @@ def _spelled_in_parts(question: Question, candidates: Candidates) -> Array:
     """Whether a part holds the typed term as a string, wherever the analyser cut its words."""
     held = np.zeros((len(candidates.rows), len(question.words)), bool)
     for part in PARTS:
-        texts, which = _distinct(candidates, part)
+        texts, which = candidates.distinct(part)
         folded = np.array([fold_characters(text) for text in texts])
         for column, word in enumerate(question.words):
             held[:, column] |= (np.strings.find(folded, word.term) >= 0)[which]
@@ -213,14 +192,14 @@ def _spelled_in_parts(question: Question, candidates: Candidates) -> Array:
 
 def _owned(question: Question, candidates: Candidates) -> Array:
     """By candidate and typed term, whether the term is in a name for the candidate's owner."""
-    owners, which = _distinct(candidates, "owner")
+    owners, which = candidates.distinct("owner")
     owned = np.zeros((len(owners), len(question.words)), bool)
-    initials = {usual_name(phrase)[0] for phrase in question.openings} | {
-        phrase[0] for phrase in question.openings
+    initials = {usual_name(phrase)[0] for phrase in question.owner_phrases} | {
+        phrase[0] for phrase in question.owner_phrases
     }
     for row, owner in enumerate(owners):
         for name in fold_characters(owner).split():
             if name[0] in initials or usual_name(name)[0] in initials:
-                for phrase, words in question.openings.items():
+                for phrase, words in question.owner_phrases.items():
                     owned[row, words] |= same_name(phrase, name)
     return owned[which]

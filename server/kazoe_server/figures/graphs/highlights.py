@@ -28,7 +28,7 @@ def figures_of_articles(snapshot: Snapshot, keys: Array) -> list[Figure]:
     figures = []
     for table in snapshot.cached(load_tables):
         rows = np.flatnonzero(np.isin(table.columns["key"], keys))
-        is_sure = table.columns["probabilities"][rows].prod(axis=1) >= NAMEWORTHY
+        is_sure = table.confidences[rows] >= NAMEWORTHY
         figures += table.figures(rows[is_sure])
     return sorted(figures, key=lambda figure: (figure.day, figure.article, figure.span))
 

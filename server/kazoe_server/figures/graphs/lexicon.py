@@ -13,8 +13,10 @@ import orjson
 from kazoe_server.figures.record import BASES
 from kazoe_server.figures.units import UNIT_CLASSES
 
-TRAITS = (*UNIT_CLASSES, *BASES, "year long")
+IMPLIED = (*UNIT_CLASSES, *BASES, "year long")
 """What a typed term can imply of a figure, as 率 does a percentage."""
+
+YEAR_LONG = 300  # days or more
 
 _FILE = "lexicon.json.gz"
 
@@ -30,7 +32,7 @@ class Lexicon(NamedTuple):
     written: dict[str, list[float]]
     """How often a figure's term is typed, and how often it is left out though in the measure."""
     implied: dict[str, list[float]]
-    """The probability of each of `TRAITS`, by typed term and by `…` and a last character."""
+    """The probability of each of `IMPLIED`, by typed term and by `…` and a last character."""
 
     def written_share(self, term: str) -> float:
         """How often the text has a typed term: seldom for 数, and nearly always for 原油."""
@@ -40,7 +42,9 @@ class Lexicon(NamedTuple):
         return self.implied.get(term) or self.implied.get(f"…{term[-1:]}") or self.implied[""]
 
     def save(self, folder: Path) -> None:
-        (folder / _FILE).write_bytes(gzip.compress(orjson.dumps(self._asdict()), mtime=0))
+        (folder / _FILE).write_bytes(
+            gzip.compress(orjson.dumps(self._asdict(), option=orjson.OPT_SORT_KEYS), mtime=0)
+        )
 
     @staticmethod
     def load(folder: Path) -> "Lexicon":

@@ -7,10 +7,13 @@ that says it.
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from itertools import product
 from statistics import median
 from typing import NamedTuple
 
+from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.points import NEVER_MIXED, Point
+from kazoe_server.figures.graphs.qualifiers import is_piece
 from kazoe_server.figures.units import unit_class
 
 BASIS_NAMES = {
@@ -28,6 +31,7 @@ _YEAR_TO_DATE = "年初来累計"
 _NOT_SUMMED = frozenset(["%", "倍", "歳", "rate", ""])
 _ANOTHER_SCALE = 1.7
 _CONTINUES = 1.5  # the largest ratio of neighbouring values
+_TOLL_CONTINUES = 10
 _MOST_MERGED = 200  # lines; more are scattered events, which continue nothing
 
 
@@ -42,7 +46,7 @@ def sort_into_lines(points: list[Point], name: str) -> list[Point]:
     lines: dict[LineKey, list[Point]] = defaultdict(list)
     for point in sorted(points, key=lambda one: one.period):
         identities = frozenset(one.identity for one in point.qualifiers)
-        lines[LineKey(identities, NEVER_MIXED.intersection(point.figure.basis))].append(point)
+        lines[LineKey(identities, frozenset(point.figure.basis))].append(point)
     lines = _merge_unsaid(_split_by_span(lines))
     marks = _marks(lines)
     named = [
@@ -92,15 +96,21 @@ def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point
     """ニューヨークのダウ and ダウ are one line, but 男性の失業率 and 失業率 are two."""
     if len(lines) > _MOST_MERGED:
         return lines
+    parts = {
+        one.identity: one.part
+        for line in lines.values()
+        for point in line
+        for one in point.qualifiers
+    }
     merged: dict[LineKey, list[Point]] = {}
     for key, line in sorted(lines.items(), key=lambda item: -len(item[1])):
         homes = [
             other
             for other in merged
-            if (other.bases, other.span) == (key.bases, key.span)
-            and _differ_only_in_silence(line, merged[other], key, other)
-            and _continues(line, merged[other])
+            if _differ_only_in_silence(key, other, parts) and _continues(line, merged[other])
         ]
+        # The same owner and place on a basis left unsaid is the likeliest home of all.
+        homes = [home for home in homes if home.identities == key.identities][:1] or homes
         if len(homes) == 1:
             merged[homes[0]] = sorted(merged[homes[0]] + line, key=lambda one: one.period)
         else:
@@ -108,45 +118,42 @@ def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point
     return merged
 
 
-def _differ_only_in_silence(
-    line: list[Point], home: list[Point], key: LineKey, other: LineKey
-) -> bool:
-    extra = key.identities ^ other.identities
-    parts = {one.identity: one.part for point in (*line, *home) for one in point.qualifiers}
-    owners = {identity for identity, part in parts.items() if part == "owner"}
+def _differ_only_in_silence(key: LineKey, other: LineKey, parts: dict[str, str]) -> bool:
+    """True if whatever one line says and the other does not may have gone without saying."""
+    has_other_basis = NEVER_MIXED & (key.bases ^ other.bases)
+    if (
+        key.span != other.span
+        or has_other_basis
+        or (key.bases - other.bases and other.bases - key.bases)
+    ):
+        return False
+    ours, theirs = key.identities - other.identities, other.identities - key.identities
     # クリア・ポリティクス is only a piece of リアル・クリア・ポリティクス.
-    extra -= {
-        one for one in extra for rest in extra - {one} if one.endswith(rest) or rest.endswith(one)
-    } & owners
-    said = [{parts[one] for one in some.identities & extra} for some in (key, other)]
-    return not (said[0] & said[1]) - {"measure"} and "group" not in said[0] | said[1]
+    pieces = {name for pair in product(ours, theirs) if is_piece(*pair) for name in pair}
+    we_say, they_say = ({parts[name] for name in some - pieces} for some in (ours, theirs))
+    return "group" not in we_say | they_say and we_say & they_say <= {"measure"}
 
 
 def _continues(line: list[Point], home: list[Point]) -> bool:
-    """No time has both, and each value is near its neighbour's, unless it is a rising toll."""
-    articles = {figure.key for point in home for figure in point.figures}
+    """No time has both, and each value is near that of a neighbour."""
     periods = [point.period for point in home]
+    by_article: dict[int, list[Period]] = defaultdict(list)
+    for point in home:
+        by_article[point.figure.key].append(point.period)
     for point in line:
         at = bisect_left(periods, point.period)
         neighbours = home[max(at - 1, 0) : at + 1]
-        sizes = [sorted((abs(point.value), abs(one.value))) for one in neighbours]
-        is_near = "total" in point.figure.basis or any(
-            high <= _CONTINUES * low for low, high in sizes
-        )
         is_rival = any(point.period.overlap(one.period) > 0.5 for one in neighbours)
-        if (
-            not is_near
-            or is_rival
-            or (point.figure.key in articles and _shares_a_period(point, home))
-        ):
+        is_beside = any(map(point.period.overlap, by_article[point.figure.key]))
+        if is_rival or is_beside or not any(_are_near(point, one) for one in neighbours):
             return False
     return True
 
 
-def _shares_a_period(point: Point, home: list[Point]) -> bool:
-    return any(
-        one.figure.key == point.figure.key and one.period.overlap(point.period) for one in home
-    )
+def _are_near(one: Point, other: Point) -> bool:
+    low, high = sorted((abs(one.value), abs(other.value)))
+    is_toll = "total" in one.figure.basis + other.figure.basis
+    return high <= low * (_TOLL_CONTINUES if is_toll else _CONTINUES)
 
 
 def _wordings(key: LineKey, line: list[Point]) -> list[str]:
@@ -160,13 +167,15 @@ def _wordings(key: LineKey, line: list[Point]) -> list[str]:
 
 
 def _marks(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[str]]:
-    """The basis and span are named only where they tell lines apart."""
+    """A basis or span is named where it tells lines apart. A price within the day always is."""
     has_spans = len({key.span for key in lines}) > 1
-    always = (
-        frozenset.intersection(*(key.bases for key in lines)) - {"intraday"} if lines else set()
-    )
-    return {
-        key: [name for basis, name in BASIS_NAMES.items() if basis in key.bases - always]
-        + [key.span] * has_spans
-        for key in lines
-    }
+    siblings: dict[tuple[frozenset[str], str], list[frozenset[str]]] = defaultdict(list)
+    for key in lines:
+        siblings[key.identities, key.span].append(key.bases)
+    marks = {}
+    for key in lines:
+        shared = frozenset.intersection(*siblings[key.identities, key.span]) - {"intraday"}
+        marks[key] = [name for basis, name in BASIS_NAMES.items() if basis in key.bases - shared]
+        if has_spans:
+            marks[key].append(key.span)
+    return marks

@@ -9,30 +9,40 @@ from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_server.figures.graphs.candidates import SearchableTable
 from kazoe_server.figures.graphs.drawing import Drawing, draw
-from kazoe_server.figures.graphs.matching import matcher
+from kazoe_server.figures.graphs.matching import Match, Matches, matcher
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.question import Question, parse_question
-from kazoe_server.figures.graphs.rejections import Rejection, without_rejected
-from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection, chosen_lines, within
+from kazoe_server.figures.graphs.rejections import Rejection
+from kazoe_server.figures.graphs.selection import (
+    EVERY_LINE,
+    Selection,
+    chosen_lines,
+    matches_within,
+    within,
+)
 from kazoe_server.figures.table import table_names
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import morphology
 
-_REMEMBERED = 256  # drawings
+_REMEMBERED = 256  # names
 _DEFAULT = Selection()
 
 
 class Graph(NamedTuple):
     name: str
     """As it was typed."""
-    meant: str
-    """The same, or what it is an alias of."""
     question: Question
+    """Of the name, or of what it is an alias of."""
     points: list[Point]
     """In time order."""
     other_lines: list[Point]
     """The points of the lines that were not chosen."""
-    drawing: Drawing
+    uncertain: list[Match]
+    other_units: list[Match]
+    unmet: list[str]
+    """The words of the name that no point accounts for."""
+    exists: bool
+    """Whether it has points, were it not for the options and rejections."""
 
 
 def require_figures(snapshot: Snapshot) -> None:
@@ -52,38 +62,53 @@ def load_tables(snapshot: Snapshot) -> list[SearchableTable]:
 def find_graph(snapshot: Snapshot, name: str, selection: Selection = _DEFAULT) -> Graph:
     require_figures(snapshot)
     meant = snapshot.corrections("alias").get(fold(name), name)
-    question, drawing = snapshot.cached(_drawer)(meant, selection.confidence)
-    points = without_rejected(drawing.points, _rejections(snapshot, question))
+    question, (_matches, unmet) = snapshot.cached(_matcher)(meant)
+    drawing = snapshot.cached(_drawer)(meant, selection.confidence, _rejections(snapshot, question))
     if question.period:
         start, end = map(str, question.period)
-        points = within(points, Selection(since=start, until=end))
-    points = within(points, selection)
+        selection = selection._replace(
+            since=max(start, selection.since or start), until=min(end, selection.until or end)
+        )
+    points = within(drawing.points, selection)
     lines = chosen_lines(points, selection.series or ((EVERY_LINE,) if question.breakdown else ()))
     return Graph(
         name=name,
-        meant=meant,
         question=question,
         points=[point for point in points if point.series in lines],
         other_lines=[point for point in points if point.series not in lines],
-        drawing=drawing,
+        uncertain=matches_within(drawing.uncertain, selection),
+        other_units=matches_within(drawing.other_units, selection),
+        unmet=unmet,
+        exists=bool(drawing.points or drawing.rejected),
     )
 
 
-def _drawer(snapshot: Snapshot) -> Callable[[str, float], tuple[Question, Drawing]]:
+def _matcher(snapshot: Snapshot) -> Callable[[str], tuple[Question, Matches]]:
     tables, tagger = snapshot.cached(load_tables), morphology(snapshot.words)
 
     @lru_cache(maxsize=_REMEMBERED)
-    def drawn(name: str, least: float) -> tuple[Question, Drawing]:
+    def matched(name: str) -> tuple[Question, Matches]:
         question = parse_question(name, tagger)
-        return question, draw(name, question, tables, matcher(), least)
+        return question, matcher().matches(question, tables)
+
+    return matched
+
+
+def _drawer(snapshot: Snapshot) -> Callable[[str, float, frozenset[Rejection]], Drawing]:
+    matched = snapshot.cached(_matcher)
+
+    @lru_cache(maxsize=_REMEMBERED)
+    def drawn(name: str, least: float, rejections: frozenset[Rejection]) -> Drawing:
+        question, (matches, _unmet) = matched(name)
+        return draw(question, matches, matcher().lexicon, least, rejections)
 
     return drawn
 
 
-def _rejections(snapshot: Snapshot, question: Question) -> list[Rejection]:
+def _rejections(snapshot: Snapshot, question: Question) -> frozenset[Rejection]:
     """原油価格 and 原油の価格 are one graph."""
     stored = snapshot.cached(_rejections_by_terms)
-    return stored.get(frozenset(), []) + stored.get(question.terms, [])
+    return frozenset(stored.get(frozenset(), []) + stored.get(question.terms, []))
 
 
 def _rejections_by_terms(snapshot: Snapshot) -> dict[frozenset[str], list[Rejection]]:

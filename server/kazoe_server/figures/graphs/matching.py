@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.figures.graphs.candidates import SearchableTable, find_candidates
-from kazoe_server.figures.graphs.evidence import Evidence, among, gather_evidence, has_named_things
+from kazoe_server.figures.graphs.evidence import OWNED, SPELLED, Evidence, among, gather_evidence
 from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.question import Question
+from kazoe_server.figures.graphs.requirements import meets_requirements
 from kazoe_server.figures.networks import open_network
 from kazoe_server.figures.record import Figure
 from kazoe_server.figures.vocabulary import WEIGHTS, Vocabulary
@@ -44,7 +45,7 @@ class Matcher:
             return Matches([], [])
         evidence = gather_evidence(question, found, self.lexicon, self.vocabulary)
         scores = np.zeros(len(evidence.terms))
-        if (possible := has_named_things(question, evidence)).any():
+        if (possible := meets_requirements(question, found, evidence)).any():
             [scores[possible]] = self._network.run(None, among(evidence, possible)._asdict())
         ends = np.cumsum([len(one.rows) for one in found])
         matches: list[Match] = []
@@ -59,7 +60,7 @@ class Matcher:
         likely = scores >= scores.max() / 2
         around = np.union1d(evidence.terms[likely], evidence.setting[likely])
         is_met = evidence.likeness[around].max(axis=(0, 2)) >= _ANY_LIKENESS
-        is_met |= evidence.fit[likely][..., -2:].any(axis=(0, 2))
+        is_met |= evidence.fit[likely][..., [SPELLED, OWNED]].any(axis=(0, 2))
         return [
             word.term
             for word, met in zip(question.words, is_met, strict=True)

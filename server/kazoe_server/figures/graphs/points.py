@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from kazoe_query.time.period import Period
@@ -15,7 +15,7 @@ from kazoe_server.figures.units import base_unit
 
 NEVER_MIXED = frozenset(["intraday", "new", "growth", "parent"])
 """The bases that make another line."""
-_RETOLD_WITHIN = timedelta(days=45)
+_RETOLD_WITHIN, _RETOLD_SOON = 45, 7  # days
 _UNMISTAKABLE = 4  # significant digits: two such values are not equal by chance
 _SURE_OF_PERIOD = 0.8
 
@@ -33,6 +33,10 @@ class Point(NamedTuple):
     @property
     def figure(self) -> Figure:
         return self.figures[0]
+
+    def as_given_by(self, figures: list[Figure]) -> "Point":
+        """The same fact with only some of its reports, whose first may round the value."""
+        return self._replace(figures=figures, value=_value_in(self.unit, figures[0]))
 
 
 class _Report(NamedTuple):
@@ -62,6 +66,10 @@ def _amount(figure: Figure) -> Decimal:
     return (Decimal(repr(figure.value)) * base_unit(figure.unit)[1]).normalize()
 
 
+def _value_in(unit: str, figure: Figure) -> float:
+    return float(_amount(figure) / base_unit(unit)[1])
+
+
 def _point(repeats: list[_Report], unit: str) -> Point:
     best, *rest = repeats
     # A lead gives the period more plainly than a later, more exact sentence does.
@@ -71,7 +79,7 @@ def _point(repeats: list[_Report], unit: str) -> Point:
     others = sorted((one.figure for one in rest), key=lambda one: (one.day, one.article, one.span))
     return Point(
         period=surest.figure.period,
-        value=float(best.amount / base_unit(unit)[1]),
+        value=_value_in(unit, best.figure),
         unit=unit,
         confidence=max(one.confidence for one in repeats),
         qualifiers=best.qualifiers,
@@ -95,19 +103,34 @@ def _group_repeats(reports: list[_Report]) -> list[list[_Report]]:
         )
 
     groups: list[list[_Report]] = []
-    by_rounding: dict[tuple[Decimal, int], list[list[_Report]]] = defaultdict(list)
+    filed: dict[tuple[Decimal, str], list[list[_Report]]] = defaultdict(list)
     for report in sorted(reports, key=exactness):
-        year = report.figure.period.end.year
-        near = (group for step in (0, -1, 1) for group in by_rounding[report.amount, year + step])
-        if group := next((one for one in near if _repeats(report, one)), None):
-            group.append(report)
-        else:
-            groups.append([report])
-            for rounded in _roundings(report.amount):
-                by_rounding[rounded, year].append(groups[-1])
+        places = _places_to_look(report.figure)
+        near = (group for place in places for group in filed[report.amount, place])
+        group = next((one for one in near if _repeats(report, one)), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(report)
+        # Filed under each of its articles, but by time only once.
+        for place in _places_to_file(report.figure) if len(group) == 1 else places[:1]:
+            for rounded in _roundings(group[0].amount):
+                filed[rounded, place].append(group)
     return groups
 
 
+def _places_to_file(figure: Figure) -> set[str]:
+    """Its article, and the stretches of time in which a repeat may end."""
+    ends = (day.toordinal() // _RETOLD_WITHIN for day in (figure.period.end, figure.day))
+    return {f"article {figure.key}", *map(str, ends)}
+
+
+def _places_to_look(figure: Figure) -> list[str]:
+    ends = (day.toordinal() // _RETOLD_WITHIN for day in (figure.period.end, figure.day))
+    stretches = dict.fromkeys(str(end + step) for end in ends for step in (0, -1, 1))
+    return [f"article {figure.key}", *stretches]
+
+
+@lru_cache(maxsize=1024)
 def _roundings(amount: Decimal) -> set[Decimal]:
     steps = [Decimal(1).scaleb(amount.adjusted() - kept) for kept in range(7)]
     ways = ("ROUND_DOWN", "ROUND_HALF_UP")
@@ -117,31 +140,34 @@ def _roundings(amount: Decimal) -> set[Decimal]:
 
 def _repeats(report: _Report, group: list[_Report]) -> bool:
     """Whether a report whose value is the group's, or that rounded, tells the same fact."""
-    first = group[0]
-    if report.confidence > 2 * first.confidence and report.amount != first.amount:
-        return False  # a doubtful figure does not take a sure one's place
+    first, figure = group[0], report.figure
     is_exact = report.amount == first.amount
-    figure = report.figure
-    beside = next((one.figure for one in group if one.figure.key == figure.key), None)
-    other = beside or first.figure
-    if is_exact and report.digits >= _UNMISTAKABLE and not beside:
-        return figure.period.overlap(other.period) > 0 or not _are_both_dated(figure, other)
-    if (
-        NEVER_MIXED.intersection(figure.basis) != NEVER_MIXED.intersection(other.basis)
-        and not is_exact
-    ):
-        return False
-    if contradict(report.qualifiers, first.qualifiers) or (
-        beside and beside.sentence == figure.sentence
-    ):
+    beside = next((one.figure for one in reversed(group) if one.figure.key == figure.key), None)
+    if not is_exact:
+        has_other_basis = NEVER_MIXED & (set(figure.basis) ^ set(first.figure.basis))
+        if has_other_basis or report.confidence > 2 * first.confidence:
+            return False  # a doubtful figure does not take a sure one's place
+    # Parts are misread more often than two long values are equal by chance.
+    is_unmistakable = is_exact and report.digits >= _UNMISTAKABLE
+    if not is_unmistakable and contradict(report.qualifiers, first.qualifiers):
         return False
     if beside:
-        return figure.period.overlap(other.period) > 0 or not _are_both_dated(figure, other)
+        is_same_time = figure.period.overlap(beside.period) > 0
+        is_same_time = is_same_time or not _are_both_dated(figure, beside)
+        return is_same_time and beside.sentence != figure.sentence
     if not is_exact:
-        return figure.period.overlap(other.period) > 0.5
-    is_retold = abs(figure.day - other.day) <= _RETOLD_WITHIN and not _are_both_dated(figure, other)
-    is_same_event = report.digits >= 3 or "total" in figure.basis
-    return figure.period.overlap(other.period) > 0.02 or (is_retold and is_same_event)
+        return figure.period.overlap(first.figure.period) > 0.5
+    return figure.period.overlap(first.figure.period) > 0.02 or _is_retold(report, first.figure)
+
+
+def _is_retold(report: _Report, original: Figure) -> bool:
+    """Whether the same value comes again soon after, in an article that does not say when."""
+    figure = report.figure
+    if report.digits >= _UNMISTAKABLE or "total" in figure.basis:
+        days = _RETOLD_WITHIN
+    else:
+        days = _RETOLD_SOON if report.digits >= 3 else 0
+    return abs((figure.day - original.day).days) <= days and not _are_both_dated(figure, original)
 
 
 def _are_both_dated(*figures: Figure) -> bool:

@@ -1,17 +1,18 @@
 """What a figure says beyond the name that was typed: whose it is, where, and of which group."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from kazoe_query.fold import fold
+from kazoe_query.scripts import is_hiragana
 from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.question import Question
 from kazoe_server.figures.record import Figure
-from kazoe_server.text.names import JAPAN, canonical_name, canonical_place, same_name
+from kazoe_server.text.names import JAPAN, canonical_name, canonical_place, is_prefecture, same_name
 
 _THE_OUTLET = frozenset(["本社", "本紙"])
-_HONORIFIC = re.compile("(?:氏|さん|選手)$")
-_NOUN = re.compile(".*[^ぁ-ん]")
+_AROUND_A_NAME = re.compile("^(?:株式)?会社|(?:株式(?:会社)?|氏|さん|選手)$")
 _TELLING = 0.65  # a word that is typed this often, where a figure has it, tells figures apart
 _EXPLAINED = 0.12
 
@@ -34,65 +35,84 @@ class Qualifiers:
             for written, (share, _) in lexicon.wordings.get(word.term, {}).items()
             if share >= _EXPLAINED and len(written) > 1
         ]
-        self._telling_words = [word.term for word in question.words if len(word.term) > 2]
-        self._owners: dict[str, list[str]] = {}
+        self._long_words = [word.term for word in question.words if len(word.term) > 2]
+        self._owners: dict[str, list[str]] = defaultdict(list)
         self._known: dict[tuple[str, str], Qualifier | None] = {}
 
     def of(self, figure: Figure) -> list[Qualifier]:
-        owners = [figure.source if one in _THE_OUTLET else one for one in figure.owner.split()]
-        # Of 埼玉県 熊谷市 the last is the place.
-        phrases = [("owner", one) for one in owners] + [
-            ("place", one) for one in figure.place.split()[-1:]
-        ]
-        phrases += [("group", one) for one in figure.group.split()]
-        phrases += [("measure", one) for one in figure.measure.split()]
-        for phrase in phrases:
-            if phrase not in self._known:
-                self._known[phrase] = self._qualifier(*phrase)
-        found = {one.identity: one for one in map(self._known.get, reversed(phrases)) if one}
-        # Of ミナトヤ and 旅館ミナトヤ, the shorter will do.
-        kept = [
-            one
-            for identity, one in found.items()
-            if not any(other in identity for other in found.keys() - {identity})
-        ]
-        return kept[::-1]
+        phrases = {
+            "owner": [figure.source if one in _THE_OUTLET else one for one in figure.owner.split()],
+            "place": figure.place.split()[-1:],  # of 埼玉県 熊谷市, the last
+            "group": figure.group.split(),
+            "measure": figure.measure.split(),
+        }
+        qualifiers: dict[str, Qualifier] = {}
+        for part, texts in phrases.items():
+            found = [one for text in texts if (one := self._remembered(part, text))]
+            for one in found:
+                # Of ミナトヤ and 旅館ミナトヤ, the shorter will do.
+                if not any(other.identity in one.identity != other.identity for other in found):
+                    qualifiers.setdefault(one.identity, one)
+        return list(qualifiers.values())
 
-    def _qualifier(self, part: str, text: str) -> Qualifier | None:
-        folded = _HONORIFIC.sub("", fold(text))
-        if len(folded) < 2 or folded in self._question.text:
-            return None
-        if part != "place" and any(word in folded for word in self._telling_words):
-            return None  # MERSコロナウイルス for MERS
+    def _remembered(self, part: str, text: str) -> Qualifier | None:
+        if (part, text) not in self._known:
+            identity = self._identity(part, _AROUND_A_NAME.sub("", fold(text)))
+            wording = _AROUND_A_NAME.sub("", text) if part == "owner" else text
+            self._known[part, text] = Qualifier(part, identity, wording) if identity else None
+        return self._known[part, text]
+
+    def _identity(self, part: str, phrase: str) -> str:
+        """Empty where the phrase adds nothing to the typed name."""
+        if self._is_asked(part, phrase) or (len(phrase) < 2 and not canonical_place(phrase)):
+            return ""
         if part == "measure":
-            return Qualifier(part, folded, text) if self._tells_apart(folded) else None
-        identity = canonical_name(folded)
-        is_asked = any(same_name(phrase, folded) for phrase in self._question.openings)
-        if is_asked or canonical_place(folded) == JAPAN:
-            return None
-        if part == "owner":
-            known = self._owners.setdefault(identity[:1], [])
-            identity = next((one for one in known if same_name(one, identity)), identity)
-            if identity not in known:
-                known.append(identity)
-        elif not canonical_place(folded):
-            identity = identity.rstrip("市町村") or identity
-        return Qualifier(part, identity.removesuffix("市") or identity, text)
+            return phrase if self._tells_apart(phrase) else ""
+        if place := canonical_place(phrase):
+            if place == JAPAN and self._question.breakdown != "国":
+                return ""
+            town = place.rstrip("市町村")  # 熊谷 is 熊谷市, but 大阪 is not 大阪市
+            return town if town and not is_prefecture(town) else place
+        return self._owner(canonical_name(phrase)) if part == "owner" else phrase
+
+    def _is_asked(self, part: str, phrase: str) -> bool:
+        if any(same_name(typed, phrase) for typed in self._question.owner_phrases):
+            return True
+        if part == "place":
+            return phrase in self._question.terms
+        # MERSコロナウイルス is asked for by MERS.
+        return phrase in self._question.text or any(word in phrase for word in self._long_words)
+
+    def _owner(self, name: str) -> str:
+        """A short form has only characters of the long one, so few need a closer look."""
+        known, own = self._owners[name[:1]], set(name)
+        for other in known:
+            is_related = own.issuperset(other) or own.issubset(other)
+            if is_related and same_name(other, name):
+                return other
+        known.append(name)
+        return name
 
     def _tells_apart(self, phrase: str) -> bool:
         """True for the 参院選 of a graph of 投票率, and false for another wording of the name."""
-        if not _NOUN.fullmatch(phrase):
-            return False
+        is_verb = is_hiragana(phrase[-1])
         is_reworded = any(written in phrase for written in self._other_wordings)
         shared = sum(character in self._question.text for character in phrase)
         typed_share = self._lexicon.written.get(phrase, [1.0])[0]
-        return not is_reworded and 2 * shared < len(phrase) and typed_share >= _TELLING
+        return not (is_verb or is_reworded) and 2 * shared < len(phrase) and typed_share >= _TELLING
 
 
 def contradict(one: list[Qualifier], other: list[Qualifier]) -> bool:
     """True if both name an owner, a place or a group, and not the same."""
     for part in ("owner", "place", "group"):
-        first, second = ({it.identity for it in some if it.part == part} for some in (one, other))
-        if first and second and not any(a in b or b in a for a in first for b in second):
+        first, second = ([it.identity for it in some if it.part == part] for some in (one, other))
+        if first and second and not any(is_piece(a, b) for a in first for b in second):
             return True
     return False
+
+
+def is_piece(one: str, other: str) -> bool:
+    """True for 東京都心 and 都心, in either order, but false for two places that are known."""
+    if canonical_place(one) and canonical_place(other):
+        return one == other
+    return one in other or other in one

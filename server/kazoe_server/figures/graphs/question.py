@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from kazoe_query.fold import fold
@@ -12,22 +13,24 @@ from kazoe_server.figures.terms import Word, words_of
 from kazoe_server.text.morphology import Morphology
 
 _OVER_TIME = re.compile("の?(?:推移|グラフ|時系列)$")
-_BREAKDOWN = re.compile(
-    "(?:^|(?<=[の ]))([^の ]{1,5}?)(?:(?<![特個差区選判識])別|ごと)の?|各(国|地|党|社)の"
-)
+# The analyser cuts these in other places. Any other noun before 別 is found by its words.
+_BREAKDOWN = re.compile("(?:(都道府県|市町村|[国県性年月日])別|^各([国地党社]))の")
+_SPANS_OF_TIME = frozenset("年 年度 月 週 日 四半期".split())
 _ERA_YEAR = f"(?:{'|'.join(ERAS)})(?:元|[0-9]{{1,2}})"
 _YEAR = re.compile(f"(?:(?:19|20)[0-9]{{2}}|{_ERA_YEAR})年(?:度|[0-9]{{1,2}}月)?(?=の| |$)")
-_MARKS = re.compile(r"[^\w・%.&/-]+|_")
+_MARKS = re.compile(r"(?:[^\w・%.&/-]|_)+")
 _PHRASE = re.compile("[^の ]+")
 _LONGEST_OWNER = 8  # words
 
 
 class Question(NamedTuple):
+    name: str
+    """As it was typed."""
     text: str
     """Folded, and without the words that ask for a breakdown or a period."""
     words: list[Word]
     """Its content words."""
-    openings: dict[str, range]
+    owner_phrases: dict[str, range]
     """The phrases that may be an owner's name, each with its words."""
     breakdown: str
     """The 国 of 国別の, which asks for a line each."""
@@ -38,7 +41,7 @@ class Question(NamedTuple):
         """Whether a word is in a phrase such as the 任天堂 of 任天堂の売上高 or of 任天堂株."""
         return self.words[word].is_proper or any(
             word in words and f"{phrase}の" in self.text.replace(" ", "の")
-            for phrase, words in self.openings.items()
+            for phrase, words in self.owner_phrases.items()
         )
 
     @property
@@ -53,11 +56,11 @@ def parse_question(name: str, morphology: Morphology) -> Question:
         with suppress(ValueError):  # no such month: it stays a word, which nothing will match
             period = read_period(year[0])
             text = text[: year.start()] + text[year.end() + 1 :]
-    breakdown = _BREAKDOWN.search(text)
-    if breakdown:
-        text = text[: breakdown.start()] + text[breakdown.end() :]
+    text, breakdown = _without_breakdown(text, morphology)
+    if breakdown in _SPANS_OF_TIME:  # a line has one span of time anyway
+        breakdown = ""
     words: list[Word] = []
-    openings = {}
+    owner_phrases = {}
     phrase_starts = {phrase.start() for phrase in _PHRASE.finditer(text)}
     at = phrase_start = first = 0
     for word in words_of(text, morphology):
@@ -67,9 +70,21 @@ def parse_question(name: str, morphology: Morphology) -> Question:
         if word.is_content:
             words.append(word)
             if len(words) - first <= _LONGEST_OWNER:
-                openings[text[phrase_start:at]] = range(first, len(words))
-    kind_of_line = (breakdown[1] or breakdown[2]) if breakdown else ""
-    return Question(text, words, openings, kind_of_line, period)
+                owner_phrases[text[phrase_start:at]] = range(first, len(words))
+    return Question(name, text, words, owner_phrases, breakdown, period)
+
+
+def _without_breakdown(text: str, morphology: Morphology) -> tuple[str, str]:
+    """The name without its 国別の, and the 国."""
+    if found := _BREAKDOWN.search(text):
+        return text[: found.start()] + text[found.end() :], found[1] or found[2]
+    start = 0
+    for noun, suffix in pairwise(words_of(text, morphology)):
+        if suffix.term in ("別", "ごと") and noun.is_nominal and not noun.is_proper:
+            rest = text[start + noun.length + suffix.length :].removeprefix("の")
+            return text[:start] + rest, noun.term
+        start += noun.length
+    return text, ""
 
 
 def plain_name(name: str) -> str:

@@ -53,7 +53,8 @@ class Rejection(NamedTuple):
         in_article = any(figure.article == self.article for figure in same_amount)
         in_period = bool(self.start) and self._period().overlap(point.period) > 0
         in_series = point.series == self.series
-        if not in_article and not (in_period and in_series):
+        # A new model may read the period or the line otherwise, and an edit may change the id.
+        if in_article + (in_period or not self.start) + in_series < 2:
             return 0
         return 2 * in_article + in_period + in_series
 
@@ -68,11 +69,11 @@ def point_id(point: Point, name: str) -> str:
     return f"{digest.hexdigest()}@{plain_name(name).replace(' ', '_')}"
 
 
-def without_rejected(points: list[Point], rejections: Iterable[Rejection]) -> list[Point]:
-    """Each rejection takes out the one point that is most like it."""
-    rejected = set()
+def rejected_points(points: list[Point], rejections: Iterable[Rejection]) -> dict[Rejection, Point]:
+    """For each rejection that fits a point, the one that is most like it."""
+    rejected = {}
     for rejection in rejections:
         likenesses = [rejection.likeness(point) for point in points]
         if any(likenesses):
-            rejected.add(likenesses.index(max(likenesses)))
-    return [point for at, point in enumerate(points) if at not in rejected]
+            rejected[rejection] = points[likenesses.index(max(likenesses))]
+    return rejected

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_query.fold import fold
+from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.drawing import CERTAIN
+from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import same_name
@@ -28,19 +31,30 @@ class Selection(NamedTuple):
 
 
 def within(points: list[Point], selection: Selection) -> list[Point]:
-    if selection.since:
-        points = [point for point in points if str(point.period.end) >= selection.since]
-    if selection.until:
-        points = [point for point in points if str(point.period.start) <= selection.until]
+    if selection.since or selection.until:
+        points = [point for point in points if _is_in_time(point.period, selection)]
     if selection.passes and points:
         keys = np.unique([figure.key for point in points for figure in point.figures])
         passing = set(keys[selection.passes(keys)].tolist())
         points = [
-            point._replace(figures=figures)
+            point.as_given_by(figures)
             for point in points
             if (figures := [figure for figure in point.figures if figure.key in passing])
         ]
     return points
+
+
+def matches_within(matches: list[Match], selection: Selection) -> list[Match]:
+    if selection.passes and matches:
+        passing = selection.passes(np.array([match.figure.key for match in matches]))
+        matches = list(compress(matches, passing))
+    return [match for match in matches if _is_in_time(match.figure.period, selection)]
+
+
+def _is_in_time(period: Period, selection: Selection) -> bool:
+    is_too_early = selection.since and str(period.end) < selection.since
+    is_too_late = selection.until and str(period.start) > selection.until
+    return not (is_too_early or is_too_late)
 
 
 def chosen_lines(points: list[Point], wanted: tuple[str, ...]) -> set[str]:

@@ -1,6 +1,6 @@
 """An article as passages: a few sentences with figures, and the context that names them.
 
-The network reads a passage at a time, so memory does not grow with an article's length.
+The network reads a passage at a time, so its memory does not grow with an article's length.
 """
 
 import re

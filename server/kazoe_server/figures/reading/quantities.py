@@ -16,7 +16,7 @@ class Quantity(NamedTuple):
     value: float
     unit: str
     """円/ドル for an exchange rate, and empty for an index."""
-    lead: int
+    expression_start: int
     """Where its expression starts: at the 1 of 1リットル当たり約150円."""
 
 
@@ -26,11 +26,19 @@ _NO_MEASURE = frozenset(
 )
 _NOT_A_UNIT = frozenset("台前後程余超近以未強弱増減高安上下")
 _NO_MEASURE_AFTER = re.compile(
-    r"[かカヵケヶ]月|(?<=両)日|(?<=[かカヵケヶ])月|目|つ|ぶり|連続|分の[0-9一二三四五六七八九]|:[0-9]|あたり|当たり"
+    """カ月 | (?<=カ)月 | (?<=両)日 | :[0-9]  # 3カ月, 17両日, 10:30
+    | 目 | つ | ぶり | 連続                    # 3人目, 3期ぶり
+    | 分の[0-9一二三四五六七八九] | あたり | 当たり  # a denominator""",
+    re.VERBOSE,
 )
 _NO_MEASURE_BEFORE = re.compile(
-    r"(?:第|[0-9:/]|分の|万0,|[a-ln-z](?<!mw)(?<!mj)|[a-z]m|[a-z0-9]-|utc[+-]|[北南]緯|[東西]経)\Z"
+    r"""(?: 第 | [0-9:/] | 分の | 万0,             # the later piece of a number
+    | [a-ln-z](?<!mw)(?<!mj) | [a-z]m | [a-z0-9]-  # a code such as B787, but not the magnitude M7
+    | utc[+-] | [北南]緯 | [東西]経 )\Z""",
+    re.VERBOSE,
 )
+_MULTIPLES = {"千": 10**3, "万": 10**4, "百万": 10**6, "億": 10**8}
+_UNIT_IN_BRACKETS = re.compile(r"\((?P<multiple>百?万|千|億)(?P<unit>[円人株])\)")
 _PER = re.compile(r"(?:=|あたり|当たり|につき)?(?:の|で)?、?(?:約|およそ)?")
 _ABOUT = re.compile(r"(?:約|およそ|計|毎秒|毎時|氷点下|零下)\Z")
 _FRACTION = re.compile(r"(?<=[0-9])・([0-9]{1,4})(?![0-9・.,年月日位号回十百千万億兆])")
@@ -58,7 +66,7 @@ def find_quantities(sentence: str, morphology: Morphology) -> list[Quantity]:
                 quantities.pop()
             rate = previous.unit in CURRENCIES and quantity.unit in CURRENCIES
             unit = f"{quantity.unit}/{previous.unit}" if rate else quantity.unit
-            quantity = quantity._replace(unit=unit, lead=previous.start)
+            quantity = quantity._replace(unit=unit, expression_start=previous.start)
         if _measures_something(quantity, sentence):
             quantities.append(quantity)
         previous = quantity
@@ -87,6 +95,10 @@ def _read(sentence: str, numbers: list[Number]) -> Quantity:
         end = fraction.end()
         del numbers[:1]
     unit, end = _unit_at(sentence, end)
+    if not unit and (bracket := _UNIT_IN_BRACKETS.match(sentence, end)):  # 1,234(百万円)
+        value *= _MULTIPLES[bracket["multiple"]]
+        unit, end = bracket["unit"], bracket.end()
+        numbers[:] = [number for number in numbers if number.start >= end]
     while numbers and numbers[0].start == end:
         small_unit, small_end = _unit_at(sentence, numbers[0].end)
         parts = SUBUNITS.get((unit, small_unit))
@@ -123,7 +135,7 @@ def _is_denominator(first: Quantity, second: Quantity, sentence: str) -> bool:
 
 
 def _measures_something(quantity: Quantity, sentence: str) -> bool:
-    start, end, value, unit, _lead = quantity
+    start, end, value, unit, _expression_start = quantity
     if unit in _NO_MEASURE:
         is_duration = (unit in "年日" and not value.is_integer()) or (unit == "日" and value > 31)
         if not is_duration:

@@ -13,7 +13,7 @@ from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
 from kazoe_server.figures.reading.wording import part_spans
-from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure
+from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure, text_at
 from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import Morphology
 
@@ -37,20 +37,18 @@ def read_figures(
     if not article.date or not any(map(MAY_HOLD_QUANTITY.search, (article.title, article.body))):
         return
     screen = partial(level_probability, weights=model.screening)
-    text = f"{article.title}\n{article.body}"
     for passage in read_passages(article, morphology, screen):
         tokens = tokenize(passage, morphology)
         outputs = model.run(network_inputs(tokens, passage.day, model.vocabulary, model.svm))
         for row in np.flatnonzero(outputs.kinds[:, _LEVEL] >= _LEAST_LEVEL_PROBABILITY):
             said = Outputs(*(array[row] for array in outputs))
-            if figure := _record(key, article, text, passage, tokens, tokens.candidates[row], said):
+            if figure := _record(key, article, passage, tokens, tokens.candidates[row], said):
                 yield figure
 
 
 def _record(
     key: int,
     article: Article,
-    text: str,
     passage: Passage,
     tokens: Tokens,
     token: int,
@@ -68,7 +66,9 @@ def _record(
     for column, part in enumerate(PARTS):
         of_part = {at: row[column] for at, row in probabilities.items()}
         spans = part_spans(tokens, of_part, said.occurrences[:, column])
-        wordings[part] = " ".join(text[start:end].translate(_AS_TYPED) for start, end in spans)
+        wordings[part] = " ".join(
+            text_at(article, start, end).translate(_AS_TYPED) for start, end in spans
+        )
     quantity, sentence = tokens.quantities[token], tokens.sentences[token]
     return Figure(
         key=key,

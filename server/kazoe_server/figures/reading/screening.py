@@ -16,7 +16,9 @@ _REACH = 12  # characters
 
 def screening_features(sentence: str, quantity: Quantity) -> list[str]:
     unit = quantity.unit
-    left = _DIGIT.sub("0", sentence[max(quantity.lead - _REACH, 0) : quantity.lead])
+    left = _DIGIT.sub(
+        "0", sentence[max(quantity.expression_start - _REACH, 0) : quantity.expression_start]
+    )
     right = _DIGIT.sub("0", sentence[quantity.end : quantity.end + _REACH])
     size = f"{magnitude(quantity.value)} {min(significant_digits(quantity.value), 4)}"
     return [

@@ -64,8 +64,10 @@ def _whole_compound(tokens: Tokens, first: int, last: int) -> tuple[int, int]:
         is_piece = word.length == 1 or other.length == 1 or is_katakana(word.term + other.term)
         return word.is_nominal and other.is_nominal and is_piece and not is_time
 
-    first -= is_attached(first - 1, first) and first - 2 not in tokens.quantities
-    last += is_attached(last + 1, last)
+    if is_attached(first - 1, first) and first - 2 not in tokens.quantities:
+        first -= 1
+    if is_attached(last + 1, last):
+        last += 1
     if [word.term for word in tokens.words[last + 1 : last + 3]] == ["為る", NEGATION]:
         last += 2
     return first, last
