@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from kazoe_query.errors import QueryError
+from kazoe_server.commands import keywords
 from kazoe_server.search.words import build as shards
 from search.engine import Engine, article
 
@@ -119,6 +120,15 @@ def test_a_large_vocabulary_is_read_back(tmp_path):
     articles = [article(f"{n}", f"台風と{names[n % 512]}。") for n in range(512 + 400)]
     engine = Engine(tmp_path, articles, PARTS)
     assert sorted(engine.column("related 台風 limit:all", "term")) == names[:400]
+
+
+def test_a_sampled_network_says_so_and_leaves_the_rows_exact(corpus, monkeypatch):
+    engine, _ = corpus
+    rows = engine.rows("related 台風")
+    monkeypatch.setattr(keywords, "NETWORK_SENTENCES", 20)
+    result = engine.result("related 台風")
+    assert list(result.rows) == rows
+    assert "from a sample" in result.notes[0]
 
 
 def test_copies_of_one_story_are_not_boilerplate(tmp_path):

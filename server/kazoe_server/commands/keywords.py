@@ -27,6 +27,7 @@ from kazoe_server.search.words.ranking import Ranked, ranked_terms
 from kazoe_server.search.words.terms import Terms
 
 NETWORK_TERMS = 40
+NETWORK_SENTENCES = 20_000
 _FILTERS = ("since", "until", "today", "source", "where", "in")
 
 
@@ -81,12 +82,16 @@ def related(query: Query, context: Context) -> Result:
     ranked = ranked_terms(words, terms, shared, scores, pattern)
     limit = query.options.limit
     nodes = list(islice(ranked, NETWORK_TERMS if limit is None else min(limit, NETWORK_TERMS)))
+    every = (len(sentences.articles) - 1) // NETWORK_SENTENCES + 1
     meta = {
         "articles": sentences.article_count,
         "measure": "logDice",
-        "links": _links(terms, sentences, nodes),
+        "links": _links(terms, sentences, nodes, every),
     }
     rows = _rows(query, chain(nodes, ranked), sentences.articles_with, "NEAR")
+    if every > 1:
+        message = _("The network's links are from a sample of 1 sentence in {every:,}.")
+        selection.notes.append(message.format(every=every))
     return _result("related", rows, meta, query, selection)
 
 
@@ -100,9 +105,9 @@ def _having_pattern(query: Query, selection: Selection, scope: Scope) -> Scope:
     return scope.only(matching.qualifying(selection.index, query.pattern, scope))
 
 
-def _links(terms: Terms, sentences: Sentences, nodes: Sequence[Ranked]) -> list[Row]:
+def _links(terms: Terms, sentences: Sentences, nodes: Sequence[Ranked], every: int) -> list[Row]:
     numbers = [node.number for node in nodes]
-    shared = terms.shared_sentences(sentences.articles, sentences.places, numbers)
+    shared = terms.shared_sentences(sentences.articles[::every], sentences.places[::every], numbers)
     return [
         {
             "terms": [nodes[one].text, nodes[other].text],

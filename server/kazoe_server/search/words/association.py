@@ -30,10 +30,17 @@ class Sentences:
 
     def articles_with(self, phrase: Phrase) -> int:
         """How many articles have the phrase in one of these sentences."""
-        sentences = self._index.sentences_at(self._index.find(phrase, self._scope).starts)
-        at = self._sentences.searchsorted(sentences).clip(max=len(self._sentences) - 1)
-        articles = self.articles[at[self._sentences[at] == sentences]]
-        return int(np.count_nonzero(np.diff(articles, prepend=-1)))
+        index, having = self._index, np.zeros(self._scope.last - self._scope.first, bool)
+        for wording in index.wordings(phrase):
+            # Most candidates are in other sentences, and need not be checked for whole words.
+            hits = index.candidates(wording, self._scope)
+            sentences = index.sentences_at(hits.starts)
+            at = self._sentences.searchsorted(sentences).clip(max=len(self._sentences) - 1)
+            shared = self._sentences[at] == sentences
+            articles = self.articles[at[shared]]
+            whole = index.are_words(wording, hits.take(shared), articles)
+            having[articles[whole] - self._scope.first] = True
+        return int(np.count_nonzero(having))
 
 
 def strongest_links(shared: Array) -> Iterator[tuple[int, int, float]]:

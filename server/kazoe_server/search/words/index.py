@@ -100,6 +100,20 @@ class WordIndex(Index):
     def values(self, phrase: Phrase, scope: Scope, column: int) -> Array:
         return self.find(phrase, scope).values[:, column]
 
+    def candidates(self, wording: Wording, scope: Scope, every: int = 1) -> Hits:
+        """Its hits by characters alone."""
+        room = self.plain.estimate(wording.phrase, scope)[0] // every + 1
+        return self.plain.find(wording.phrase, scope, every, room)
+
+    def are_words(self, wording: Wording, candidates: Hits, articles: Array) -> Array:
+        """Whether each candidate is a hit, given its article."""
+        starts, ends = self.places_of(candidates, articles)
+        whole: Array = self.shards.begin_words(starts) & self.shards.begin_words(ends)
+        for offset, surface, lexeme, _times in wording.respellings:
+            places = (starts if offset >= 0 else ends) + offset
+            whole &= self.shards.hold_form(places, surface, lexeme)
+        return whole
+
     def places_of(self, hits: Hits, articles: Array) -> tuple[Array, Array]:
         """Where in the shards the hits start and end, given the article of each."""
         shifts = self.shards.shifts[articles]
@@ -112,14 +126,9 @@ class WordIndex(Index):
 
     def _find(self, wording: Wording, scope: Scope, every: int = 1) -> tuple[Hits, Array]:
         """The hits, and the article of each."""
-        room = self.plain.estimate(wording.phrase, scope)[0] // every + 1
-        hits = self.plain.find(wording.phrase, scope, every, room)
+        hits = self.candidates(wording, scope, every)
         articles = self.plain.articles_at(hits.starts)
-        starts, ends = self.places_of(hits, articles)
-        whole = self.shards.begin_words(starts) & self.shards.begin_words(ends)
-        for offset, surface, lexeme, _times in wording.respellings:
-            places = (starts if offset >= 0 else ends) + offset
-            whole &= self.shards.hold_form(places, surface, lexeme)
+        whole = self.are_words(wording, hits, articles)
         return hits.take(whole), articles[whole]
 
     def _reword(self, phrase: Phrase) -> Iterator[Wording]:
