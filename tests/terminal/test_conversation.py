@@ -111,6 +111,7 @@ def test_openings_tell_what_the_rows_hold(demo):
     days = sorted(article["date"] for phase in phases for article in phase["articles"])
     expected = f"The story ran from {days[0]} to {days[-1]}, in {len(days)} articles."
     assert opened(answer_to(demo, query))[0] == expected
+    assert opened(answer_to(demo, f"{query} limit:1"))[0] == ""  # the rest of the story is unknown
     rows = list(demo.query(query := "articles 円 in:title sort:oldest"))
     expected = f"Found {len(rows)} articles; the first is from {rows[0]['date']}."
     assert opened(answer_to(demo, query))[0] == expected

@@ -135,6 +135,12 @@ def test_a_series_is_laid_over_counts_with_an_axis_of_its_own(survey):
     assert re.search(r"^2019 .*%.*%.* 5,000$", shown, re.MULTILINE)
 
 
+def test_a_brief_sets_a_new_figure_against_the_one_before():
+    row = point("甲", "2006-01-16", 45) | {"section": "figure", "previous": 48}
+    shown = drawn(Answer(parse("brief"), "brief", [row]))
+    assert shown.startswith("New figures\n甲 was 45% in 2006-01-16, down 3 points from 48%.\n")
+
+
 def test_a_brief_has_its_sections(make_corpus):
     article = {"date": "2006-01-16", "title": "小麦が値上げ", "body": "小麦が値上げされた。"}
     with connect(make_corpus([article], only_search=True)) as corpus:
@@ -169,6 +175,7 @@ def point(series, start, value, unit="%"):
         "article": "a",
         "sources": ["a"],
         "sentence": sentence,
+        "mark": [sentence.index("から") + 2, len(str(value))],
     }
     return dict(fields, series=series, start=start, end=start, value=value, unit=unit)
 

@@ -65,7 +65,7 @@ def _counts(rows: list[Row], answer: Answer) -> str:
         sentence = _("The highest share is that of {label}: {share} of articles.")
         return sentence.format(label=counts.name_of(top), share=percent(top["share"]))
     noun = "hit" if counts.measure == "hits" else "article"
-    if len(rows) == answer.query.options.limit:
+    if _may_be_cut(rows, answer):
         sentence = _("These rows have {total}; the most are in {label}, with {most}.")
     else:
         sentence = _("Found {total}; the most are in {label}, with {most}.")
@@ -122,6 +122,8 @@ def _topics(rows: list[Row], answer: Answer) -> str:
 
 
 def _timeline(rows: list[Row], answer: Answer) -> str:
+    if _may_be_cut(rows, answer):
+        return ""
     start, end = min(row["start"] for row in rows), max(row["end"] for row in rows)
     if start == end:
         sentence = _("The story has {articles}, all of {start}.")
@@ -161,13 +163,13 @@ def _points(rows: list[Row], answer: Answer) -> str:
     points = [row for row in named if (row["series"], row["unit"]) == fullest]
     points.sort(key=lambda row: (row["end"], row["start"]))
     # Under limit:, the point before the latest need not be among the rows.
-    has_previous = len(points) > 1 and len(rows) != answer.query.options.limit
+    has_previous = len(points) > 1 and not _may_be_cut(rows, answer)
     return change_sentence(points[-1], points[-2]["value"] if has_previous else None)
 
 
 def _figures(rows: list[Row], answer: Answer) -> str:
     top = max((row for row in rows if row["unit"] == rows[0]["unit"]), key=lambda row: row["value"])
-    return _("Found {values}; the largest is {value} ({series}, {period}).").format(
+    return _("Of these {values}, the largest is {value} ({series}, {period}).").format(
         values=counted(len(rows), "value"),
         value=amount(top),
         series=top["series"],
@@ -176,13 +178,16 @@ def _figures(rows: list[Row], answer: Answer) -> str:
 
 
 def _brief(rows: list[Row], answer: Answer) -> str:
+    days = period(answer.meta["since"], answer.meta["until"])
+    if answer.meta.get("offers") or _may_be_cut(rows, answer):  # it offers limit:all if it was cut
+        return _("These are the main items for {period}.").format(period=days)
     sizes = Counter(row["section"] for row in rows)
     sentence = _(
         "For {period}: {new:,} new and {continuing:,} running stories, {figure:,} new figures, "
         "and {watch:,} watched articles."
     )
     return sentence.format(
-        period=period(answer.meta["since"], answer.meta["until"]),
+        period=days,
         **{section: sizes[section] for section in ("new", "continuing", "figure", "watch")},
     )
 
@@ -201,6 +206,10 @@ def corpus_sentence(status: Mapping[str, Any]) -> str:
 
 def story_name(topic: Row) -> str:
     return "・".join(topic["labels"][:_NAMED])
+
+
+def _may_be_cut(rows: list[Row], answer: Answer) -> bool:
+    return len(rows) == answer.query.options.limit
 
 
 def _first(rows: list[Row], field: str) -> str:

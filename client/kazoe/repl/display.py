@@ -5,7 +5,6 @@ from typing import Any
 
 from rich.text import Text
 
-from kazoe.conversation.openings import opened
 from kazoe.conversation.steps import Step, next_steps
 from kazoe.render import styles
 from kazoe.render.answer import Answer
@@ -33,20 +32,18 @@ class Display:
         self._first_step = 0
 
     def show_answer(
-        self, answer: Answer, status: Mapping[str, Any], used: int, beside: bool
+        self, above: Block, answer: Answer, status: Mapping[str, Any], beside: bool
     ) -> bool:
-        """The first screen, less the `used` lines. Returns whether there are rows.
+        """The first screen, under the lines `above`. Returns whether anything was found.
 
         An answer `beside` the list leaves its numbers valid, and `more` goes on with the list.
         """
-        sentence, answer = opened(answer)
         first_row, answer = answer.peeked()
         if not beside:
             self._clear(answer)
         self._steps = next_steps(answer, first_row, status)
-        above = self._screen.paragraph(sentence, styles.STRONG) if sentence else []
         self._screen.write(above)
-        self._reserve(used + len(above), with_steps=True)
+        self._reserve(len(above), with_steps=True)
         pager = Pager(self._screen, view(self._screen, answer))
         self._list, self._detail = (self._list, pager) if beside else (pager, None)
         self._page(pager, remarks(self._screen, answer, first_row is None), with_steps=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kazoe import Corpus, KazoeError, QueryError
 from kazoe.conversation import saved
+from kazoe.conversation.openings import opened
 from kazoe.conversation.requests import in_typed_line, understood
 from kazoe.conversation.rewriting import query_for
 from kazoe.conversation.script import is_refinable
@@ -15,7 +16,7 @@ from kazoe.export import export, format_of
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.errors import error_lines, fix_lines
-from kazoe.render.lines import Block, line
+from kazoe.render.lines import line
 from kazoe.render.remarks import echo, note_lines
 from kazoe.render.screen import Screen
 from kazoe.render.waiting import Waiting
@@ -106,14 +107,14 @@ class Session:
         self._running = text
         query = self._with_point_id(parse(text))
         answer = self._ask(query)
-        echoed: Block = (
-            [] if answer.query.text == self._typed else echo(self.screen, answer.query.text)
-        )
-        self.screen.write(echoed)
+        with self._waiting:
+            sentence, answer = opened(answer)
+        above = [] if answer.query.text == self._typed else echo(self.screen, answer.query.text)
+        above += self.screen.paragraph(sentence, styles.STRONG) if sentence else []
         lasting = parse(answer.lasting_query)
         if not _changes_data(lasting) and lasting not in self._trail[-1:]:
             self._trail.append(lasting)
-        return self.display.show_answer(answer, self._status, len(echoed), _is_detail(lasting))
+        return self.display.show_answer(above, answer, self._status, _is_detail(lasting))
 
     def _ask(self, query: Query) -> Answer:
         self._running = query.text
