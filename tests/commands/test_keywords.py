@@ -9,6 +9,7 @@ from scipy.stats import chi2_contingency
 
 from kazoe_query.errors import QueryError
 from kazoe_server.commands import keywords
+from kazoe_server.search import build as segments
 from kazoe_server.search.words import build as shards
 from search.engine import Engine, article
 
@@ -36,6 +37,7 @@ def corpus(tmp_path_factory):
     articles = [article(str(n), body(year), f"{year}-05-01") for n, year in enumerate(years)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shards, "SHARD_CHARACTERS", 1500)
+        patch.setattr(segments, "MAX_SEGMENT", 900)
         return Engine(tmp_path_factory.mktemp("corpus"), articles, PARTS), articles
 
 
@@ -100,8 +102,8 @@ def test_terms_are_whole_compounds_as_written_and_outside_boilerplate(tmp_path):
             [
                 ("ＮＨＫ交響楽団", "長澤と東京"),
                 ("ＮＨＫ交響楽団", "長澤と大阪"),
-                ("売上高", "福岡"),
-                ("売上高", "札幌"),
+                ("売上高", "Go To Travel"),
+                ("売上高", "Go To Travel"),
                 ("売り上げ高", "仙台"),
             ]
         )
@@ -112,6 +114,7 @@ def test_terms_are_whole_compounds_as_written_and_outside_boilerplate(tmp_path):
         ("売上高", 3),
         ("NHK交響楽団", 2),
         ("長澤", 2),
+        ("Go To Travel", 2),
     }
 
 

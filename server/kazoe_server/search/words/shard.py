@@ -37,6 +37,7 @@ BOILERPLATE_ARTICLES = 5
 
 _FIELD_END = Form("\0", NO_LEXEME, "", compounds.OTHER)
 _STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[。\n]|.{1,20000}", re.DOTALL)  # bounds the memory
+_LATIN_SPACE = re.compile(" (?<=[a-z] )(?=[a-z])")
 # Web addresses, and the decimals of M7.6 and iOS5.1, of which a compound would take a part.
 _NO_TERM = re.compile(r"(?:https?://|www\.)[!-~]+|[0-9](?<=[a-z].)[0-9]*(?:\.[0-9]+)+")
 
@@ -110,12 +111,7 @@ def _form_arrays(tokens: _Tokens) -> Arrays:
 
 
 def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) -> Arrays:
-    roles = np.array([ord(form.role) for form in tokens.forms], np.uint8)[tokens.numbers]
-    for found in _NO_TERM.finditer(text):
-        roles[slice(*tokens.starts.searchsorted(np.array(found.span(), np.int32)))] = ord(
-            compounds.OTHER
-        )
-    spans = compounds.compound_spans(roles.tobytes().decode())
+    spans = compounds.compound_spans(_roles(text, tokens))
     first, last = np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2).T
     sentence = stops.searchsorted(tokens.starts[first]) - 1
     is_news = ~_boilerplate(tokens, stops, field_starts)[sentence]
@@ -138,6 +134,16 @@ def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) 
         "term_articles": _narrow(np.bincount(terms_of_articles, minlength=len(digests) + 1)[1:]),
         **_spellings("term", spellings),
     }
+
+
+def _roles(text: str, tokens: _Tokens) -> str:
+    """Each token's role in a compound. A space within Latin words is one of them: Go To Travel."""
+    roles = np.array([ord(form.role) for form in tokens.forms], np.uint8)[tokens.numbers]
+    for expression, role in ((_LATIN_SPACE, compounds.LATIN), (_NO_TERM, compounds.OTHER)):
+        for found in expression.finditer(text):
+            first, last = tokens.starts.searchsorted(np.array(found.span(), np.int32))
+            roles[first:last] = ord(role)
+    return roles.tobytes().decode()
 
 
 def _packed(numbers: Array) -> tuple[Array, Array]:
