@@ -47,7 +47,7 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
     # Numbered before anything shows, so that a point's details can go on counting after them.
     numbers = [screen.number("point", row) for row in rows]
     drawn = [chart for chart in charts if sum(len(each.points) for each in chart) > 1]
-    height = min(max(screen.console.height // 2, 9), 20) if len(drawn) == 1 else 9
+    height = min(max(screen.room - 6, 9), 20) if len(drawn) == 1 else 9
     for chart in charts:
         block = _legend(chart, screen.width)
         if chart in drawn[:_MOST_CHARTS]:
