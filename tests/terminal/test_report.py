@@ -7,6 +7,10 @@ import pytest
 
 from kazoe import connect
 from kazoe.cli import main
+from kazoe.export import export
+from kazoe.render.answer import Answer
+from kazoe_query.commands import COMMANDS
+from kazoe_query.parser import parse
 from terminal.browser import CHROMIUM, browser
 
 MORNING = """
@@ -63,6 +67,14 @@ def test_it_loads_nothing_and_fits_a_phone_and_paper(report, tmp_path):
         assert page.value("document.documentElement.scrollWidth") == 360
         page.call("Emulation.setEmulatedMedia", media="print")
         assert page.value(shown) == ["wide"] * 2
+
+
+def test_every_commands_example_makes_a_section_and_a_sheet(demo):
+    queries = [it.examples[0] for it in COMMANDS.values() if it.examples and not it.writes]
+    for name in ("all.html", "all.xlsx"):
+        answers = (Answer.of(parse(it), demo.query(it), demo) for it in queries)
+        assert export(answers, Path(name)).rows > len(queries)
+    assert len(lxml.html.parse("all.html").xpath("//section")) == len(queries)
 
 
 def test_only_a_web_address_becomes_a_link(make_corpus):

@@ -117,9 +117,9 @@ def _brief(answer: Answer) -> Html:
 
 def _topics(answer: Answer) -> Html:
     def item(row: Row) -> Html:
-        size = joined(period(row["start"], row["end"]), counted(row["size"], "article"))
-        about = element("p", joined(size, listing(row["labels"])))
-        return _item(answer.article(row["article"]), about)
+        about = joined(period(row["start"], row["end"]), counted(row["size"], "article"))
+        labels = element("b", listing(row["labels"]))
+        return element("li", labels, element("p", joined(about, row.get("headline"))))
 
     return element("ul", *map(item, answer.rows))
 
