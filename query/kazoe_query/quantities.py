@@ -10,13 +10,18 @@ from kazoe_query.scripts import KANJI, KATAKANA
 from kazoe_query.terms import spell_range
 
 _DIGITS = f"0-9{KANJI_DIGITS}十百千"
-_NUMBER = f"(?:マイナス|-)?[{_DIGITS}](?:[{_DIGITS}万億兆]|[.,](?=[0-9]))*+"
+_ENGLISH_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_ENGLISH_UNITS = {"yen": "円", "dollars": "ドル", "percent": "%", "people": "人", "years old": "歳"}
+_NUMBER = (
+    f"(?:マイナス|-)?[{_DIGITS}](?:[{_DIGITS}万億兆]|[.,](?=[0-9]))*+"
+    f"(?: (?:{'|'.join(_ENGLISH_SCALES)}))?+"
+)
 _UNIT = f"[かカ][月所国]|[{KANJI}]{{0,2}}?[%°℃a-z{KATAKANA}]{{0,12}}?"
-_SHORT_UNIT = f"%|℃|[a-z]+|[かカ][月所国]|[{KATAKANA}]+|[{KANJI}]|"
+_SHORT_UNIT = f" (?:{'|'.join(_ENGLISH_UNITS)})|%|℃|[a-z]+|[かカ][月所国]|[{KATAKANA}]+|[{KANJI}]|"
 """Where no word such as 以上 shows where the unit ends."""
-_AT_LEAST = "以上|を下らない| or more"
+_AT_LEAST = "(?:か、?それ)?以上|かそれより上|を下らない| or more"
 _ABOVE = "超(?:え|過)?(?![一-龥])|を(?:超|越|こ)[えす]|を上回|より(?:も)?(?:多|大き|高|上)|オーバー"
-_AT_MOST = "以下|以内|まで| or less"
+_AT_MOST = "(?:か、?それ)?以下|かそれより下|以内|まで| or less"
 _BELOW = "未満|を下回|を切[るっ]|を割[るっり]|に満たな|より(?:も)?(?:少な|小さ|低|安|下)"
 _ROUGHLY = "[くぐ]らい|前後|程度|ほど|位|近[くい]|近辺|付近|あたり|内外|ばかり|規模"
 # A bound that is left out moves by one only where nothing lies between two whole numbers.
@@ -73,11 +78,12 @@ def _forms() -> list[re.Pattern[str]]:
 
 def _read(match: re.Match[str]) -> Quantity | None:
     said = {name: text for name, text in match.groupdict().items() if text}
-    numbers = {name: read_number(said[name]) for name in ("low", "high", "near") if name in said}
+    numbers = {name: _value(said[name]) for name in ("low", "high", "near") if name in said}
     values = {name: value for name, value in numbers.items() if value is not None}
     unit = said.get("unit") or said.get("first_unit", "")
     if len(values) < len(numbers) or not unit.startswith(said.get("first_unit", "")):
         return None
+    unit = _ENGLISH_UNITS.get(unit.strip(), unit)
     if "near" in values:
         return Quantity(*match.span(), f"[~{spell_number(values['near'])}]", unit)
 
@@ -93,3 +99,9 @@ def _read(match: re.Match[str]) -> Quantity | None:
     if low > high:
         return None
     return Quantity(*match.span(), spell_range(low, high), unit, includes_unwanted_end)
+
+
+def _value(number: str) -> float | None:
+    figure, _, scale = number.partition(" ")
+    value = read_number(figure)
+    return value and value * _ENGLISH_SCALES.get(scale, 1)

@@ -113,6 +113,13 @@ how many articles mention 地震 from 2001 to 2005 => count 地震 since:2001 un
 地震という名前の記事 => articles 地震
 けさのブリーフィング => brief
 which gets more coverage, 地震 or 台風? => count 地震, 台風
+内閣支持率が50%以上だった例 => figures 内閣支持率 [50..]%
+内閣支持率のトップ2 => figures 内閣支持率 sort:largest limit:2
+半年以内の地震の記事 => articles 地震 since:2005-08-16 until:2006-02-15
+そもそもどんな話題があるの => topic list
+3分で地震の記事を読みたい => articles 地震
+地震の発生から収束までの経緯 => topic track 地震
+find amounts over 10 billion yen => search [100億..]円
 news about 地震 but not 津波 last year => articles 地震 NOT 津波 since:2005 until:2005
 """
 
@@ -160,6 +167,7 @@ search 内閣支持率 => グラフにして => graph 内閣支持率
 search 地震 OR 台風 => 津波は除いて => search (地震 OR 台風) NOT 津波
 search 地震 => そのうち津波を含むものは何件？ => count 地震 津波
 search [20..]歳の => 80歳以上は？ => search [80..]歳の
+graph 内閣支持率 => 50%以上は？ => figures 内閣支持率 [50..]%
 graph 内閣支持率 => 台風は？ => count 台風 by:year
 search 地震 since:2005 => 台風 => search 台風
 search 地震 since:2005 => 台風の件数 => count 台風

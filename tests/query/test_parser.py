@@ -102,6 +102,13 @@ def test_a_comma_and_a_space_part_patterns(typed, names):
     ]
 
 
+@pytest.mark.parametrize("typed", ["負債 総額 [100億..]円", "負債 総額［100億．．］円"])
+def test_a_range_may_follow_a_name(typed):
+    query = parse(f"figures {typed}")
+    assert (query.argument, query.bounds, query.unit) == ("負債 総額", Range(1e10, math.inf), "円")
+    assert parse("figures 「あ」").bounds is None
+
+
 @pytest.mark.parametrize(
     ("text", "culprit", "fix"),
     [
@@ -126,6 +133,8 @@ def test_a_comma_and_a_space_part_patterns(typed, names):
         ("search a sort:larges", "sort:larges", "search a sort:largest"),
         ("count a by:year,month", "by:year,month", None),
         ("count a where:地域", "where:地域", None),
+        ("figures [1..]", "[1..]", None),
+        ("figures a [1..]円*b", "[1..]円*b", None),
         ("count a, , b", ",", None),
         ("ask a confidence:2", "confidence:2", None),
         ("count a today:2006", "today:2006", None),

@@ -89,7 +89,7 @@ _UNITS = {
     "year": ("年|ねん|とし", "years?|yearly|annually"),
     "fiscal": ("年度", "fiscal years?"),
     "source": (
-        "媒体|メディア|新聞社?|紙|出典|ソース|情報源|配信元|掲載元|サイト",
+        "媒体|メディア|新聞社?|社|紙|出典|ソース|情報源|配信元|掲載元|サイト",
         "sources?|outlets?",
     ),
 }
@@ -125,10 +125,9 @@ def keys_at(text: str, at: int, field_names: Mapping[str, str]) -> Iterator[tupl
 
 
 def _each(japanese: str, english: str) -> str:
-    before = "毎|各|どの|(?:一番|最も)?(?:多い|多かった|少ない|少なかった)"
-    after = (
-        "別|べつ|ごと|毎|単位|次|おき|あたり|当たり|に(?=何[件回本]|ど[のれ])|間(?=の|[件本回]数)"
-    )
+    before = "毎|各|どの|(?:一番|いちばん|最も)?(?:多い|多かった|少ない|少なかった)"
+    after = "別|べつ|ごと|毎|単位|次|おき|あたり|当たり|で(?:分け|わけ|割|区切|集計)"
+    after += "|に(?=何[件回本]|ど[のれ])|間(?=の|[件本回]数)"
     in_english = f"(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
     return f"(?:{before})(?:{japanese})|[1一]?(?:{japanese})(?:{after})|{in_english}"
 

@@ -82,7 +82,9 @@ class Draft:
             return self
         known = COMMANDS[self.command].sorts
         sort = next((sort for sort in _SORTS[order] if sort in known), _SORTS[order][0])
-        is_default = known[:1] == (sort,) or (order == Cue.NEWEST and sort not in known)
+        # A command without orders has its best rows first, and one without dates its newest.
+        is_default = known[:1] in ((), (sort,)) if order == Cue.LARGEST else known[:1] == (sort,)
+        is_default |= order == Cue.NEWEST and sort not in known
         return self.without("sort") if is_default else self.adding(f"sort:{sort}")
 
     @property

@@ -10,6 +10,7 @@ from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.question import Question
+from kazoe_server.asking.readings.amounts import range_of_figures
 from kazoe_server.asking.readings.bounds import (
     bounded,
     by_option,
@@ -115,7 +116,11 @@ def _with_new_subject(question: Question, last: Draft) -> list[Draft]:
     if has(*WANTS, Cue.WORD, Cue.COMMON) or question.asked_unit:
         return []
     if quantity and len(question.subjects) == 1 and last.command in _OF_STATISTICS:
-        return [replace(_as("figures", last), range=quantity.range)] if last.subjects else []
+        return (
+            [replace(_as("figures", last), range=range_of_figures(quantity))]
+            if last.subjects
+            else []
+        )
     if not (has(Cue.SAME, Cue.ONLY, Cue.AMONG, Cue.CORRECTION) or _IN_ITS_PLACE.search(text)):
         return []
     if quantity and searchable.subjects:

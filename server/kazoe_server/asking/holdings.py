@@ -26,6 +26,7 @@ _MEASURE = re.compile(
     "(?:[率数額量高値価益費料]|価格|値段|平均|相場|収入|所得|売り?上げ?|[気水]温|人口|寿命|賃金|金利"
     "|損失|[赤黒]字|収支|シェア|レート|gdp|cpi|topix|ダウ)$"
 )
+_MAY_BE_A_MEASURE = re.compile("(?:[金俸給賃税速度力差者客雪債産]|距離|時間|面積|被害|予算)$")
 
 
 class Holdings:
@@ -56,7 +57,8 @@ class Holdings:
 
     def is_statistic(self, name: str) -> bool:
         """Nearly any noun has some figure near it, so points alone do not make it one."""
-        return (names_a_measure(name) or self.lists_statistic(name)) and self.has_points(name)
+        may_be_one = names_a_measure(name) or _MAY_BE_A_MEASURE.search(name)
+        return bool(may_be_one or self.lists_statistic(name)) and self.has_points(name)
 
     def lists_statistic(self, name: str) -> bool:
         return fold(name) in self._snapshot.cached(_statistic_names)

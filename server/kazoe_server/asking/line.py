@@ -35,7 +35,9 @@ class Line:
     def has_name(self, start: int, end: int) -> bool:
         """Whether a stretch has a proper noun, or a word that the dictionary lacks."""
         words = (word for word in self.words if start <= word.start < end)
-        return any(word.pos2 == "固有名詞" or not word.reading for word in words)
+        return any(
+            word.pos2 == "固有名詞" or not (word.reading or word.pos2 == "数詞") for word in words
+        )
 
 
 def is_noun(word: Word) -> bool:

@@ -25,8 +25,8 @@ _TYPED_SYNTAX = re.compile(rf"{QUOTED}|\[[^\[\]]*(?:\.\.|。。|~)[^\[\]]*\]|\*"
 _TYPED_RANGE = re.compile(r"「[-0-9.,万億兆]*(?:\.\.|。。|~)[-0-9.,万億兆]*」")
 _COUNT = "[0-9]{1,6}|[一二三四五六七八九十百]{1,3}"
 _LIMIT = re.compile(
-    f"(?:上位|トップ|ベスト|最初の|先頭|top |first )({_COUNT})(?:[件本個つ語位])?"
-    f"|({_COUNT})(?:[件本個つ語]|記事)(?:ほど|[くぐ]らい|まで)?(?![{KANJI}{KATAKANA}]*の)"
+    f"(?:上位|トップ|ベスト|ワースト|最初の|先頭|top |first )({_COUNT})(?:[件本個つ語位])?"
+    f"|({_COUNT})(?:[件本個つ語]|記事)(?:ほど|[くぐ]らい|まで)?(?![{KANJI}{KATAKANA}]*の|ずつ)"
     f"|({_COUNT}) (?=articles|words|stories|topics|hits|latest|newest)"
 )
 _ASKED_UNIT = re.compile(f"(?:何|なん)(パーセント|%|[{KATAKANA}]+|[万億兆]?[{KANJI}])")

@@ -18,8 +18,16 @@ _ENDS_A_QUESTION = re.compile(
     "(?:\\?|(?:です|ます|でした|ました|でしょう|ません)か|かな|っけ)[ 。!?]*$"
 )
 _UNIT_OF_MEASURE = {"年齢": "歳", "年": "歳", "金額": "円", "額": "円", "値段": "円", "価格": "円"}
-_UNIT_OF_MEASURE |= {"人数": "人", "割合": "%", "歳": "歳", "円": "円"}
+_UNIT_OF_MEASURE |= {
+    "人数": "人",
+    "割合": "%",
+    "歳": "歳",
+    "円": "円",
+    "ages": "歳",
+    "amounts": "円",
+}
 _MARKS_A_NOUN = ("の", "は", "を", "に", "って", "という")
+_RANKS = re.compile("(?:トップ|ベスト|ワースト|上位|top )[0-9一二三五十]")
 _ANY_AFFAIR = ("事件", "問題", "騒動", "話", "議論")
 
 _Kind = TypeVar("_Kind")
@@ -34,6 +42,7 @@ class Question:
         self.filters = [each.option for each in self._all(Filter)]
         self.keys = list(dict.fromkeys(key.name for key in self._all(Key)))[:2]
         self.limit = next((limit.rows for limit in self._all(Limit)), None)
+        self.cues |= {Cue.LARGEST} if self.limit and _RANKS.search(line.text) else set()
         self.order = next((order for order in ORDERS if order in self.cues), None)
         self.asked_unit = next((asked.unit for asked in self._all(AskedUnit)), None)
         self.quantity = next(iter(self._all(Quantity)), None)

@@ -21,7 +21,7 @@ _LISTED = re.compile(" ?(?:と、?|[、,/]|および|及び|そして|,? and|vs\
 _INSIDE_A_PHRASE = re.compile("[ぁ-ん]{1,3}")
 _HONORIFIC = re.compile("(?<=..)(?:さん|氏|様|くん)$")
 _MARKS_A_SUBJECT = re.compile(
-    "について|に(?:関|対|触れ|言及|絞|限)|[をもが](?:含|入|出[てるた]|ある|めぐ|巡)|関[連係]|だけ|のみ|の|と|$"
+    "について|に(?:関|対|触れ|言及|絞|限)|[をもが](?:含|入|出[てるた]|ある|めぐ|巡)|関[連係]|だけ|のみ|の|と|でも|$"
 )
 _LEADS_TO_A_CUE = re.compile("(?:[ 、:]|という|っていう|って|について|とは|[のはをにと])$")
 
@@ -51,6 +51,7 @@ def find_subjects(line: Line, pieces: list[Piece]) -> list[Subject]:
             subjects.append(_quantity(line, pieces[number:], meaning)._replace(link=link))
         elif isinstance(meaning, Term) and meaning.is_noun:
             subjects.append(_term(line, piece, meaning)._replace(link=link))
+    subjects = [each for each in subjects if not _is_adverbial(line, pieces, each)]
     return subjects[:1] + [each for each in subjects[1:] if not _is_wording(line, pieces, each)]
 
 
@@ -71,7 +72,9 @@ def find_phrase(line: Line, pieces: list[Piece]) -> Subject | None:
     if quoted := [_term(line, piece, term) for piece, term in terms if term.is_quoted]:
         return quoted[0]
     first = terms[0][0].start if terms else 0
-    start = first if any(piece.end <= first for piece in pieces) else 0
+    before = max((piece.end for piece in pieces if piece.end <= first), default=0)
+    is_set_apart = line.text.startswith(" ", before)  # what comes before を否定
+    start = before + 1 if is_set_apart else first if before else 0
     others = [piece.start for piece in pieces if not isinstance(piece.meaning, Term)]
     end = min((each for each in others if each >= first), default=None)
     said = line.text[start:end].rstrip("?。! ")
@@ -138,6 +141,23 @@ def _leave_out(line: Line, subjects: list[Subject]) -> None:
             break
 
 
+def _is_adverbial(line: Line, pieces: list[Piece], subject: Subject) -> bool:
+    """True for a noun that says how something is wanted: そもそも, 急に, 3分で, 1枚のグラフ."""
+    text, start, end = line.text, subject.start, subject.end
+    cue = next((piece for piece in pieces if piece.start >= end and piece.meaning in WANTS), None)
+    if cue is None or subject.quantity or subject.link != "AND" or line.has_name(start, end):
+        return False
+    word = line.word_at(start)
+    if word.pos2 == "数詞" and end - start <= 3:
+        return text.startswith("で", end) or (cue.meaning == Cue.TREND and cue.start == end + 1)
+    if word.end != end:
+        return False
+    is_adjectival = word.pos1 == "形状詞" or "形状詞可能" in word.pos3
+    if is_adjectival and text.startswith("に", end):
+        return not _MARKS_A_SUBJECT.match(text, end)
+    return "副詞可能" in word.pos3 and not text.startswith(tuple("のはがをとに "), end)
+
+
 def _is_wording(line: Line, pieces: list[Piece], subject: Subject) -> bool:
     """True for a noun that only words the question: Xという名前, Xの記事を一通り見たい.
 
@@ -151,6 +171,8 @@ def _is_wording(line: Line, pieces: list[Piece], subject: Subject) -> bool:
     if is_set_apart or line.has_name(start, end):
         return False
     if text.startswith("的な", end - 1):  # 長期的な傾向
+        return True
+    if text.endswith("から", 0, start) and text.startswith("まで", end):  # 発生から収束まで
         return True
     earlier = [piece.meaning for piece in pieces if piece.end <= start]
     first_term = next(at for at, each in enumerate(earlier) if isinstance(each, Term | Quantity))

@@ -8,7 +8,6 @@ can belong to an aside.
 import re
 
 from kazoe_query.quantities import Quantity
-from kazoe_query.scripts import HIRAGANA
 from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.line import Line
 from kazoe_server.asking.pieces import (
@@ -63,6 +62,9 @@ def _are_one_term(line: Line, left: Piece, right: Piece) -> bool:
         return False
     if isinstance(first, Term) and isinstance(second, Term) and first.is_noun and second.is_noun:
         return True
+
+    if first == NOUN and second == Cue.FILLER and line.word_at(left.end - 1).pos2 == "数詞":
+        return True  # 3人, 10年
 
     hits = line.holdings.hits(whole)
     if isinstance(first, When) or isinstance(second, When):
@@ -132,8 +134,9 @@ def _without_opening(line: Line, pieces: list[Piece]) -> list[Piece]:
 def _without_english_wording(line: Line, pieces: list[Piece]) -> list[Piece]:
     """In an English sentence about a Japanese term, no word in small letters is a subject."""
     nouns = {piece: line.typed(*piece[:2]) for piece in pieces if piece.meaning == NOUN}
-    if all(map(str.isascii, nouns.values())) or re.search(f"[{HIRAGANA}]", line.text):
+    if line.text.isascii():
         return pieces
     small = [piece for piece, text in nouns.items() if text.isascii() and text.islower()]
-    is_a_sentence = len(small) + sum(isinstance(piece.meaning, Cue) for piece in pieces) > 2
+    cues = [piece for piece in pieces if isinstance(piece.meaning, Cue)]
+    is_a_sentence = len(small) + sum(line.typed(*cue[:2]).isascii() for cue in cues) > 2
     return [piece for piece in pieces if piece not in small] if is_a_sentence else pieces

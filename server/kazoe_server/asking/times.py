@@ -17,7 +17,7 @@ _AND = re.compile(" and ")
 _UP_TO = re.compile("まで(?:の間)?|にかけて|の(?:間|あいだ)|以前|")
 _POSTPOSITION = re.compile(
     " ?(?:(?P<since>以降|以後|以来|から(?:今|現在)まで|から|~)|(?P<after>よりも?(?:後|あと))"
-    "|(?P<until>以前|まで)|(?P<before>よりも?前)|(?P<versus>(?:と|に)(?:比べ|くらべ|比較)|より)"
+    "|(?P<until>以前|(?:いっぱい|の終わり)?まで)|(?P<before>よりも?前)|(?P<versus>(?:と|に)(?:比べ|くらべ|比較)|より|比(?![一-龥]))"
     "|に(?:入|はい|な)(?:ってから|って|り)|の?[1一](?:年|[かカ]月|週|日)間?|いっぱい|ごろ|頃|中(?![一-龥])|分)"
 )
 _NAMES_A_TIME = re.compile(
@@ -34,6 +34,9 @@ _VAGUE = {
     "年末(?!年始)": "12月",
 }
 """What is too loose for an option. The query that is shown says how it was taken."""
+_WITHIN = re.compile(
+    "(半年|[1-9][0-9]?(?:日|週間|[かカ]月|年))以内(?=[のに].*(?:記事|ニュース|報道|件))"
+)
 _MONTH_NAME_ALONE = re.compile("[a-z]{3,9}")
 
 
@@ -75,6 +78,8 @@ def _period_at(text: str, at: int, today: date, is_introduced: bool) -> Written 
     for form, meant in _VAGUE.items():
         if (vague := re.compile(form).match(text, at)) and (period := read_period(meant, today)):
             return Written(period, vague.end())
+    if (within := _WITHIN.match(text, at)) and (period := read_period(f"過去{within[1]}", today)):
+        return Written(period, within.end())
     try:
         written = period_at(text, at, today)
     except ValueError:

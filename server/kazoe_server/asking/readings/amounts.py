@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed
+from kazoe_query.quantities import Quantity
 from kazoe_query.terms import spell_literal
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.draft import Draft
@@ -72,9 +73,10 @@ def values_or_coverage(question: Question) -> list[Draft]:
 def figures(question: Question) -> list[Draft]:
     """A statistic with a range, a list or an order: 負債総額が100億円以上, 視聴率の一覧."""
     has, quantity = question.has, question.quantity
-    if has(Cue.SEARCH, Cue.ARTICLES, Cue.NEWS, Cue.STORY, Cue.TREND) or question.keys:
+    is_searched = has(Cue.SEARCH) and (quantity or not question.order)
+    if is_searched or has(Cue.ARTICLES, Cue.NEWS, Cue.STORY, Cue.TREND) or question.keys:
         return []
-    if not (quantity or has(Cue.LIST, Cue.LARGEST, Cue.SMALLEST)):
+    if not (quantity or question.limit or has(Cue.LIST, Cue.LARGEST, Cue.SMALLEST)):
         return []
     terms = [subject for subject in question.wanted if not subject.quantity]
     if quantity and not quantity.unit and any(term.end == quantity.start for term in terms):
@@ -83,14 +85,25 @@ def figures(question: Question) -> list[Draft]:
     names += [term.text for term in terms]
     if (name := next(filter(question.holdings.is_statistic, names), None)) is None:
         return []
-    listed = Draft("figures", (quote_if_needed(name),), quantity.range if quantity else "")
+    bounds = range_of_figures(quantity) if quantity else ""
+    listed = Draft("figures", (quote_if_needed(name),), bounds)
     return [listed, articles.hits(question)[0] if quantity else replace(listed, command="graph")]
+
+
+def range_of_figures(quantity: Quantity) -> str:
+    """With its unit, unless that is キロ, which is short for the statistic's own."""
+    return quantity.range + ("" if quantity.unit == "キロ" else quantity.unit)
 
 
 def distribution(question: Question) -> list[Draft]:
     """何歳が多い, 金額の分布, 懲役は何年が多い."""
     has, unit = question.has, question.asked_unit
-    if not has(Cue.COMMON, Cue.DISTRIBUTION) or has(Cue.HOW_MANY, Cue.COMPARE) or question.keys:
+    asks_only_a_unit = unit not in (None, "度", *KEY_OF_UNIT) and not question.wanted
+    if (
+        not (has(Cue.COMMON, Cue.DISTRIBUTION) or asks_only_a_unit)
+        or has(Cue.HOW_MANY, Cue.COMPARE)
+        or question.keys
+    ):
         return []
     if question.quantity:
         return [Draft("numbers", (question.pattern(),))] if has(Cue.DISTRIBUTION) else []

@@ -8,7 +8,7 @@ from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.question import Question
-from kazoe_server.asking.readings.bounds import spanning
+from kazoe_server.asking.readings.bounds import is_this_morning, spanning
 
 _OF_A_PERIOD = (Cue.TOPICS, Cue.WHAT_HAPPENED, Cue.STORY, Cue.COURSE, Cue.TREND, Cue.RISING)
 
@@ -75,7 +75,10 @@ def without_subject(question: Question) -> list[Draft]:
         return [Draft("status")]
     if has(Cue.STATISTICS) or (has(Cue.TREND) and not when):
         return [Draft("graph"), Draft("status")]
-    if has(Cue.BRIEF) or (has(Cue.STORY) and not is_longer and not has(Cue.TOPICS)):
+    is_now = is_this_morning(when, question) if when else has(Cue.NEWEST) and not has(Cue.TOPICS)
+    if has(Cue.BRIEF) or (is_now and has(Cue.WHAT_HAPPENED, Cue.COURSE, Cue.TOPICS)):
+        return [brief, articles]
+    if has(Cue.STORY) and not is_longer and not has(Cue.TOPICS):
         return [brief, topics]
     is_news_of_a_period = has(Cue.NEWS) and is_longer and not has(Cue.LIST, Cue.ARTICLES)
     if has(*_OF_A_PERIOD, Cue.MAIN, Cue.LARGEST) or is_news_of_a_period:

@@ -21,8 +21,8 @@ _FEWEST_DAYS = {"year": 3 * 365, "month": 90, "day": 0}
 def bounded(draft: Draft, question: Question) -> Draft:
     """With the question's dates, filters, order and limit, in place of any that it had."""
     when, baseline = _when_and_baseline(question, draft.when)
-    if draft.command == "brief" and when and when.since == question.line.today:
-        when = None  # this morning's brief is that of the newest day
+    if draft.command == "brief" and is_this_morning(when, question):
+        when = None
     if "vs" in COMMANDS[draft.command].options:
         draft = replace(draft, when=when, versus=baseline or draft.versus)
     elif baseline:  # both periods, or with only one all since its start
@@ -69,6 +69,12 @@ def _moved(when: When | None, question: Question) -> When:
     else:
         moved = Shift(days=step * period.length).apply(period)
     return When(moved.start, moved.end)
+
+
+def is_this_morning(when: When | None, question: Question) -> bool:
+    """True for today, if no article is later: what is wanted is then the newest day's news."""
+    today, held = question.line.today, question.holdings.period
+    return when is not None and when.since == today and (held is None or held.end <= today)
 
 
 def spanning(times: list[When]) -> When | None:

@@ -35,7 +35,7 @@ def command_about_words(question: Question) -> str | None:
         return "synonyms"
     if has(*_NOT_ABOUT_WORDS) and not has(Cue.KEYWORDS, Cue.WORD):
         return None
-    if has(Cue.HOW_MANY, Cue.TREND, Cue.FIRST):
+    if has(Cue.HOW_MANY, Cue.TREND, Cue.FIRST, Cue.DISTRIBUTION):
         return None
     asks_for_words = has(Cue.WORD, Cue.KEYWORDS)
     if has(Cue.RELATED) or (asks_for_words and has(Cue.TOGETHER)):
