@@ -112,6 +112,7 @@ how many articles mention 地震 from 2001 to 2005 => count 地震 since:2001 un
 前年と比べた2005年のキーワード => keywords since:2005 until:2005 vs:2004
 地震という名前の記事 => articles 地震
 けさのブリーフィング => brief
+何円くらいが普通？ => numbers [..]円
 which gets more coverage, 地震 or 台風? => count 地震, 台風
 内閣支持率が50%以上だった例 => figures 内閣支持率 [50..]%
 内閣支持率のトップ2 => figures 内閣支持率 sort:largest limit:2
