@@ -10,7 +10,15 @@ from scipy.sparse import csr_array
 from kazoe_server.topics.clustering import classes, neighbours
 from kazoe_server.topics.clustering.classes import WINDOW_DAYS, ClassModel, exchange
 from kazoe_server.topics.clustering.linking import link
-from kazoe_server.topics.features.vectors import dots, number_by_first, ranks
+from kazoe_server.topics.clustering.tallies import MOST_MENTIONS, tally
+from kazoe_server.topics.features.bags import COUNT, IN_LEAD, IN_TITLE
+from kazoe_server.topics.features.vectors import (
+    dots,
+    membership,
+    number_by_first,
+    ranks,
+    with_values,
+)
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
 
@@ -49,7 +57,7 @@ def test_moves_raise_the_likelihood_within_the_window(seed):
     random = np.random.default_rng(seed)
     model, day = ClassModel(matrix(random)), np.sort(random.integers(25, size=30))
     pairs = np.nonzero(~np.eye(30, dtype=bool))
-    found = exchange(model, day, np.arange(30), pairs, cost=0)
+    found = exchange(model, day, np.arange(30), pairs)
     assert likelihood(model, found) > likelihood(model, range(30)) + 10
     assert all(np.ptp(day[found == number]) <= WINDOW_DAYS for number in found)
 
@@ -78,7 +86,22 @@ def test_linking_finds_the_groups_that_the_judge_knows(seed):
     def judge(group, larger, smaller):
         return np.where(truth[larger] == truth[smaller], 1.0, -1.0)
 
-    found = link(judge, np.arange(200), pairs, settled=np.zeros(200, bool))
-    assert found.tolist() == number_by_first(truth).tolist()
-    settled = np.arange(200) < 30
-    assert len(set(link(judge, np.arange(200), pairs, settled)[settled])) == 30
+    assert link(judge, np.arange(200), pairs).tolist() == number_by_first(truth).tolist()
+
+
+def test_a_tally_counts_each_groups_use_of_each_word(seed):
+    random = np.random.default_rng(seed)
+    flags = (random.integers(1, 256, (30, 40)) * (random.random((30, 40)) < 0.3)).astype(np.uint8)
+    group = random.integers(6, size=30)
+    found = tally(csr_array(flags), membership(group, 6))
+    in_title = flags & IN_TITLE > 0
+    wanted = [
+        flags > 0,
+        in_title,
+        flags & (IN_TITLE | IN_LEAD) > 0,
+        np.minimum(flags & COUNT, MOST_MENTIONS) + in_title,
+    ]
+    counts = found.articles.data, found.titles, found.leads, found.mentions
+    for values, by_article in zip(counts, wanted, strict=True):
+        sums = [by_article[group == number].sum(axis=0).tolist() for number in range(6)]
+        assert with_values(found.articles, values).toarray().tolist() == sums

@@ -4,13 +4,13 @@ import pytest
 
 from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store
-from kazoe_server.topics import build, eras
-from topics.wire import assignments, coin, day, partition, revise, story, true_stories, wire
+from kazoe_server.topics import build, shards
+from topics.wire import ask, assignments, coin, day, partition, revise, story, true_stories, wire
 
 
-@pytest.fixture(params=[20_000, 120], ids=["one era", "several eras"])
-def era_size(request, monkeypatch):
-    monkeypatch.setattr(eras, "ERA_ARTICLES", request.param)
+@pytest.fixture(params=[20_000, 120], ids=["one shard", "several shards"])
+def shard_size(request, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", request.param)
 
 
 def files(folder):
@@ -18,12 +18,12 @@ def files(folder):
 
 
 @pytest.mark.parametrize("days", [300, 5, 1])
-def test_stories_are_found_at_any_density(tmp_path, era_size, days):
+def test_stories_are_found_at_any_density(tmp_path, shard_size, days):
     articles = wire(days, stories=40, alone=280)
     assert partition(revise(tmp_path, articles)) == true_stories(articles)
 
 
-def test_a_big_story_neither_shatters_nor_takes_others_in(tmp_path, era_size):
+def test_a_big_story_neither_shatters_nor_takes_others_in(tmp_path, shard_size):
     dice, articles = random.Random(1), wire(30, stories=20, alone=600)
     cast = [coin(dice) for _ in range(6)]
     for today in range(30):
@@ -32,7 +32,7 @@ def test_a_big_story_neither_shatters_nor_takes_others_in(tmp_path, era_size):
     assert partition(revise(tmp_path, articles)) == true_stories(articles)
 
 
-def test_a_story_may_pause_for_months(tmp_path, era_size):
+def test_a_story_may_pause_for_months(tmp_path, shard_size):
     articles = [*wire(200, stories=10, alone=250), *story("affair", [3, 4, 6, 150, 151, 190])]
     assert partition(revise(tmp_path, articles)) == true_stories(articles)
 
@@ -56,6 +56,40 @@ def test_typhoons_of_other_numbers_or_years_are_other_topics(tmp_path):
     assert partition(revise(tmp_path, articles)) == true_stories(articles)
 
 
+def test_hurricanes_of_other_names_are_other_topics(tmp_path):
+    storms = {
+        "カトリーナ": "ルイジアナ ミシシッピ アラバマ",
+        "ウィルマ": "ユカタン キューバ バハマ",
+    }
+    hurricanes = [
+        Article(
+            f"{name}-{offset}",
+            day(10 + 40 * number + offset),
+            f"ハリケーン「{name}」、{place}に接近",
+            f"大型のハリケーン「{name}」は{place}の沖を北へ進んでいる。"
+            f"{name}の中心の気圧は930ヘクトパスカルで、暴風と高潮に警戒が必要だ。",
+            "",
+            "",
+        )
+        for number, (name, places) in enumerate(storms.items())
+        for offset, place in enumerate(places.split())
+    ]
+    articles = hurricanes + wire(60, stories=5, alone=150)
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+
+
+def test_later_articles_join_two_topics_under_the_older_id(tmp_path, shard_size):
+    dice = random.Random(3)
+    cause, effect = ([coin(dice) for _ in range(6)] for _ in range(2))
+    halves = [*story("cause", [1, 2], words=cause), *story("effect", [3, 4], words=effect)]
+    known = revise(tmp_path, wire(40, stories=10, alone=150) + halves)
+    assert known["cause-0"] != known["effect-0"]
+    text = "と".join(["cause", "effect", *cause, *effect])
+    both = [Article(f"both-{n}", day(22 + n), "causeとeffect", text, "", "") for n in range(6)]
+    assert revise(tmp_path, both)["effect-0"] == known["cause-0"]
+    assert ask(tmp_path, f"topic show {known['effect-0']}").rows[0]["topic"] == known["cause-0"]
+
+
 def test_neither_order_nor_workers_change_the_result(tmp_path, make_corpus, monkeypatch):
     articles = wire(40, stories=60, alone=800)
     in_workers = assignments(make_corpus(articles))
@@ -64,7 +98,7 @@ def test_neither_order_nor_workers_change_the_result(tmp_path, make_corpus, monk
     assert revise(tmp_path, articles) == in_workers
 
 
-def test_adding_day_by_day_keeps_ids_and_finds_the_same_topics(tmp_path, era_size):
+def test_adding_day_by_day_keeps_ids_and_finds_the_same_topics(tmp_path, shard_size):
     articles = wire(60, stories=40, alone=250)
     known = revise(tmp_path / "daily", [each for each in articles if each.date < day(45)])
     for number in range(45, 60):
@@ -74,8 +108,8 @@ def test_adding_day_by_day_keeps_ids_and_finds_the_same_topics(tmp_path, era_siz
     assert known == revise(tmp_path / "at once", articles)
 
 
-def test_a_day_rewrites_only_its_era(tmp_path, monkeypatch):
-    monkeypatch.setattr(eras, "ERA_ARTICLES", 120)
+def test_a_day_rewrites_only_its_shard(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", 120)
     affair = list(story("affair", [1, 2, 30, 60, 61]))
     known = revise(tmp_path, wire(60, stories=30, alone=230) + affair[:-1])
     before = files(tmp_path)
@@ -84,13 +118,13 @@ def test_a_day_rewrites_only_its_era(tmp_path, monkeypatch):
     assert len(files(tmp_path) - before) == 1
 
 
-def test_an_earlier_article_joins_a_topic_without_renaming_it(tmp_path, era_size):
+def test_an_earlier_article_joins_a_topic_without_renaming_it(tmp_path, shard_size):
     first, *rest = story("affair", [1, 40, 41, 42])
     known = revise(tmp_path, wire(60, stories=20, alone=200) + rest)
     assert revise(tmp_path, [first]) == known | {"affair-0": known["affair-1"]}
 
 
-def test_removal_leaves_what_a_rebuild_would(tmp_path, era_size):
+def test_removal_leaves_what_a_rebuild_would(tmp_path, shard_size):
     articles = wire(60, stories=30, alone=200)
     revise(tmp_path / "removed", articles)
     gone, kept = articles[::4], [each for at, each in enumerate(articles) if at % 4]
@@ -100,7 +134,7 @@ def test_removal_leaves_what_a_rebuild_would(tmp_path, era_size):
     assert not files(tmp_path / "removed")
 
 
-def test_a_revised_founder_keeps_the_id_only_if_it_tells_the_same_story(tmp_path, era_size):
+def test_a_revised_founder_keeps_the_id_only_if_it_tells_the_same_story(tmp_path, shard_size):
     affair = list(story("affair", [1, 2, 3, 50]))
     known = revise(tmp_path, wire(60, stories=20, alone=200) + affair)
     assert revise(tmp_path, [affair[0]._replace(url="new")], ["affair-0"]) == known

@@ -1,11 +1,10 @@
 import pytest
 
-from kazoe_server.topics.features.bags import COUNT, IN_TITLE, WHOLE, join_bags, read_bags
-from kazoe_server.topics.features.editions import is_edition
+from kazoe_server.topics.features.bags import COUNT, IN_LEAD, IN_TITLE, WHOLE, join_bags, read_bags
 
 
 def entries(title, body="", user_words=()):
-    words, matrix = read_bags([(title, body)], user_words)
+    words, _, matrix = read_bags([(title, body)], user_words)
     return dict(zip((words[at] for at in matrix.indices), matrix.data.tolist(), strict=True))
 
 
@@ -17,10 +16,13 @@ def entries(title, body="", user_words=()):
         ("堀江社長ら4人を3月16日に", {"堀江社長"}),
         ("柔道で48kg級を制す", {"柔道"}),
         ("台風第１４号と台風十四号", {"台風14号"}),
-        ("Ｈ５Ｎ１型の感染", {"H5N1型", "感染"}),
+        ("Ｈ５Ｎ１型の感染", {"h5n1型", "感染"}),
         ("ワールド・シリーズで東京・大阪", {"ワールド・シリーズ", "東京", "大阪"}),
         ("若ノ鵬容疑者を解雇", {"若ノ鵬容疑者", "解雇"}),
-        ("ハリケーン「リタ」が上陸", {"ハリケーン・リタ", "上陸"}),
+        ("ハリケーン「リタ」が上陸", {"ハリケーン", "リタ", "上陸"}),
+        ("①14号と②20号", {"14号", "20号"}),
+        ("【速報】施設「津久井やまゆり園」で", {"施設", "津久井", "津久井やまゆり園"}),
+        ("阪神・淡路大震災の追悼", {"阪神", "阪神・淡路大震災", "追悼"}),
         ("詳細は https://example.com/news に", {"詳細"}),
     ],
 )
@@ -28,17 +30,21 @@ def test_compounds_are_whole(text, compounds):
     assert {word for word, flags in entries(text).items() if flags & WHOLE} == compounds
 
 
-@pytest.mark.parametrize(
-    ("text", "editions"),
-    [
-        ("台風14号と第87回大会", {"14号", "第87回"}),
-        ("大相撲秋場所、つまり9月場所", {"#9月"}),
-        ("ハリケーン「リタ」と熱帯性暴風ウィルマ", {"#リタ", "#ウィル"}),
-        ("国立ハリケーンセンターと地下鉄13号線の場所", set()),
-    ],
-)
-def test_editions_have_one_spelling(text, editions):
-    assert set(filter(is_edition, entries(text))) == editions
+def test_a_number_that_names_has_one_spelling():
+    assert {"14号", "第87回"} <= entries("台風十四号と第８７回大会").keys()
+
+
+def test_an_abbreviation_also_matches_the_full_name():
+    assert "東京電力" in entries("東電が値上げ")
+
+
+def test_a_quantity_matches_but_a_date_does_not():
+    assert entries("3月16日に12人").keys() == {"12人"}
+
+
+def test_the_lead_is_the_first_sentence():
+    found = entries("速報", "きのうの夜に大きな地震があった。津波は来なかった。")
+    assert (bool(found["地震"] & IN_LEAD), bool(found["津波"] & IN_LEAD)) == (True, False)
 
 
 def test_a_compound_also_matches_by_its_pieces():
@@ -56,5 +62,5 @@ def test_the_users_words_stay_whole():
 
 
 def test_letter_case_makes_no_new_word():
-    words, matrix = join_bags([read_bags([(title, "")], ()) for title in ("WBC", "ｗｂｃ")])
-    assert (words, matrix.indices.tolist()) == (["WBC"], [0, 0])
+    words, _, matrix = join_bags([read_bags([(title, "")], ()) for title in ("WBC", "ｗｂｃ")])
+    assert (words, matrix.indices.tolist()) == (["wbc"], [0, 0])

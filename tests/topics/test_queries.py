@@ -14,7 +14,8 @@ def news(tmp_path_factory):
 
     affair = list(story("affair", [1, 2, 3, 20, 21, 22]))
     affair[4] = affair[4]._replace(title="続報", body=affair[4].body.replace("affair", "同社"))
-    passing = [each._replace(body=f"{each.body}affairも。") for each in story("other", range(12))]
+    passing = list(story("other", range(12)))
+    passing[::3] = [each._replace(body=f"{each.body * 2}affairも。") for each in passing[::3]]
     articles = [
         *wire(40, stories=5, alone=150),
         *affair,
@@ -23,6 +24,15 @@ def news(tmp_path_factory):
         *headed(story("tokyo", [5, 6]), "東京都が調査", "東京都の計画"),
         *headed(story("kyoto", [8]), "京都で祭り"),
         *headed(story("games", [9, 10]), "トリノオリンピック開幕", "トリノオリンピックで金"),
+        *headed(story("leader", [11, 12]), "細野氏が代表選に出馬", "細野元幹事長が政策を発表"),
+        *headed(story("namesake", [13]), "鈴木一郎選手が引退"),
+        *headed(story("skiing", [14, 15]), "スノーボードで遭難", "スノーボードの3人を救助"),
+        *headed(story("burger", [16, 17]), "マクドナルドで異物", "マクドナルドが異物で陳謝"),
+        *headed(story("computer", [18]), "マックの新型を発売"),
+        *headed(story("sumo", [19, 20]), "朝青龍がＮＨＫに出演", "朝青龍、ＮＨＫで語る"),
+        *headed(story("skis", [2]), "暖冬でスキー場が閉鎖"),
+        *headed(story("greens", [17]), "暖冬で野菜が安値"),
+        *headed(story("coats", [33]), "コートが暖冬で売れず"),
         *story("rising", [57, 58, 58, 59, 59], source="local"),
         *story("steady", range(30, 60, 2)),
     ]
@@ -53,11 +63,48 @@ def test_track_finds_a_term_that_never_stands_whole(news):
     ],
 )
 def test_the_words_of_a_term(term, words):
-    assert words_of(term, morphology()) == words
+    assert [word.text for word in words_of(term, morphology())] == words
 
 
 def test_track_knows_the_abbreviations_of_headlines(news):
     assert tracked(news, "五輪") == ids("games", 2)
+
+
+@pytest.mark.parametrize(
+    ("term", "name", "read_as"),
+    [
+        ("細野豪志", "leader", "細野"),
+        ("スノボ遭難", "skiing", "スノーボード"),
+        ("マック 異物", "burger", "マクドナルド"),
+    ],
+)
+def test_track_reads_full_names_and_clipped_words_and_says_so(news, term, name, read_as):
+    assert tracked(news, term) == ids(name, 2)
+    assert f"read as {read_as}" in ask(news, f"topic track {term}").notes[0]
+
+
+@pytest.mark.parametrize("term", ["鈴木花子", "福田親王", "細野 遭難"])
+def test_track_answers_no_term_by_a_part_of_it(news, term):
+    result = ask(news, f"topic track {term}")
+    assert result.rows == []
+    assert "Try: topic track" in result.notes[0]
+
+
+def test_a_broad_term_has_all_its_stories_on_one_timeline(news):
+    assert tracked(news, "暖冬") == {"skis-0", "greens-0", "coats-0"}
+    assert ask(news, "topic track 暖冬").meta["topics"] == 3
+
+
+def test_track_says_how_many_of_the_mentions_it_covers(news):
+    result = ask(news, "topic track affair")
+    assert result.meta["coverage"] == {"mentioning": 9, "covered": 5}
+    assert "5 of the 9" in result.notes[0]
+
+
+def test_labels_are_spelled_as_in_the_articles(news):
+    [row] = ask(news, "topic list 朝青龍").rows
+    assert {"朝青龍", "NHK"} <= set(row["labels"])
+    assert row["headline"].startswith("朝青龍")
 
 
 def test_track_prefers_the_word_itself_and_names_other_topics(news):
@@ -72,10 +119,11 @@ def test_a_standing_title_makes_no_topic(tmp_path):
     assert len({topic_of[each.id] for each in titled}) == len(titled)
 
 
-def test_phases_are_labelled_and_in_time_order(news):
+def test_phases_are_labelled_apart_and_in_time_order(news):
     phases = ask(news, "topic track affair").rows
     assert [(row["start"], row["end"]) for row in phases] == [(day(1), day(3)), (day(20), day(22))]
-    assert all("affair" in row["labels"] for row in phases)
+    assert all(row["labels"] and "affair" not in row["labels"] for row in phases)
+    assert all(row["headline"] in row["articles"] for row in phases)
 
 
 def test_filters_cut_a_timeline(news):
@@ -86,7 +134,8 @@ def test_filters_cut_a_timeline(news):
 def test_show_takes_a_topic_or_a_cluster(news):
     phases = ask(news, "topic track affair").rows
     for name in (phases[0]["topic"], phases[1]["cluster"].upper()):
-        assert ask(news, f"topic show {name}").rows == phases
+        shown = ask(news, f"topic show {name}").rows
+        assert [row["articles"] for row in shown] == [row["articles"] for row in phases]
 
 
 @pytest.mark.parametrize("query", ["track 存在しない語", 'track ""', "show t1", "list 猫"])
@@ -123,8 +172,7 @@ def test_a_corpus_without_topics_says_why(make_corpus):
 def test_the_demo_shows_the_livedoor_affair_in_phases(demo):
     phases = list(demo.query("topic track ライブドア"))
     labels = {label for row in phases for label in row["labels"]}
-    assert {"ライブドア", "粉飾決算", "再逮捕", "保釈"} <= labels
-    assert not {"ライブ", "ドア"} & labels
-    assert "ライブドア" not in {row["labels"][0] for row in phases}
+    assert {"粉飾決算", "保釈"} <= labels
+    assert not {"ライブ", "ドア", "ライブドア"} & labels
     assert len({row["topic"] for row in phases}) == 1
     assert (phases[0]["start"], phases[-1]["end"][:7]) == ("2006-01-16", "2007-03")

@@ -1,8 +1,9 @@
 """Lists of topics, and a topic's timeline under its articles over time."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, chain
+from typing import Any
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,15 +12,25 @@ from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.counts import caption
-from kazoe.render.lines import Block, hanging, head, line
+from kazoe.render.lines import Block, cut, hanging, head, line
 from kazoe.render.plot import column_chart
 from kazoe.render.screen import Screen
 from kazoe.render.table import Column, number_column, table, text_column
-from kazoe.render.wording import counted, ordinal, period
+from kazoe.render.wording import amount, counted, joined, listing, ordinal, period
+from kazoe_query.language import _, translatable
 
 _CHART_HEIGHT = 4
-
-LABELS = Column("labels", lambda row: (labels_of(row), styles.LABELS), shrinks=True)
+_HEADINGS = {
+    "person": translatable("People"),
+    "body": translatable("Bodies"),
+    "place": translatable("Places"),
+}
+_LAG_HEADINGS = {
+    "day": translatable("lag in days"),
+    "week": translatable("lag in weeks"),
+    "month": translatable("lag in months"),
+    "year": translatable("lag in years"),
+}
 
 
 def labels_of(row: Row) -> str:
@@ -32,6 +43,10 @@ def labels_within(row: Row, width: int) -> str:
     return max((each for each in lists if cell_len(each) <= width), key=len, default=labels_of(row))
 
 
+def _labels_column(heading: str) -> Column:
+    return Column(heading, lambda row: (labels_of(row), styles.LABELS), shrinks=True)
+
+
 def id_column(screen: Screen, field: str) -> list[Column]:
     """In the REPL a row's number does the id's work, so the id shows only if there is room."""
     crowded = screen.is_interactive and screen.width < 100
@@ -39,11 +54,13 @@ def id_column(screen: Screen, field: str) -> list[Column]:
 
 
 def topics(screen: Screen, answer: Answer) -> Iterator[Block]:
+    width = screen.width // 5
     columns = [
         *id_column(screen, "topic"),
-        Column("period", lambda row: period(row["start"], row["end"])),
-        number_column("size")._replace(heading="articles"),
-        LABELS,
+        Column(_("period"), lambda row: period(row["start"], row["end"])),
+        number_column("size")._replace(heading=_("articles")),
+        Column(_("labels"), lambda row: (labels_within(row, width), styles.LABELS), shrinks=True),
+        Column(_("headline"), lambda row: row["headline"], shrinks=True),
     ]
     return table(screen, answer.rows, columns, link="topic")
 
@@ -52,9 +69,9 @@ def relations(screen: Screen, answer: Answer) -> Iterator[Block]:
     columns = [
         *id_column(screen, "topic"),
         number_column("correlation", "+.2f"),
-        number_column("lag")._replace(heading=f"lag in {answer.meta.get('lag_unit', 'period')}s"),
+        number_column("lag")._replace(heading=_(_LAG_HEADINGS[answer.meta.get("lag_unit", "day")])),
         Column("p", lambda row: _significance(row["p"]), right=True),
-        LABELS,
+        _labels_column(_("labels")),
     ]
     return table(screen, answer.rows, columns, link="topic")
 
@@ -67,14 +84,14 @@ def predictions(screen: Screen, answer: Answer) -> Iterator[Block]:
     themes = [
         *id_column(screen, "topic"),
         number_column("effect", "+.3f"),
-        LABELS._replace(heading="themes that a rise follows"),
+        _labels_column(_("themes that a rise follows")),
     ]
     learned = [*chain.from_iterable(table(screen, answer.meta.get("themes", []), themes, "topic"))]
     polarity = answer.meta.get("polarity", {})
-    for name, sign in (("toward a rise: ", 1), ("toward a fall: ", -1)):
+    for name, sign in ((_("toward a rise:"), 1), (_("toward a fall:"), -1)):
         strongest_first = sorted(polarity, key=lambda word: -sign * polarity[word])
         if words := [word for word in strongest_first if sign * polarity[word] > 0]:
-            learned += hanging(line((name, styles.FAINT)), line(", ".join(words)), screen.width)
+            learned += hanging(line((name, styles.FAINT), " "), line(listing(words)), screen.width)
     if learned:
         yield [*learned, line()]
     columns = [
@@ -91,57 +108,106 @@ def articles_a_day(phases: list[Row]) -> Counter[int]:
 
 
 def timeline(screen: Screen, answer: Answer) -> Iterator[Block]:
-    phases, others = list(answer.rows), answer.meta.get("others", [])
+    """The whole story first, a line a phase. Where no line can be opened, the articles follow."""
+    phases = list(answer.rows)
     if not (days := articles_a_day(phases)):
         return
-    overview = _overview(screen, phases, days)
-    yield overview
-    most = None
-    if screen.is_interactive and len(phases) > 1:
-        # The whole story comes before its details: a phase lists what the screen has room for.
-        room = screen.room - len(overview) - len(answer.notes) - len(others) - bool(others)
-        sizes = [len(phase["articles"]) for phase in phases]
-        fitting = (n for n in range(room, 0, -1) if sum(min(size, n) + 1 for size in sizes) <= room)
-        most = next(fitting, 0)
-    for phase in phases:
-        yield from _phase(screen, phase, most)
+    outline, cast = _outline(screen, phases), _cast(screen, answer.meta)
+    others = answer.meta.get("others", [])
+    needed = len(outline) + len(cast) + len(answer.notes) + len(others) + bool(others)
+    has_room = not screen.is_interactive or screen.room > needed + _CHART_HEIGHT + 2
+    yield _overview(screen, phases, answer.meta, days, has_room)
+    yield outline + cast
+    if not screen.is_interactive:
+        for row in phases:
+            yield [line()]
+            yield from _articles(screen, row)
     if others:
-        yield [line(("Other topics that match", styles.FAINT))] + [
-            _summary(
-                screen.number("topic", row),
-                "○",
-                row,
-                row["size"],
-                _id(screen, row["topic"]),
-                screen.width,
-            )
-            for row in others
-        ]
+        lines = [_other_topic(screen, row) for row in others]
+        yield [line((_("Other topics that match"), styles.FAINT)), *lines]
 
 
 def phase(screen: Screen, answer: Answer) -> Iterator[Block]:
     """One phase with all its articles."""
-    return (block for row in answer.rows for block in _phase(screen, row, None))
+    return (block for row in answer.rows for block in _articles(screen, row))
 
 
-def _phase(screen: Screen, row: Row, most: int | None) -> Iterator[Block]:
-    articles = row["articles"]
-    shown = articles[:most]
-    number = screen.number("phase", row) if len(shown) < len(articles) else screen.margin
-    title = line() if shown or screen.width < 120 else line("  ", articles[0]["title"])
-    block = [line(_summary(number, "●", row, len(articles), line(), screen.width), title)]
-    for article in shown:
+def _overview(
+    screen: Screen, phases: list[Row], meta: Mapping[str, Any], days: Counter[int], has_room: bool
+) -> Block:
+    topic_id = phases[0]["topic"] if meta.get("topics", 1) == 1 else None
+    title = line((listing(meta.get("labels", [])[:4]), styles.STRONG))
+    first, last = min(days), max(days)
+    if first == last or not has_room:
+        return [line(title, "  ", (joined(topic_id), styles.FAINT))]
+    counts = [days[day] for day in range(first, last + 1)]
+    chart = column_chart(counts, first, last, screen.width, _CHART_HEIGHT)
+    scale = caption("articles", chart.periods_a_column, "day")
+    return [
+        line(title, "  ", (f"{topic_id} · " if topic_id else "", styles.FAINT), scale),
+        *chart.lines,
+    ]
+
+
+def _outline(screen: Screen, phases: list[Row]) -> Block:
+    """The headline has the first claim on a line, and whole labels fill the rest."""
+    is_one_year = phases[0]["start"][:4] == phases[-1]["end"][:4]
+    digits = len(str(max(len(row["articles"]) for row in phases)))
+    lines = []
+    for row in phases:
         lead = line(
-            screen.number("article", {"article": article["id"]}),
-            (f"│ {article['date']} ", styles.FAINT),
+            screen.number("phase", row),
+            ("● ", styles.GREEN),
+            (row["start"][5:] if is_one_year else row["start"], styles.STRONG),
+            (f" {len(row['articles']):>{digits}} ", styles.FAINT),
         )
-        yield [
-            *block,
-            _fitted(lead, line(article["title"]), _id(screen, article["id"]), screen.width),
+        told = head(line(lead, row["headline"]["title"]), screen.width)
+        room = screen.width - told.cell_len - 2
+        labels = labels_within(row, room)
+        lines.append(
+            line(told, (f"  {labels}", styles.LABELS)) if cell_len(labels) <= room else told
+        )
+    return lines
+
+
+def _cast(screen: Screen, meta: Mapping[str, Any]) -> Block:
+    """A line for each kind of name, each with the day of its first mention, and the figures."""
+    names = meta.get("names", [])
+    items = {
+        _(heading): [
+            (each["name"], each["first"]["date"][5:]) for each in names if each["kind"] == kind
         ]
-        block = []
-    if block:
-        yield block
+        for kind, heading in _HEADINGS.items()
+    }
+    items[_("Figures")] = [
+        (f"{each['name']} {amount(each)}", each["date"][5:]) for each in meta.get("figures", [])
+    ]
+    width, lines = max(map(cell_len, items)), []
+    for heading, dated in items.items():
+        if not dated:
+            continue
+        text = line(screen.margin, (cut(heading, width), styles.FAINT))
+        for name, day in dated:
+            longer = line(text, f"  {name} ", (day, styles.FAINT))
+            text = longer if longer.cell_len <= screen.width else text
+        lines.append(text)
+    return lines
+
+
+def _articles(screen: Screen, row: Row) -> Iterator[Block]:
+    yield [_summary(screen.margin, "●", row, len(row["articles"]), line(), screen.width)]
+    is_timed = any(article["time"] for article in row["articles"])
+    for article in row["articles"]:
+        when = f"{article['date']} {article['time']:5}" if is_timed else article["date"]
+        lead = line(
+            screen.number("article", {"article": article["id"]}), (f"│ {when} ", styles.FAINT)
+        )
+        yield [_fitted(lead, line(article["title"]), _id(screen, article["id"]), screen.width)]
+
+
+def _other_topic(screen: Screen, row: Row) -> Text:
+    number, end = screen.number("topic", row), _id(screen, row["topic"])
+    return _summary(number, "○", row, row["size"], end, screen.width)
 
 
 def _summary(number: Text, bullet: str, row: Row, size: int, end: Text, width: int) -> Text:
@@ -149,7 +215,7 @@ def _summary(number: Text, bullet: str, row: Row, size: int, end: Text, width: i
         number,
         (f"{bullet} ", styles.GREEN),
         (f"{period(row['start'], row['end']):<17}", styles.STRONG),
-        (f" {counted(size, 'article'):<11} ", styles.FAINT),
+        (f" {cut(counted(size, 'article'), 14)}", styles.FAINT),
     )
     labels = labels_within(row, width - lead.cell_len - end.cell_len)
     return _fitted(lead, line((labels, styles.LABELS)), end, width)
@@ -162,15 +228,3 @@ def _fitted(lead: Text, middle: Text, end: Text, width: int) -> Text:
 
 def _id(screen: Screen, text: str) -> Text:
     return line("" if screen.is_interactive else (f"  {text}", styles.FAINT))
-
-
-def _overview(screen: Screen, phases: list[Row], days: Counter[int]) -> Block:
-    first, last = min(days), max(days)
-    summary = f"{counted(days.total(), 'article')} in {counted(len(phases), 'phase')}"
-    about = line((summary, styles.STRONG), (f" · topic {phases[0]['topic']}", styles.FAINT))
-    if first == last:
-        return [about]
-    counts = [days[day] for day in range(first, last + 1)]
-    chart = column_chart(counts, first, last, screen.width, _CHART_HEIGHT)
-    scale = caption("articles", chart.periods_a_column, "day")
-    return [line(about, (" · ", styles.FAINT), scale), *chart.lines]

@@ -1,6 +1,7 @@
 """The series that a query names: a file that came with it, or a statistic of the corpus."""
 
 import re
+from collections import Counter
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -42,7 +43,13 @@ def named_series(context: Context, name: str, column: str | None, span: Span) ->
         problem = _("There is no file {name}, and column: is for files only.")
     else:
         points = find_graph(context.snapshot, name).points
-        figures = sorted((*point.period, point.value) for point in points)
+        # Its other lines may be other companies' or in other units.
+        lines = Counter(point.series for point in points)
+        longest = max(lines, key=lines.__getitem__, default=name)
+        figures = sorted(
+            (*point.period, point.value) for point in points if point.series == longest
+        )
+        name = longest if len(lines) > 1 else name
         problem = _("{name} is neither a file nor a statistic of this corpus. `graph` lists those.")
     if not figures:
         raise QueryError(problem.format(name=name), span, code="series")

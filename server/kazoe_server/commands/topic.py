@@ -1,62 +1,76 @@
 """`topic list`, `track`, `show` and `articles`."""
 
 from collections.abc import Iterator
-from itertools import groupby, islice
 
 import numpy as np
 
-from kazoe_query.fold import fold
+from kazoe_query.language import _, ngettext
+from kazoe_query.lexer import quote_if_needed
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
+from kazoe_server.commands.topic_finding import Found
 from kazoe_server.commands.topic_scope import TopicScope
+from kazoe_server.commands.topic_timeline import timeline
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.catalog import date_of, day_of
-from kazoe_server.topics.clustering.labels import refrain
-from kazoe_server.topics.ranking import about, rise
+from kazoe_server.topics.catalog import day_of
+from kazoe_server.topics.ranking import rise
 
 OTHER_TOPICS = 5
 
 
 def list_topics(query: Query, context: Context) -> Result:
-    scope, options = TopicScope(context.snapshot, query.options), query.options
-    catalog, rows, notes = scope.catalog, scope.rows(), scope.notes
-    sizes = np.bincount(catalog.topic[rows], minlength=len(catalog.size))
-    topics = _matching(scope, query.argument) if query.argument else np.flatnonzero(sizes)
-    merit = sizes
-    if options.sort == "date":
-        merit = np.zeros(len(sizes), int)
-        np.maximum.at(merit, catalog.topic[rows], rows)
-    elif options.sort == "rising" and len(rows):
-        # Whether a topic is new depends on the time before `since:` too.
-        history = TopicScope(context.snapshot, options._replace(since=None)).rows()
-        first, last = catalog.day[rows[[0, -1]]]
-        first = day_of(options.since) if options.since else first
-        merit = rise(catalog.topic[history], catalog.day[history], first, last, len(sizes))
-        topics = topics[merit[topics] > 0]
-    if not len(topics) and not notes:
-        notes = [_nothing_found(query)]
-    ordered = topics[np.argsort(-merit[topics], kind="stable")]
-    return Result("topics", (_summary(scope, int(topic)) for topic in ordered), notes)
+    scope = TopicScope(context.snapshot, query.options)
+    found = scope.find(query.argument)
+    topics = _in_order(scope, query, found.ranking.topics if query.argument else None)
+    notes = scope.notes or ([] if len(topics) else [_why_none(query, scope, found)])
+    return Result("topics", (scope.summary(int(topic)) for topic in topics), notes)
 
 
 def track(query: Query, context: Context) -> Result:
     scope = TopicScope(context.snapshot, query.options)
-    topics = _matching(scope, query.argument)[: 1 + OTHER_TOPICS].tolist()
-    if not topics:
-        return Result("timeline", [], scope.notes or [_nothing_found(query)], {"others": []})
-    others = [_summary(scope, topic) for topic in topics[1:]]
-    return Result("timeline", _phases(scope, topics[0]), scope.notes, {"others": others})
+    found = scope.find(query.argument)
+    ranked, story = found.ranking
+    if not len(story):
+        notes = scope.notes or [_why_none(query, scope, found)]
+        return Result("timeline", [], notes, {"others": []})
+
+    rows = scope.rows_of_topics(story)
+    phases, meta = timeline(scope, rows, query.argument)
+    others = ranked[~np.isin(ranked, story)][:OTHER_TOPICS].tolist()
+    mentioning, covered = len(found.mentioning), int(np.isin(found.mentioning, rows).sum())
+    meta |= {
+        "others": list(map(scope.summary, others)),
+        "coverage": {"mentioning": mentioning, "covered": covered},
+    }
+    messages = [
+        ngettext(
+            "This timeline has {covered:,} of the {mentioning:,} article that mentions {term}.",
+            "This timeline has {covered:,} of the {mentioning:,} articles that mention {term}.",
+            mentioning,
+        )
+    ]
+    if len(story) > 1:
+        messages.append(_("It joins {count:,} topics. To see them apart: topic list {quoted}"))
+    if found.read_as:
+        messages.insert(0, _("No story has {typed} as it is written, so it was read as {term}."))
+    places = {"typed": query.argument, "term": found.read_as or query.argument, "count": len(story)}
+    places |= meta["coverage"] | {"quoted": quote_if_needed(query.argument)}
+    return Result(
+        "timeline", phases, scope.notes + [each.format(**places) for each in messages], meta
+    )
 
 
 def show(query: Query, context: Context) -> Result:
     scope = TopicScope(context.snapshot, query.options)
     topic = scope.catalog.find(query.argument)
     if topic is None:
-        note = f"No topic has the id {query.argument}. To find one by a term, use topic track."
-        return Result("timeline", [], [note], {"others": []})
-    if not len(scope.rows_of_topic(topic)):
-        scope.notes.append("The topic has no article within these filters.")
-    return Result("timeline", _phases(scope, topic), scope.notes, {"others": []})
+        note = _("No topic has the id {id}. To find one by a term, use topic track.")
+        return Result("timeline", [], [note.format(id=query.argument)], {"others": []})
+    if not len(rows := scope.rows_of_topics([topic])):
+        note = _("The topic has no article within these filters.")
+        return Result("timeline", [], [*scope.notes, note], {"others": []})
+    phases, meta = timeline(scope, rows)
+    return Result("timeline", phases, scope.notes, meta | {"others": []})
 
 
 def articles(query: Query, context: Context) -> Result:
@@ -64,58 +78,51 @@ def articles(query: Query, context: Context) -> Result:
     return Result("assignments", _assignments(scope), scope.notes)
 
 
-def _matching(scope: TopicScope, term: str) -> Array:
-    """The topics about a term, best first."""
-    rows, prominences = scope.mentions(term)
-    return about(scope.catalog, fold(term), rows, prominences)
+def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:
+    """The topics that match, or else all within the filters, as `sort:` wants them."""
+    catalog, options = scope.catalog, query.options
+    if options.sort not in ("date", "rising") and not scope.is_filtered:
+        if matching is None:
+            return catalog.largest_first
+        return np.asarray(matching[np.argsort(-catalog.size[matching], kind="stable")])
+
+    rows, day = scope.rows(), scope.articles.day
+    merit = np.bincount(catalog.topic[rows], minlength=len(catalog.size))
+    topics = np.flatnonzero(merit) if matching is None else matching
+    if options.sort == "date":
+        merit[catalog.topic[rows]] = 0
+        np.maximum.at(merit, catalog.topic[rows], rows)
+    elif options.sort == "rising" and len(rows):
+        # Whether a topic is new depends on the time before `since:` too.
+        history = TopicScope(scope.snapshot, options._replace(since=None)).rows()
+        first = day_of(options.since) if options.since else day[rows[0]]
+        merit = rise(catalog.topic[history], day[history], first, day[rows[-1]], len(merit))
+        topics = topics[merit[topics] > 0]
+    return np.asarray(topics[np.argsort(-merit[topics], kind="stable")])
 
 
-def _nothing_found(query: Query) -> str:
-    options = query.options
-    what = "is rising" if options.sort == "rising" else "was found"
-    subject = f" about {query.argument}" if query.argument else ""
-    filtered = " within these filters" if options.since or options.until or options.sources else ""
-    return f"No topic{subject} {what}{filtered}."
-
-
-def _summary(scope: TopicScope, topic: int) -> Row:
-    catalog, rows = scope.catalog, scope.rows_of_topic(topic)
-    return {
-        "topic": catalog.topic_id(topic),
-        "labels": catalog.labels(rows),
-        "start": date_of(catalog.day[rows[0]]),
-        "end": date_of(catalog.day[rows[-1]]),
-        "size": len(rows),
-    }
-
-
-def _phases(scope: TopicScope, topic: int) -> Iterator[Row]:
-    catalog, rows = scope.catalog, scope.rows_of_topic(topic)
-    # A filter may have cut off a cluster's beginning.
-    _, first, phase = np.unique(catalog.cluster[rows], return_index=True, return_inverse=True)
-    rows = rows[np.argsort(first[phase], kind="stable")]
-    topic_id, headings = catalog.topic_id(topic), scope.headings(rows)
-    common = refrain(catalog.words(rows))
-    for cluster, run in groupby(catalog.cluster[rows].tolist()):
-        members = [
-            {"id": article, "date": date, "title": title}
-            for article, date, title in islice(headings, len(list(run)))
-        ]
-        yield {
-            "topic": topic_id,
-            "cluster": catalog.cluster_id(cluster),
-            "start": members[0]["date"],
-            "end": members[-1]["date"],
-            "labels": sorted(catalog.cluster_labels(cluster), key=common.__contains__),
-            "articles": members,
-        }
+def _why_none(query: Query, scope: TopicScope, found: Found) -> str:
+    if found.absent:
+        reason = _("No article has {words}.").format(words=", ".join(found.absent))
+    elif query.options.sort == "rising" and (len(found.ranking.topics) or not query.argument):
+        return _("No such topic is rising.")
+    elif scope.is_filtered:
+        return _("No such topic was found within these filters.")
+    else:
+        reason = _("No topic is about {term}.").format(term=query.argument)
+    advice = _("To see the stories that there are: topic list")
+    if found.suggestion:
+        advice = _("Try: {query}").format(
+            query=f"{query.command} {quote_if_needed(found.suggestion)}"
+        )
+    return f"{reason} {advice}"
 
 
 def _assignments(scope: TopicScope) -> Iterator[Row]:
-    catalog, rows = scope.catalog, scope.rows()
-    for row, (article, _, _) in zip(rows, scope.headings(rows), strict=True):
+    catalog, rows = scope.catalog, scope.in_reading_order(scope.rows())
+    for row, article in zip(rows.tolist(), scope.headlines(rows), strict=True):
         yield {
-            "article": article,
-            "cluster": catalog.cluster_id(catalog.cluster[row]),
+            "article": article["id"],
+            "cluster": catalog.cluster_id(row),
             "topic": catalog.topic_id(catalog.topic[row]),
         }

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from kazoe_query.language import _, translatable
 from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.series import Series, is_volume, named_series
@@ -23,6 +24,13 @@ LATEST_ARTICLES = 100
 SHOWN_THEMES = 5
 SHOWN_WORDS = 10
 
+_UNITS = {
+    "day": translatable("days"),
+    "week": translatable("weeks"),
+    "month": translatable("months"),
+    "year": translatable("years"),
+}
+
 
 def relate(query: Query, context: Context) -> Result:
     scope, series = TopicScope(context.snapshot, query.options), _series(query, context)
@@ -31,13 +39,13 @@ def relate(query: Query, context: Context) -> Result:
         return _too_short("relations", scope, series, 0, relating.LEAST_PERIODS)
     middle = (series.start + series.end) // 2
     order = np.argsort(middle, kind="stable")
-    periods = relating.common_periods(middle[order], series.value[order], catalog.day[rows])
+    periods = relating.common_periods(middle[order], series.value[order], scope.articles.day[rows])
     dated = periods.of_article >= 0
     rows, periods = rows[dated], periods._replace(of_article=periods.of_article[dated])
     if (covered := len(distinct(periods.of_article))) < relating.LEAST_PERIODS:
         return _too_short("relations", scope, series, covered, relating.LEAST_PERIODS)
 
-    broad = catalog.day[rows[-1]] - catalog.day[rows[0]] >= THEMES_FROM_DAYS
+    broad = scope.articles.day[rows[-1]] - scope.articles.day[rows[0]] >= THEMES_FROM_DAYS
     themes = find_themes(_words(scope, rows), catalog.topic[rows]) if broad else None
     tried, group = _largest(themes.of_article if themes else catalog.topic[rows])
     found = relating.relate(periods, group, len(tried))
@@ -45,25 +53,31 @@ def relate(query: Query, context: Context) -> Result:
     def ranked() -> Iterator[Row]:
         for number in np.argsort(-np.abs(found.correlation), kind="stable").tolist():
             members = rows[group == number]
+            labels = themes.labels[tried[number]] if themes else scope.articles.labels(members)
             yield {
                 "topic": _largest_topic(scope, members),
-                "labels": themes.labels[tried[number]] if themes else catalog.labels(members),
+                "labels": scope.as_written(labels, members),
                 "lag": int(found.lag[number]),
                 "correlation": round(float(found.correlation[number]), 4),
                 "p": float(found.p[number]),
                 "size": len(members),
             }
 
-    noun, unit = "theme" if broad else "topic", periods.unit
+    compared = _(
+        "{name} over {periods:,} {units}; tried against it: {tried:,}. "
+        "A positive lag is the {units} by which coverage comes first."
+    )
+    units = _(_UNITS[periods.unit])
     notes = [
-        f"{series.name} over {len(periods.values):,} {unit}s; {noun}s tried: {len(tried):,}. "
-        f"A positive lag is the {unit}s by which coverage comes first."
+        compared.format(
+            name=series.name, periods=len(periods.values), units=units, tried=len(tried)
+        )
     ]
     if broad:
-        notes.append("A theme is topics that read alike; its id is that of the largest.")
+        notes.append(_("A row is a theme: topics that read alike. Its id is that of the largest."))
     if not (found.p < SIGNIFICANT).any():
-        notes.append(f"No {noun} moves with the series more than chance would have it.")
-    return Result("relations", ranked(), scope.notes + notes, {"lag_unit": unit})
+        notes.append(_("Nothing moves with the series more than chance would have it."))
+    return Result("relations", ranked(), scope.notes + notes, {"lag_unit": periods.unit})
 
 
 def predict(query: Query, context: Context) -> Result:
@@ -73,7 +87,7 @@ def predict(query: Query, context: Context) -> Result:
     value = np.bincount(figure, series.value) / np.bincount(figure)
     known = np.maximum.accumulate(np.maximum.reduceat(series.end, firsts))
 
-    day = catalog.day[rows]
+    day = scope.articles.day[rows]
     today = day[-min(LATEST_ARTICLES, len(day) // 5 + 1)] if len(day) else 0
     step = predicting.following_figures(day, start)
     past = (step >= 0) & (known[step] < today)
@@ -93,18 +107,21 @@ def predict(query: Query, context: Context) -> Result:
     order = np.argsort(-scores, kind="stable")
     probability = np.clip(model.base_rate + test.trust * scores[order], 0.01, 0.99)
 
-    verdict = "better than chance" if test.p < SIGNIFICANT else "no better than chance"
-    note = (
-        f"Back-test: {series.name} rose after {test.precision:.1%} of the top ten articles, "
-        f"against a base rate of {test.base_rate:.1%}: {verdict} (p = {test.p:.3f})."
+    outcome = _(
+        "Back-test: {name} rose after {precision:.1%} of the top ten articles, "
+        "against a base rate of {base_rate:.1%}."
     )
+    verdict = _("That is no better than chance (p = {p:.3f}).")
+    if test.p < SIGNIFICANT:
+        verdict = _("That is better than chance (p = {p:.3f}).")
+    note = f"{outcome} {verdict}".format(name=series.name, **test._asdict())
     figures = {name: round(getattr(test, name), 4) for name in ("precision", "base_rate", "p")}
     meta: dict[str, Any] = {
         "backtest": figures | {"folds": test.folds, "learned_until": date_of(today - 1)},
         "themes": list(_rising_themes(scope, rows, themes, model)),
     }
     if not is_volume(series.name):
-        meta["polarity"] = _polarity(bags.words, model)
+        meta["polarity"] = _polarity(scope, rows, bags.words, model)
     predictions = _predictions(scope, rows[latest[order]], probability)
     return Result("predictions", predictions, [*scope.notes, note], meta)
 
@@ -115,14 +132,16 @@ def _series(query: Query, context: Context) -> Series:
 
 def _too_short(kind: str, scope: TopicScope, series: Series, found: int, needed: int) -> Result:
     """`found` figures can be compared with articles."""
-    note = (
-        f"This takes at least {needed} figures on different dates with articles before them, and "
-        f"{series.name} has {found}. It runs from {date_of(series.start[0])} to "
-        f"{date_of(series.end.max())}"
+    note = _(
+        "This takes at least {needed} figures on different dates with articles before them, and "
+        "{name} has {found}. It runs from {first} to {last}."
     )
-    if len(days := scope.catalog.day[scope.rows()]):
-        note += f", and the articles from {date_of(days[0])} to {date_of(days[-1])}"
-    return Result(kind, [], [*scope.notes, f"{note}."])
+    first, last = date_of(series.start[0]), date_of(series.end.max())
+    note = note.format(needed=needed, name=series.name, found=found, first=first, last=last)
+    if len(days := scope.articles.day[scope.rows()]):
+        span = _("The articles run from {first} to {last}.")
+        note += " " + span.format(first=date_of(days[0]), last=date_of(days[-1]))
+    return Result(kind, [], [*scope.notes, note])
 
 
 def _words(scope: TopicScope, rows: Array) -> Bags:
@@ -149,28 +168,35 @@ def _rising_themes(
 ) -> Iterator[Row]:
     for theme in np.argsort(-model.themes.effect, kind="stable")[:SHOWN_THEMES].tolist():
         if (effect := float(model.themes.effect[theme])) > 0:
+            members = rows[themes.of_article == theme]
             yield {
-                "topic": _largest_topic(scope, rows[themes.of_article == theme]),
-                "labels": themes.labels[theme],
+                "topic": _largest_topic(scope, members),
+                "labels": scope.as_written(themes.labels[theme], members),
                 "effect": round(effect, 3),
             }
 
 
-def _polarity(words: list[str], model: predicting.Model) -> dict[str, float]:
+def _polarity(
+    scope: TopicScope, rows: Array, words: list[str], model: predicting.Model
+) -> dict[str, float]:
     """The words that lean most toward a rise, and toward a fall."""
     effect = model.words.effect
     order = np.argsort(-effect, kind="stable")
     ends = np.r_[order[:SHOWN_WORDS], order[-SHOWN_WORDS:]].tolist()
-    return {words[word]: round(float(effect[word]), 3) for word in ends if effect[word]}
+    leaning = [word for word in ends if effect[word]]
+    written = scope.as_written([words[word] for word in leaning], rows)
+    return {
+        text: round(float(effect[word]), 3) for text, word in zip(written, leaning, strict=True)
+    }
 
 
 def _predictions(scope: TopicScope, rows: Array, probability: Array) -> Iterator[Row]:
-    columns = zip(rows.tolist(), scope.headings(rows), probability.tolist(), strict=True)
-    for row, (article, date, title), chance in columns:
+    columns = zip(rows.tolist(), scope.headlines(rows), probability.tolist(), strict=True)
+    for row, article, chance in columns:
         yield {
-            "article": article,
-            "date": date,
-            "title": title,
+            "article": article["id"],
+            "date": article["date"],
+            "title": article["title"],
             "topic": scope.catalog.topic_id(scope.catalog.topic[row]),
             "probability": round(chance, 4),
         }

@@ -1,4 +1,4 @@
-"""Bring the topics up to date: read new articles' nouns, cluster their eras, and join the eras."""
+"""Bring the topics up to date: read new articles' nouns, cluster their shards, and link those."""
 
 import json
 from collections.abc import Iterator
@@ -8,70 +8,73 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.article import Article
 from kazoe_server.store.jobs import Jobs
 from kazoe_server.store.update import Changes, Update
 from kazoe_server.topics import ids
-from kazoe_server.topics.clustering.stories import cluster_era, link_eras
-from kazoe_server.topics.eras import (
-    PREFIX,
-    Era,
-    cuts,
-    digest_of,
-    era_arrays,
-    era_name,
-    join_eras,
-    read_era,
-)
+from kazoe_server.topics.clustering.stories import cluster_shard, link_shards
 from kazoe_server.topics.features.bags import READ_CHARACTERS, read_bags
-from kazoe_server.topics.features.vectors import is_in, joined
+from kazoe_server.topics.features.vectors import distinct, is_in, joined
+from kazoe_server.topics.shards import (
+    PREFIX,
+    Shard,
+    cuts,
+    join_shards,
+    narrow,
+    read_shard,
+    shard_arrays,
+    shard_name,
+)
 
 BATCH_ARTICLES = 1000, 5000
 """The least and the most. Between them, there are enough batches for all cores."""
 LONGEST_PAUSE_DAYS = 365
-ERAS_BACK = 3
-"""A story may resume this many eras later, within the longest pause."""
+SHARDS_BACK = 3
+"""A story may resume this many shards later, within the longest pause."""
 
 
 class _Batch(NamedTuple):
     keys: Array
-    articles: list[tuple[str, str, str, str]]
-    """Id, date, title and the beginning of the body."""
+    articles: list[Article]
+    """With no more of their text than is read."""
     user_words: tuple[str, ...]
 
 
 class _Stretch(NamedTuple):
-    """What an era is made from: the articles of `parts` within `days`, but for the removed."""
+    """What a shard is made from: the articles of `parts` within `days`, but for the removed."""
 
     parts: list[Arrays]
     days: range
     removed: Array
-    settled: Array
 
 
 def update(update: Update, changes: Changes, jobs: Jobs) -> None:
     stored = {name: update.arrays(name) for name in update.array_names(PREFIX)}
     removed = np.sort(np.array(changes.removed, int))
     heirs = ids.heirs(list(stored.values()), removed)
-    eras = ids.renamed(list(stored.values()), heirs)
-    settled = ids.settled_topics(eras, removed)
+    shards = ids.renamed(list(stored.values()), heirs)
+    ids_in_use = distinct(joined(shard["topic"] for shard in shards))
 
-    kept, stretches = _plan(eras, _read_added(update, changes.added, jobs), removed, settled)
+    shards, stretches = _plan(shards, _read_added(update, changes.added, jobs), removed)
     total = len(stretches)
-    # Handed over one by one, so that the nouns that were read are freed as the eras come back.
+    # Handed over one by one, so that the nouns that were read are freed as the shards come back.
     work = (stretches.pop() for _ in range(total))
-    eras = kept + list(filter(None, jobs.map("Clustering topics", _cluster, work, total)))
-    eras.sort(key=era_name)
+    links = [np.empty((0, 2), int)]
+    for shard, joined_ids in filter(None, jobs.map("Clustering topics", _cluster, work, total)):
+        shards.append(shard)
+        links.append(joined_ids)
+    shards.sort(key=shard_name)
 
-    seams = [(seam, ids.held_in(seam, settled)) for seam in _seams(eras)]
-    links = joined(pairs.ravel() for pairs in jobs.map("Linking topics", _link, seams, len(seams)))
-    eras = ids.renamed(eras, ids.united(eras, links, settled))
-    eras = ids.renamed(eras, ids.returned(eras, heirs))
+    borders = list(_borders(shards))
+    links += jobs.map("Linking topics", _link, borders, len(borders))
+    shards = ids.renamed(shards, ids.united(shards, np.concatenate(links), ids_in_use))
+    shards = ids.renamed(shards, ids.returned(shards, heirs))
 
-    for name in stored.keys() - map(era_name, eras):
+    for name in stored.keys() - map(shard_name, shards):
         update.drop_arrays(name)
-    for era in eras:
-        if era is not stored.get(era_name(era)):
-            update.put_arrays(era_name(era), {**era, "fresh": np.empty(0, int)})
+    for shard in shards:
+        if shard is not stored.get(shard_name(shard)):
+            update.put_arrays(shard_name(shard), {**shard, "open": np.empty(0, int)})
 
 
 def _read_added(update: Update, keys: list[int], jobs: Jobs) -> list[Arrays]:
@@ -86,63 +89,84 @@ def _read_added(update: Update, keys: list[int], jobs: Jobs) -> list[Arrays]:
     starts = range(0, len(ordered), size)
 
     def batch(keys: Array) -> _Batch:
-        articles = [
-            (article.id, str(article.date), article.title, article.body[:READ_CHARACTERS])
-            for article in update.articles(keys.tolist())
-        ]
+        articles = list(map(_beginning, update.articles(keys.tolist())))
         return _Batch(keys, articles, update.words)
 
     work = (batch(ordered[start : start + size]) for start in starts)
     return list(jobs.map("Reading nouns", _read, work, len(starts)))
 
 
+def _beginning(article: Article) -> Article:
+    title, body = article.title[:READ_CHARACTERS], article.body[:READ_CHARACTERS]
+    return Article(article.id, article.date, title, body, source="", url="", time=article.time)
+
+
 def _read(batch: _Batch) -> Arrays:
     keys, articles, user_words = batch
-    names, dates, titles, bodies = zip(*articles, strict=True)
-    day = np.array(dates, "datetime64[D]").astype(np.int32)
-    digest = np.fromiter(map(digest_of, names), np.int64)
-    bags = read_bags(list(zip(titles, bodies, strict=True)), user_words)
-    return era_arrays(Era(keys, day, digest, digest, digest, np.ones(len(keys), bool), bags))
+    digest = np.array([ids.digest_of(article.id) for article in articles], np.int64)
+    each_alone = Shard(
+        key=keys,
+        day=np.array([article.date for article in articles], "datetime64[D]").astype(np.int32),
+        minute=np.array([_minute_of(article.time) for article in articles], np.int16),
+        digest=digest,
+        cluster=digest,
+        topic=digest,
+        is_open=np.ones(len(keys), bool),
+        bags=read_bags([(article.title, article.body) for article in articles], user_words),
+    )
+    return shard_arrays(each_alone)
+
+
+def _minute_of(time: str) -> int:
+    return 60 * int(time[:2]) + int(time[3:]) if time else -1
 
 
 def _plan(
-    eras: list[Arrays], batches: list[Arrays], removed: Array, settled: Array
+    shards: list[Arrays], batches: list[Arrays], removed: Array
 ) -> tuple[list[Arrays], list[_Stretch]]:
-    """The eras that nothing changes in, and the work that replaces the others."""
+    """The shards that nothing changes in, and the work that replaces the others."""
     added = joined([batch["day"] for batch in batches])
     batch_days = np.array([batch["day"][[0, -1]] for batch in batches]).reshape(-1, 2)
-    arrivals = np.split(added, np.searchsorted(added, [era["day"][0] for era in eras[1:]]))
+    arrivals = np.split(added, np.searchsorted(added, [shard["day"][0] for shard in shards[1:]]))
     kept, stretches = [], []
-    for old, arrived in zip([[era] for era in eras] or [[]], arrivals, strict=True):
-        gone = joined([era["key"][is_in(era["key"], removed)] for era in old])
+    for old, arrived in zip([[shard] for shard in shards] or [[]], arrivals, strict=True):
+        gone = joined([shard["key"][is_in(shard["key"], removed)] for shard in old])
         if not len(arrived) and not len(gone):
             kept += old
             continue
-        days = np.sort(joined([arrived, *(era["day"] for era in old)]))
+        days = np.sort(joined([arrived, *(shard["day"] for shard in old)]))
         for first, end in pairwise([*cuts(days), days[-1] + 1]):
             overlapping = np.flatnonzero((batch_days[:, 0] < end) & (batch_days[:, 1] >= first))
             parts = old + [batches[index] for index in overlapping]
-            stretches.append(_Stretch(parts, range(first, end), gone, ids.held_in(old, settled)))
+            stretches.append(_Stretch(parts, range(first, end), gone))
     return kept, stretches
 
 
-def _cluster(stretch: _Stretch) -> Arrays | None:
-    era = join_eras(list(map(read_era, stretch.parts)))
-    inside = (era.day >= stretch.days.start) & (era.day < stretch.days.stop)
-    rows = np.flatnonzero(inside & ~np.isin(era.key, stretch.removed))
-    return era_arrays(*cluster_era(era.take(rows), stretch.settled)) if len(rows) else None
+def _cluster(stretch: _Stretch) -> tuple[Arrays, Array] | None:
+    """The shard, unless no article is left for it, and the pairs of ids that it has joined."""
+    shard = join_shards(list(map(read_shard, stretch.parts)))
+    inside = (shard.day >= stretch.days.start) & (shard.day < stretch.days.stop)
+    rows = np.flatnonzero(inside & ~np.isin(shard.key, stretch.removed))
+    if not len(rows):
+        return None
+    clustered = cluster_shard(shard if len(rows) == len(shard.key) else shard.take(rows))
+    for_display = {
+        "labels": narrow(clustered.labels),
+        "aptness": clustered.aptness,
+        "typicality": clustered.typicality,
+    }
+    return shard_arrays(clustered.shard) | for_display, clustered.links
 
 
-def _seams(eras: list[Arrays]) -> Iterator[list[Arrays]]:
-    """Each era with those just before it, where fresh articles may bridge them."""
-    for index, era in enumerate(eras):
-        start = era["day"][0]
-        before = eras[max(index - ERAS_BACK, 0) : index]
-        seam = [past for past in before if start - past["day"][-1] <= LONGEST_PAUSE_DAYS] + [era]
-        fresh_days = joined([part["day"][part["fresh"]] for part in seam])
-        if len(seam) > 1 and (np.abs(fresh_days - start) <= LONGEST_PAUSE_DAYS).any():
-            yield seam
+def _borders(shards: list[Arrays]) -> Iterator[list[Arrays]]:
+    """Each shard with those just before it, where open articles may bridge them."""
+    for index, shard in enumerate(shards):
+        start, before = shard["day"][0], shards[max(index - SHARDS_BACK, 0) : index]
+        sides = [past for past in before if start - past["day"][-1] <= LONGEST_PAUSE_DAYS] + [shard]
+        open_days = joined([side["day"][side["open"]] for side in sides])
+        if len(sides) > 1 and (np.abs(open_days - start) <= LONGEST_PAUSE_DAYS).any():
+            yield sides
 
 
-def _link(seam: tuple[list[Arrays], Array]) -> Array:
-    return link_eras(list(map(read_era, seam[0])), seam[1])
+def _link(sides: list[Arrays]) -> Array:
+    return link_shards(list(map(read_shard, sides)))

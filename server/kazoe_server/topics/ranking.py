@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from kazoe_query.scripts import KATAKANA, is_kanji, is_katakana
 from kazoe_server.store.arrays import Array
-from kazoe_server.text.morphology import Morphology
+from kazoe_server.text.morphology import Morphology, Word
+from kazoe_server.text.names import same_name
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.features.nouns import begins_with_kanji
 
 MAX_TERM_WORDS = 8
+LEAD_CHARACTERS = 130
+"""The title and about one sentence."""
 SCATTERED = 0.7
 """What a term's words are worth apart, against the term in one piece."""
 MISSING = 0.01
@@ -22,57 +26,112 @@ LEADERS = 10
 AS_A_WORD = 3
 PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
+BROAD_SHARE = 0.6
+"""A term is broad if its best topic has less than this of all that the topics about it say."""
+CENTRAL = 0.25
+"""The mean prominence from which a topic is about a term."""
+MOST_BROAD_TOPICS = 300
 RISING_DAYS = 7
 
-_ONE_WORD = re.compile("[ァ-ヺー]+|[a-z0-9]+|[0-9]+.")
+_ONE_WORD = re.compile(f"[{KATAKANA}]+|[a-z0-9]+|[0-9]+.")
+_UNSTEADY_KANA = re.compile("[ーッ・ゥ]")
+_SOUNDS_ALIKE = str.maketrans("ァィェォヂヅ", "アイエオジズ")
+_V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
 
 
-def words_of(term: str, tagger: Morphology) -> list[str]:
+class TermWord(NamedTuple):
+    text: str
+    surname: str = ""
+    """If it is a given name, the word before it."""
+
+
+class Ranking(NamedTuple):
+    topics: Array
+    """Best first."""
+    story: Array
+    """Those that make the term's timeline: the best, or for a broad term all that are about it."""
+
+
+def words_of(term: str, tagger: Morphology) -> list[TermWord]:
     """The words of a folded term that may stand apart in a text: 福田 and 辞任 of 福田辞任."""
-    words: list[str] = []
-    end, after_prefix = -1, False
+    words: list[TermWord] = []
+    previous = None
     for word in tagger.words(term):
-        adjacent = word.start == end
-        affixed = after_prefix or word.pos1 == "接尾辞"
-        after_prefix = word.pos1 == "接頭辞"
-        if adjacent and (affixed or _ONE_WORD.fullmatch(words[-1] + word.surface)):
-            words[-1] += word.surface
-        elif word.pos1 == "名詞" or begins_with_kanji(word.surface):
-            words.append(word.surface)
-        else:
+        if word.pos1 not in ("名詞", "接頭辞", "接尾辞") and not is_kanji(word.surface[0]):
+            previous = None
             continue
-        end = word.end
+        if previous and previous.pos3 == word.pos3 == "人名" and is_kanji(previous.surface):
+            words.append(TermWord(word.surface, surname=words[-1].text))
+        elif previous and _continues(words[-1].text, previous, word):
+            words[-1] = words[-1]._replace(text=words[-1].text + word.surface)
+        else:
+            words.append(TermWord(word.surface))
+        previous = word
     return list(dict.fromkeys(words))[:MAX_TERM_WORDS]
 
 
-def prominence(title_hits: Array, body_hits: Array) -> Array:
-    """How far an article is about a word, from 0 to 1. One mention in the body says little."""
-    return np.where(title_hits > 0, 1, 0.7 * body_hits**2 / (body_hits**2 + 6))
+def _continues(text: str, previous: Word, word: Word) -> bool:
+    """A lone character means little, and is found in most articles."""
+    is_affixed = previous.pos1 == "接頭辞" or word.pos1 == "接尾辞"
+    is_lone = len(text) == len(word.surface) == 1
+    return is_affixed or is_lone or bool(_ONE_WORD.fullmatch(text + word.surface))
 
 
-def joint_prominence(words: Sequence[str], rarities: Array, prominences: Array) -> Array:
-    """Of several words, a row each: a geometric mean in which long, rare words count most."""
-    weights = rarities * np.array(list(map(len, words)))
+def may_mean(typed: str, word: str, least_sounds: int = 3) -> bool:
+    """True if a typed word may be another spelling of this one, or its short form:
+    シャルリー for シャルリ, スノボ for スノーボード, 住商 for 住友商事."""
+    if not is_katakana(typed[0]):
+        return same_name(typed, word)
+    short, long = _by_sound(typed), _by_sound(word)
+    return short == long or (
+        len(short) >= least_sounds and long.startswith(short) and is_katakana(word)
+    )
+
+
+def _by_sound(word: str) -> str:
+    for spelled, heard in _V_SOUNDS.items():
+        word = word.replace(spelled, heard)
+    return _UNSTEADY_KANA.sub("", word).translate(_SOUNDS_ALIKE)
+
+
+def prominence(in_title: Array, offset: Array, hits: Array) -> Array:
+    """How far an article is about a word, from 0 to 1, given where it first has the word and how
+    often. One mention deep in the body says little."""
+    in_body = 0.7 * hits**2 / (hits**2 + 6)
+    return np.where(in_title, 1, np.where(offset < LEAD_CHARACTERS, 0.3 + 0.7 * in_body, in_body))
+
+
+def joint_prominence(weights: Array, prominences: Array) -> Array:
+    """Of several words, a row each: their weighted geometric mean."""
     weights = weights / weights.sum()
     mean = np.exp(weights @ np.log(np.maximum(prominences, MISSING)))
     return np.asarray(SCATTERED * mean * (weights @ (prominences > 0) >= LEAST_COVERAGE))
 
 
-def about(catalog: Catalog, term: str, rows: Array, prominences: Array) -> Array:
-    """The topics that are about a term, best first, from its prominence in some articles."""
-    topic = catalog.topic[rows]
-    amount = np.bincount(topic, prominences)
-    topics = np.flatnonzero(amount > 0)
-    amount = amount[topics]
-    merit = amount**2 / (amount + FOCUS * catalog.size[topics])
+def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array) -> Ranking:
+    """The topics that are about a term, from its prominence in some articles."""
+    rows, prominences = rows[prominences > 0], prominences[prominences > 0]
+    topics, topic = np.unique(catalog.topic[rows], return_inverse=True)
+    amount, size = np.bincount(topic, prominences), catalog.size[topics]
+    merit = amount**2 / (amount + FOCUS * size)
+
+    def has_the_word(number: int) -> bool:
+        own = np.flatnonzero(topic == number)
+        clearest = rows[own[np.argsort(-prominences[own], kind="stable")[:3]]].tolist()
+        return any(catalog.articles.holds(row, form) for row in clearest for form in forms)
+
     # The search finds 京都 in 東京都 too. Among the leaders, that must not decide.
-    for leader in np.argsort(-merit, kind="stable")[:LEADERS]:
-        own = np.flatnonzero(topic == topics[leader])
-        clearest = rows[own[np.argsort(-prominences[own], kind="stable")[:3]]]
-        if any(catalog.holds(row, term) for row in clearest):
-            merit[leader] *= AS_A_WORD
-    kept = merit >= PASSING * merit.max(initial=0)
-    return np.asarray(topics[kept][np.argsort(-merit[kept], kind="stable")])
+    leaders = np.argsort(-merit, kind="stable")[:LEADERS]
+    as_a_word = np.array(list(map(has_the_word, leaders.tolist())), bool)
+    merit[leaders[as_a_word]] *= AS_A_WORD
+    order = np.argsort(-merit, kind="stable")
+    about = order[amount[order] >= CENTRAL * size[order]][:MOST_BROAD_TOPICS]
+    if as_a_word.any() and not as_a_word.all():
+        about = about[np.array(list(map(has_the_word, about.tolist())), bool)]
+    story = order[:1]
+    if len(order) and amount[order[0]] < BROAD_SHARE * amount[np.union1d(about, story)].sum():
+        story = np.union1d(about, story)
+    return Ranking(topics[order[merit[order] >= PASSING * merit.max(initial=0)]], topics[story])
 
 
 def rise(topic: Array, day: Array, first: int, last: int, topics: int) -> Array:

@@ -66,13 +66,11 @@ class ClassModel:
         return np.asarray(np.log1p(others / self.prior[words]))
 
 
-def exchange(
-    model: ClassModel, day: Array, classes: Array, pairs: tuple[Array, Array], cost: float
-) -> Array:
+def exchange(model: ClassModel, day: Array, classes: Array, pairs: tuple[Array, Array]) -> Array:
     """The classes after moving articles for as long as one gains by it.
 
-    The first article of a pair may join the class of the second, or leave its own, and a class must
-    be worth `cost` for each of the article's words. A class's number is that of its first article.
+    The first article of a pair may join the class of the second, or leave its own. A class's number
+    is that of its first article.
     """
     total = len(classes)
     near = np.abs(day[pairs[0]] - day[pairs[1]]) <= WINDOW_DAYS
@@ -87,7 +85,7 @@ def exchange(
         span = np.maximum(last[targets], day[articles]) - np.minimum(first[targets], day[articles])
         targets, articles = targets[span <= WINDOW_DAYS], articles[span <= WINDOW_DAYS]
 
-        gain = model.gains(classes, articles, targets) - cost * model.size[articles]
+        gain = model.gains(classes, articles, targets)
         stays = classes[articles] == targets
         gain[stays & (np.bincount(classes)[targets] == 1)] = 0
         present = np.zeros(total)

@@ -1,7 +1,7 @@
 """What speaks for two groups of articles being one story: the measures that linking weighs.
 
-The paper has one, the cosine times λ^|t1-t2|. In logarithms that is a weighted sum of a cosine and
-a distance in time, and the other measures are further terms of that sum.
+The paper has one, the cosine times λ^|t1-t2|. Here there are several cosines and several distances
+in time, and measures of how much of a likeness is merely that of a genre.
 """
 
 from typing import NamedTuple
@@ -11,9 +11,12 @@ from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.clustering.neighbours import neighbours
-from kazoe_server.topics.features.bags import IN_TITLE, LEAD, LEAD_STEP, NAME, Bags
-from kazoe_server.topics.features.editions import is_edition
+from kazoe_server.topics.clustering.tallies import Tallies, tally
+from kazoe_server.topics.features.background import GENRE_SCALE, Background
+from kazoe_server.topics.features.bags import COUNT, IN_LEAD, IN_TITLE, Bags
+from kazoe_server.topics.features.nouns import Kind
 from kazoe_server.topics.features.vectors import (
+    distinct,
     dots,
     extent,
     lengths,
@@ -23,13 +26,21 @@ from kazoe_server.topics.features.vectors import (
     unit_rows,
     with_values,
 )
-from kazoe_server.topics.features.weights import rarity, weigh
+from kazoe_server.topics.features.weights import plain_weights, word_traits
 
-BODY_KEYWORDS = 20
+BODY_KEYWORDS = 25
+COMPARED_WORDS = 50
+"""Of an article's body, besides those of its title and lead."""
 BORROWING = 1.5
 BORROWING_DAYS = 20
-LEAST_BORROWED = 0.01
+LEAST_BORROWED = 0.02
 SEASON_DAYS = 200
+"""After so long a pause, the same number names another typhoon."""
+SUCCESSIVE_DAYS = 3
+"""Groups that are nearer than this may be two angles of one affair, each with its own names."""
+SEQUEL_CONTEXT = 0.15
+LEAST_CONTEXT = 0.04
+"""The cosine that any link needs. A large story shares a few stock words with everything."""
 UNSEEN_ROUTINE = 500
 MOST_ROUTINE = 0.05
 """An article that is more like the corpus than this is of a story that fills the corpus."""
@@ -40,135 +51,196 @@ FAINT = 0.05
 
 MEASURES = (
     "context",  # cosine, with each article enriched by its neighbours' words
-    "wording",  # cosine, with weights flattened so that many shared words beat one
-    "names",  # cosine of the names in titles and leads
-    "same_serial",  # both are about 14号
-    "other_serial",  # one is about 14号, the other about 20号
-    "days",  # between the mean dates; its weight is log λ
-    "log_days",
-    "log_articles",  # in between: the more there are, the likelier a match by coincidence
+    "keywords",  # cosine of the paper's key words
+    "genre",  # cosine among the background's genres
+    "generic",  # how much of both groups those genres explain
+    "routine",  # how like the whole corpus both are, as an outlet's standing forms are
+    "rival_titles",  # each has words in most of its titles that the other's leads lack
+    "rival_serials",  # their titles have different numbers, 14号 and 20号, or those of two seasons
+    "days",  # between the mean dates
+    "pause",  # between the end of one and the beginning of the other
+    "long_pause",
+    "articles_between",  # the more there are, the likelier a match by coincidence
+    "larger_span",
+    "smaller_span",
     "larger_alone",  # 1 / √size: an article on its own rarely has a follow-up
     "smaller_alone",
     "larger_tightness",  # a loose group is a genre, and its centre is like any other of that genre
     "smaller_tightness",
-    "routine",  # like the whole corpus, as an outlet's standing forms and subjects are
-    "off_season",  # a pause beyond a season: what follows is likely next year's edition
+    "larger_crowding",  # how like their neighbours its articles are
+    "smaller_crowding",
+    "wordiness",  # bare headlines share fewer words than articles do
 )
 
 
-class Evidence(NamedTuple):
-    """Unit vectors, with a row for each article in time order."""
+class Comparison(NamedTuple):
+    """Pairs of groups, the larger one first."""
 
-    day: Array
-    keywords: csr_array
-    """The paper's W: the nouns of the title, and the weightiest of the body."""
-    pairs: tuple[Array, Array]
-    context: csr_array
-    wording: csr_array
-    names: csr_array
-    serials: csr_array
-    routine: Array
+    tallies: Tallies
+    larger: Array
+    """Rows of `tallies`."""
+    smaller: Array
+    measures: Array
+    """A row for each pair, and a column for each of `MEASURES`."""
+    is_barred: Array
+    """Whether a pair must stay apart, whatever its measures."""
+    is_sequel: Array
+    """Whether one takes up the other's name after a pause, as a trial does an arrest's."""
 
-    @staticmethod
-    def gather(bags: Bags, day: Array) -> "Evidence":
-        flags, word = bags.entries.data, bags.entries.indices
-        serial = np.fromiter(map(is_edition, bags.words), bool)
-        words = weigh(bags, serial)
-        in_title = flags & IN_TITLE > 0
-        keywords = only(words, in_title | (ranks(words) < BODY_KEYWORDS))
-        pairs = neighbours(keywords, np.arange(len(day)))
-        leading = in_title | (flags & LEAD >= 2 * LEAD_STEP)
-        # Cubed, the number that an article is about outweighs one that it mentions.
-        serials = only(with_values(words, words.data**3), leading & serial[word])
-        return Evidence(
-            day,
-            keywords,
-            pairs,
-            _in_context(words, unit_rows(keywords), pairs, day),
-            unit_rows(with_values(words, np.sqrt(words.data))),
-            unit_rows(only(words, leading & (flags & NAME > 0))),
-            unit_rows(serials),
-            _routine(words),
-        )
 
-    def regrouped(self, group: Array) -> "Evidence":
-        """With each group counted as one document, in finding pairs and in a word's rarity.
+class Evidence:
+    """Of some articles in time order."""
 
-        In a big story, an article's neighbours all tell the same event, and its names seem common.
+    def __init__(self, bags: Bags, day: Array, background: Background) -> None:
+        entries, in_background = bags.entries, background.rows_of(bags.words)
+        rarity = background.rarity[in_background]
+        self.day, self.kinds = day, bags.kinds
+        self.word_traits = word_traits(bags, rarity)
+        weights = plain_weights(entries, self.word_traits)
+        rank = ranks(weights)
+
+        self.keywords = only(weights, (entries.data & IN_TITLE > 0) | (rank < BODY_KEYWORDS))
+        """The paper's W: the nouns of the title, and the weightiest of the body."""
+        self.pairs = one, other = neighbours(self.keywords, np.arange(len(day)))
+        """Each article and its neighbours."""
+        likeness = dots(weights, one, weights, other)
+        compared = (entries.data & (IN_TITLE | IN_LEAD) > 0) | (rank < COMPARED_WORDS)
+        self._compared = only(entries, compared).astype(np.uint8)
+        self._context = _in_context(unit_rows(self.keywords), self.pairs, likeness, day)
+        self._genres = _genres(entries, rarity, background.genres[in_background])
+        self._routine = _routine(weights)
+        self._crowding = np.bincount(one, likeness, len(day))
+        self._wordiness = np.log1p(np.diff(entries.indptr))
+
+    def pairs_of_groups(self, group: Array) -> tuple[Array, Array]:
+        """Each group of several articles, and the groups most like it as a whole.
+
+        In a big story, an article's own neighbours all tell the same event.
         """
-        members, size = membership(group, len(group)), np.bincount(group)
-        centres = unit_rows(members @ self.keywords)
-        pairs = neighbours(only(centres, centres.data > FAINT), np.flatnonzero(size > 1))
-        by_group = rarity(members[np.flatnonzero(size)] @ self.wording)
-        boost = (by_group / rarity(self.wording)) ** 1.5
+        centres = unit_rows(membership(group, len(group)) @ self.keywords)
+        several = np.flatnonzero(np.bincount(group) > 1)
+        return neighbours(only(centres, centres.data > FAINT), several)
 
-        def boosted(matrix: csr_array, factor: Array) -> csr_array:
-            return unit_rows(with_values(matrix, matrix.data * factor[matrix.indices]))
+    def compare(self, group: Array, larger: Array, smaller: Array) -> Comparison:
+        """Pairs of the groups that `group` puts the articles in."""
+        compared = distinct(np.r_[larger, smaller])
+        row_of_group = np.full(len(group), -1)
+        row_of_group[compared] = np.arange(len(compared))
+        larger, smaller, row = row_of_group[larger], row_of_group[smaller], row_of_group[group]
+        members = membership(row, len(compared), row >= 0)
+        size = np.diff(members.indptr)
+        tallies = tally(self._compared, members)
 
-        return self._replace(
-            pairs=pairs,
-            context=boosted(self.context, boost),
-            wording=boosted(self.wording, np.sqrt(boost)),
-            names=boosted(self.names, boost),
+        def mean(values: Array) -> Array:
+            return np.asarray(members @ values / size)
+
+        def apart(values: Array) -> Array:
+            return np.asarray(np.abs(values[larger] - values[smaller]))
+
+        def both(name: str, values: Array) -> dict[str, Array]:
+            return {f"larger_{name}": values[larger], f"smaller_{name}": values[smaller]}
+
+        def cosines(sums: csr_array, length: Array) -> Array:
+            return np.asarray(dots(sums, larger, sums, smaller) / length[larger] / length[smaller])
+
+        context, keywords = members @ self._context, members @ self.keywords
+        in_context, keyword_length = cosines(context, lengths(context)), lengths(keywords)
+        tightness = np.minimum(keyword_length / size, np.sqrt(TIGHT + (1 - TIGHT) / size))
+        genres = members @ self._genres
+        genre_length = np.linalg.norm(genres, axis=1) + 1e-6
+        genres /= genre_length[:, None]
+        generic, routine = genre_length / size, np.log(mean(self._routine))
+        first, last = extent(self.day[row >= 0], row[row >= 0], len(compared))
+        pause = np.maximum(first[larger] - last[smaller], first[smaller] - last[larger]).clip(0)
+        kind = self.kinds[tallies.articles.indices]
+        is_serial = kind == Kind.SERIAL
+        wordiness = mean(self._wordiness)
+        measures = {
+            "context": np.log(in_context + FAINT),
+            "keywords": np.log(cosines(keywords, keyword_length) + FAINT),
+            "genre": np.einsum("ij,ij->i", genres[larger], genres[smaller]),
+            "generic": generic[larger] * generic[smaller],
+            "routine": routine[larger] + routine[smaller],
+            "rival_titles": _rivalry(tallies, tallies.titles > 1, larger, smaller),
+            "rival_serials": _rivalry(tallies, is_serial, larger, smaller, pause < SEASON_DAYS),
+            "days": np.log1p(apart(mean(self.day))),
+            "pause": np.log1p(pause),
+            "long_pause": pause / 100,
+            "articles_between": np.log(apart(mean(np.arange(len(group)))) + 10),
+            **both("span", np.log1p(last - first)),
+            **both("alone", size**-0.5),
+            **both("tightness", np.log(tightness + 0.01)),
+            **both("crowding", np.log(mean(self._crowding) + 0.1)),
+            "wordiness": wordiness[larger] + wordiness[smaller],
+        }
+        table = np.stack([measures[name] for name in MEASURES], axis=1, dtype=np.float32)
+        are_successive, is_name = pause >= SUCCESSIVE_DAYS, kind >= Kind.FOREIGN
+        are_editions = are_successive & _named_apart(tallies, is_name, larger, smaller)
+        is_sequel = (
+            are_successive & (in_context > SEQUEL_CONTEXT) & (measures["rival_serials"] < 0.3)
         )
-
-    def measure(self, group: Array, larger: Array, smaller: Array) -> Array:
-        """A row for each pair of groups, and a column for each of `MEASURES`."""
-        total = len(group)
-        members = membership(group, total, np.isin(group, np.r_[larger, smaller], kind="table"))
-        size = np.bincount(group, minlength=total).clip(1)
-
-        def compare(matrix: csr_array) -> tuple[Array, Array]:
-            """The cosines, and the length of each group's mean vector."""
-            sums = members @ matrix
-            length = lengths(sums)
-            products = dots(sums, larger, sums, smaller)
-            return products / length[larger] / length[smaller], length / size
-
-        def means(values: Array) -> tuple[Array, Array]:
-            mean = np.bincount(group, values, total) / size
-            return mean[larger], mean[smaller]
-
-        (wording, tightness), (serial, _) = compare(self.wording), compare(self.serials)
-        tightness = np.minimum(tightness, np.sqrt(TIGHT + (1 - TIGHT) / size))
-        days = np.abs(np.subtract(*means(self.day)))
-        first, last = extent(self.day, group, total)
-        pause = np.maximum(first[larger] - last[smaller], first[smaller] - last[larger])
-        serial *= pause < SEASON_DAYS  # typhoons are numbered anew each year
-        return np.column_stack(
-            [
-                np.log(compare(self.context)[0] + FAINT),
-                np.log(wording + FAINT),
-                np.log(compare(self.names)[0] + FAINT),
-                serial,
-                (1 - serial) * np.multiply(*means(np.diff(self.serials.indptr) > 0)),
-                days / 100,
-                np.log(days + 3),
-                np.log(np.abs(np.subtract(*means(np.arange(total)))) + 10),
-                size[larger] ** -0.5,
-                size[smaller] ** -0.5,
-                np.log(tightness[larger]),
-                np.log(tightness[smaller]),
-                np.log(np.multiply(*means(self.routine))),
-                (pause - SEASON_DAYS).clip(0) / 100,
-            ]
-        )
+        is_sequel[is_sequel] = _named_alike(tallies, is_name, larger[is_sequel], smaller[is_sequel])
+        is_barred = are_editions | (in_context < LEAST_CONTEXT)
+        return Comparison(tallies, larger, smaller, table, is_barred, is_sequel)
 
 
-def _routine(words: csr_array) -> Array:
+def _rivalry(
+    tallies: Tallies, counted: Array, larger: Array, smaller: Array, can_match: Array | bool = True
+) -> Array:
+    """From 0 to 1: how far each group goes by words in its titles that the other does not lead
+    with."""
+    titled = only(with_values(tallies.articles, (tallies.titles / tallies.size) ** 3), counted)
+    leading = only(with_values(tallies.articles, tallies.leads / tallies.size), counted)
+    total = titled.sum(axis=1)
+    lacked_by_smaller = total[larger] - can_match * dots(titled, larger, leading, smaller)
+    lacked_by_larger = total[smaller] - can_match * dots(leading, larger, titled, smaller)
+    return np.asarray(np.tanh(np.minimum(lacked_by_smaller, lacked_by_larger)))
+
+
+def _named_apart(tallies: Tallies, is_name: Array, larger: Array, smaller: Array) -> Array:
+    """Whether each group has a name in most of its titles that the other never mentions. That
+    tells one hurricane or tournament from the next, when all else reads alike."""
+    has = with_values(tallies.articles, np.ones(len(is_name)))
+    is_standing = (tallies.titles > 1) & (tallies.titles >= 0.75 * tallies.size)
+    names = only(has, is_standing & is_name)
+    count = np.diff(names.indptr)
+    apart = (count[larger] > 0) & (count[smaller] > 0)
+    one, other = larger[apart], smaller[apart]
+    shared = dots(has, other, names, one), dots(has, one, names, other)
+    apart[apart] = (shared[0] < count[one]) & (shared[1] < count[other])
+    return np.asarray(apart)
+
+
+def _named_alike(tallies: Tallies, is_name: Array, larger: Array, smaller: Array) -> Array:
+    """Whether both groups lead with one name in most of their articles, and in three at least."""
+    is_standing = (tallies.leads >= 3) & (tallies.leads >= 0.7 * tallies.size)
+    names = only(with_values(tallies.articles, is_name), is_standing)
+    return dots(names, larger, names, smaller) > 0
+
+
+def tf_idf(entries: csr_array, rarity: Array) -> csr_array:
+    """The rows of length one in which genres are found."""
+    frequency = 1 + np.log1p(np.arange(256, dtype=np.uint8) & COUNT, dtype=np.float32)
+    return unit_rows(with_values(entries, frequency[entries.data] * rarity[entries.indices]))
+
+
+def _genres(entries: csr_array, rarity: Array, genres_of_words: Array) -> Array:
+    return np.asarray(tf_idf(entries, rarity) @ (genres_of_words / np.float32(GENRE_SCALE)))
+
+
+def _routine(weights: csr_array) -> Array:
     """Each article's mean cosine with all articles. In a small corpus, the unseen ones prevail."""
-    mean = words @ words.sum(axis=0) / (words.shape[0] + UNSEEN_ROUTINE)
+    mean = weights @ weights.sum(axis=0) / (weights.shape[0] + UNSEEN_ROUTINE)
     return np.asarray(np.minimum(mean, MOST_ROUTINE) + 0.002)
 
 
 def _in_context(
-    words: csr_array, keywords: csr_array, pairs: tuple[Array, Array], day: Array
+    keywords: csr_array, pairs: tuple[Array, Array], likeness: Array, day: Array
 ) -> csr_array:
     """Each article's key words and those of its neighbours, so that two reports of one story
     match even where they share few words of their own."""
-    one, other = pairs
-    share = dots(words, one, words, other) ** 1.5
-    share *= BORROWING * np.exp(-np.abs(day[one] - day[other]) / BORROWING_DAYS)
-    lenders = csr_array((share.astype(np.float32), pairs), (len(day), len(day)))
+    nearness = np.exp(-np.abs(day[pairs[0]] - day[pairs[1]]) / BORROWING_DAYS)
+    share = BORROWING * likeness**1.5 * nearness
+    lenders = csr_array((share, pairs), (len(day), len(day)))
     enriched = keywords + with_values(lenders, lenders.data) @ keywords
     return unit_rows(only(enriched, enriched.data > LEAST_BORROWED))

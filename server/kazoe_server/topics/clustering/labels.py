@@ -5,25 +5,27 @@ here ΔL multiplies the weight instead, so that a small cluster, or an article t
 still has labels. Only a whole compound counts, never a piece of one.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from kazoe_query.scripts import is_hiragana, is_kanji
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.features.bags import COUNT, IN_TITLE, NAME, WHOLE, Bags
-from kazoe_server.topics.features.editions import SERIAL
-from kazoe_server.topics.features.nouns import begins_with_kanji
+from kazoe_server.topics.features.bags import COUNT, IN_TITLE, WHOLE, Bags
+from kazoe_server.topics.features.nouns import Kind
 from kazoe_server.topics.features.vectors import (
     document_counts,
+    dots,
     membership,
     only,
     ranks,
     row_of_entries,
+    unit_rows,
     with_values,
 )
-from kazoe_server.topics.features.weights import burstiness, rarity
+from kazoe_server.topics.features.weights import WORD_TRAITS
 
 STORED = 8
 SHOWN = 6
@@ -34,67 +36,72 @@ GAIN_SCALE = 2
 TITLE_COUNT = 3
 """How many mentions in the body one in the title is worth."""
 
+_APTNESS_SCALE = 25
+_BARE_SERIAL = re.compile("第?[0-9]+.")
 
-def choose_labels(bags: Bags, classes: Array, word_gains: csr_array) -> Array:
-    """A row of words for each class, best first, filled up with `len(bags.words)`."""
-    entries, total = bags.entries, len(classes)
-    article = row_of_entries(entries)
+
+def choose_labels(entries: csr_array, aptness: Array, classes: Array, gains: csr_array) -> Array:
+    """A row of words for each class, best first, filled up with the number of words."""
+    total, article = len(classes), row_of_entries(entries)
     tf = (entries.data & COUNT) + TITLE_COUNT * (entries.data & IN_TITLE > 0)
     tfp = with_values(entries, tf / np.bincount(article, tf, total)[article])
     gfp = membership(classes, total) @ only(tfp, entries.data & WHOLE > 0)
 
     share = document_counts(entries) / (total + 1)
-    damping = np.where(share > COMMON_SHARE, 1 - share, 1) * _aptness(bags)
+    damping = np.where(share > COMMON_SHARE, 1 - share, 1) * aptness
     keyword = with_values(gfp, gfp.data * damping[gfp.indices])
-    weight = keyword + keyword.multiply(word_gains) / GAIN_SCALE
+    weight = keyword + keyword.multiply(gains) / GAIN_SCALE
     weight.eliminate_zeros()
     weight.sort_indices()
 
     place = ranks(weight)
     top = place < STORED
-    labels = np.full((total, STORED), len(bags.words))
+    labels = np.full((total, STORED), entries.shape[1])
     labels[row_of_entries(weight)[top], place[top]] = weight.indices[top]
     return np.asarray(labels[classes == np.arange(total)])
 
 
-def _aptness(bags: Bags) -> Array:
-    """How well each word reads as a label: names and compounds do, stock words do not."""
-    entries, counts = bags.entries, document_counts(bags.entries)
+def aptness(bags: Bags, word_traits: Array) -> Array:
+    """How well each word reads as a label, in a byte: names and compounds do, stock words do not.
 
-    def share(flag: int) -> Array:
-        flagged = np.bincount(entries.indices, entries.data & flag > 0, len(counts))
-        return np.asarray((flagged + 0.3) / (counts + 1))
-
-    length = np.fromiter(map(len, bags.words), int)
-    verbal = np.array(["ぁ" <= word[-1] <= "ん" for word in bags.words], bool)
-    form = np.clip(length - 1, 0, 4) ** 0.5 * 0.5**verbal * (1 + share(NAME) / 2)
-    usage = rarity(entries) * burstiness(entries) * share(IN_TITLE) * share(WHOLE) ** 2
-    return np.asarray(form * np.sqrt(usage))
-
-
-def refrain(clusters: Sequence[tuple[list[str], int]]) -> set[str]:
-    """The words that so many phases of a topic have that they tell none from another."""
-    phases = Counter(word for words, _ in clusters for word in words)
-    return {word for word, count in phases.items() if count > max(2, len(clusters) / 3)}
-
-
-def shown_labels(clusters: Iterable[tuple[list[str], int]]) -> list[str]:
-    """The labels of one or more clusters, from the words and the size of each.
-
-    Of ライブドア and ライブドア株, or of 堀江被告 and 堀江容疑者, only the better one is shown.
-    A bare 第88回 is not.
+    It is 0 for a single character, and for a word that is only ever a piece of another.
     """
-    weights: Counter[str] = Counter()
-    for words, size in clusters:
-        for place, word in enumerate(words):
-            weights[word] += size * 1000 // (place + 4)
-    shown: dict[str, str] = {}
-    for word, _ in weights.most_common():
-        plain = word.lower()
-        stem = plain[:2] if begins_with_kanji(plain) else plain
-        alike = [other for other in shown if other[:2] == stem or plain in other or other in plain]
-        if not alike and not SERIAL.fullmatch(word):
-            shown[plain] = word
-            if len(shown) == SHOWN:
+    entries, counts = bags.entries, document_counts(bags.entries)
+    trait = dict(zip(WORD_TRAITS, np.exp(word_traits.T), strict=True))
+    whole_share = np.bincount(entries.indices, entries.data & WHOLE > 0, len(counts)) / (counts + 1)
+    endings = [word[-1] for word in bags.words]
+    is_verbal = {ending: is_hiragana(ending) for ending in set(endings)}
+    ends_as_verb = np.fromiter(map(is_verbal.__getitem__, endings), bool, len(counts))
+    form = np.clip(trait["length"].round() - 1, 0, 4) ** 0.5 * 0.5**ends_as_verb
+    form *= np.where(bags.kinds >= Kind.FOREIGN, 1.4, 1)
+    telling = trait["background_rarity"] * trait["burstiness"] * trait["title_share"]
+    value = np.ceil(_APTNESS_SCALE * form * whole_share * np.sqrt(telling))
+    return np.asarray(value.clip(0, 255), np.uint8)
+
+
+def typicality(entries: csr_array, keywords: csr_array, topic: Array) -> Array:
+    """How well each article's title tells its topic, in a byte."""
+    titles = unit_rows(
+        only(with_values(entries, np.ones(entries.nnz)), entries.data & IN_TITLE > 0)
+    )
+    centres = unit_rows(membership(topic, len(topic)) @ keywords)
+    order = np.argsort(topic, kind="stable")
+    values = np.empty(len(topic), np.uint8)
+    values[order] = 254 * dots(centres, topic[order], titles, order)
+    return values
+
+
+def shown_labels(best_first: Iterable[str], most: int = SHOWN) -> list[str]:
+    """Of ライブドア and ライブドア株, or of 堀江被告 and 堀江容疑者, only the better one is shown.
+    A bare 第88回 is not."""
+    shown: list[str] = []
+    for word in best_first:
+        if not _BARE_SERIAL.fullmatch(word) and not any(are_alike(word, each) for each in shown):
+            shown.append(word)
+            if len(shown) == most:
                 break
-    return list(shown.values())
+    return shown
+
+
+def are_alike(one: str, other: str) -> bool:
+    return one in other or other in one or (one[:2] == other[:2] and is_kanji(one[0]))

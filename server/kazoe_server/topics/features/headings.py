@@ -28,4 +28,4 @@ def without_standing_titles(bags: Bags, day: Array) -> Bags:
     flags = np.where(standing[row], in_body, entries.data)
     kept = csr_array((flags, entries.indices.copy(), entries.indptr.copy()), entries.shape)
     kept.eliminate_zeros()
-    return Bags(bags.words, kept)
+    return bags._replace(entries=kept)

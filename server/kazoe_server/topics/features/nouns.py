@@ -1,116 +1,141 @@
-"""The nouns of a text, with compounds joined.
+"""The nouns of a text: each compound whole, and also in pieces.
 
-UniDic cuts ライブドア and 粉飾決算 into pieces. A run of nouns is therefore kept whole, which is
-what a label shows, and also as its pieces and their neighbouring pairs, so that 耐震強度偽装 still
-matches 耐震偽装. Dates are left out, and a quantity is never a label. Editions (14号,
-第87回, 秋場所) get one spelling, since they tell two typhoons or two tournaments apart.
+The whole compound is what a label shows. Its pieces and their neighbouring pairs let 耐震強度偽装
+match 耐震偽装. Dates are left out, and a quantity is never a label.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 
 from kazoe_query.numerals import plain_number, read_number
+from kazoe_query.scripts import HIRAGANA, KANJI, KATAKANA, is_hiragana, is_kanji
+from kazoe_server.text import compounds as role
+from kazoe_server.text.compounds import compound_spans, surface_and_role
 from kazoe_server.text.morphology import Morphology, read_token
-from kazoe_server.topics.features.abbreviations import SPELLED_OUT
-from kazoe_server.topics.features.editions import join_storm_names, named_editions
+from kazoe_server.text.names import usual_name
 
 LONGEST_COMPOUND = 24
 
-# In a run, a word is written as ‣, the letter of its kind, and its surface. Besides these kinds,
-# J is the dot that joins words in katakana or the ノ of 若ノ鵬, and Q a quantity.
-_KINDS = {
-    ("名詞", "固有名詞"): "N",  # name
-    ("名詞", "数詞"): "D",  # digits
-    ("名詞", "普通名詞", "副詞可能"): "A",  # also an adverb: 今年, 前
-    ("名詞", "普通名詞", "助数詞可能"): "U",  # unit
-    ("名詞", "普通名詞"): "C",  # common noun
-    ("記号", "文字"): "C",
-    ("接頭辞",): "P",
-    ("形状詞", "一般"): "P",  # 高等 of 高等学校
-    ("接尾辞", "名詞的", "助数詞"): "U",
-    ("接尾辞", "名詞的"): "S",
-}
-_NO_NOUN = re.compile(r"[ぁ-ゖー]{1,2}|ちゃん|[氏様等達]|[\W_]+")
-_ADDRESS = re.compile(r"https?://[!-~]+|‣")
-_FOREIGN = re.compile("[ァ-ヺー]{2,}|[A-Za-z][A-Za-z0-9]+")
 
-_ALPHANUMERIC = re.compile(r"(?<![0-9])‣.[A-Za-z][A-Za-z0-9]*(?:‣.[A-Za-z0-9]+(?=‣|$))+")
-_NUMBER = re.compile(r"(‣P[^‣]+)?((?:‣D[^‣]+)+)((?:‣[USA][^‣]+|‣.(?:[^‣]|[a-z]{2})(?=‣|$))*)")
-_LOOSE_ENDS = re.compile(r"^(?:‣S[^‣]+|‣A[^‣]{2,})+|(?:‣[PA][^‣]+|‣S[後中])+$")
-_LOOSE_JOINT = re.compile(
-    "‣J(?:(?<![ァ-ヺー]‣J)・|・(?!‣.[ァ-ヺ])|(?<![一-龠]‣J)ノ|ノ(?!‣.[一-龠]))"
-)
-_MARK = re.compile("‣.")
+class Kind(IntEnum):
+    """What a word is. A compound is of the last kind that any of its pieces has."""
+
+    COMMON = 0
+    QUANTITY = 1
+    FOREIGN = 2
+    """In katakana or Latin letters, and not known as a name."""
+    PLACE = 3
+    NAME = 4
+    PERSON = 5
+    SERIAL = 6
+    """A number that names something: 14号, 第87回."""
 
 
 # A plain tuple, which the garbage collector stops visiting: the cache holds very many.
-Noun = tuple[str, bool, bool]
-"""The text; whether it holds a proper noun, or a word in katakana or Latin letters; and whether it
-is whole, not a piece of a longer compound."""
+Noun = tuple[str, int, bool]
+"""The text, its `Kind`, and whether it is whole and not a piece of something longer."""
+
+Run = tuple[str, ...]
+"""The tokens of a compound or a quantity, or one of the marks below and what it marks."""
+
+_FRAGMENT, _QUOTED = "fragment", "quoted"
+
+_KINDS_OF_NAME = {"地名": Kind.PLACE, "人名": Kind.PERSON}
+_ADDRESS_OR_BULLET = re.compile(r"https?://[!-~]+|[①-⓿]")
+_QUOTED_NAME = re.compile(rf"(?<=[{KANJI}{KATAKANA}])[「『]([^「」『』。、 をがは]{{2,12}})[」』]")
+_ENDS_IN_LETTER = re.compile(rf"[^\t]*[{HIRAGANA}{KANJI}]\t")
+_TIME_UNITS = tuple("年月日時分秒")
+
+# These three read a letter for each word's role.
+_QUANTITY = re.compile(f"(?<![{role.ORDINAL}{role.LATIN}{role.DIGITS}]){role.DIGITS}++[USABL]")
+_DOTTED_NAMES = re.compile(rf"(?<![A-Z.]){role.NAME}\.{role.NAME}[CSPU]+(?![A-Z.])")
+_PIECE = re.compile(
+    rf"(?P<serial>{role.ORDINAL}{role.DIGITS}+[UG]?|{role.DIGITS}+{role.NAMING_COUNTER})"
+    rf"|{role.LATIN}[{role.LATIN}{role.DIGITS}]*|[^.]"
+)
 
 
-def noun_runs(text: str, tagger: Morphology) -> Iterator[str]:
-    """Each run of adjacent nouns, in the form that `nouns_of` reads."""
-    plain = _ADDRESS.sub(" ", join_storm_names(unicodedata.normalize("NFKC", text)))
-    return filter(None, "".join(map(_marked, tagger.tokens(plain))).split(" "))
+def noun_runs(text: str, morphology: Morphology) -> list[Run]:
+    """What `nouns_of` reads, from folded text."""
+    tokens = morphology.tokens(_ADDRESS_OR_BULLET.sub(" ", text))
+    roles = "".join(map(_role, tokens))
+    # 淡路大震災 is only a part of 阪神・淡路大震災.
+    dotted = [name.span() for name in _DOTTED_NAMES.finditer(roles)]
+    after_dot = {first + 2 for first, _ in dotted}
+    runs = [
+        (_FRAGMENT, *tokens[first:last])
+        if first in after_dot or (tokens[first] < "ゟ" and _is_cut(tokens, first))
+        else tuple(tokens[first:last])
+        for first, last in compound_spans(roles)
+    ]
+    runs += [(_QUOTED, _text_of(tokens[first:last])) for first, last in dotted]
+    runs += [tuple(tokens[slice(*quantity.span())]) for quantity in _QUANTITY.finditer(roles)]
+    return runs + [(_QUOTED, name) for name in _QUOTED_NAME.findall(text)]
 
 
 @lru_cache(maxsize=1 << 17)
-def nouns_of(run: str) -> tuple[Noun, ...]:
-    editions = named_editions(_MARK.sub("", run))
-    run = _LOOSE_JOINT.sub(" ", run)
-    run = _ALPHANUMERIC.sub(lambda letters: "‣N" + _MARK.sub("", letters[0]), run)
-    compounds = (_NUMBER.sub(_set_apart, run) if "‣D" in run else run).split(" ")
-    nouns = [noun for compound in filter(None, compounds) for noun in _compound(compound)]
-    nouns += [(edition, False, False) for edition in editions]
-    shortened = ((SPELLED_OUT.get(text.lower()), name) for text, name, _ in nouns)
-    return (*nouns, *((long, name, False) for long, name in shortened if long))
+def nouns_of(run: Run) -> tuple[Noun, ...]:
+    if run[0] == _QUOTED:
+        return ((run[1], Kind.NAME.value, True),)
+    if run[0] == _FRAGMENT:
+        return tuple((text, kind, False) for text, kind, _ in nouns_of(run[1:]))
+    roles = "".join(map(_role, run))
+    if _QUANTITY.fullmatch(roles):
+        is_time = run[-1].startswith(_TIME_UNITS)
+        return () if is_time else ((_text_of(run), Kind.QUANTITY.value, False),)
+    nouns = list(_compound(run, roles))
+    usual = [(usual_name(text), kind, False) for text, kind, _ in nouns if usual_name(text) != text]
+    return (*nouns, *usual)
 
 
-def begins_with_kanji(word: str) -> bool:
-    return word >= "一"
-
-
-@lru_cache(maxsize=1 << 17)
-def _marked(token: str) -> str:
-    surface, *pos = read_token(token)
-    if surface in ("・", "ノ"):
-        return f"‣J{surface}"
-    kinds = (_KINDS.get(tuple(pos[:depth])) for depth in (3, 2, 1))
-    kind = next(filter(None, kinds), None)
-    return f"‣{kind}{surface}" if kind and not _NO_NOUN.fullmatch(surface) else " "
-
-
-def _set_apart(number: re.Match[str]) -> str:
-    prefix, digits, unit = (_MARK.sub("", part or "") for part in number.groups())
-    value = read_number(digits)
-    if value is not None and unit.startswith("号") and unit != "号線":
-        return f"‣N{plain_number(value)}号 "
-    if value is not None and prefix == "第" and unit.startswith("回"):
-        return f" ‣N第{plain_number(value)}回 "
-    is_time = unit.startswith(tuple("年月日時分秒"))
-    return f" ‣Q{digits}{unit} " if not is_time and (unit or len(digits) > 2) else " "
-
-
-def _compound(run: str) -> Iterator[Noun]:
-    words = _LOOSE_ENDS.sub("", run).split("‣")[1:]
-    pieces = list(map(_piece, words))
-    for word, (text, name) in zip(words, pieces, strict=True):
-        if word[0] in "NQ" or (word[0] == "C" and (len(text) > 1 or begins_with_kanji(text))):
-            yield text, name, len(words) == 1 and word[0] != "Q"
+def _compound(run: Run, roles: str) -> Iterator[Noun]:
+    pieces = [
+        _piece(run[slice(*piece.span())], bool(piece.lastgroup)) for piece in _PIECE.finditer(roles)
+    ]
+    for text, kind, stands_alone in pieces:
+        if stands_alone:
+            yield text, kind, len(pieces) == 1
     if len(pieces) > 2:
-        for left, right in pairwise(piece for piece in pieces if piece[0] != "・"):
-            yield left[0] + right[0], left[1] or right[1], False
+        for left, right in pairwise(pieces):
+            yield left[0] + right[0], max(left[1], right[1]), False
     if len(pieces) > 1:
-        texts, names = zip(*pieces, strict=True)
-        if len(whole := "".join(texts)) <= LONGEST_COMPOUND:
-            yield whole, any(names), True
+        whole = _text_of(run) if role.DOT in roles else "".join(text for text, _, _ in pieces)
+        if len(whole) <= LONGEST_COMPOUND:
+            yield whole, max(kind for _, kind, _ in pieces), True
 
 
 @lru_cache(maxsize=1 << 16)
-def _piece(word: str) -> tuple[str, bool]:
-    """Its text, and whether it is a name."""
-    return word[1:], word[0] == "N" or bool(_FOREIGN.fullmatch(word, 1))
+def _piece(tokens: Run, is_serial: bool) -> tuple[str, int, bool]:
+    """Its text, its kind, and whether it means something by itself, as an affix does not."""
+    text, letter = _text_of(tokens), _role(tokens[0])
+    if is_serial:
+        digits = _text_of([token for token in tokens if _role(token) == role.DIGITS])
+        value = read_number(digits)
+        spelled = text if value is None else text.replace(digits, str(plain_number(value)))
+        # 台風第14号 is 台風14号.
+        return spelled.removeprefix("第") if "号" in spelled else spelled, Kind.SERIAL.value, True
+    _, _, pos2, pos3 = read_token(tokens[0])
+    if pos2 == "固有名詞":
+        return text, _KINDS_OF_NAME.get(pos3, Kind.NAME).value, len(text) > 1 or is_kanji(text)
+    if letter in (role.KATAKANA, role.LATIN):
+        return text, Kind.FOREIGN.value, len(text) > 1
+    return text, Kind.COMMON.value, letter == role.NOUN and (len(text) > 1 or is_kanji(text))
+
+
+def _is_cut(tokens: list[str], first: int) -> bool:
+    """True if a compound may be the rest of a word that the tagger lacks, as まゆり園 is of
+    やまゆり園: it begins in hiragana, right after other letters."""
+    begins_in_hiragana = is_hiragana(tokens[first][0])
+    return first > 0 and begins_in_hiragana and bool(_ENDS_IN_LETTER.match(tokens[first - 1]))
+
+
+@lru_cache(maxsize=1 << 17)
+def _role(token: str) -> str:
+    return surface_and_role(token)[1]
+
+
+def _text_of(tokens: Run | list[str]) -> str:
+    return "".join([surface_and_role(token)[0] for token in tokens])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
@@ -75,6 +76,19 @@ def is_in(values: Array, ordered: Array) -> Array:
 def joined(parts: Iterable[Array]) -> Array:
     """Integer arrays end to end, also if there are none."""
     return np.concatenate([np.empty(0, int), *parts])
+
+
+def unfold(sizes: Array) -> tuple[Array, Array]:
+    """For lists of these sizes laid end to end: each item's list, and its place in it."""
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
+
+
+def components(links: Array) -> tuple[Array, Array]:
+    """The sorted values in some pairs, and for each a number that the linked ones share."""
+    values, nodes = np.unique(links.ravel(), return_inverse=True)
+    graph = csr_array((np.ones(len(links)), (nodes[::2], nodes[1::2])), (len(values), len(values)))
+    return values, connected_components(graph, directed=False)[1]
 
 
 def best_of(group: Array, merit: Array) -> Array:

@@ -1,29 +1,67 @@
-"""How much a word says about which story an article tells: TF-IDF, and what news adds to it.
-
-The exponents and factors were fitted so that the cosine of two articles best predicts whether they
-are of one story.
-"""
+"""What is known of each word of some articles, and the plain weights that find neighbours."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.features.bags import COUNT, IN_TITLE, LEAD, LEAD_STEP, NAME, Bags
+from kazoe_server.topics.features.bags import COUNT, IN_LEAD, IN_TITLE, Bags
+from kazoe_server.topics.features.nouns import Kind
 from kazoe_server.topics.features.vectors import document_counts, unit_rows, with_values
 
 UNSEEN_ARTICLES = 30
 """Counted as holding no known word, or a handful of articles on one story would share nothing."""
 
+WORD_TRAITS = (
+    "background_rarity",
+    "rarity",  # among the articles at hand
+    "burstiness",
+    "title_share",  # of its articles, those that have it in the title
+    "in_one_article",
+    "length",
+    "one_character",
+    *(kind.name.lower() for kind in Kind if kind != Kind.COMMON),
+)
+"""The quantities are logarithms, so a weighted sum of traits is the logarithm of a weight."""
 
-def weigh(bags: Bags, serial: Array) -> csr_array:
-    """Rows of length one, with the entries of `bags` in their order."""
-    entries, flags = bags.entries, np.arange(256)
-    in_title, lead, name = flags & IN_TITLE > 0, (flags & LEAD) / LEAD_STEP, flags & NAME > 0
-    in_article = ((flags & COUNT) + in_title) ** 0.45 * 1.3**in_title * 1.4**lead * 1.15**name
-    titles = np.bincount(entries.indices, in_title[entries.data], entries.shape[1])
-    title_share = (titles + 0.3) / (document_counts(entries) + 3)
-    in_corpus = rarity(entries) * burstiness(entries) ** 0.5 * title_share**0.2 * 1.8**serial
-    return unit_rows(with_values(entries, in_article[entries.data] * in_corpus[entries.indices]))
+# These are set, not fitted: they only choose which articles are compared, and by which words.
+_PLAIN_EXPONENTS = {
+    "background_rarity": 0.8,
+    "rarity": 0.8,
+    "burstiness": 0.6,
+    "title_share": 0.2,
+    "one_character": -0.4,
+    **dict.fromkeys(("quantity", "foreign", "place", "name", "person", "serial"), 0.4),
+}
+
+
+def word_traits(bags: Bags, background_rarity: Array) -> Array:
+    """A row for each word, and a column for each of `WORD_TRAITS`."""
+    entries, counts = bags.entries, document_counts(bags.entries)
+    titles = np.bincount(entries.indices, entries.data & IN_TITLE > 0, len(counts))
+    length = np.fromiter(map(len, bags.words), int, len(counts))
+    columns = [
+        np.log(background_rarity),
+        np.log(rarity(entries)),
+        np.log(burstiness(entries)),
+        np.log((titles + 0.3) / (counts + 3)),
+        counts == 1,
+        np.log(length),
+        length == 1,
+        *(bags.kinds == kind for kind in Kind if kind != Kind.COMMON),
+    ]
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def plain_weights(entries: csr_array, traits: Array) -> csr_array:
+    """TF-IDF that favours the title, the lead, names and bursts, in rows of length one."""
+    flags = np.arange(256)
+    in_title, in_lead = flags & IN_TITLE > 0, flags & IN_LEAD > 0
+    of_entry = np.sqrt((flags & COUNT) + in_title) * 1.5**in_title * 2**in_lead
+    exponents = np.array([_PLAIN_EXPONENTS.get(trait, 0) for trait in WORD_TRAITS], np.float32)
+    weights = (
+        of_entry.astype(np.float32)[entries.data] * np.exp(traits @ exponents)[entries.indices]
+    )
+    return unit_rows(with_values(entries, weights))
 
 
 def rarity(matrix: csr_array) -> Array:

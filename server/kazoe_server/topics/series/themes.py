@@ -12,10 +12,9 @@ from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
-from kazoe_server.topics.catalog import Catalog
+from kazoe_server.topics.catalog import Articles
 from kazoe_server.topics.clustering.labels import shown_labels
-from kazoe_server.topics.eras import read_era
-from kazoe_server.topics.features.bags import IN_TITLE, LEAD, WHOLE, Bags, join_bags
+from kazoe_server.topics.features.bags import IN_LEAD, IN_OPENING, IN_TITLE, WHOLE, Bags, join_bags
 from kazoe_server.topics.features.vectors import (
     best_of,
     document_counts,
@@ -27,6 +26,7 @@ from kazoe_server.topics.features.vectors import (
     with_values,
 )
 from kazoe_server.topics.features.weights import rarity
+from kazoe_server.topics.shards import read_shard
 
 MOST_THEMES = 400
 CENTRE_WORDS = 12
@@ -36,6 +36,7 @@ FITTED_TOPICS = 60_000
 LEAST_SIMILARITY = 0.1
 LEAST_ARTICLES = 3
 """A word, topic or theme in fewer articles than this can show no pattern."""
+_LEADING = IN_TITLE | IN_LEAD | IN_OPENING
 
 
 class Themes(NamedTuple):
@@ -47,14 +48,14 @@ class Themes(NamedTuple):
 def leading_words(snapshot: Snapshot) -> Bags:
     """For each row of the catalog, the nouns of its title and lead that recur in the corpus."""
     parts = []
-    for arrays in snapshot.cached(Catalog.load).eras:
-        words, entries = read_era(arrays).bags
+    for arrays in snapshot.cached(Articles.load).shards:
+        words, kinds, entries = read_shard(arrays).bags
         wordy = np.array([len(word) > 1 and not word[0].isdigit() for word in words], bool)
         # A piece of a compound will do if it also stands alone somewhere.
         wordy &= np.bincount(entries.indices, entries.data & WHOLE, len(words)) > 0
         wordy &= document_counts(entries) >= LEAST_ARTICLES
-        leading = only(entries, wordy[entries.indices] & (entries.data & (IN_TITLE | LEAD) > 0))
-        parts.append(Bags(words, leading.astype(np.uint8)).take(np.arange(entries.shape[0])))
+        leading = only(entries, wordy[entries.indices] & (entries.data & _LEADING > 0))
+        parts.append(Bags(words, kinds, leading.astype(np.uint8)).take(np.arange(entries.shape[0])))
     return join_bags(parts)
 
 
@@ -62,7 +63,8 @@ def find_themes(bags: Bags, topic: Array) -> Themes:
     """Of some articles, given with their topics."""
     entries = bags.entries
     _, topic, sizes = np.unique(topic, return_inverse=True, return_counts=True)
-    emphasis = 1.4 ** ((np.arange(256) & LEAD) >> 3) + (np.arange(256) & IN_TITLE > 0)
+    flags = np.arange(256)
+    emphasis = 1 + 1.5 * (flags & IN_LEAD > 0) + (flags & IN_TITLE > 0)
     articles = with_values(entries, emphasis[entries.data] * rarity(entries)[entries.indices])
     topics = unit_rows(membership(topic, len(sizes)) @ unit_rows(articles))
 
@@ -102,4 +104,4 @@ def _nearest(topics: csr_array, centres: csr_array) -> Array:
 
 def _labels(words: list[str], centre: csr_array) -> list[str]:
     heaviest = centre.indices[np.argsort(-centre.data, kind="stable")]
-    return shown_labels([([words[word] for word in heaviest], 1)])
+    return shown_labels(words[word] for word in heaviest)

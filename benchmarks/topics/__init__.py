@@ -1,1 +1,0 @@
-"""Scores topics on labelled stories beside baselines, and fits the weights of linking."""

@@ -1,0 +1,166 @@
+"""The story that a term means: its words are looked up in the index, and weighed by topic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_query.fold import fold
+from kazoe_query.scripts import is_katakana
+from kazoe_query.terms import literal_pieces
+from kazoe_server.search.index.index import FIELDS, Index, Scope
+from kazoe_server.store.arrays import Array
+from kazoe_server.text.morphology import Morphology
+from kazoe_server.text.names import spellings
+from kazoe_server.topics.catalog import Catalog
+from kazoe_server.topics.features.vectors import distinct, joined
+from kazoe_server.topics.ranking import (
+    Ranking,
+    TermWord,
+    joint_prominence,
+    may_mean,
+    prominence,
+    rank,
+    words_of,
+)
+
+LEAST_SCATTERED = 0.25
+"""Where a term never stands whole, a topic needs this much prominence of each of its words."""
+COMPARED_WORDS = 300
+TRIED_FORMS = 4
+_NONE = np.empty(0, int)
+
+
+class Found(NamedTuple):
+    ranking: Ranking = Ranking(_NONE, _NONE)
+    mentioning: Array = _NONE
+    """The rows of the articles that have the term, or all its words."""
+    absent: tuple[str, ...] = ()
+    """Its words that no article has, in any form."""
+    read_as: str = ""
+    """The words that were looked for, if they are not those that were typed."""
+    suggestion: str = ""
+    """Where nothing is found, a term that does occur."""
+
+
+class _Occurrences(NamedTuple):
+    rows: Array
+    """Ascending."""
+    prominence: Array
+
+    def at(self, rows: Array) -> Array:
+        """The prominence in other rows."""
+        place = self.rows.searchsorted(rows)
+        return np.asarray(
+            np.append(self.prominence, 0)[place] * (np.append(self.rows, -1)[place] == rows)
+        )
+
+
+@dataclass
+class StoryFinder:
+    catalog: Catalog
+    index: Index
+    scope: Scope
+    row_of_number: Array
+    """For each article of the index, its row in the catalog, or -1."""
+    morphology: Morphology
+
+    def find(self, typed: str) -> Found:
+        if not (term := fold(typed).strip()):
+            return Found()
+        whole = self._occurrences(spellings(term))
+        words = words_of(term, self.morphology)
+        if [word.text for word in words] in ([], [term]) and len(whole.rows):
+            return Found(rank(self.catalog, spellings(term), *whole), whole.rows)
+
+        words = words or [TermWord(term)]
+        forms = {word: self._forms(word.text) for word in words}
+        missing = [word for word in words if not forms[word]]
+        # A report may call a person by surname and title throughout.
+        absent = tuple(word.text for word in missing if not self._has_no_namesake(word))
+        present = [each for each in forms.values() if each]
+        if absent or not present:
+            return Found(absent=absent, suggestion=self._suggestion(term, present))
+
+        for reading in self._readings(present):
+            rows, prominences, mentioning = self._scattered(whole, reading)
+            if prominences.any():
+                firsts = [each[0] for each in reading]
+                read_as = "" if firsts == [word.text for word in words] else " ".join(firsts)
+                ranking = rank(self.catalog, spellings(term), rows, prominences)
+                return Found(ranking, mentioning, read_as=read_as)
+        return Found(suggestion=self._suggestion(term, present))
+
+    def _readings(self, words: list[list[str]]) -> Iterator[list[list[str]]]:
+        """The forms of each word as it is, and then with one word taken for a clipped name.
+
+        Only the other words can tell that マック means マクドナルド.
+        """
+        yield words
+        for place, (typed, *_) in enumerate(words):
+            if len(words) > 1 and is_katakana(typed):
+                for longer in self._longer_forms(typed, least_sounds=2):
+                    yield [*words[:place], [longer], *words[place + 1 :]]
+
+    def _scattered(self, whole: _Occurrences, words: list[list[str]]) -> tuple[Array, Array, Array]:
+        """Some rows, the term's prominence in them, and the rows that have all its words."""
+        apart = list(map(self._occurrences, words))
+        counts = np.array([len(each.rows) for each in apart])
+        rows = distinct(np.r_[whole.rows, apart[counts.argmin()].rows])
+        of_words, of_whole = np.array([each.at(rows) for each in apart]), whole.at(rows)
+        lengths = np.array([len(forms[0]) for forms in words])
+        joint = joint_prominence(
+            lengths * np.log(2 + self.index.articles / counts.clip(1)), of_words
+        )
+
+        # The words must meet in one of a topic's articles, and none may be there only in passing.
+        has_all = (of_words > 0).all(axis=0) | (of_whole > 0)
+        _, topic = np.unique(self.catalog.topic[rows], return_inverse=True)
+        amounts = np.array([np.bincount(topic, each) for each in of_words])
+        fits = (np.bincount(topic, has_all) > 0) & (amounts >= LEAST_SCATTERED).all(axis=0)
+        fits |= np.bincount(topic, of_whole) > 0
+        return rows, np.maximum(joint, of_whole) * fits[topic], rows[has_all]
+
+    def _forms(self, word: str) -> list[str]:
+        """The ways in which the corpus writes a word, if any."""
+        if known := [form for form in spellings(word) if self._occurs(form)]:
+            return [word, *(form for form in known if form != word)]
+        return self._longer_forms(word)
+
+    def _longer_forms(self, word: str, least_sounds: int = 3) -> list[str]:
+        candidates = self.catalog.articles.words_beginning(word[0], COMPARED_WORDS)
+        return [each for each in candidates if may_mean(word, each, least_sounds)][:TRIED_FORMS]
+
+    def _has_no_namesake(self, word: TermWord) -> bool:
+        """True for a given name whose surname the corpus never writes with another one."""
+        if not word.surname:
+            return False
+        compounds = self.catalog.articles.words_beginning(word.surname, COMPARED_WORDS)
+        after = [words_of(compound, self.morphology)[:2] for compound in compounds]
+        as_surname = [words for words in after if words and words[0].text == word.surname]
+        return bool(as_surname) and not any(words[-1].surname for words in as_surname)
+
+    def _suggestion(self, term: str, present: list[list[str]]) -> str:
+        candidates = self.catalog.articles.words_beginning(term[0], COMPARED_WORDS)
+        close = get_close_matches(term, [each for each in candidates if each != term], n=1)
+        parts = sorted((forms[0] for forms in present if forms[0] != term), key=len, reverse=True)
+        return next((each for each in (*close, *parts) if len(each) > 1), "")
+
+    def _occurs(self, text: str) -> bool:
+        phrase, everything = literal_pieces(text), self.index.everything
+        hits, to_check = self.index.estimate(phrase, everything)
+        return bool(self.index.count_hits(phrase, everything) if to_check else hits)
+
+    def _occurrences(self, forms: list[str]) -> _Occurrences:
+        phrases = list(map(literal_pieces, forms))
+        starts = np.sort(joined(self.index.find(phrase, self.scope).starts for phrase in phrases))
+        articles = self.index.articles_at(starts)
+        found, first, hits = np.unique(articles, return_index=True, return_counts=True)
+        offset = starts[first] - self.index.article_starts[found]
+        titles = self.scope._replace(field=FIELDS.index("title"))
+        marks = [self.index.mark(phrase, titles)[found - self.scope.first] for phrase in phrases]
+        rows = self.row_of_number[found]
+        order = np.argsort(rows)[np.count_nonzero(rows < 0) :]
+        return _Occurrences(rows[order], prominence(np.any(marks, axis=0), offset, hits)[order])

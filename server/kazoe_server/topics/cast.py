@@ -1,0 +1,83 @@
+"""Who and where: the people, bodies and places that a story names most."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kazoe_query.scripts import is_katakana
+from kazoe_server.text.morphology import Morphology, Word
+from kazoe_server.text.names import JAPAN, canonical_name, canonical_place
+from kazoe_server.topics.catalog import Mentions
+from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.timeline import emphasis
+
+MOST_OF_A_ROLE = 5
+EXAMINED_WORDS = 60
+
+Role = Literal["person", "body", "place"]
+
+_PUBLIC_BODY = re.compile(".{2,}(?:[省庁]|(?<![政与野])党|議院|委員会|協会|連盟|機構)")
+_NAMED_BODY = re.compile(
+    "(?:[党署軍]|[県府道]警|地検|[地高]裁|裁判所|銀行|証券|大学|病院|電力|電鉄|鉄道|航空|製作所|工業"
+    "|建設|ファンド|ホールディングス|グループ)$"
+)
+"""Such a word is a body only after a name: 東京地検, but not 国立大学."""
+_POST = re.compile("(?:[長相臣事員者告手督表授領官士将王皇首優師下]|さま)$")
+_OF_A_COMPANY = ("社", "社長", "本社", "側", "株", "幹部", "社員", "会長", "元社長", "前社長")
+_PLACE_ENDING = re.compile("[都道府県市区町村郡州島]+")
+
+
+class Name(NamedTuple):
+    role: Role
+    text: str
+    """As the story has it most: 堀江社長."""
+    core: str
+    """What every mention holds: 堀江."""
+
+
+def cast_of(mentions: Mentions, morphology: Morphology) -> list[Name]:
+    """The most named first. A name comes once, however it is shortened or titled."""
+    weight = np.bincount(mentions.word, emphasis(mentions.flags) + 0.5, len(mentions.words))
+    words, told = set(mentions.words), set()
+    could_be_name = (mentions.kind >= Kind.FOREIGN) | [
+        bool(_PUBLIC_BODY.fullmatch(w)) for w in mentions.words
+    ]
+    names: list[Name] = []
+    for word in np.argsort(-weight * could_be_name, kind="stable")[:EXAMINED_WORDS].tolist():
+        text = mentions.words[word]
+        if not could_be_name[word]:
+            break
+        is_company = any(text + ending in words for ending in _OF_A_COMPANY)
+        name = _read_name(text, morphology)
+        if is_company and not (name and name.role == "place"):
+            name = Name("body", text, text)
+        if name and (key := canonical_name(name.core)) != JAPAN and key not in told:
+            told.add(key)
+            if sum(each.role == name.role for each in names) < MOST_OF_A_ROLE:
+                names.append(name)
+    return names
+
+
+@lru_cache(maxsize=1 << 14)
+def _read_name(text: str, morphology: Morphology) -> Name | None:
+    words = morphology.words(text)
+    places = "".join(word.surface for word in words if word.pos3 == "地名")
+    ending = "".join(word.surface for word in words if word.pos3 != "地名").replace("・", "")
+    if canonical_place(text) or (places and (not ending or _PLACE_ENDING.fullmatch(ending))):
+        return Name("place", text, text)
+    is_named_body = _NAMED_BODY.search(text) and words[0].pos2 == "固有名詞"
+    is_other_name = len(words) == 1 and (words[0].pos2, words[0].pos3) == ("固有名詞", "一般")
+    if _PUBLIC_BODY.fullmatch(text) or is_named_body or is_other_name:
+        return Name("body", text, text)
+    return _person(text, words)
+
+
+def _person(text: str, words: list[Word]) -> Name | None:
+    """A name by itself or with a post: 安倍首相, but not 安倍政権."""
+    personal = [word.surface for word in words if word.pos3 == "人名"]
+    if not personal or not (words[-1].pos3 == "人名" or _POST.search(text)):
+        return None
+    surname = personal[-1] if is_katakana(personal[-1]) else personal[0]
+    return Name("person", text, surname if len(surname) > 1 else text)

@@ -1,0 +1,101 @@
+"""A shard: the articles of a stretch of days, which are clustered together and stored in one file.
+
+Shards bound every job's size, so that work is linear and spreads over cores, and an update rewrites
+only the shard of its days.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.topics.features.bags import Bags, join_bags
+
+PREFIX = "topics-"
+SHARD_ARTICLES = 20_000
+"""A shard that outgrows this is cut, though never within a day."""
+
+
+class Shard(NamedTuple):
+    """Columns with a row an article."""
+
+    key: Array
+    day: Array
+    """Days since 1970."""
+    minute: Array
+    """Of the day, or -1."""
+    digest: Array
+    """Of the article's id."""
+    cluster: Array
+    """The digest of the cluster's first article."""
+    topic: Array
+    """The digest of the article that founded the topic, which may lie in an earlier shard."""
+    is_open: Array
+    """Whether the update under way places the article, for the first time or again."""
+    bags: Bags
+
+    def take(self, rows: Array) -> "Shard":
+        return Shard._make([*(column[rows] for column in self[:-1]), self.bags.take(rows)])
+
+
+def join_shards(parts: Sequence[Shard]) -> Shard:
+    """In time order, and within a minute in an order that depends on the ids alone."""
+    columns = map(np.concatenate, zip(*(part[:-1] for part in parts), strict=True))
+    shard = Shard._make([*columns, join_bags([part.bags for part in parts])])
+    return shard.take(np.lexsort((shard.digest, shard.minute, shard.day)))
+
+
+def cuts(day: Array) -> Array:
+    """The first days of the shards that sorted days are cut into, all of about one size."""
+    pieces = -(-len(day) // SHARD_ARTICLES)
+    return np.unique(day[np.arange(pieces) * len(day) // pieces])
+
+
+def shard_name(arrays: Arrays) -> str:
+    """Names sort in time order."""
+    return f"{PREFIX}{arrays['day'][0].astype('datetime64[D]')}"
+
+
+def shard_arrays(shard: Shard) -> dict[str, Array]:
+    words, kinds, entries = shard.bags
+    entries = entries.sorted_indices()
+    by_digest = np.argsort(shard.digest)
+    first_of_cluster = by_digest[np.searchsorted(shard.digest, shard.cluster, sorter=by_digest)]
+    return {
+        "key": narrow(shard.key),
+        "day": shard.day,
+        "minute": shard.minute,
+        "digest": shard.digest,
+        "cluster": narrow(first_of_cluster),
+        "topic": shard.topic,
+        "open": np.flatnonzero(shard.is_open).astype(np.int32),
+        "words": np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8),
+        "kinds": kinds,
+        "starts": narrow(entries.indptr),
+        "columns": narrow(entries.indices),
+        "entries": entries.data,
+    }
+
+
+def read_shard(arrays: Arrays) -> Shard:
+    words = arrays["words"].tobytes().decode().split("\n")[:-1]
+    digest = arrays["digest"]
+    layout = arrays["columns"].astype(np.int32), arrays["starts"].astype(np.int32)
+    entries = csr_array((arrays["entries"].copy(), *layout), (len(digest), len(words)))
+    return Shard(
+        key=arrays["key"].astype(int),
+        day=arrays["day"],
+        minute=arrays["minute"],
+        digest=digest,
+        cluster=digest[arrays["cluster"]],
+        topic=arrays["topic"],
+        is_open=np.bincount(arrays["open"], minlength=len(digest)) > 0,
+        bags=Bags(words, arrays["kinds"], entries),
+    )
+
+
+def narrow(values: Array) -> Array:
+    """Whole numbers from 0, in the smallest type that holds them."""
+    return values.astype(np.min_scalar_type(values.max(initial=0)))

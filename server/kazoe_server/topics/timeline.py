@@ -1,0 +1,160 @@
+"""A story's articles as a few phases that follow one another, each with a headline and labels.
+
+Clusters overlap in time, and a long story has hundreds. So the story is cut wherever the cluster or
+the day changes, and neighbouring pieces are merged by the paper's class model (section 3.1): those
+whose merging loses the least likelihood go first, until a suitable number is left.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import xlogy
+
+from kazoe_server.store.arrays import Array
+from kazoe_server.topics.catalog import Articles, Mentions
+from kazoe_server.topics.clustering.labels import are_alike, shown_labels
+from kazoe_server.topics.features.bags import IN_LEAD, IN_TITLE
+from kazoe_server.topics.features.vectors import best_of, distinct
+
+MOST_PHASES = 12
+PHASE_LABELS = 4
+ARTICLES_A_PHASE = 4
+"""A cluster that runs for days is several phases, if it has so many articles for each."""
+MOST_PIECES = 48
+READ_ARTICLES = 150
+"""Of a larger story, the words of only the most typical articles of each piece are read."""
+CUT_WORDS = 200
+WITHIN_A_CLUSTER = 0.2
+"""The share of the loss that counts, where the pieces meet inside one cluster."""
+
+
+class Phase(NamedTuple):
+    articles: slice
+    """Of the story's rows."""
+    headline: int
+    """A place in the story's rows."""
+    labels: list[str]
+
+
+class Timeline(NamedTuple):
+    phases: list[Phase]
+    mentions: Mentions
+    """Of the articles that were read."""
+
+
+def tell(articles: Articles, rows: Array, story_names: Sequence[str]) -> Timeline:
+    """Of ascending rows. No phase is labelled by one of `story_names`, unless it has no other."""
+    day, cluster = articles.day[rows], articles.cluster[rows]
+    starts = _piece_starts(day, articles.minute[rows], cluster)
+    typicality = articles.typicality[rows].astype(int)
+    read = _most_typical(starts, typicality)
+    mentions = articles.mentions(rows[read])
+
+    days = min(len(distinct(day)), len(rows) // ARTICLES_A_PHASE)
+    wanted = min(max(len(distinct(cluster)), days), MOST_PHASES)
+    piece = starts.searchsorted(read, "right") - 1
+    reluctance = 1 + np.log1p(day[starts[1:]] - day[starts[1:] - 1])
+    reluctance[cluster[starts[1:]] == cluster[starts[1:] - 1]] *= WITHIN_A_CLUSTER
+    starts = starts[_merge_pieces(_counts(mentions, piece), reluctance, wanted)]
+
+    phase = starts.searchsorted(read, "right") - 1
+    weights = _word_weights(mentions, phase)
+    headlines = read[_headlines(mentions, phase, weights, typicality[read])]
+    labels = _labels(mentions.words, weights, story_names if len(starts) > 1 else ())
+    spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(rows)])
+    return Timeline(list(map(Phase, spans, headlines.tolist(), labels)), mentions)
+
+
+def emphasis(flags: Array) -> Array:
+    """Of a mention in a title, a lead, or the rest of a body."""
+    return np.where(flags & IN_TITLE, 3, np.where(flags & IN_LEAD, 1.5, 0.5))
+
+
+def _piece_starts(day: Array, minute: Array, cluster: Array) -> Array:
+    """Never between two articles of which nobody knows which came first."""
+    new_moment_and_cluster = (np.diff(minute) != 0) & (np.diff(cluster) != 0)
+    starts = np.flatnonzero((np.diff(day) != 0) | new_moment_and_cluster) + 1
+    if len(starts) > MOST_PIECES:
+        longest_pauses = np.argsort(day[starts - 1] - day[starts], kind="stable")[
+            : MOST_PIECES // 2
+        ]
+        evenly_spread = np.linspace(0, len(starts) - 1, MOST_PIECES // 2).astype(int)
+        starts = starts[distinct(np.r_[longest_pauses, evenly_spread])]
+    return np.asarray(np.r_[0, starts])
+
+
+def _most_typical(starts: Array, typicality: Array) -> Array:
+    """Ascending places: of each piece at least one, and all in all about `READ_ARTICLES`."""
+    total, sizes = len(typicality), np.diff(np.r_[starts, len(typicality)])
+    piece = np.repeat(np.arange(len(starts)), sizes)
+    order = np.lexsort((-typicality, piece))
+    quota = np.ceil(sizes * READ_ARTICLES / total)
+    return np.sort(order[np.arange(total) - starts[piece] < quota[piece]])
+
+
+def _counts(mentions: Mentions, piece: Array) -> Array:
+    """A row for each piece: its use of each of the story's weightiest words, and of the rest."""
+    weight = emphasis(mentions.flags)
+    totals = np.bincount(mentions.word, weight * mentions.aptness[mentions.word])
+    column = np.minimum(np.argsort(np.argsort(-totals, kind="stable")), CUT_WORDS)
+    cells = piece[mentions.article] * (CUT_WORDS + 1) + column[mentions.word]
+    counts = np.bincount(cells, weight, (piece[-1] + 1) * (CUT_WORDS + 1))
+    return counts.reshape(-1, CUT_WORDS + 1)
+
+
+def _merge_pieces(counts: Array, reluctance: Array, wanted: int) -> Array:
+    """The pieces that begin a phase. `reluctance` multiplies the loss at each border."""
+    firsts = np.arange(len(counts))
+    while (surplus := len(firsts) - wanted) > 0:
+        merged = np.add.reduceat(counts, firsts)
+        alone = _log_likelihood(merged)
+        loss = alone[:-1] + alone[1:] - _log_likelihood(merged[:-1] + merged[1:])
+        loss = (loss + 1) * reluctance[firsts[1:] - 1]
+        # Borders that are not neighbours do not affect each other, so several go in one round.
+        gone: set[int] = set()
+        for border in np.argsort(loss, kind="stable")[: (surplus + 1) // 2].tolist():
+            if not gone & {border - 1, border + 1}:
+                gone.add(border)
+        firsts = np.delete(firsts, [border + 1 for border in gone])
+    return firsts
+
+
+def _log_likelihood(counts: Array) -> Array:
+    """Of each row's words, under that row's own P(w|c)."""
+    total = counts.sum(axis=1)
+    return np.asarray(xlogy(counts, counts).sum(axis=1) - xlogy(total, total))
+
+
+def _word_weights(mentions: Mentions, phase: Array) -> Array:
+    """A row for each phase: a word's use in it, times the share of the word's use that is in it."""
+    shape = phase[-1] + 1, len(mentions.words)
+    cells = phase[mentions.article] * shape[1] + mentions.word
+    use = np.bincount(cells, emphasis(mentions.flags), shape[0] * shape[1]).reshape(shape)
+    return np.asarray(use * np.sqrt(use / use.sum(axis=0)) * mentions.aptness)
+
+
+def _headlines(mentions: Mentions, phase: Array, weights: Array, typicality: Array) -> Array:
+    """For each phase, the article whose title says most of what is particular to it."""
+    in_title = mentions.flags & IN_TITLE > 0
+    article, word = mentions.article[in_title], mentions.word[in_title]
+    told = np.bincount(article, weights[phase[article], word], len(phase))
+    merit = typicality * told / np.sqrt(np.bincount(article, minlength=len(phase)) + 2)
+    # The first line has to say what happened, which an early report does best.
+    opening = np.flatnonzero(phase == 0)
+    merit[opening] = (typicality[opening] + 1) / (opening + 2)
+    return best_of(phase, merit)
+
+
+def _labels(words: list[str], weights: Array, story_names: Sequence[str]) -> list[list[str]]:
+    """A word labels only the phase in which it weighs most."""
+    labels = []
+    for of_phase, own in zip(weights, weights == weights.max(axis=0), strict=True):
+        best = np.argsort(-of_phase, kind="stable")[: min(np.count_nonzero(of_phase), 30)].tolist()
+        apart = (
+            words[word]
+            for word in best
+            if own[word] and not any(are_alike(words[word], name) for name in story_names)
+        )
+        labels.append(shown_labels(apart, PHASE_LABELS) or [words[word] for word in best[:1]])
+    return labels
