@@ -5,10 +5,10 @@ The text is folded. Prose, which leaves much to its context, has a reader of its
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
-from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from kazoe_query.numerals import read_number
 from kazoe_query.time import japan
@@ -38,6 +38,15 @@ class _Span(NamedTuple):
     period: Period
     unit: _Unit = "other"
     """Which parts can narrow it."""
+
+
+_ReadHead = Callable[[re.Match[str], date], _Span]
+_ReadPart = Callable[[re.Match[str], Period], _Span]
+_Read = TypeVar("_Read")
+_ABSOLUTE_HEADS: dict[str, _ReadHead] = {}
+_RELATIVE_HEADS: dict[str, _ReadHead] = {}
+_PARTS: dict[_Unit, dict[str, _ReadPart]] = defaultdict(dict)
+"""The decorators below fill these, with each form's regular expression and its function."""
 
 
 def read_period(text: str, today: date | None = None) -> Period | None:
@@ -80,10 +89,9 @@ def spell_ends(first: date | None, last: date | None) -> tuple[str, str]:
 
 
 def _period_at(text: str, at: int, today: date | None) -> Written | None:
-    heads = _ABSOLUTE | _RELATIVE if today else _ABSOLUTE
-    found = [
-        (match, read) for form, read in heads.items() if (match := _form(form).match(text, at))
-    ]
+    heads = _ABSOLUTE_HEADS | _RELATIVE_HEADS if today else _ABSOLUTE_HEADS
+    matches = {form: re.compile(form).match(text, at) for form in heads}
+    found = [(match, heads[form]) for form, match in matches.items() if match]
     if not found:
         return None
     match, read = max(found, key=lambda each: each[0].end())
@@ -91,20 +99,57 @@ def _period_at(text: str, at: int, today: date | None) -> Written | None:
 
 
 def _narrowed(span: _Span, text: str, at: int) -> Written:
-    for form, read in _PARTS.get(span.unit, {}).items():
-        if match := _form(f"[の ]?(?:{form})").match(text, at):
-            return _narrowed(read(match, span), text, match.end())
+    for form, read in _PARTS[span.unit].items():
+        if match := re.compile(f"[の ]?(?:{form})").match(text, at):
+            return _narrowed(read(match, span.period), text, match.end())
     return Written(span.period, at)
 
 
-@cache
-def _form(form: str) -> re.Pattern[str]:
-    """Compiled on first use, since most queries have no date."""
-    return re.compile(form)
+def _read_by(table: dict[str, _Read], *forms: str) -> Callable[[_Read], _Read]:
+    """Forms are compiled on first use, since most queries have no date."""
+
+    def register(read: _Read) -> _Read:
+        table.update(dict.fromkeys(forms, read))
+        return read
+
+    return register
 
 
 def _any_of(words: Iterable[str]) -> str:
     return "|".join(sorted(words, key=len, reverse=True))
+
+
+_ENGLISH_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER_WORDS = {"元": 1, "ひと": 1, "ふた": 2}
+_NUMBER_WORDS |= {word: number for number, word in enumerate(_ENGLISH_NUMBERS, 1)}
+_UNITS = {"日": "day", "週": "week", "年": "year", "d": "day", "w": "week", "y": "year"}
+_UNITS |= dict.fromkeys(["m", "月", *(f"{ka}月" for ka in "かカヵケヶ箇")], "month")
+_WORDS_AGO = {
+    word: (count, unit)
+    for unit, words in (
+        ("year", japan.YEARS_AGO),
+        ("fiscal year", {f"{year}度": count for year, count in japan.YEARS_AGO.items()}),
+        ("month", japan.MONTHS_AGO | {"半年前": 6}),
+        ("week", japan.WEEKS_AGO),
+        ("day", japan.DAYS_AGO | {"today": 0, "yesterday": 1}),
+    )
+    for word, count in words.items()
+}
+_WEEKDAYS = "月火水木金土日"
+
+_N = "[0-9]{1,4}|[〇一二三四五六七八九十百千]{1,7}"
+_YEAR = (
+    "[0-9]{4}|[一二][〇一二三四五六七八九]{3}(?=年)|[一二]?千[一二三四五六七八九十百]{0,5}(?=年)"
+)
+_YEAR_OR_FISCAL = "(?![0-9])(?:年(?P<fiscal>度)?)?"
+_GAP = "[-/.ー・。]"  # the last three are what a kana input method types for the first three
+_LENGTH = f"(?P<count>{_N}|ひと|ふた)(?P<unit>日|週|[かカヵケヶ箇]月|(?<=[とた])月|年)間?"
+_RECENT = "(?:過去|直近|ここ|この|最近)の?"
+_SEASON = "(?P<season>[春夏秋冬])"
+_ENGLISH_COUNT = f"(?P<count>[0-9]{{1,4}}|{'|'.join(_ENGLISH_NUMBERS)})"
+_ENGLISH_UNIT = "(?P<unit>day|week|month|year)s?"
+_ENGLISH_MONTH = f"(?P<month>{_any_of([*MONTH_NAMES, *(name[:3] for name in MONTH_NAMES)])})"
+_WORD_END = "(?![0-9a-z])"
 
 
 def _number(text: str) -> int:
@@ -114,7 +159,7 @@ def _number(text: str) -> int:
     return int(value)
 
 
-def _year(year: int, fiscal: object = False) -> _Span:
+def _year(year: int, fiscal: bool = False) -> _Span:
     if fiscal:
         return _Span(japan.fiscal_year(year), "fiscal year")
     return _Span(months(year, 1, 12), "year")
@@ -126,39 +171,6 @@ def _month(year: int, month: int) -> _Span:
 
 def _month_of(day: date) -> Period:
     return months(day.year, day.month)
-
-
-def _month_number(name: str) -> int:
-    return next(n for n, month in enumerate(MONTH_NAMES, 1) if month.startswith(name[:3]))
-
-
-# Heads
-
-
-def _in_figures(match: re.Match[str], today: date) -> _Span:
-    year, month, day = match.group("year", "month", "day")
-    if day:
-        return _Span(days(date(int(year), int(month), int(day))))
-    return _month(int(year), int(month))
-
-
-def _era_year(match: re.Match[str], today: date) -> _Span:
-    if (year := _number(match["year"])) < 1:
-        raise ValueError(match[0])
-    return _year(japan.era_year(ERA_SPELLINGS[match["era"]], year), match["fiscal"])
-
-
-def _english_date(match: re.Match[str], today: date) -> _Span:
-    month = _month_number(match["month"])
-    year = int(match["year"] or today.year - (month > today.month))
-    return (
-        _Span(days(date(year, month, int(match["day"])))) if match["day"] else _month(year, month)
-    )
-
-
-def _latest_month(match: re.Match[str], today: date) -> _Span:
-    month = _number(match["month"])
-    return _month(today.year - (month > today.month), month)
 
 
 def _back(today: date, count: int, unit: str) -> _Span:
@@ -178,150 +190,203 @@ def _back(today: date, count: int, unit: str) -> _Span:
             return _Span(days(today - timedelta(count)))
 
 
-def _trailing(today: date, count: int, unit: str) -> _Span:
-    """So many days, weeks, months or years, of which today is the last day."""
-    if count < 1:
-        raise ValueError(count)
-    steps = {"day": Shift(days=-count), "week": Shift(days=-7 * count)}
-    steps |= {"month": Shift(months=-count), "year": Shift(months=-12 * count)}
-    return _Span(Period(steps[_UNITS.get(unit, unit)].move(today) + timedelta(1), today))
+# Heads that are the same on any day
 
 
+@_read_by(
+    _ABSOLUTE_HEADS,
+    f"(?P<year>[0-9]{{4}})(?:{_GAP}|m)(?P<month>[0-9]{{1,2}})"
+    f"(?:{_GAP}(?P<day>[0-9]{{1,2}})日?|月)?(?![0-9q])",
+    "(?P<year>[0-9]{4})(?P<month>[0-9]{2})(?P<day>[0-9]{2})(?![0-9])",
+)
+def _in_figures(match: re.Match[str], today: date) -> _Span:
+    """2006-01, 2006/1/16, 20060116."""
+    year, month, day = match.group("year", "month", "day")
+    if day:
+        return _Span(days(date(int(year), int(month), int(day))))
+    return _month(int(year), int(month))
+
+
+@_read_by(_ABSOLUTE_HEADS, f"(?P<fy>fy ?)?(?P<year>{_YEAR}){_YEAR_OR_FISCAL}")
+def _western_year(match: re.Match[str], today: date) -> _Span:
+    """2006, 二〇〇六年, 2019年度, fy2019."""
+    return _year(_number(match["year"]), fiscal=bool(match["fy"] or match["fiscal"]))
+
+
+@_read_by(
+    _ABSOLUTE_HEADS,
+    f"(?P<era>{_any_of(ERA_SPELLINGS)})\\.? ?"
+    f"(?P<year>元|[0-9]{{1,2}}|[一二三四五六七八九十]{{1,3}}){_YEAR_OR_FISCAL}",
+)
+def _era_year(match: re.Match[str], today: date) -> _Span:
+    """平成18年, 令和元年度, h18."""
+    if (year := _number(match["year"])) < 1:
+        raise ValueError(match[0])
+    return _year(japan.era_year(ERA_SPELLINGS[match["era"]], year), fiscal=bool(match["fiscal"]))
+
+
+@_read_by(_ABSOLUTE_HEADS, "(?P<year>[0-9]{3}0)(?:年代|s)")
+def _decade(match: re.Match[str], today: date) -> _Span:
+    return _Span(months(int(match["year"]), 1, 120))
+
+
+@_read_by(_ABSOLUTE_HEADS, "q(?P<number>[1-4])[ -](?P<year>[0-9]{4})")
+def _quarter_and_year(match: re.Match[str], today: date) -> _Span:
+    return _Span(months(int(match["year"]), 3 * int(match["number"]) - 2, 3))
+
+
+@_read_by(_RELATIVE_HEADS, f"{_ENGLISH_MONTH}(?: (?P<day>[0-9]{{1,2}}))?(?P<year>){_WORD_END}")
+@_read_by(
+    _ABSOLUTE_HEADS,
+    f"{_ENGLISH_MONTH}\\.? (?:(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)?,? )?(?P<year>[0-9]{{4}})",
+    f"(?P<day>[0-9]{{1,2}}) {_ENGLISH_MONTH} (?P<year>[0-9]{{4}})",
+)
+def _english_date(match: re.Match[str], today: date) -> _Span:
+    """january 2006, 16 jan 2006; without a year, the latest such month."""
+    month = [name[:3] for name in MONTH_NAMES].index(match["month"][:3]) + 1
+    year = int(match["year"] or today.year - (month > today.month))
+    if match["day"]:
+        return _Span(days(date(year, month, int(match["day"]))))
+    return _month(year, month)
+
+
+# Heads that count from today
+
+
+@_read_by(_RELATIVE_HEADS, _any_of(_WORDS_AGO))
+def _word_ago(match: re.Match[str], today: date) -> _Span:
+    """去年, 昨年度, 先月, yesterday."""
+    return _back(today, *_WORDS_AGO[match[0]])
+
+
+@_read_by(_RELATIVE_HEADS, f"{_LENGTH}前", f"{_ENGLISH_COUNT} {_ENGLISH_UNIT} ago")
+def _so_long_ago(match: re.Match[str], today: date) -> _Span:
+    return _back(today, _number(match["count"]), match["unit"])
+
+
+@_read_by(
+    _RELATIVE_HEADS,
+    f"(?P<which>this|last|previous)[ _-](?P<unit>week|month|quarter|(?:fiscal )?year){_WORD_END}",
+)
+def _this_or_last(match: re.Match[str], today: date) -> _Span:
+    return _back(today, 0 if match["which"] == "this" else 1, match["unit"])
+
+
+@_read_by(_RELATIVE_HEADS, f"(?P<month>{_N})月")
+def _latest_month(match: re.Match[str], today: date) -> _Span:
+    month = _number(match["month"])
+    return _month(today.year - (month > today.month), month)
+
+
+@_read_by(_RELATIVE_HEADS, f"(?:今|この|(?P<last>昨)){_SEASON}")
 def _latest_season(match: re.Match[str], today: date) -> _Span:
     month = japan.SEASONS[match["season"]]
     return _Span(months(today.year - (match["last"] is not None or month > today.month), month, 3))
 
 
-# Parts
+@_read_by(_RELATIVE_HEADS, "(?P<year>[09][0-9])年(?P<fiscal>度)?(?![代間前])")
+def _short_year(match: re.Match[str], today: date) -> _Span:
+    """05年 and 98年. Other years of two digits could be Heisei's."""
+    year = int(match["year"])
+    return _year(year + (1900 if year >= 90 else 2000), fiscal=bool(match["fiscal"]))
 
 
-def _month_of_year(match: re.Match[str], year: _Span) -> _Span:
-    first, month = year.period.start, _number(match["month"])
-    return _month(first.year + (month < first.month), month)
+@_read_by(
+    _RELATIVE_HEADS,
+    f"{_RECENT}{_LENGTH}",
+    f"(?P<count>[0-9]{{1,4}})(?P<unit>[dwmy]){_WORD_END}",
+    f"(?:(?:last|past) {_ENGLISH_COUNT}|past) {_ENGLISH_UNIT}{_WORD_END}",
+)
+def _up_to_today(match: re.Match[str], today: date) -> _Span:
+    """過去30日, 7d, past week: today is the last of those days."""
+    if (count := _number(match["count"] or "1")) < 1:
+        raise ValueError(match[0])
+    steps = {"day": Shift(days=-count), "week": Shift(days=-7 * count)}
+    steps |= {"month": Shift(months=-count), "year": Shift(months=-12 * count)}
+    return _since(steps[_UNITS.get(match["unit"], match["unit"])], today)
 
 
-def _months_of_year(match: re.Match[str], year: _Span) -> _Span:
+@_read_by(_RELATIVE_HEADS, f"{_RECENT}半年間?")
+def _half_a_year(match: re.Match[str], today: date) -> _Span:
+    return _since(Shift(months=-6), today)
+
+
+def _since(step: Shift, today: date) -> _Span:
+    return _Span(Period(step.move(today) + timedelta(1), today))
+
+
+# Parts of a year, which may be a fiscal one. The first form that matches counts.
+
+_PARTS["fiscal year"] = _OF_A_YEAR = _PARTS["year"]
+
+
+@_read_by(_OF_A_YEAR, f"/?(?P<month>{_N})月?[-~ー](?P<last>{_N})月期?(?!{_N})")
+def _months_of_year(match: re.Match[str], year: Period) -> _Span:
+    """4~6月期."""
     first, last = _month_of_year(match, year).period.start, date(1, _number(match["last"]), 1)
     return _Span(months(first.year, first.month, (last.month - first.month) % 12 + 1))
 
 
-def _share_of_year(year: _Span, skipped: int, count: int) -> _Span:
-    return _Span(months(year.period.start.year, year.period.start.month + skipped, count))
+@_read_by(
+    _OF_A_YEAR,
+    f"(?P<month>{_N})(?:月[期分]?|$|(?=[-/.][0-9]))",
+    "\\.(?P<month>[0-9]{1,2})(?![0-9])",
+)
+def _month_of_year(match: re.Match[str], year: Period) -> _Span:
+    month = _number(match["month"])
+    return _month(year.start.year + (month < year.start.month), month)
 
 
-def _days_of_month(month: _Span, first: int, last: int | None) -> _Span:
-    start, end = month.period
-    return _Span(Period(start.replace(day=first), end.replace(day=last or end.day)))
+@_read_by(_OF_A_YEAR, "[-/]?(?:q([1-4])|([1-4])q|第([1-4一二三四])・?四半期)")
+def _quarter(match: re.Match[str], year: Period) -> _Span:
+    earlier_quarters = _number(match[match.lastindex or 0]) - 1
+    return _Span(months(year.start.year, year.start.month + 3 * earlier_quarters, 3))
 
 
-_N = "[0-9]{1,4}|[〇一二三四五六七八九十百千]{1,7}"
-_COUNT = f"(?P<count>{_N}|ひと|ふた)"
-_NUMBER_WORDS = {"元": 1, "ひと": 1, "ふた": 2}
-_ENGLISH_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
-_NUMBER_WORDS |= {word: number for number, word in enumerate(_ENGLISH_NUMBERS, 1)}
-_ENGLISH_COUNT = f"(?P<count>[0-9]{{1,4}}|{'|'.join(_ENGLISH_NUMBERS)})"
-_UNITS = {"日": "day", "週": "week", "年": "year", "d": "day", "w": "week", "m": "month"}
-_UNITS |= {"y": "year", "月": "month", **{f"{ka}月": "month" for ka in "かカヵケヶ箇"}}
-_UNIT = "(?P<unit>日|週|[かカヵケヶ箇]月|(?<=[とた])月|年)間?"
-_ENGLISH_UNIT = "(?P<unit>day|week|month|year)s?"
-_ENGLISH_MONTH = f"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTH_NAMES)})"
-_ENGLISH_AGO = {"this": 0, "last": 1, "previous": 1}
-_RECENT = "(?:過去|直近|ここ|この|最近)の?"
-_YEAR = "(?P<year>[0-9]{4}|[一二][〇一二三四五六七八九]{3}(?=年)|[一二]?千[一-龥]{0,5}?(?=年))"
-_ERA_YEAR = "元|[0-9]{1,2}|[一二三四五六七八九十]{1,3}"
-_GAP = "[-/.ー・。]"  # the last three are what a kana input method types for the first three
-_END = "(?![0-9a-z])"
+@_read_by(_OF_A_YEAR, "(?P<first>上半?期|前半)|下半?期|後半")
+def _half_of_year(match: re.Match[str], year: Period) -> _Span:
+    return _Span(months(year.start.year, year.start.month + (0 if match["first"] else 6), 6))
 
-_Head = Callable[[re.Match[str], date], _Span]
-_ABSOLUTE: dict[str, _Head] = {
-    f"(?P<year>[0-9]{{4}})(?:{_GAP}|m)(?P<month>[0-9]{{1,2}})"
-    f"(?:{_GAP}(?P<day>[0-9]{{1,2}})日?|月)?(?![0-9q])": _in_figures,
-    "(?P<year>[0-9]{4})(?P<month>[0-9]{2})(?P<day>[0-9]{2})(?![0-9])": _in_figures,
-    f"(?P<fy>fy ?)?{_YEAR}(?![0-9])(?:年(?P<fiscal>度)?)?": lambda match, _: _year(
-        _number(match["year"]), match["fy"] or match["fiscal"]
-    ),
-    f"(?P<era>{_any_of(ERA_SPELLINGS)})\\.? ?(?P<year>{_ERA_YEAR})"
-    "(?![0-9])(?:年(?P<fiscal>度)?)?": _era_year,
-    "(?P<year>[0-9]{3}0)(?:年代|s)": lambda match, _: _Span(months(int(match["year"]), 1, 120)),
-    "q(?P<number>[1-4])[ -](?P<year>[0-9]{4})": lambda match, _: _share_of_year(
-        _year(int(match["year"])), 3 * int(match["number"]) - 3, 3
-    ),
-    f"{_ENGLISH_MONTH}\\.? (?:(?P<day>[0-9]{{1,2}})(?:st|nd|rd|th)?,? )?"
-    "(?P<year>[0-9]{4})": _english_date,
-    f"(?P<day>[0-9]{{1,2}}) {_ENGLISH_MONTH} (?P<year>[0-9]{{4}})": _english_date,
-}
-_RELATIVE: dict[str, _Head] = {
-    f"(?P<word>{_any_of(japan.YEARS_AGO)})(?P<fiscal>度)?": lambda match, today: _back(
-        today, japan.YEARS_AGO[match["word"]], "fiscal year" if match["fiscal"] else "year"
-    ),
-    _any_of(japan.MONTHS_AGO): lambda match, today: _back(
-        today, japan.MONTHS_AGO[match[0]], "month"
-    ),
-    _any_of(japan.WEEKS_AGO): lambda match, today: _back(today, japan.WEEKS_AGO[match[0]], "week"),
-    _any_of(japan.DAYS_AGO): lambda match, today: _back(today, japan.DAYS_AGO[match[0]], "day"),
-    "(?:今|この|(?P<last>昨))(?P<season>[春夏秋冬])": _latest_season,
-    f"(?P<month>{_N})月": _latest_month,
-    # Other years of two digits could be Heisei's.
-    "(?P<year>[09][0-9])年(?P<fiscal>度)?(?![代間前])": lambda match, _: _year(
-        int(match["year"]) + (1900 if match["year"] >= "90" else 2000), match["fiscal"]
-    ),
-    f"{_COUNT}{_UNIT}前": lambda match, today: _back(today, _number(match["count"]), match["unit"]),
-    "半年前": lambda _, today: _back(today, 6, "month"),
-    f"{_RECENT}{_COUNT}{_UNIT}": lambda match, today: _trailing(
-        today, _number(match["count"]), match["unit"]
-    ),
-    f"{_RECENT}半年間?": lambda _, today: _trailing(today, 6, "month"),
-    f"(?P<count>[0-9]{{1,4}})(?P<unit>[dwmy]){_END}": lambda match, today: _trailing(
-        today, int(match["count"]), match["unit"]
-    ),
-    f"today{_END}": lambda _, today: _back(today, 0, "day"),
-    f"yesterday{_END}": lambda _, today: _back(today, 1, "day"),
-    f"(?P<word>{_any_of(_ENGLISH_AGO)})[ _-](?P<unit>week|month|quarter|(?:fiscal )?year){_END}": (
-        lambda match, today: _back(today, _ENGLISH_AGO[match["word"]], match["unit"])
-    ),
-    f"(?:(?:last|past) {_ENGLISH_COUNT}|past) {_ENGLISH_UNIT}{_END}": lambda match, today: (
-        _trailing(today, _number(match["count"] or "1"), match["unit"])
-    ),
-    f"{_ENGLISH_COUNT} {_ENGLISH_UNIT} ago": lambda match, today: _back(
-        today, _number(match["count"]), match["unit"]
-    ),
-    f"{_ENGLISH_MONTH}(?: (?P<day>[0-9]{{1,2}}))?(?P<year>){_END}": _english_date,
+
+@_read_by(_OF_A_YEAR, "(?P<last>(?:年度?)?末|暮れ)|(?:初|はじ)め(?!て)|初頭|年初")
+def _first_or_last_month(match: re.Match[str], year: Period) -> _Span:
+    return _Span(_month_of(year.end if match["last"] else year.start))
+
+
+@_read_by(_OF_A_YEAR, f"{_SEASON}(?![一-龥])")
+def _season(match: re.Match[str], year: Period) -> _Span:
+    return _Span(months(year.start.year, japan.SEASONS[match["season"]], 3))
+
+
+# Parts of a month or a week
+
+_DAYS_OF_A_MONTH = {
+    "上旬": (1, 10),
+    "初旬": (1, 10),
+    "初め": (1, 10),
+    "はじめ": (1, 10),
+    "中旬": (11, 20),
+    "下旬": (21, 31),
+    "前半": (1, 15),
+    "後半": (16, 31),
+    "末": (31, 31),
+    "末日": (31, 31),
 }
 
-_Part = Callable[[re.Match[str], _Span], _Span]
-_OF_A_YEAR: dict[str, _Part] = {
-    f"/?(?P<month>{_N})月?[-~ー](?P<last>{_N})月期?(?!{_N})": _months_of_year,
-    f"(?P<month>{_N})(?:月[期分]?|$|(?=[-/.][0-9]))": _month_of_year,
-    "\\.(?P<month>[0-9]{1,2})(?![0-9])": _month_of_year,
-    "[-/]?(?:q([1-4])|([1-4])q|第([1-4一二三四])・?四半期)": lambda match, year: _share_of_year(
-        year, 3 * _number(match[match.lastindex or 0]) - 3, 3
-    ),
-    "上半?期|前半": lambda _, year: _share_of_year(year, 0, 6),
-    "下半?期|後半": lambda _, year: _share_of_year(year, 6, 6),
-    "(?:年度?)?末|暮れ": lambda _, year: _share_of_year(year, 11, 1),
-    "(?:初|はじ)め(?!て)|初頭|年初": lambda _, year: _share_of_year(year, 0, 1),
-    "(?P<season>[春夏秋冬])(?![一-龥])": lambda match, year: _Span(
-        months(year.period.start.year, japan.SEASONS[match["season"]], 3)
-    ),
-}
-_PARTS: dict[_Unit, dict[str, _Part]] = {
-    "year": _OF_A_YEAR,
-    "fiscal year": _OF_A_YEAR,
-    "month": {
-        f"(?:[-/.]|(?=(?:{_N})(?:日|$)))(?P<day>{_N})日?": lambda match, month: _days_of_month(
-            month, _number(match["day"]), _number(match["day"])
-        ),
-        "上旬|初旬|(?:初|はじ)め(?!て)": lambda _, month: _days_of_month(month, 1, 10),
-        "中旬": lambda _, month: _days_of_month(month, 11, 20),
-        "下旬": lambda _, month: _days_of_month(month, 21, None),
-        "前半": lambda _, month: _days_of_month(month, 1, 15),
-        "後半": lambda _, month: _days_of_month(month, 16, None),
-        "末日?": lambda _, month: _Span(days(month.period.end)),
-    },
-    "week": {
-        "末": lambda _, week: _Span(days(week.period.end - timedelta(1), 2)),
-        "(?P<name>[月火水木金土日])曜日?": lambda match, week: _Span(
-            days(week.period.start + timedelta("月火水木金土日".index(match["name"])))
-        ),
-    },
-}
+
+@_read_by(_PARTS["month"], f"(?:[-/.]|(?=(?:{_N})(?:日|$)))(?P<day>{_N})日?")
+def _day_of_month(match: re.Match[str], month: Period) -> _Span:
+    return _Span(days(month.start.replace(day=_number(match["day"]))))
+
+
+@_read_by(_PARTS["month"], f"(?P<name>{_any_of(_DAYS_OF_A_MONTH)})(?!て)")
+def _days_of_month(match: re.Match[str], month: Period) -> _Span:
+    ends = (min(day, month.end.day) for day in _DAYS_OF_A_MONTH[match["name"]])
+    return _Span(Period(*(month.start.replace(day=day) for day in ends)))
+
+
+@_read_by(_PARTS["week"], f"末|(?P<name>[{_WEEKDAYS}])曜日?")
+def _days_of_week(match: re.Match[str], week: Period) -> _Span:
+    if match["name"]:
+        return _Span(days(week.start + timedelta(_WEEKDAYS.index(match["name"]))))
+    return _Span(days(week.end - timedelta(1), 2))
