@@ -8,6 +8,7 @@ import pytest
 from indexing.tools import generation, json_lines, stored, write
 from kazoe_server.indexing.slots import MOST_VERSIONS_OF_A_PAGE
 from kazoe_server.store.article import Article, Delivery
+from kazoe_server.store.update import updating
 
 TEXT, EDITED = "港で祭りがあり、三千人が集まった。", "港で祭りがあり、二千人が集まった。"
 OTHER_TEXT = "山では桜が咲き始めている。"
@@ -50,6 +51,7 @@ OTHERS = {
         {"body": EDITED, **NEXT_DAY},
     ),
     "named, on another page": (NAMED._replace(url=PAGE), {"url": PAGE + "0", "body": OTHER_TEXT}),
+    "named, under a section": (NAMED._replace(url=SECTION), {"body": OTHER_TEXT, **NEXT_DAY}),
     "named, with no title": (NAMED._replace(title=""), {"body": EDITED}),
     "named, with no date": (NAMED._replace(date=None), {"body": EDITED}),
     "named, with a mark for no URL": (NAMED._replace(url="なし"), {"title": "桜", "body": EDITED}),
@@ -170,6 +172,28 @@ def test_a_url_that_many_rows_share_merges_none(take, batch):
 def test_a_dump_goes_in_as_it_is(take):
     twins = [NAMED._replace(id=each, url=PAGE) for each in "ab"]
     assert take(*(Delivery(each, is_dumped=True) for each in twins)) == (2, 0, 0)
+
+
+def test_a_dump_keeps_look_alikes_and_an_article_that_went_back(cli, take, folder, tmp_path):
+    tokyo, osaka = (
+        Delivery(ROW, file="/tokyo/1.txt"),
+        Delivery(ROW._replace(body=EDITED), file="/osaka/1.txt"),
+    )
+    take(tokyo, osaka, NAMED, NAMED._replace(body=EDITED))
+    take(tokyo._replace(article=ROW._replace(body=TEXT + "雨だった。")))
+    take(NAMED, replace=True)
+    before = stored(folder)
+    cli("dump", "--out", tmp_path / "dump.jsonl")
+    folder.rename(tmp_path / "old")
+    cli("index", tmp_path / "dump.jsonl", "--only", "search")
+    assert (stored(folder), len(before)) == (before, 3)
+
+
+def test_a_derived_id_stays_when_the_own_one_falls_free(take, folder):
+    take(ROW, OTHER_ROW)
+    with updating(folder) as update:
+        update.remove_articles([update.key_of("1")])
+    assert take(OTHER_ROW) == (0, 0, 1)
 
 
 @pytest.mark.parametrize("tried_without", [False, True])

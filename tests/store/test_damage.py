@@ -106,28 +106,31 @@ def as_a_server_would(folder, queries):
         return None if caretaker.damage() else answers(folder, queries)
 
 
-def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch):
+def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch, subtests):
     monkeypatch.setattr(runners._Runner, "_in_parallel", staticmethod(map))  # to save time
     queries = [*QUERIES, "graph 人気", f"show {stored(original)[3].id}"]
     shutil.copytree(original, folder)
     right, dump = answers(folder, queries), sorted(cli("dump").out.splitlines())
     news, outcomes = write(tmp_path / "news.jsonl", json_lines([NEWS])), Counter()
-    for seed in range(BLOCKS):
-        chance = random.Random(seed)
-        shutil.rmtree(folder)
-        shutil.copytree(original, folder)
+
+    def try_block(chance):
         file = damage_a_block(Store(folder), chance)
         answered = as_a_server_would(folder, queries)
-        assert answered in (None, right), seed
-        assert sorted(cli("dump").out.splitlines()) == dump, seed
+        assert answered in (None, right)
+        assert sorted(cli("dump").out.splitlines()) == dump
         was_added = chance.random() < 0.3 and cli("index", news, "--only", "search").status == 0
-        assert cli("check").status == 0, seed
+        assert cli("check").status == 0
         lines = sorted(cli("dump").out.splitlines())
-        assert [line for line in lines if '"id":"new"' not in line] == dump, seed
-        assert len(lines) == len(dump) + was_added, seed
-        if not was_added:
-            assert as_a_server_would(folder, queries) == right, seed
+        assert [line for line in lines if '"id":"new"' not in line] == dump
+        assert len(lines) == len(dump) + was_added
+        assert was_added or as_a_server_would(folder, queries) == right
         outcomes[file, "answered" if answered else "refused"] += 1
+
+    for seed in range(BLOCKS):
+        shutil.rmtree(folder)
+        shutil.copytree(original, folder)
+        with subtests.test(seed=seed):
+            try_block(random.Random(seed))
     print(sorted(outcomes.items()))
 
 

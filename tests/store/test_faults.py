@@ -1,6 +1,6 @@
 """Real processes that are killed, run out of disk, or get in each other's way.
 
-For many more kill points: KILL_POINTS=150 pytest tests/archive/test_faults.py -k kill
+For many more kill points: KILL_POINTS=150 pytest tests/store/test_faults.py -k kill
 """
 
 import os

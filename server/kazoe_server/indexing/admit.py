@@ -44,7 +44,6 @@ class Admission:
         self.counts = Counts()
         self._update, self._replace, self._restore = update, replace, restore
         self._slots = Slots(update)
-        self._was_empty = not update.db.execute("SELECT 1 FROM articles LIMIT 1").fetchall()
         self._removed: dict[str, list[str]] = {}
         """The ids of the removed articles, by the marks that need no id to go with them."""
         self._from_dump: set[str] = set()
@@ -57,26 +56,26 @@ class Admission:
     def take(self, batch: Batch) -> None:
         self._slots = Slots(self._update)
         articles = [each.article if isinstance(each, Delivery) else each for each in batch]
-        ids, urls = {article.id for article in articles}, [article.url for article in articles]
-        pages = [url for url in urls if url and names_a_page(url)]
+        ids = {article.id for article in articles}
+        pages = [article.url for article in articles if article.url and names_a_page(article.url)]
         self._slots.load(ids)
         self._slots.load_pages(set(pages))
+        self._slots.load_derived(ids)
         are_distinct = len(ids) == len(batch) and "" not in ids and len(set(pages)) == len(pages)
-        is_unknown = self._was_empty and self._slots.is_empty() and not self._removed
-        if are_distinct and is_unknown and not any(map(_has_history, batch)):
+        are_new = are_distinct and self._slots.is_empty() and not self._removed
+        if are_new and not any(map(_has_history, batch)):
             self._add_all(articles)
             return
         deliveries = [each if isinstance(each, Delivery) else Delivery(each) for each in batch]
-        # Deriving ids is the slow step, and most articles of a daily run need none.
-        derived = [None if self._is_known(each) else possible_ids(each) for each in deliveries]
-        self._slots.load({article_id for ids in derived if ids for article_id in ids})
-        for delivery, possible in zip(deliveries, derived, strict=True):
+        foreseen = list(map(self._ids_to_search, deliveries))
+        self._slots.load({each for searched in foreseen for each in searched} - ids)
+        for delivery, searched in zip(deliveries, foreseen, strict=True):
             if self._is_known(delivery):
                 self.counts.unchanged += 1
                 continue
-            if possible is None:  # an earlier one of this batch has replaced it
-                self._slots.load(possible := possible_ids(delivery))
-            self._admit(delivery, [self._slots[article_id] for article_id in possible])
+            if len(searched) == 1 and self._slots.is_taken(searched[0]):  # within this batch
+                self._slots.load(searched := possible_ids(delivery))
+            self._admit(delivery, [self._slots[article_id] for article_id in searched])
         self._slots.save()
 
     def remember(self, from_dump: dict[str, History]) -> None:
@@ -102,6 +101,12 @@ class Admission:
             self.counts.added += len(articles)
             self.counts.undated += [article.date for article in articles].count(None)
 
+    def _ids_to_search(self, delivery: Delivery) -> list[str]:
+        """Deriving ids is the slow step, and an article that is known or plainly new needs none."""
+        own = delivery.article.id
+        needs_none = own and (not self._slots.is_taken(own) or self._is_known(delivery))
+        return [own] if needs_none else possible_ids(delivery)
+
     def _is_known(self, delivery: Delivery) -> bool:
         article = delivery.article
         return self._slots[article.id].article == article and not _has_history(delivery)
@@ -113,8 +118,10 @@ class Admission:
             self._revise_item(slot, delivery, places)
         elif self._replace and article.id and not delivery.identity:
             self._overwrite(delivery, places)
+        elif delivery.is_dumped and _is_free_for(places[0], text_digest(article)):
+            self._restore_dumped(delivery, places)
         elif slot := self._slot_of_copy(delivery, places):
-            self._keep(slot, delivery)
+            (self._put if delivery.withdrawn else self._keep)(slot, delivery)
         elif self._stays_removed(delivery, places):
             self.counts.removed_before += 1
         elif self._is_outdated(article, [*places, *self._slots.at_page(article.url)]):
@@ -142,6 +149,13 @@ class Admission:
             self._pass_over()
         else:
             self._put(slot, delivery)
+
+    def _restore_dumped(self, delivery: Delivery, places: list[Slot]) -> None:
+        """Under its own id, however like another article or an earlier version it is."""
+        if self._stays_removed(delivery, places):
+            self.counts.removed_before += 1
+        else:
+            self._put(places[0], delivery)
 
     def _overwrite(self, delivery: Delivery, places: list[Slot]) -> None:
         own, *derived = places

@@ -64,7 +64,10 @@ def is_version(known: Article, delivery: Delivery, known_file: str) -> bool:
         other_page = not same_page and names_a_page(known.url) and names_a_page(article.url)
         if _same_headline(known, article):
             return not other_page or is_similar(known, article)
-        return same_page or (not other_page and _is_retitled(known, article))
+        if same_page:
+            is_own_page = is_numbered(article.url) or is_similar(known, article)
+            return is_own_page or known.date == article.date
+        return not other_page and _is_retitled(known, article)
     if same_page and is_numbered(article.url):
         return known.date == article.date or is_similar(known, article)
     if _details_differ(known, article):

@@ -28,6 +28,7 @@ class Slots:
         self._update = update
         self._by_id: dict[str, Slot] = {}
         self._by_url: dict[str, list[str]] = {}
+        self._with_derived: set[str] = set()
         self._new_articles: dict[str, Slot] = {}
         self._new_histories: dict[str, History | None] = {}
 
@@ -37,7 +38,11 @@ class Slots:
 
     def is_empty(self) -> bool:
         """Whether nothing was found under any id or URL that was loaded."""
-        return not self._by_id
+        return not self._by_id and not self._with_derived
+
+    def is_taken(self, article_id: str) -> bool:
+        """Whether anything stands under this id, or under one that was derived from it."""
+        return article_id in self._by_id or article_id in self._with_derived
 
     def load(self, ids: Iterable[str]) -> None:
         wanted = [article_id for article_id in ids if article_id not in self._by_id]
@@ -51,6 +56,17 @@ class Slots:
         if self._update.db.execute("SELECT 1 FROM history LIMIT 1").fetchall():
             for article_id, history in histories(self._update, wanted).items():
                 self._by_id.setdefault(article_id, Slot(article_id)).history = history
+
+    def load_derived(self, ids: Iterable[str]) -> None:
+        """Only whether there are any. One may outlast the id that it was derived from."""
+        after_a_dash = "{0} > wanted.value || '-' AND {0} < wanted.value || '.'"
+        rows = self._update.db.execute(
+            "SELECT value FROM json_each(?) AS wanted "
+            f"WHERE EXISTS (SELECT 1 FROM articles WHERE {after_a_dash.format('articles.id')}) "
+            f"OR EXISTS (SELECT 1 FROM history WHERE {after_a_dash.format('history.key')})",
+            (orjson.dumps([each for each in ids if each not in self._by_id]).decode(),),
+        )
+        self._with_derived |= {article_id for (article_id,) in rows}
 
     def load_pages(self, urls: Iterable[str]) -> None:
         sql = "SELECT id FROM articles WHERE url = ? AND url != '' AND died IS NULL LIMIT ?"

@@ -23,7 +23,8 @@ from kazoe_server.store.seal import violated_seal
 VERIFIED_AT_ONCE_BYTES = 256 << 20
 """A corpus up to this size is verified while the server loads, and before its first answer."""
 _ROUND_SECONDS = 0.25
-_LAST_PINS_SECONDS = 0.05
+_LAST_PINS_SECONDS = 0.5
+"""A killed worker's pins go only once the system has reaped it."""
 
 log = logging.getLogger(__name__)
 
@@ -67,8 +68,7 @@ class Caretaker:
         self._closing.set()
         self._serving.set()
         self._thread.join()
-        time.sleep(_LAST_PINS_SECONDS)  # a killed worker's pins go when the system has reaped it
-        self._collect()
+        self._collect(_LAST_PINS_SECONDS)
 
     def _run(self) -> None:
         if not self._is_small:
@@ -97,16 +97,16 @@ class Caretaker:
             paths += store.arrays.iterdir()
         return {path: version_of(path) for path in paths}
 
-    def _collect(self) -> bool:
+    def _collect(self, patience: float = 0.0) -> bool:
         """Whether it is worth trying again."""
         try:
-            return not self._damaged and collect_if_due(self._store)
+            return not self._damaged and collect_if_due(self._store, patience)
         except Damaged:
             database = self._store.database
             with self._verifying:
                 self._verdicts[database] = Verdict(self._version(database), is_sound=False)
                 self._damaged = database.name
-        except (CorpusError, sqlite3.DatabaseError):
+        except (CorpusError, sqlite3.DatabaseError, OSError):
             pass  # a query that meets the fault reports it
         return False
 
@@ -114,7 +114,7 @@ class Caretaker:
         with self._verifying, suppress(CorpusError):
             try:
                 self._damaged = next(self._damaged_files(), None)
-            except (Damaged, sqlite3.DatabaseError):
+            except (Damaged, sqlite3.DatabaseError, UnicodeDecodeError):
                 self._damaged = self._store.database.name
 
     def _damaged_files(self) -> Iterator[str]:

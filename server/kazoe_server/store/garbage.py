@@ -17,7 +17,7 @@ from kazoe_server.store.database import (
     live_in,
     versioned_tables,
 )
-from kazoe_server.store.files import Damaged, damaged, try_lock
+from kazoe_server.store.files import Damaged, Unwritable, damaged, storage_faults, try_lock
 from kazoe_server.store.seal import (
     break_seal,
     has_sound_content,
@@ -79,7 +79,7 @@ def collect_if_due(store: Store, patience: float = 0.0) -> bool:
     It waits `patience` seconds for readers and for a writer. Other garbage is left to the next
     update, so that a backup seldom meets a folder that changes.
     """
-    with suppress(sqlite3.OperationalError, OSError):  # a read-only or full disk
+    with suppress(Unwritable), storage_faults(store.folder):
         with closing(store.connect()) as db:
             is_sealed = read_seal(store) is not None
             if format_of(db) != FORMAT or (is_sealed and not _has_removed_text(db, [])):

@@ -1,6 +1,7 @@
 """What the commands that change a corpus take from the terminal, and say while they work."""
 
 import argparse
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -66,7 +67,7 @@ def readable(folder: Path) -> Iterator[Store]:
                     upgraded(folder, progress, say_waiting, needs_parts=False)
                 )
         yield Store(folder)
-        with suppress(Damaged):
+        with suppress(Damaged, sqlite3.DatabaseError, UnicodeDecodeError):
             collect_if_due(Store(folder))  # it may have kept a removed article's generation
 
 
