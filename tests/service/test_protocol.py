@@ -174,3 +174,12 @@ def test_the_server_opens_no_path_that_a_request_names(demo, tmp_path):
     series.write_text("date,close\n" + "".join(f"2006-01-{d:02},{d}\n" for d in range(1, 29)))
     with pytest.raises(kazoe.QueryError):
         demo.query(f"topic relate {series}", files={})
+
+
+@pytest.mark.parametrize("text", ["serch 歳", "search 鵺 sort:left", "topic list"])
+def test_messages_come_in_the_language_of_the_request(wire, text):
+    def message(**language):
+        reply = wire.ask("query", text=text, **language)
+        return reply["error"]["message"] if "error" in reply else reply["result"]["notes"][0]
+
+    assert message() == message(lang="fr") != message(lang="ja") == message(lang="ja_JP")

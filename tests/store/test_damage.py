@@ -106,7 +106,7 @@ def as_a_server_would(folder, queries):
         return None if caretaker.damage() else answers(folder, queries)
 
 
-def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch, subtests):
+def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch):
     monkeypatch.setattr(runners._Runner, "_in_parallel", staticmethod(map))  # to save time
     queries = [*QUERIES, "graph 人気", f"show {stored(original)[3].id}"]
     shutil.copytree(original, folder)
@@ -129,8 +129,11 @@ def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch, subtests):
     for seed in range(BLOCKS):
         shutil.rmtree(folder)
         shutil.copytree(original, folder)
-        with subtests.test(seed=seed):
+        try:
             try_block(random.Random(seed))
+        except Exception as error:
+            error.add_note(f"Seed {seed}")
+            raise
     print(sorted(outcomes.items()))
 
 

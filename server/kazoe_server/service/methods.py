@@ -32,7 +32,6 @@ MAX_FILE_BYTES_HELD = 64 << 20
 _ROWS_IN_LOOP = 200
 _DEPTH_IN_LOOP = 400  # deeper into a result, rows are made in batches too large for the loop
 _LEAST_PATIENCE_SECONDS = 0.02
-_MAY_BE_SLOW = {"search", "count", "numbers", "topic articles", "topic relate", "topic predict"}
 _CANCELLED = Failure("cancelled", translatable("The request was cancelled."))
 STOPPING = Failure("stopping", translatable("The server was stopped."))
 
@@ -143,7 +142,7 @@ class Methods:
             files=files,
             head=Head.of(snapshot),
             today=str(query.today),
-            interactive=query.command not in _MAY_BE_SLOW,
+            interactive=not COMMANDS[query.command].may_be_slow,
             language=request.language,
         )
         if commands.is_cheap(query, snapshot) and _most_rows(query, size) <= _ROWS_IN_LOOP:
@@ -287,7 +286,8 @@ def _text_in(params: Message) -> str:
 
 
 def _most_rows(query: Query, page: int) -> int:
-    if query.command == "status" or (query.command == "count" and not query.options.by):
+    is_one_count = query.command == "count" and not query.options.by
+    if is_one_count or COMMANDS[query.command].cost == "instant":
         return 1
     return page if query.options.limit is None else min(page, query.options.limit)
 
