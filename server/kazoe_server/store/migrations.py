@@ -112,15 +112,18 @@ def _damaged_format_1(store: Store) -> CorpusError:
     return CorpusError(message.format(folder=store.folder))
 
 
-_FORMAT_1_REJECTION = re.compile(r".*? (-?\d[\d.]*(?:e[+-]?\d+)?)(\S*) \((.*)\)", re.DOTALL)
+_FORMAT_1_REJECTION = re.compile(r".*? (-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)(\S*) \((.*)\)", re.DOTALL)
 
 
 def current_value(kind: str, value: str) -> str:
-    """A correction of any format's dump. Format 1 wrote a rejection as "失業率 2.4% (a1)"."""
-    found = kind == "reject" and _FORMAT_1_REJECTION.fullmatch(value)
-    if not found:
+    """A correction of any format's dump. Format 1 wrote a rejection as "失業率 2.4% (a1)".
+
+    One that names no figure is kept, but rejects nothing.
+    """
+    if kind != "reject" or value.startswith('{"'):
         return value
-    number, unit, article = found.groups()
+    found = _FORMAT_1_REJECTION.fullmatch(value)
+    number, unit, article = found.groups() if found else ("0", "", "")
     figure = {"article": article, "value": float(number), "unit": unit}
     unknown = {"name": "", "series": "", "start": "", "end": ""}
     return json.dumps(figure | unknown, ensure_ascii=False)
