@@ -130,15 +130,17 @@ def test_a_dump_indexes_back_to_the_same_corpus(cli, demo_folder, folder, tmp_pa
     cli("index", write(tmp_path / "odd.jsonl", json_lines(odd)))
     cli("words", "add", "ひふみ町")
     [[point, *_]] = answers(folder, ["graph 内閣支持率"]).values()
-    correct(Store(folder), "reject", point["point"], "")
+    answers(folder, [f"graph reject {point['point']}"])
     correct(Store(folder), "alias", "人気", "内閣支持率")
+    correct(Store(folder), "of a later version", "鍵", "値")
     out = tmp_path / "dump.jsonl.gz"
     assert cli("dump", "--out", out).status == 0
     assert "--force" in cli("dump", "--out", out).err
     assert out.stat().st_mode & 0o077 == 0
     printed, answered = cli("dump").out, answers(folder, QUERIES)
     assert all(
-        text in printed for text in (point["point"], '"人気"', '"ひふみ町"', '"09:30"', '"沖縄"')
+        text in printed
+        for text in (point["point"], '"人気"', '"ひふみ町"', '"鍵"', '"09:30"', '"沖縄"')
     )
 
     shutil.rmtree(folder)

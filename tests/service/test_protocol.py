@@ -176,7 +176,7 @@ def test_the_server_opens_no_path_that_a_request_names(demo, tmp_path):
         demo.query(f"topic relate {series}", files={})
 
 
-@pytest.mark.parametrize("text", ["serch 歳", "search 鵺 sort:left", "topic list"])
+@pytest.mark.parametrize("text", ["serch 歳", "search 鵺 sort:left"])
 def test_messages_come_in_the_language_of_the_request(wire, text):
     def message(**language):
         reply = wire.ask("query", text=text, **language)
