@@ -61,7 +61,7 @@ def prefix_hashes(tokens: Array, side: int) -> Array:
 
 
 @c.subroutine
-def _row_at(table: Array, position: int) -> c.Row:
+def row_at(table: Array, position: int) -> c.Row:
     segment = -1
     for candidate in range(len(table)):
         segment += table[candidate, c.FIRST_POSITION] <= position
@@ -81,12 +81,12 @@ def _read(
     behind = 0 if side == RIGHT else 1
     for hit in range(len(edges)):
         coming = edges[min(hit + _READ_AHEAD, len(edges) - 1)]
-        row = _row_at(table, coming)
+        row = row_at(table, coming)
         coming -= row[c.FIRST_POSITION]
         c.prefetch(row[c.TEXT] + 2 * coming)
         c.prefetch(row[c.NUMBER_BLOCKS] + 4 * (coming // NUMBER_BLOCK))
 
-        row = _row_at(table, edges[hit])
+        row = row_at(table, edges[hit])
         text, starts, ends = u16(row[c.TEXT]), i32(row[c.NUMBER_STARTS]), i32(row[c.NUMBER_ENDS])
         near, far = (starts, ends) if side == RIGHT else (ends, starts)
         origin = edge = edges[hit] - row[c.FIRST_POSITION]

@@ -23,6 +23,8 @@ from kazoe_server.store.arrays import Array
 CONTEXT = 40
 MAX_TITLE = 500
 _STRINGS = 5
+_USUAL_LENGTH = 50
+_NO_PLACES = np.empty((3, 0), np.int64)
 
 
 class Excerpts(NamedTuple):
@@ -39,29 +41,35 @@ class Excerpts(NamedTuple):
 
 
 def excerpts(index: Index, spans: Array) -> Excerpts:
-    places, cuts = (
-        np.empty((3, len(spans)), np.int64),
-        np.zeros(len(spans) * _STRINGS + 1, np.int64),
-    )
-    needed, room = 256 * len(spans), -1
-    while needed > room:
-        room = needed
-        characters = np.empty(room, np.uint32)
-        needed = _excerpts(index.table, spans, places, cuts, characters)
-    text = str(characters[:needed].data, "utf-32-le")
-    strings = [text[start:end] for start, end in pairwise(cuts.tolist())]
+    places = np.empty((3, len(spans)), np.int64)
+    strings = _strings(index, spans, places, only_matches=False)
     columns = (strings[column::_STRINGS] for column in range(_STRINGS))
     return Excerpts(places[0], places[1].tolist(), places[2].tolist(), *columns)
 
 
 def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
-    """Stretches of text, each within one field, in the article's own characters."""
-    return excerpts(index, starts << LENGTH_BITS | (ends - starts)).matches
+    """Stretches of text in the article's own characters, less what folding takes out of them."""
+    spans = starts << LENGTH_BITS | (ends - starts)
+    return _strings(index, spans, _NO_PLACES, only_matches=True)
+
+
+def _strings(index: Index, spans: Array, places: Array, only_matches: bool) -> list[str]:
+    cuts = np.zeros(len(spans) * (1 if only_matches else _STRINGS) + 1, np.int64)
+    needed, room = _USUAL_LENGTH * len(cuts), -1
+    while needed > room:
+        room = needed
+        characters = np.empty(room, np.uint32)
+        needed = _excerpts(index.table, spans, only_matches, places, cuts, characters)
+    text = str(characters[:needed].data, "utf-32-le")
+    return [text[start:end] for start, end in pairwise(cuts.tolist())]
 
 
 @subroutine
-def _restore(row: Row, first: int, last: int, characters: Pointer, at: int, room: int) -> int:
-    """Write the unfolded code points of some slots from `at`, as far as there is room."""
+def _restore(row: Row, first: int, last: int, is_bare: bool, characters: Pointer, at: int, room: int) -> int:
+    """Write the unfolded code points of some slots from `at`, as far as there is room.
+
+    Bare text lacks the characters that folding took out.
+    """
     text, slots, count = (
         u16(row[c.TEXT]),
         i32(row[c.ORIGINAL_SLOTS]),
@@ -71,10 +79,12 @@ def _restore(row: Row, first: int, last: int, characters: Pointer, at: int, room
     for position in range(first >> 1, (last + 1) >> 1):
         is_respelled = False
         while original < count and slots[original] < min(2 * position + 2, last):
-            if at < room:
-                characters[at] = u32(row[c.ORIGINAL_CHARACTERS])[original]
             is_respelled = slots[original] & 1 == 1
-            at, original = at + 1, original + 1
+            if is_respelled or not is_bare:
+                if at < room:
+                    characters[at] = u32(row[c.ORIGINAL_CHARACTERS])[original]
+                at += 1
+            original += 1
         character = word(text[position])
         # A pair of surrogates goes with its first half.
         if is_respelled or 2 * position + 1 >= last or character & 0xFC00 == 0xDC00:
@@ -94,8 +104,8 @@ def _drift(row: Row, slot: int) -> int:
 
 
 @c.kernel
-def _excerpts(table: Array, spans: Array, places: Array, cuts: Array, characters: Array) -> int:
-    at = word(0)
+def _excerpts(table: Array, spans: Array, only_matches: bool, places: Array, cuts: Array, characters: Array) -> int:
+    at, written, room = word(0), u32(characters.ctypes.data), len(characters)
     for hit in range(len(spans)):
         segment, start = len(table) - 1, spans[hit] >> LENGTH_BITS
         while table[segment, c.FIRST_POSITION] > start:
@@ -103,6 +113,10 @@ def _excerpts(table: Array, spans: Array, places: Array, cuts: Array, characters
         row = c.row_of(table, segment)
         start -= row[c.FIRST_POSITION]
         end = start + (spans[hit] & (1 << LENGTH_BITS) - 1)
+        if only_matches:
+            at = _restore(row, 2 * start + 1, 2 * end, only_matches, written, at, room)
+            cuts[hit + 1] = at
+            continue
         fields, ids = i32(row[c.FIELD_STARTS]), i32(row[c.ID_STARTS])
         field = lower_bound(fields, row[c.LENGTH + c.FIELD_STARTS], start + 1) - 1
         field_start, article = word(fields[field]), field >> 1
@@ -123,6 +137,6 @@ def _excerpts(table: Array, spans: Array, places: Array, cuts: Array, characters
         )
         for string in range(_STRINGS):
             first, last = strings[string]
-            at = _restore(row, first, last, u32(characters.ctypes.data), at, len(characters))
+            at = _restore(row, first, last, only_matches, written, at, room)
             cuts[hit * _STRINGS + string + 1] = at
     return at

@@ -194,10 +194,10 @@ class Index:
         return values[:hits, program.ranges[column]]
 
     def symbols_between(self, start: int, end: int) -> Array:
-        """The folded symbols of a stretch of one field."""
-        number = bisect_right(self._first_positions, start) - 1
+        """The folded symbols of a stretch, less any that lie before the segment of its end."""
+        number = bisect_right(self._first_positions, end - 1) - 1
         base = self._first_positions[number]
-        return self.segments[number]["text"][start - base : end - base]
+        return self.segments[number]["text"][max(start - base, 0) : end - base]
 
     def by_segment(self, positions: Array) -> Iterator[tuple[Arrays, Array]]:
         """Every segment, with those of the ascending positions that lie in it, made local."""

@@ -61,6 +61,6 @@ class Reasons:
             side, row = int(contexts.sides[context]), contexts.examples[context]
             hit = int(contexts.edges[LEFT][row]), int(contexts.edges[RIGHT][row])
             reach = contexts.beside[side].reach[row].tolist()
-            cuts = cuts_beside(self._index, self._morphology, hit, side, reach)
+            cuts = cuts_beside(self._index, self._morphology, hit, side, reach, of_fragments=True)
             self._whole[context] = contexts.lengths[context] in cuts
         return self._whole[context]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from enum import IntEnum
 from typing import NamedTuple
 
+from kazoe_query.scripts import KATAKANA, is_hiragana
 from kazoe_server.search.index.contexts import RIGHT
 from kazoe_server.search.index.index import Index
 from kazoe_server.text.morphology import Morphology, Word
@@ -19,10 +20,9 @@ _DANGLING = frozenset("はがをのとへもや")
 _LINKING = _DANGLING | {"に", "で"}
 _FORMAL_NOUNS = ("こと", "もの", "ため", "とき", "ところ", "ほか", "はず", "わけ")
 _FINISHED_FORMS = ("終止形", "連体形", "命令形", "意志推量形")
-_ONE_WORD = re.compile("[ァ-ー]{2}|[0-9a-z]{2}|〓〓")
+_ONE_WORD = re.compile(f"[{KATAKANA}・]{{2}}|[0-9a-z]{{2}}|〓〓")
 """UniDic splits names that it does not know, and an emoji is two of 〓."""
-_HIRAGANA = re.compile("[ぁ-ゖ]+")
-_TAGGED_OF_HIT = 8  # symbols
+_TAGGED_OF_HIT, _TAGGED_BEFORE = 8, 4  # symbols
 _LATIN_SPACE = re.compile(r"[!-~] [!-~]")
 
 
@@ -43,21 +43,27 @@ class Cut(NamedTuple):
 
 
 def cuts_beside(
-    index: Index, morphology: Morphology, hit: tuple[int, int], side: int, reach: list[int]
+    index: Index, morphology: Morphology, hit: tuple[int, int], side: int, reach: list[int], of_fragments: bool = False
 ) -> dict[int, Cut]:
     """The ways to lengthen a hit on one side, by ascending number of tokens.
 
-    `reach` is the hit's row of `Contexts.reach`, and each cut's `content` is in tokens too.
+    `reach` is the hit's row of `Contexts.reach`, and each cut's `content` is in tokens too. A hit
+    that begins inside a word, as 的 in 目的, has no cuts to its right unless `of_fragments`.
     """
     start, end = hit
+    lead = 0
     if side == RIGHT:
+        lead = 0 if of_fragments or end - start > _TAGGED_OF_HIT else _TAGGED_BEFORE
         start = max(start, end - _TAGGED_OF_HIT)
-        first, last = start, end + reach[-1]
+        first, last = start - lead, end + reach[-1]
     else:
         end = min(end, start + _TAGGED_OF_HIT)
         first, last = start - reach[-1], end
     text = from_symbols(index.symbols_between(first, last))
-    cuts = _cuts(text, morphology.words(text), start - first, end - first, side)
+    first, words = last - len(text), morphology.words(text)
+    if lead and all(word.start != start - first for word in words):
+        return {}
+    cuts = _cuts(text, words, start - first, end - first, side)
     return {
         depth: cut._replace(content=bisect_left(reach, cut.content))
         for added, cut in cuts.items()
@@ -145,7 +151,7 @@ def _beginning(words: list[Word], at: int, content: int) -> Strength:
         return Strength.NONE
     if word.pos2 == "非自立可能" or before.pos2 == "数詞":
         return Strength.NONE
-    if word.pos1 == "動詞" and before.surface in ("と", "に") and _HIRAGANA.fullmatch(word.surface):
+    if word.pos1 == "動詞" and before.surface in ("と", "に") and is_hiragana(word.surface):
         return Strength.NONE  # the いう of という, the よる of による
     if before.surface == "を" and after == "に":
         return Strength.NONE  # the 中心 of を中心に

@@ -66,11 +66,10 @@ def usual_phrases(
         sample = sample_beside(index, before or after, RIGHT if before else LEFT, scope, size)
     if not len(sample.starts):
         return [], sample.every
-    phrases = (
-        _fillings(sample, spare)
-        if before and after
-        else _Kiwi(index, morphology, sample).best(spare)
-    )
+    if before and after:
+        phrases = _fillings(sample, spare)
+    elif not (phrases := _Kiwi(index, morphology, sample, of_fragments=False).best(spare)):
+        phrases = _Kiwi(index, morphology, sample, of_fragments=True).best(spare)
     choices = [choice for phrase in phrases for choice in _by_ranges(sample, phrase)]
     choices.sort(key=lambda choice: -choice.score)
     usages = spell_out(index, term, scope, sample, choices[:spare])
@@ -78,7 +77,9 @@ def usual_phrases(
 
 
 class _Kiwi:
-    def __init__(self, index: Index, morphology: Morphology, sample: Sample) -> None:
+    def __init__(self, index: Index, morphology: Morphology, sample: Sample, of_fragments: bool) -> None:
+        """`of_fragments` is for a pattern that occurs only inside words."""
+        self.of_fragments = of_fragments
         self.index, self.morphology, self.sample = index, morphology, sample
         self.trie = Trie(sample.contexts.tokens, sample.weights)
         self._cuts: dict[int, dict[int, Cut]] = {}
@@ -156,7 +157,7 @@ class _Kiwi:
             sample = self.sample
             hit = int(sample.starts[row]), int(sample.ends[row])
             reach = sample.contexts.reach[row].tolist()
-            cuts = cuts_beside(self.index, self.morphology, hit, sample.side, reach)
+            cuts = cuts_beside(self.index, self.morphology, hit, sample.side, reach, self.of_fragments)
             self._cuts[row] = {depth: cut for depth, cut in cuts.items() if depth <= LONGEST}
         return self._cuts[row]
 
