@@ -13,11 +13,12 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cache
+from io import StringIO
 from itertools import chain
 from typing import NamedTuple
 
 from kazoe_query.respelling import RESPELLED_FORMS, respell
-from kazoe_query.unseen import Cut, find_cuts, find_marks
+from kazoe_query.unseen import Cut, find_cuts, find_marks, may_have_cuts
 from kazoe_query.variants import RADICALS, usual_forms
 
 # JIS and Windows decoders give these pairs for the same bytes.
@@ -86,9 +87,9 @@ def fold_characters(text: str) -> str:
 
 def fold_in_context(text: str) -> Folded:
     """The steps after `fold_characters`. The text may be many fields between NULs."""
-    if not (cuts := find_cuts(text)):
+    if not may_have_cuts(text):
         return Folded(respell(text))
-    folded = _without(cuts, text)
+    folded = _without(find_cuts(text), text)
     return folded._replace(text=respell(folded.text))
 
 
@@ -120,13 +121,13 @@ def _foldable() -> re.Pattern[str]:
 
 
 def _without(cuts: Iterable[Cut], text: str) -> Folded:
-    kept: list[str] = []
+    kept = StringIO(newline="")
     joined: list[int] = []
     skipped: list[int] = []
     at = 0
     for start, end, merged in cuts:
-        kept += text[at:start], merged
+        kept.write(text[at:start] + merged)
         offset = start - len(joined) - len(skipped)
         (joined if merged else skipped).extend([offset] * (end - start - len(merged)))
         at = end
-    return Folded("".join([*kept, text[at:]]), joined, skipped)
+    return Folded(kept.getvalue() + text[at:], joined, skipped)

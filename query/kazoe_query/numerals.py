@@ -6,11 +6,12 @@ words first (`kazoe_server.text.numbers`).
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from kazoe_query.regex import regex
 from kazoe_query.time.japan import ERAS
 
 KANJI_DIGITS = "〇一二三四五六七八九零"
@@ -26,17 +27,14 @@ _TO_ASCII = str.maketrans(KANJI_DIGITS + "○・", "012345678900.", ",、")
 
 # Between Arabic digits ・ also makes lists and dates (1・2位, 3・11), so there it needs a measure.
 _MEASURE = "[%倍度万億兆]|パーセント|ポイント|キロ|メートル|センチ|ミリ|トン|グラム|リットル"
-_TERM = re.compile(
-    rf"""(?P<figure>
+_TERM = rf"""(?x)(?P<figure>
         (?: (?:[1-9]|(?<=[万億兆])0) [0-9]{{0,2}} (?:,[0-9]{{3}})+ (?![0-9])
           | (?!○) {_KANJI}{{1,3}} (?:、{_KANJI}{{3}})+ (?!{_KANJI}|[十百千])
           | (?!○) {_DIGIT}++ )
         (?P<fraction> \. {_DIGIT}++ (?!\.[0-9])
           | (?<={_KANJI}) ・ {_KANJI}++ (?![十百千])
           | ・ [0-9]++ (?={_MEASURE}) )?
-    )? (?P<small> [十百千] | (?(figure)(?!)|[廿卅]) )? (?P<large>[万億兆])?""",
-    re.VERBOSE,
-)
+    )? (?P<small> [十百千] | (?(figure)(?!)|[廿卅]) )? (?P<large>[万億兆])?"""
 _FIRST_YEAR = "元"
 _AFTER_ERA = "|".join(f"(?<={era}{_FIRST_YEAR})" for era in ERAS)
 _RUN = re.compile(
@@ -46,16 +44,15 @@ _RUN = re.compile(
     re.VERBOSE,
 )
 # The far end of a span such as 20~30万 or 二、三千, whose unit serves the near end too.
-_FAR_END = re.compile(
+_FAR_END = (
     rf"(?:[~\-]|から|、)(?P<figure>(?:{_DIGIT}|[十.,])++)(?P<small>[百千]?)(?P<large>[万億兆]?)"
 )
-_DOTTED = re.compile(r"[0-9]+(?:\.[0-9]+){2,}")  # dates, versions and addresses
+_DOTTED = re.compile(r"[0-9]+(?:\.[0-9]++){2,}+")  # dates, versions and addresses
 _LOOKAHEAD = 5  # the longest measure
+_SHORT_RUN = 32  # characters; longer runs are lists, which seldom repeat
 
 # A hyphen joins what stands before it (F-15, 3-2, 10日-15日) unless that is clearly running text.
-_JOINING = re.compile(
-    r"(?:[0-9a-zァ-ー%)」』\-]|[0-9一二三四五六七八九十][^ぁ-ん、。,~(:比\n\0]{1,2})\Z"
-)
+_JOINING = r"(?:[0-9a-zァ-ー%)」』\-]|[0-9一二三四五六七八九十][^ぁ-ん、。,~(:比\n\0]{1,2})\Z"
 _AFTER_BULLET = frozenset("時日月年位歳番回号")  # ▲10時 opens an item of a list
 
 
@@ -70,7 +67,8 @@ def scan_numbers(text: str) -> Iterator[Number]:
     for run in _RUN.finditer(text):
         at, stop = run.span()
         following = text[stop : stop + _LOOKAHEAD] if "・" in run[0] else ""
-        for start, end, value in _read_run(run[0], following):
+        read = _read_short_run if stop - at <= _SHORT_RUN else _read_run
+        for start, end, value in read(run[0], following):
             if text[at + end : at + end + 1] in "~-か、":
                 value = _with_shared_unit(value, text, at + start, at + end)
             if start == 0 and (sign := _sign_length(text, at, at + end)):
@@ -101,7 +99,7 @@ def spell_number(value: float) -> str:
 
 def _with_shared_unit(value: float, text: str, start: int, end: int) -> float:
     """The value of the 20 in 20~30万. That of 5000~1万 stays, as it is not less than the 1."""
-    far = _FAR_END.match(text, end)
+    far = regex(_FAR_END).match(text, end)
     if not far or text[end - 1] in LARGE_UNITS or not (figure := read_number(far["figure"])):
         return value
     small, large = SMALL_UNITS.get(far["small"], 1), LARGE_UNITS.get(far["large"], 1)
@@ -114,26 +112,28 @@ def _with_shared_unit(value: float, text: str, start: int, end: int) -> float:
 def _sign_length(text: str, start: int, end: int) -> int:
     before = text[start - 1 : start]
     if before == "-":
-        return 0 if _JOINING.search(text, max(start - 4, 0), start - 1) else 1
+        return 0 if regex(_JOINING).search(text, max(start - 4, 0), start - 1) else 1
     if before in ("▲", "△"):
         return 0 if text[end : end + 1] in _AFTER_BULLET else 1
     return 4 if before == "ス" and text.endswith("マイナス", 0, start) else 0
 
 
 @lru_cache(maxsize=1 << 16)
-def _read_run(run: str, following: str) -> tuple[Number, ...]:
+def _read_short_run(run: str, following: str) -> Iterable[Number]:
+    return tuple(_read_run(run, following))
+
+
+def _read_run(run: str, following: str) -> Iterable[Number]:
     if run == _FIRST_YEAR:
-        return (Number(0, 1, 1.0),)
+        yield Number(0, 1, 1.0)
     if _DOTTED.fullmatch(run):
         run = run.replace(".", " ")
-    numbers = []
     text, at = run + following, 0
     while at < len(run):
         end, value = _read_numeral(text, at)
         if end > at and math.isfinite(value):
-            numbers.append(Number(at, end, value))
+            yield Number(at, end, value)
         at = max(end, at + 1)
-    return tuple(numbers)
 
 
 def _read_numeral(text: str, at: int) -> tuple[int, float]:
@@ -141,7 +141,7 @@ def _read_numeral(text: str, at: int) -> tuple[int, float]:
     total = group = Decimal(0)
     small_limit: float = math.inf
     large_limit: float = math.inf
-    while (term := _TERM.match(text, at)) and (term["figure"] or term["small"]):
+    while (term := regex(_TERM).match(text, at)) and (term["figure"] or term["small"]):
         small, large = SMALL_UNITS.get(term["small"], 1), LARGE_UNITS.get(term["large"], 1)
         digits = (term["figure"] or "1").translate(_TO_ASCII)
         if len(digits) > 300:

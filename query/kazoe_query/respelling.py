@@ -5,8 +5,8 @@ the text, where the neighbour is not known.
 """
 
 import re
-from functools import cache
 
+from kazoe_query.regex import regex
 from kazoe_query.scripts import HIRAGANA, KANJI, KATAKANA
 
 _NUMERALS = "〇一二三四五六七八九十百千万億"
@@ -14,9 +14,10 @@ _FORMAL_NUMERALS = str.maketrans("壱弐参伍拾", "一二三五十")
 _ANY_NUMERAL = f"{_NUMERALS}壱弐参伍拾廿卅"
 _COUNTED = "月所国年条日処村町市県都府州寺店校社"
 _DASHES = "\\-–—─"
+_RESPELLABLE = f"[かケカ箇{_DASHES}壱弐参伍拾]"
 
 # Each rule follows the character that it respells, and is named for what that becomes.
-_RULES = rf"""[かケカ箇{_DASHES}壱弐参伍拾] (?:
+_RULES = rf"""(?x){_RESPELLABLE} (?:
     (?=[{_COUNTED}]) (?P<counter>
           (?<![^0-9{_ANY_NUMERAL}数\0]か) (?<=か)  # 3か月
         | (?<=[何幾]か) (?!.(?![間前後分語])[{KANJI}])  # 何か月, but not 何か国際的な
@@ -37,12 +38,7 @@ RESPELLED_FORMS = "カケ一二三五十"
 
 def respell(text: str) -> str:
     """3か月 to 3カ月, 茅カ崎 to 茅ケ崎, スーパ- to スーパー, and 参拾万 to 三十万."""
-    return _rules().sub(_respelled, text)
-
-
-@cache
-def _rules() -> re.Pattern[str]:
-    return re.compile(_RULES, re.VERBOSE)
+    return regex(_RULES).sub(_respelled, text) if regex(_RESPELLABLE).search(text) else text
 
 
 def _respelled(found: re.Match[str]) -> str:

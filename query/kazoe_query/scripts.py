@@ -1,6 +1,6 @@
 """The scripts of Japanese text. Each constant goes inside a character class: f"[{KANJI}]+"."""
 
-import re
+from kazoe_query.regex import regex
 
 KANJI = "々〆㐀-䶿一-鿿\uf900-\ufaff\U00020000-\U0003ffff"
 HIRAGANA = "ぁ-ゖゝゞ"
@@ -9,28 +9,28 @@ KATAKANA = "ァ-ヺー-ヾ"
 HALF_WIDTH_KATAKANA = "ｦ-ﾟ"
 JAPANESE = KANJI + HIRAGANA + KATAKANA + HALF_WIDTH_KATAKANA
 
-_KANJI = re.compile(f"[{KANJI}]+")
-_HIRAGANA = re.compile(f"[{HIRAGANA}]+")
-_KATAKANA = re.compile(f"[{KATAKANA}]+")
+_KANJI = f"[{KANJI}]+"
+_HIRAGANA = f"[{HIRAGANA}]+"
+_KATAKANA = f"[{KATAKANA}]+"
 _TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 _TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
 
 
 def is_kanji(text: str) -> bool:
     """True if there is at least one character, and all are kanji."""
-    return _KANJI.fullmatch(text) is not None
+    return regex(_KANJI).fullmatch(text) is not None
 
 
 def has_kanji(text: str) -> bool:
-    return _KANJI.search(text) is not None
+    return regex(_KANJI).search(text) is not None
 
 
 def is_hiragana(text: str) -> bool:
-    return _HIRAGANA.fullmatch(text) is not None
+    return regex(_HIRAGANA).fullmatch(text) is not None
 
 
 def is_katakana(text: str) -> bool:
-    return _KATAKANA.fullmatch(text) is not None
+    return regex(_KATAKANA).fullmatch(text) is not None
 
 
 def to_hiragana(text: str) -> str:

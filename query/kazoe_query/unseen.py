@@ -7,9 +7,10 @@ wrapped lines, and spaces in and around a number with its unit.
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from heapq import merge
 from typing import NamedTuple
 
+from kazoe_query.regex import regex
 from kazoe_query.scripts import HIRAGANA, JAPANESE, KANJI, KATAKANA
 from kazoe_query.wrapping import cuts_sentence
 
@@ -43,11 +44,14 @@ _RUBY = rf"""(?P<ruby>
       (?<=[{KANJI}]《) [{HIRAGANA}ー]{{1,30}} 》
     | (?<=\|) (?P<base>[^|《》、。\s\0{_MARKS}]{{1,30}}) 《 [{HIRAGANA}{KATAKANA}・]{{1,30}} 》
 )"""
-_BREAK = r"(?<=[^。\n\0]\n) (?![\n\0]) (?P<newline>)"
+_CANDIDATE = f"(?x)[{_MARKS}《| ](?:{_SPACE}|{_MARK}|{_RUBY})"
+_ANY_MARK = re.compile(f"(?P<mark>[{_MARKS}])")
+_CUT_START = re.compile(f"[{_MARKS}《 \n]")
+_BREAK = re.compile(r"\n(?<=[^。\n\0]\n)(?![\n\0])")
 # English is wrapped at a space, which the break then stands for.
 _ENGLISH_END = re.compile(r"[a-z],? (?:[a-z]+,? ?)?\Z")
 _ENGLISH_START = re.compile(" *[a-z]")
-_LINE = re.compile(r"[^\n\0]*")
+_LINE_END = re.compile(r"[\n\0]")
 
 
 class Cut(NamedTuple):
@@ -57,62 +61,70 @@ class Cut(NamedTuple):
     """The one character that the span becomes, if any, as a kana with its voicing mark does."""
 
 
-def find_cuts(text: str) -> list[Cut]:
+def may_have_cuts(text: str) -> bool:
+    return _CUT_START.search(text) is not None
+
+
+def find_cuts(text: str) -> Iterator[Cut]:
     """In order and without overlaps, for text whose characters are folded."""
-    cuts: list[Cut] = []
-    breaks: list[int] = []
-    for found in _candidates().finditer(text):
+    wraps = (_wrap_at(text, at) for at in reversed(_wrapped_breaks(text)))
+    return merge(_cuts_of(regex(_CANDIDATE).finditer(text), text), wraps)
+
+
+def find_marks(text: str) -> Iterator[Cut]:
+    """Only the cuts of marks and invisible characters."""
+    return _cuts_of(_ANY_MARK.finditer(text), text)
+
+
+def _cuts_of(candidates: Iterator[re.Match[str]], text: str) -> Iterator[Cut]:
+    last_end = 0
+    for found in candidates:
         start, end = found.span()
         if found.lastgroup == "mark":
-            _add_mark(cuts, text, start)
-        elif found.lastgroup == "newline":
-            breaks.append(start)
+            base = "" if start == last_end else text[start - 1].strip("\0").strip()
+            if not (cut := _cut_of_mark(base, found[0], start)):
+                continue
+            yield cut
         elif found["base"]:
-            cuts += Cut(start, start + 1), Cut(found.end("base"), end)
+            yield Cut(start, start + 1)
+            yield Cut(found.end("base"), end)
         else:
-            cuts.append(Cut(start, end))
-    return sorted([*cuts, *_wraps(text, breaks)]) if breaks else cuts
+            yield Cut(start, end)
+        last_end = end
 
 
-def find_marks(text: str) -> list[Cut]:
-    """Only the cuts of marks and invisible characters."""
-    cuts: list[Cut] = []
-    for mark in re.finditer(f"[{_MARKS}]", text):
-        _add_mark(cuts, text, mark.start())
-    return cuts
-
-
-@cache
-def _candidates() -> re.Pattern[str]:
-    return re.compile(rf"[{_MARKS}《|\n ](?:{_BREAK}|{_SPACE}|{_MARK}|{_RUBY})", re.VERBOSE)
-
-
-def _add_mark(cuts: list[Cut], text: str, at: int) -> None:
-    mark = text[at]
-    is_cut = bool(cuts) and cuts[-1].end == at
-    base = "" if is_cut else text[at - 1 : at].strip("\0").strip()
+def _cut_of_mark(base: str, mark: str, at: int) -> Cut | None:
+    """`base` is the character before the mark, if there is one that can take it."""
     if mark in _VOICING_MARKS:
-        if base and len(voiced := unicodedata.normalize("NFC", base + mark)) == 1:
-            cuts.append(Cut(at - 1, at + 1, voiced))
-    elif base and unicodedata.category(mark) == "Mn":
-        cuts.append(Cut(at - 1, at + 1, base))
-    else:
-        cuts.append(Cut(at, at + 1))
+        voiced = unicodedata.normalize("NFC", base + mark)
+        return Cut(at - 1, at + 1, voiced) if base and len(voiced) == 1 else None
+    is_selector = unicodedata.category(mark) == "Mn"
+    return Cut(at - 1, at + 1, base) if base and is_selector else Cut(at, at + 1)
 
 
-def _wraps(text: str, breaks: list[int]) -> Iterator[Cut]:
-    """From the last break to the first, since a line is cut only if the next ones finish it."""
-    last_wrap = -1
-    for at in reversed(breaks):
-        before, line = _lines_up_to(text, at)
-        following = _LINE.match(text, at + 1)
-        assert following is not None
-        if cuts_sentence(before, line, following[0], following.end() == last_wrap):
-            last_wrap = at
-            trailing = len(line) - len(line.rstrip())
-            indent = len(following[0]) - len(following[0].lstrip())
-            is_english = _ENGLISH_END.search(line) and _ENGLISH_START.match(following[0])
-            yield Cut(at - trailing, at + 1 + indent, " " if is_english else "")
+def _wrapped_breaks(text: str) -> list[int]:
+    """From the last to the first, since a line is cut only if the next ones finish it."""
+    wraps: list[int] = []
+    for at in reversed([found.start() for found in _BREAK.finditer(text)]):
+        following = _line_from(text, at + 1)
+        following_is_cut = wraps[-1:] == [at + 1 + len(following)]
+        if cuts_sentence(*_lines_up_to(text, at), following, following_is_cut):
+            wraps.append(at)
+    return wraps
+
+
+def _wrap_at(text: str, at: int) -> Cut:
+    """The break with the spaces around it."""
+    line, following = _lines_up_to(text, at)[1], _line_from(text, at + 1)
+    start = at - len(line) + len(line.rstrip())
+    end = at + 1 + len(following) - len(following.lstrip())
+    is_english = _ENGLISH_START.match(following) and _ENGLISH_END.search(line)
+    return Cut(start, end, " " if is_english else "")
+
+
+def _line_from(text: str, start: int) -> str:
+    end = _LINE_END.search(text, start)
+    return text[start : end.start() if end else None]
 
 
 def _lines_up_to(text: str, end: int) -> tuple[str, str]:

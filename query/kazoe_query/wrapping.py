@@ -5,24 +5,21 @@ break cannot stand apart, the lines are as even as a column of print, or the lin
 is left unfinished.
 """
 
-import re
+from kazoe_query.regex import regex
 
-_ITEM = re.compile(
-    r"""[・•■□●○◎◆◇▼▽★☆※*#>→【〔<①-⑳] | [-—▲△](?![0-9]) | \(?注[0-9)]
+_ITEM = r"""(?x)[・•■□●○◎◆◇▼▽★☆※*#>→【〔<①-⑳] | [-—▲△](?![0-9]) | \(?注[0-9)]
       | \(? (?:[0-9]{1,2}|[a-zア-ンⅰ-ⅹ]|[ivx]+) (?: \) | \.(?![0-9]) | [ ](?![円年月日人万億]) )
       | [^ぁ-ん、。:]{1,8}:(?![0-9])  # a label, as in 価格:無料
-      | \([^()]*\)\Z | \[[^\[\]]*\]\Z | 《[^《》]*》\Z""",
-    re.VERBOSE,
-)
-_TABLE_ROW = re.compile(r"\t|  ")
-_CANNOT_BEGIN = re.compile(
+      | \([^()]*\)\Z | \[[^\[\]]*\]\Z | 《[^《》]*》\Z"""
+_TABLE_ROW = r"\t|  "
+_CANNOT_BEGIN = (
     "[、。)」』ーぁぃぅぇぉっゃゅょァィゥェォッャュョんをン々%]|[がのはにとで](?:[^ぁ-ん]|な[りっ])"
 )
 _CANNOT_END = ("、", "「", "『", "(")
-_MAY_END = re.compile(r"(?:[)」』】\]>…]|ま(?:す|した|せん)|です|でした)\Z")
-_CLAUSE = re.compile("。|[ぁ-ん]、|[^ぁ-ん][でにと]?は")
-_ARGUMENT = re.compile(r"[^ぁ-ん][がを]|、")
-_HIRAGANA = re.compile("[ぁ-ん]")
+_MAY_END = r"(?:[)」』】\]>…]|ま(?:す|した|せん)|です|でした)\Z"
+_CLAUSE = "。|[ぁ-ん]、|[^ぁ-ん][でにと]?は"
+_ARGUMENT = r"[^ぁ-ん][がを]|、"
+_HIRAGANA = "[ぁ-ん]"
 
 _NARROWEST = 10
 """Newspapers set 11 to 15 characters a line. Shorter lines are alike in length by chance."""
@@ -36,16 +33,16 @@ def cuts_sentence(before: str, line: str, following: str, following_is_cut: bool
     line, following = line.strip(), following.strip()
     if not (following_is_cut or "。" in following) or line[-1:] in ("", "。", "!", "?"):
         return False
-    if _TABLE_ROW.search(line) or _TABLE_ROW.search(following):
+    if regex(_TABLE_ROW).search(line) or regex(_TABLE_ROW).search(following):
         return False
-    if _CANNOT_BEGIN.match(following):
+    if regex(_CANNOT_BEGIN).match(following):
         return True
-    is_item = bool(_ITEM.match(line))
-    is_prose = not is_item and bool(_HIRAGANA.search(before + line + following))
+    is_item = bool(regex(_ITEM).match(line))
+    is_prose = not is_item and bool(regex(_HIRAGANA).search(before + line + following))
     may_be_column = is_prose and len(line) >= _NARROWEST
     if may_be_column and len(before.strip()) == len(line) == len(following):
         return True
-    if _ITEM.match(following) or (is_indented and not is_item):
+    if regex(_ITEM).match(following) or (is_indented and not is_item):
         return False
     if line.endswith(_CANNOT_END):
         return True
@@ -55,13 +52,15 @@ def cuts_sentence(before: str, line: str, following: str, following_is_cut: bool
     is_even = any(abs(len(other) - len(line)) <= 1 for other in neighbours)
     if may_be_column and is_full and is_even:
         return True
-    return not _MAY_END.search(line) and _is_unfinished(line, following, is_item, is_full)
+    return not regex(_MAY_END).search(line) and _is_unfinished(line, following, is_item, is_full)
 
 
 def _is_unfinished(line: str, following: str, is_item: bool, is_full: bool) -> bool:
     """Headings have が and を too, but seldom a clause, and the text under them is longer."""
-    if not _CLAUSE.search(line):
-        return not is_item and len(following) <= len(line) + 1 and bool(_ARGUMENT.search(line))
+    if not regex(_CLAUSE).search(line):
+        return (
+            not is_item and len(following) <= len(line) + 1 and bool(regex(_ARGUMENT).search(line))
+        )
     if len(line) in _WIDE:
         return is_full or "。" in line or ("は、" in line and not is_item)
     return not is_item and (is_full or len(following) < _WIDE.start)

@@ -56,6 +56,7 @@ def test_terms_in_the_same_contexts_find_each_other(engine, pair):
 
 def test_rows_are_best_first_and_their_contexts_hold_both_terms(engine):
     rows = engine.rows("synonyms 首相")
+    assert not any(row["opposite"] for row in rows)
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
     assert "*の退陣" in rows[0]["contexts"]
     for row in rows:
@@ -74,6 +75,25 @@ def test_other_spellings_are_found_where_the_corpus_has_them(engine):
     assert engine.column("synonyms 引越", "term")[0] == "引っ越し"
     assert engine.column("synonyms ワイヤレス", "term")[0] == "Wireless"
     assert "ring" not in engine.column("synonyms リング", "term")
+
+
+def test_opposites_come_last_and_say_so(tmp_path):
+    frames = ["株価が大きく{}した。", "物価の{}が続く。", "金利は{}傾向にある。"]
+    bodies = [frame.format(term) for frame in frames for term in ("上昇", "下落") * 2]
+    bodies += [frames[0].format("高騰"), frames[1].format("高騰")]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    rows = [(row["term"], row["opposite"]) for row in engine.rows("synonyms 上昇")]
+    assert rows[0] == ("高騰", False) and rows[-1] == ("下落", True)
+
+
+def test_a_shared_kanji_counts_only_with_shared_use(tmp_path):
+    firms = ["負債を抱えた企業の{}が相次いだ。", "取引銀行は建設会社が{}したと発表した。"]
+    births = ["妊娠した女性の{}が近い。", "女優が長男を{}した。", "育児休業は{}のあとだ。"]
+    bodies = [frame.format(term) for frame in firms for term in ("倒産", "破綻") * 3]
+    bodies += [frame.format("出産") for frame in births * 3]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    scores = {row["term"]: row["score"] for row in engine.rows("synonyms 倒産")}
+    assert next(iter(scores)) == "破綻" and scores.get("出産", 0) < scores["破綻"] / 2
 
 
 def test_close_numbers_are_one_context(tmp_path):

@@ -23,10 +23,29 @@ def corpus(folder, bodies):
     return Engine(folder, [article(f"{n:04}", body) for n, body in enumerate(bodies)])
 
 
+def unspaced(text):
+    """An example lacks the blanks that folding takes out."""
+    return "".join(text.replace("\0", " ").split())
+
+
 def varied(text, count):
     """One phrase in sentences that are no copies of each other."""
     openings = "朝 昼 夜 春 夏 秋 冬 東 西 南 北 昨日 今日 明日 先週 来週 去年 今年".split()
     return [f"{opening}には、{text}" for opening in openings[:count]]
+
+
+def test_a_phrase_does_not_begin_inside_a_word(tmp_path):
+    bodies = [*varied("目的を持って来る。", 12), *varied("的を射る。", 3)]
+    engine = corpus(tmp_path, [*bodies, *varied("東京都内の店。", 5)])
+    assert engine.column("usage 的", "text") == ["的を射る", "的を"]
+    assert not any(text.startswith("的") for text in engine.column("usage *を持って", "text"))
+    # A pattern that is never a word's start can only be meant as a fragment.
+    assert engine.column("usage 京都", "text")[0].startswith("京都内")
+
+
+def test_phrases_are_shown_without_wraps_and_ruby(tmp_path):
+    engine = corpus(tmp_path, varied("港の漁師《りょうし》を\n訪ねた。", 4))
+    assert engine.column("usage 港の", "text")[0] == "港の漁師を訪ねた"
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +99,8 @@ def test_a_rows_text_is_a_pattern_with_the_rows_count(awkward):
         for row in rows:
             matches = awkward.column(f"search {row['text']} {filters}")
             assert len(matches) == row["count"], (pattern, filters, row)
-            assert row["example"] in matches and row["continuation"] in row["example"]
+            assert unspaced(row["example"]) in map(unspaced, matches)
+            assert row["continuation"] in row["example"]
             checked.append(row["text"])
     assert len(checked) > 2000
     for sign in ('""', "[", "*", " ", "OR", "since:", "二十五", "😀"):

@@ -2,7 +2,6 @@ import pytest
 
 from kazoe_server.text.names import (
     canonical_place,
-    find_places,
     is_abroad,
     same_name,
     spellings,
@@ -44,12 +43,8 @@ def test_places_have_one_form(names, place):
     assert {canonical_place(name) for name in names.split()} == {place}
 
 
-def test_places_in_text():
-    text = "スタイルのよいタイの店は、東京都内と京都市、米国にもある"
-    places = list(find_places(text))
-    assert [place.name for place in places] == ["タイ", "東京", "京都市", "アメリカ"]
-    assert text[places[1].start : places[1].end] == "東京都内"
-    assert [is_abroad(place.name) for place in places] == [True, False, False, True]
+def test_which_places_are_abroad():
+    assert list(filter(is_abroad, ("タイ", "東京", "京都市", "日本"))) == ["タイ"]
 
 
 def test_terms_are_respelled_both_ways():

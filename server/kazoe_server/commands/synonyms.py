@@ -3,11 +3,11 @@
 from itertools import islice
 
 from kazoe_query.errors import QueryError
+from kazoe_query.language import _, ngettext
 from kazoe_query.syntax import Query, Term
-from kazoe_server.commands.hints import filter_notes, why_no_hits
+from kazoe_server.commands.hints import why_no_hits
 from kazoe_server.commands.result import Context, Result
-from kazoe_server.search.filters import scope_of
-from kazoe_server.search.index.index import Index
+from kazoe_server.commands.selection import select
 from kazoe_server.search.synonyms.ranking import Comparison
 from kazoe_server.text.morphology import morphology
 
@@ -16,28 +16,35 @@ FEW_HITS = 10
 
 
 def synonyms(query: Query, context: Context) -> Result:
-    index, term, options = context.snapshot.cached(Index.load), query.pattern, query.options
+    term, options = query.pattern, query.options
     assert isinstance(term, Term)
     if len(term.phrases) > 1:
-        message = "synonyms takes a term without *. To see what fills a gap, use usage."
+        message = _("synonyms takes a term without *. To see what fills a gap, use usage.")
         raise QueryError(message, query.argument_span)
     if len(query.argument) > LONGEST_TERM:
-        message = f"synonyms takes a term of at most {LONGEST_TERM} characters."
-        raise QueryError(message, query.argument_span, code="limit")
-    scope, notes = scope_of(context.snapshot, options), filter_notes(context.snapshot, options)
+        message = _("synonyms takes a term of at most {most} characters.")
+        raise QueryError(message.format(most=LONGEST_TERM), query.argument_span, code="limit")
+    selection = select(context.snapshot, options)
+    index, scope, notes = selection.index, selection.scope, selection.notes
     hits = index.count_hits(term.phrases[0], scope)
     if not hits:
         return Result("synonyms", (), notes or why_no_hits(index, term, options))
 
     comparison = Comparison(index, morphology(context.snapshot.words), term.phrases[0], scope)
+    best = islice(comparison.synonyms(), options.limit)
     rows = [
-        {"term": text, "score": round(score, 3), "contexts": contexts}
-        for text, score, contexts in islice(comparison.synonyms(), options.limit)
+        {"term": text, "score": round(score, 3), "contexts": contexts, "opposite": is_opposite}
+        for text, score, contexts, is_opposite in sorted(best, key=lambda one: one.is_opposite)
     ]
     if not rows and options.limit != 0:
-        notes.append("No other term stands in this one's contexts.")
+        notes.append(_("No other term stands in this one's contexts."))
     elif hits < FEW_HITS:
-        notes.append(f"The term has only {hits} hit{'s' * (hits > 1)}, so these are weak guesses.")
+        note = ngettext(
+            "The term has only {hits} hit, so these are weak guesses.",
+            "The term has only {hits} hits, so these are weak guesses.",
+            hits,
+        )
+        notes.append(note.format(hits=hits))
     elif comparison.sampled:
-        notes.append("Frequent terms were compared by a sample of their hits.")
+        notes.append(_("Frequent terms were compared by a sample of their hits."))
     return Result("synonyms", rows, notes)

@@ -4,13 +4,11 @@ All of it works on folded text without morphology, from the table in `names.txt`
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from importlib.resources import files
-from typing import NamedTuple
 
 from kazoe_query.fold import fold
-from kazoe_query.scripts import KATAKANA, is_kanji
+from kazoe_query.scripts import is_kanji
 
 JAPAN = "日本"
 
@@ -38,11 +36,6 @@ _USUAL_NAMES = _SECTIONS["abbreviations"] | _PLACES
 
 _WITHIN = "(?:[都府県国]内|[都府県]|内)?(?:全土|本土|全体|全域)?"
 _PLACE = re.compile(f"({_any_of(list(_PLACES))}){_WITHIN}")
-_PLACE_IN_TEXT = re.compile(
-    rf"(?:(?<![{KATAKANA}a-z])|(?![{KATAKANA}a-z]))"  # not the タイ of スタイル
-    rf"({_any_of([name for name in _PLACES if len(name) > 1])})"
-    rf"(?:(?<![{KATAKANA}a-z])|(?![{KATAKANA}a-z]))(?:[市町村区]|{_WITHIN})"
-)
 _MUNICIPALITY = re.compile(
     r"(?:.{2,3}[都道府県])?(.{1,6}[市町村区])(?<!地区|町村)(?<!(?<!京)都市)内?"
 )
@@ -63,13 +56,6 @@ _TRADE = re.compile(
 )
 
 
-class Place(NamedTuple):
-    start: int
-    end: int
-    name: str
-    """Canonical."""
-
-
 def usual_name(word: str) -> str:
     """東京電力 for 東電 and アメリカ for 米. A word that the table lacks comes back unchanged."""
     return _USUAL_NAMES.get(word, word)
@@ -88,15 +74,6 @@ def canonical_place(name: str) -> str | None:
         return _PLACES[place[1]]
     municipality = _MUNICIPALITY.fullmatch(name)
     return municipality[1] if municipality else None
-
-
-def find_places(text: str) -> Iterator[Place]:
-    """The places of the table in running text, but for those of one character.
-
-    With no morphology, this takes the 日本 of 日本銀行 and a surname such as 山口 for places.
-    """
-    for found in _PLACE_IN_TEXT.finditer(text):
-        yield Place(*found.span(), canonical_place(found[0]) or found[0])
 
 
 def is_abroad(place: str) -> bool:

@@ -23,13 +23,13 @@ Row = Any
 
 _ARRAYS = (
     "text field_starts id_starts original_slots original_characters drift_slots drift "
-    "suffixes chunk_starts further_chunk_fields signposts "
+    "suffixes chunk_starts further_chunk_fields signposts stops "
     "number_starts number_ends number_values number_fields number_blocks "
     "after_keys after_values after_numbers before_keys before_values before_numbers"
 ).split()
 (
     TEXT, FIELD_STARTS, ID_STARTS, ORIGINAL_SLOTS, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
-    SUFFIXES, CHUNK_STARTS, FURTHER_CHUNK_FIELDS, SIGNPOSTS,
+    SUFFIXES, CHUNK_STARTS, FURTHER_CHUNK_FIELDS, SIGNPOSTS, STOPS,
     NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS, NUMBER_BLOCKS,
     AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES, BEFORE_NUMBERS,
     # These are numbers, not addresses.

@@ -65,7 +65,9 @@ def _strings(index: Index, spans: Array, places: Array, only_matches: bool) -> l
 
 
 @subroutine
-def _restore(row: Row, first: int, last: int, is_bare: bool, characters: Pointer, at: int, room: int) -> int:
+def _restore(
+    row: Row, first: int, last: int, is_bare: bool, characters: Pointer, at: int, room: int
+) -> int:
     """Write the unfolded code points of some slots from `at`, as far as there is room.
 
     Bare text lacks the characters that folding took out.
@@ -104,7 +106,9 @@ def _drift(row: Row, slot: int) -> int:
 
 
 @c.kernel
-def _excerpts(table: Array, spans: Array, only_matches: bool, places: Array, cuts: Array, characters: Array) -> int:
+def _excerpts(
+    table: Array, spans: Array, only_matches: bool, places: Array, cuts: Array, characters: Array
+) -> int:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
     for hit in range(len(spans)):
         segment, start = len(table) - 1, spans[hit] >> LENGTH_BITS

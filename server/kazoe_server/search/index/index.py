@@ -15,9 +15,10 @@ import numpy as np
 
 from kazoe_query.syntax import Phrase
 from kazoe_server.search.index import scan as kernel
-from kazoe_server.search.index.compiled import FIRST_POSITION, address_table
+from kazoe_server.search.index.compiled import FIELD_STARTS, FIRST_POSITION, STOPS, address_table
 from kazoe_server.search.index.layout import article_lengths, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
+from kazoe_server.search.index.ranks import ranks
 from kazoe_server.store.arrays import Array, Arrays, unpack_strings
 from kazoe_server.store.snapshot import Snapshot
 
@@ -209,11 +210,11 @@ class Index:
 
     def articles_at(self, positions: Array) -> Array:
         """The article that holds each of the ascending positions."""
-        return self._rank("field_starts", positions, extra=1) >> 1
+        return ranks(self.table, FIELD_STARTS, 1, np.ascontiguousarray(positions, np.int64)) >> 1
 
     def sentences_at(self, positions: Array) -> Array:
         """A number for the sentence at each of the ascending positions, its stop included."""
-        return self._rank("stops", positions - 1, extra=0)
+        return ranks(self.table, STOPS, 0, np.asarray(positions, np.int64) - 1)
 
     def symbols_at(self, positions: Array, offsets: Array) -> Array:
         """A row for each of the ascending positions: the folded symbols at those offsets from it.
@@ -225,15 +226,6 @@ class Index:
             for segment, local in self.by_segment(positions)
         ]
         return np.concatenate([np.empty((0, len(offsets)), np.uint16), *rows])
-
-    def _rank(self, column: str, positions: Array, extra: int) -> Array:
-        """The last entry of a column at or before each position, counted over all segments."""
-        ranks, base = [_NO_SPANS], -1
-        for segment, local in self.by_segment(positions):
-            if len(local):
-                ranks.append(segment[column].searchsorted(local, "right") + base)
-            base += len(segment[column]) - extra
-        return np.concatenate(ranks)
 
     def _scan(
         self,

@@ -12,8 +12,17 @@ from kazoe_server.search.index.contexts import LEFT, RIGHT, prefix_hashes, read_
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.synonyms.contexts import SIDES, TermContexts
 from kazoe_server.search.synonyms.strings import locate
-from kazoe_server.search.synonyms.words import HIRAGANA, KANJI, KATAKANA, OTHER, SCRIPTS, Entry
+from kazoe_server.search.synonyms.words import (
+    HIRAGANA,
+    KANJI,
+    KATAKANA,
+    OTHER,
+    SCRIPTS,
+    Entry,
+    is_part,
+)
 from kazoe_server.store.arrays import Array
+from kazoe_server.text.names import spellings
 from kazoe_server.text.symbols import FIELD_END, to_symbols
 
 FROM_CONTEXTS, FROM_ARTICLES, FROM_SPELLING = 180, 80, 50
@@ -64,13 +73,14 @@ def candidates(
     contexts: TermContexts,
     look_up: Callable[[str], Entry],
 ) -> list[Entry]:
-    found = {spelling: look_up(spelling) for spelling in term.spellings()}
+    found = {spelling: look_up(spelling) for spelling in (*term.spellings(), *spellings(term.text))}
     for strings, count in (
         (_in_same_contexts(index, scope, term, contexts), FROM_CONTEXTS),
         (_in_same_articles(index, term, contexts.edges[LEFT]), FROM_ARTICLES),
         (_spelled_alike(index, scope, term), FROM_SPELLING),
     ):
-        entries = map(look_up, islice(strings, count * TRIED_A_CANDIDATE))
+        tried = islice(strings, count * TRIED_A_CANDIDATE)
+        entries = (look_up(string) for string in tried if not is_part(string, term.text))
         fitting = (entry for entry in entries if entry.could_replace(term))
         found |= {entry.text: entry for entry in islice(fitting, count)}
     return [entry for entry in found.values() if entry.text != term.text]

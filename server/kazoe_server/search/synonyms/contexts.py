@@ -20,7 +20,7 @@ from kazoe_server.search.index.contexts import (
 from kazoe_server.search.index.excerpts import spellings
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
-from kazoe_server.search.synonyms.words import NOUN_FOLLOWER, joined
+from kazoe_server.search.synonyms.words import HIRAGANA, NOUN_FOLLOWER, SCRIPTS, joined
 from kazoe_server.search.usage.boundaries import NOMINAL
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology, read_token
@@ -104,6 +104,10 @@ class TermContexts:
         self._occupied[_buckets(hashes)] = True
         self.own = self.matches(beside)
         self.counts = np.bincount(self.own.contexts, minlength=len(hashes))
+        self.is_letter = (SCRIPTS[self.tokens] > HIRAGANA) & (
+            np.arange(WIDTH) < self.lengths[:, None]
+        )
+        """For each token of each context, whether it is a letter other than hiragana."""
 
     def matches(self, beside: Beside) -> Matches:
         rows, contexts = [], []

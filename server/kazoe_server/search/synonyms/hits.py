@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kazoe_server.search.index.contexts import NUMBER
+from kazoe_server.search.index.contexts import LEFT, NUMBER, RIGHT
 from kazoe_server.search.index.excerpts import spellings
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.synonyms.contexts import (
@@ -13,7 +13,8 @@ from kazoe_server.search.synonyms.contexts import (
     stands_alone,
 )
 from kazoe_server.search.synonyms.strings import locate
-from kazoe_server.search.synonyms.words import Entry
+from kazoe_server.search.synonyms.subjects import subject_cosines
+from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Entry
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.symbols import from_symbols
@@ -35,8 +36,23 @@ class CandidateHits:
         self._rows = np.flatnonzero(alone)
         self._matches = contexts.matches(self._beside).among(alone)
         self.counts = np.bincount(owners[alone], minlength=len(texts))
-        self.every = frequencies / np.bincount(owners, minlength=len(texts)).clip(1)
+        sampled = np.bincount(owners, minlength=len(texts)).clip(1)
+        self.share_alone = self.counts / sampled
+        self.every = frequencies / sampled
         """For each candidate, one in how many hits the sample holds."""
+
+    def share_in_compounds(self, side: int) -> Array:
+        """Of each candidate's hits, those with a letter other than hiragana beside them."""
+        is_letter = SCRIPTS[self._beside[side].tokens[self._rows, 0]] >= KANJI
+        times = np.bincount(self._places.owners[self._rows], is_letter, len(self.counts))
+        return np.asarray(times / self.counts.clip(1))
+
+    def cosine_of_subjects(self) -> Array:
+        """Between the words around each candidate and those around the term."""
+        places, term = self._places.take(self._rows), self._contexts
+        starts = np.concatenate([term.edges[LEFT], places.starts])
+        ends = np.concatenate([term.edges[RIGHT], places.ends])
+        return subject_cosines(self._index, starts, ends, np.append(term.hits, self.counts))
 
     def times_in_contexts(self) -> Array:
         """A row a candidate and a column a context."""

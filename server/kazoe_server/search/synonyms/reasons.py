@@ -5,8 +5,8 @@ import numpy as np
 from kazoe_server.search.index.contexts import LEFT, NUMBER, RIGHT
 from kazoe_server.search.index.excerpts import spellings
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.synonyms.contexts import WIDTH, TermContexts
-from kazoe_server.search.synonyms.words import HIRAGANA, SCRIPTS
+from kazoe_server.search.synonyms.contexts import TermContexts
+from kazoe_server.search.synonyms.hits import CandidateHits
 from kazoe_server.search.usage.boundaries import cuts_beside
 from kazoe_server.search.usage.spelling import range_of, spell_pattern
 from kazoe_server.store.arrays import Array
@@ -18,11 +18,11 @@ SHOWN, CONSIDERED = 4, 16
 class Reasons:
     def __init__(self, index: Index, morphology: Morphology, contexts: TermContexts) -> None:
         self._index, self._morphology, self._contexts = index, morphology, contexts
-        tokens = contexts.tokens
-        letters = (SCRIPTS[tokens] > HIRAGANA) & (np.arange(WIDTH) < contexts.lengths[:, None])
+        tokens, letters = contexts.tokens, contexts.is_letter
         self._has_letters = np.asarray(letters.any(axis=1))
         self._nearest_letters = tokens[np.arange(len(tokens)), letters.argmax(axis=1)]
         self._whole: dict[int, bool] = {}
+        self._spelled: dict[int, str] = {}
 
     def most_telling(self, shared: Array) -> list[int]:
         """A few of the contexts that have a share, those with more than hiragana first."""
@@ -38,7 +38,16 @@ class Reasons:
                 chosen[neighbour] = context
         return list(chosen.values()) or best[:1]
 
-    def spell(self, context: int, other_values: Array) -> str:
+    def spell(self, context: int, hits: CandidateHits, candidate: int) -> str:
+        """A context as a pattern. Only one with a number depends on the candidate."""
+        side, row = int(self._contexts.sides[context]), self._contexts.examples[context]
+        if NUMBER in self._contexts.beside[side].tokens[row, : self._contexts.lengths[context]]:
+            return self._spell(context, hits.values_in(context, candidate))
+        if context not in self._spelled:
+            self._spelled[context] = self._spell(context, np.empty(0))
+        return self._spelled[context]
+
+    def _spell(self, context: int, other_values: Array) -> str:
         """With its ranges shrunk to the values that the term and the other one have there."""
         contexts = self._contexts
         side, row = int(contexts.sides[context]), contexts.examples[context]

@@ -1,7 +1,7 @@
 """Whether two terms are used of the same subjects: the likeness of the words around their hits.
 
 Contexts show that 倒産 and 出産 are both nouns that take する. This shows that one stands among
-負債 and 企業, and the other among 妊娠 and 女性. Pairs of letters of one script stand for the words.
+負債 and 企業, and the other among 妊娠 and 女性. Pairs of letters of one script stand for words.
 """
 
 import numpy as np

@@ -6,16 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_query.fold import fold
+from kazoe_query import scripts
+from kazoe_query.fold import fold_characters
 from kazoe_server.search.usage.boundaries import FUNCTION_WORDS, NOMINAL
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology, Word
 
 OTHER, HIRAGANA, KANJI, KATAKANA, LATIN = range(5)
-_LETTERS = {HIRAGANA: "ぁ-ゖ", KANJI: "㐀-鿿々-々", KATAKANA: "ァ-ヺー-ー", LATIN: "a-z"}
-_KANJI = re.compile(f"[{_LETTERS[KANJI]}]")
-_KATAKANA_RUN = re.compile(f"[{_LETTERS[KATAKANA]}]+")
-_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
+_LETTERS = {
+    HIRAGANA: scripts.HIRAGANA,
+    KANJI: scripts.KANJI,
+    KATAKANA: scripts.KATAKANA,
+    LATIN: "a-z",
+}
+_KANJI = re.compile(f"[{scripts.KANJI}]")
+_LOOSE_KANA = str.maketrans("ァィゥェォャュョヴヂヅ", "アイウエオヤユヨブジズ", "ーッ・")
+_ENDINGS = re.compile(f"[{scripts.HIRAGANA}ー]|[スズs]$")
 
 NOUN_FOLLOWER = "を"
 """Before this, 見通し is read as a noun and not as a verb."""
@@ -23,9 +29,10 @@ NOUN_FOLLOWER = "を"
 
 def _script_table() -> Array:
     table = np.full(1 << 16, OTHER, np.uint8)
+    symbols = "".join(map(chr, range(len(table))))
     for script, letters in _LETTERS.items():
-        for first, last in re.findall("(.)-(.)", letters):
-            table[ord(first) : ord(last) + 1] = script
+        for run in re.finditer(f"[{letters}]+", symbols):
+            table[run.start() : run.end()] = script
     return table
 
 
@@ -36,6 +43,14 @@ def joined(inner: Array, outer: Array) -> Array:
     """Whether neighbouring symbols are surely of one word, as those around リング in スプリング."""
     scripts = SCRIPTS[inner]
     return np.asarray((scripts >= KATAKANA) & (scripts == SCRIPTS[outer]))
+
+
+def is_part(one: str, other: str) -> bool:
+    """True if one holds the other and adds more than an ending, as テレビ局 does to テレビ."""
+    if one not in other and other not in one:
+        return False
+    stem = _ENDINGS.sub("", one)
+    return not stem or stem != _ENDINGS.sub("", other)
 
 
 class Entry(NamedTuple):
@@ -57,7 +72,7 @@ class Entry(NamedTuple):
     @property
     def size(self) -> int:
         """In words. UniDic splits スマートフォン, but a run of katakana is one word to a reader."""
-        return 1 if _KATAKANA_RUN.fullmatch(self.text) else len(self.words)
+        return 1 if scripts.is_katakana(self.text) else len(self.words)
 
     @property
     def origin(self) -> str:
@@ -65,14 +80,20 @@ class Entry(NamedTuple):
         origin = self.lemmas[0].partition("-")[2]
         return origin if len(self.lemmas) == 1 and origin.isascii() else ""
 
+    @property
+    def reading(self) -> str:
+        return "".join([word.reading or word.surface for word in self.words])
+
+    @property
+    def loose_kana(self) -> str:
+        """The same for キヤノン and キャノン, and for ねこ and ネコ."""
+        return scripts.to_katakana(self.text).translate(_LOOSE_KANA)
+
     def spellings(self) -> list[str]:
         """Other ways in which the same word may be written."""
         lemma = "".join(lemma.partition("-")[0] for lemma in self.lemmas)
-        reading = "".join(word.reading or word.surface for word in self.words)
-        return list(filter(None, (reading, reading.translate(_TO_HIRAGANA), lemma, self.origin)))
-
-    def is_same_word(self, other: "Entry") -> bool:
-        return self.lemmas == other.lemmas or self.text == other.origin or other.text == self.origin
+        in_hiragana = scripts.to_hiragana(self.reading)
+        return list(filter(None, (self.reading, in_hiragana, lemma, self.origin)))
 
     def could_replace(self, term: "Entry") -> bool:
         first, last = self.words[0], self.words[-1]
@@ -90,5 +111,5 @@ class Entry(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def look_up(text: str, follower: str, morphology: Morphology) -> Entry:
     words = [word for word in morphology.words(text + follower) if word.start < len(text)]
-    lemmas = [fold(word.lemma) for word in words]
+    lemmas = [fold_characters(word.lemma) for word in words]
     return Entry(text, words, frozenset(_KANJI.findall(text)), lemmas)

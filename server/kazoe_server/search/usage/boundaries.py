@@ -43,7 +43,12 @@ class Cut(NamedTuple):
 
 
 def cuts_beside(
-    index: Index, morphology: Morphology, hit: tuple[int, int], side: int, reach: list[int], of_fragments: bool = False
+    index: Index,
+    morphology: Morphology,
+    hit: tuple[int, int],
+    side: int,
+    reach: list[int],
+    of_fragments: bool = False,
 ) -> dict[int, Cut]:
     """The ways to lengthen a hit on one side, by ascending number of tokens.
 

@@ -40,6 +40,8 @@ OVERLAP, TRIED_NODES = 1.5, 8
 """For each phrase wanted: how many to find, since some overlap, and how many nodes to try."""
 CHECKED_HITS = 8
 """Of a string that is a word in only some of its hits, to find in how many."""
+LONGEST_DOUBTFUL = 1
+"""A beginning of so few characters ends too many words for one typical hit to speak for it."""
 
 
 class _Phrase(NamedTuple):
@@ -77,7 +79,9 @@ def usual_phrases(
 
 
 class _Kiwi:
-    def __init__(self, index: Index, morphology: Morphology, sample: Sample, of_fragments: bool) -> None:
+    def __init__(
+        self, index: Index, morphology: Morphology, sample: Sample, of_fragments: bool
+    ) -> None:
         """`of_fragments` is for a pattern that occurs only inside words."""
         self.of_fragments = of_fragments
         self.index, self.morphology, self.sample = index, morphology, sample
@@ -114,12 +118,17 @@ class _Kiwi:
         phrases[node] = _Phrase(float(score), node, cut.content, share == 1)
 
     def _share_as_word(self, node: Node) -> float:
-        """男 ends a word in 男が, but most of its hits are 男性. One hit alone may be a slip."""
-        if node.depth in self._cuts_of(self.trie.typical_row(node)):
+        """男 ends a word in 男が, but most of its hits are 男性. One hit alone may be a slip.
+
+        A phrase that begins inside a word reads as broken, so there most hits must agree.
+        """
+        is_left = self.sample.side == LEFT
+        is_sure = not is_left or node.depth > LONGEST_DOUBTFUL
+        if is_sure and node.depth in self._cuts_of(self.trie.typical_row(node)):
             return 1
         rows = range(node.first, node.last, -(-node.size // CHECKED_HITS))
         whole = sum(node.depth in self._cuts_of(row) for row in rows)
-        return whole / len(rows) if whole > 1 else 0
+        return whole / len(rows) if whole > (len(rows) / 2 if is_left else 1) else 0
 
     def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
         """Give the hits that no phrase accounts for their shortest one."""
@@ -157,7 +166,9 @@ class _Kiwi:
             sample = self.sample
             hit = int(sample.starts[row]), int(sample.ends[row])
             reach = sample.contexts.reach[row].tolist()
-            cuts = cuts_beside(self.index, self.morphology, hit, sample.side, reach, self.of_fragments)
+            cuts = cuts_beside(
+                self.index, self.morphology, hit, sample.side, reach, self.of_fragments
+            )
             self._cuts[row] = {depth: cut for depth, cut in cuts.items() if depth <= LONGEST}
         return self._cuts[row]
 

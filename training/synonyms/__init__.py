@@ -1,0 +1,1 @@
+"""Fits the ranker of `synonyms` to a synonym dictionary."""
