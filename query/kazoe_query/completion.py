@@ -21,14 +21,6 @@ OPERATOR_SUMMARIES = {
     "NOT": translatable("Leave out the articles with this term."),
     "NEAR": translatable("Both in one sentence."),
 }
-_ARGUMENT_LOOKUPS: dict[str, Lookup] = {
-    "topic list": "topic",
-    "topic track": "topic",
-    "topic relate": "series",
-    "topic predict": "series",
-    "graph": "statistic",
-    "graph alias": "statistic",
-}
 _WITH_OPERATORS = ("pattern", "optional pattern", "patterns", "optional patterns")
 _NAME_SEPARATOR = re.compile(r"[,，、=＝]\s*")
 
@@ -75,7 +67,7 @@ def what_fits(query: str, offset: int) -> Fit:
 def _lookup(command: str, text: str, word: Token, follows: bool) -> tuple[Lookup | None, int]:
     """What to look up, and from where. `follows` is true if an argument precedes the word."""
     takes, start = COMMANDS[command].argument, word.span[0]
-    lookup = COMMANDS[command].lookup or _ARGUMENT_LOOKUPS.get(command)
+    lookup = COMMANDS[command].lookup
     if takes in (*_WITH_OPERATORS, "term") or (takes == "id and pattern" and follows):
         return "pattern" if word.text and word.kind == "word" else None, start
     if lookup == "statistic":  # several names, or an alias and a name
