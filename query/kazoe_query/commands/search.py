@@ -70,7 +70,7 @@ COMMANDS = {
         examples=("synonyms 上昇",),
         default_limit=20,
         row="a similar term",
-        fields="term score contexts",
+        fields="term score contexts opposite",
         page="usage",
     ),
 }
