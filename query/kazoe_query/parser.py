@@ -46,6 +46,14 @@ def parse(text: str, today: date | None = None) -> Query:
     return query
 
 
+def parses(text: str) -> bool:
+    try:
+        parse(text)
+    except QueryError:
+        return False
+    return True
+
+
 def command_name(tokens: list[Token]) -> str | None:
     """The key in `COMMANDS` that the tokens begin with."""
     if len(tokens) > 1 and (both := f"{tokens[0].text} {tokens[1].text}") in COMMANDS:

@@ -78,6 +78,7 @@ QUESTIONS = """
 気候変動は何件？ => count 気候変動
 振り込め詐欺の記事 => articles 振り込め詐欺
 歴史の記事 => articles 歴史
+地震について => articles 地震
 千葉県付近の記事 => articles 千葉県付近
 内閣支持率はどうなった？ => graph 内閣支持率
 内閣支持率ってどれくらい？ => graph 内閣支持率

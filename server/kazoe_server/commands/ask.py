@@ -7,7 +7,7 @@ from itertools import chain, islice
 from kazoe_query.commands import COMMANDS
 from kazoe_query.errors import QueryError, Span
 from kazoe_query.language import _, translatable
-from kazoe_query.parser import parse
+from kazoe_query.parser import parse, parses
 from kazoe_query.rewriting import argument_as_typed, joined
 from kazoe_query.syntax import Query
 from kazoe_server.asking.draft import Draft
@@ -126,15 +126,7 @@ def _peeked(result: Result) -> Result:
 def _alternatives(chosen: Draft, others: list[Draft]) -> Iterator[Row]:
     seen = {chosen.text()}
     for draft in others:
-        if (text := draft.text()) not in seen and _parses(text):
+        if (text := draft.text()) not in seen and parses(text):
             seen.add(text)
             label = draft.label or _(_LABELS.get(draft.command, COMMANDS[draft.command].summary))
             yield {"query": text, "label": label}
-
-
-def _parses(text: str) -> bool:
-    try:
-        parse(text)
-    except QueryError:
-        return False
-    return True
