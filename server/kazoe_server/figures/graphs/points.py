@@ -145,8 +145,13 @@ def _repeats(report: _Report, group: list[_Report]) -> bool:
     beside = next((one.figure for one in reversed(group) if one.figure.key == figure.key), None)
     if not is_exact:
         has_other_basis = NEVER_MIXED & (set(figure.basis) ^ set(first.figure.basis))
-        if has_other_basis or report.confidence > 2 * first.confidence:
-            return False  # a doubtful figure does not take a sure one's place
+        is_surer = report.confidence > 2 * first.confidence
+        # Polls differ by a point or two, so a percentage is only rounded ahead of the exact one.
+        is_other_share = figure.unit == "%" and not (
+            beside and figure.span < beside.span and abs(report.amount - first.amount) < 1
+        )
+        if has_other_basis or is_surer or is_other_share:
+            return False
     # Parts are misread more often than two long values are equal by chance.
     is_unmistakable = is_exact and report.digits >= _UNMISTAKABLE
     if not is_unmistakable and contradict(report.qualifiers, first.qualifiers):

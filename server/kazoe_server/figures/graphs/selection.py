@@ -16,6 +16,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import same_name
 
 EVERY_LINE = "all"
+_NEAR_THE_BEST = 0.8  # of its confidence
 _MAIN_SHARE = 0.6  # of the articles
 
 
@@ -78,16 +79,25 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 
 def _main_lines(points: list[Point]) -> set[str]:
-    """Where a statistic is mostly given as a whole, the lines that only break it down are not."""
+    """A line is left to `series:` if it only ever stands beside a point that answers better."""
     by_article: dict[int, list[Point]] = defaultdict(list)
     for point in points:
         by_article[point.figure.key].append(point)
-    with_whole = {key for key, own in by_article.items() if any(map(_is_whole, own))}
-    if len(with_whole) < _MAIN_SHARE * len(by_article):
-        return {point.series for point in points}
-    return {
-        point.series for point in points if _is_whole(point) or point.figure.key not in with_whole
-    }
+    with_whole = sum(any(map(_is_whole, own)) for own in by_article.values())
+    is_mostly_whole = with_whole >= _MAIN_SHARE * len(by_article)
+    main = set()
+    for own in by_article.values():
+        best = max(own, key=lambda point: point.confidence)
+        has_whole = is_mostly_whole and any(map(_is_whole, own))
+        for point in own:
+            is_breakdown = has_whole and not _is_whole(point)
+            is_sibling = (
+                point.confidence < _NEAR_THE_BEST * best.confidence
+                and point.period.overlap(best.period)
+            )
+            if not (is_breakdown or is_sibling):
+                main.add(point.series)
+    return main
 
 
 def _is_whole(point: Point) -> bool:

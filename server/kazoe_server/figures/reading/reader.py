@@ -1,5 +1,6 @@
 """An article's figures: passages go through the network, and what it says is made into records."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -15,11 +16,15 @@ from kazoe_server.figures.reading.tokens import Tokens, tokenize
 from kazoe_server.figures.reading.wording import part_spans
 from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure, text_at
 from kazoe_server.store.article import Article
+from kazoe_server.text.directions import FALL
 from kazoe_server.text.morphology import Morphology
 
 _LEVEL = KINDS.index("level")
 _LEAST_LEVEL_PROBABILITY = 0.08
 _OPPOSITES = {"close": "intraday", "intraday": "close", "total": "new", "new": "total"}
+_MINUS = re.compile(f"赤字|損|マイナス|支出|使用|流出|{FALL}")
+_MINUS_BEFORE, _MINUS_AFTER = 25, 6  # characters
+_CERTAINLY_OF_THE_MEASURE = (1.0, 0.0, 0.0, 0.0, 1.0)
 _NEAR = 10  # words
 _FAINTEST_TERM = 0.04
 _WORDS_BEFORE, _WORDS_AFTER, _LEAD_WORDS = 60, 6, 70
@@ -70,6 +75,15 @@ def _record(
             text_at(article, start, end).translate(_AS_TYPED) for start, end in spans
         )
     quantity, sentence = tokens.quantities[token], tokens.sentences[token]
+    terms = _terms(tokens, token, probabilities)
+    if "/" in quantity.unit:  # 1ドル=132円 names itself
+        currencies = quantity.unit.split("/")
+        wordings["measure"] = f"{currencies[0]}相場"
+        terms |= dict.fromkeys([*currencies, "相場"], _CERTAINLY_OF_THE_MEASURE)
+    # 売上高6億円に対して営業赤字 has a loss in it, but not this figure's.
+    says_minus = _MINUS.search(wordings["measure"]) or _MINUS.search(
+        sentence.text, max(quantity.start - _MINUS_BEFORE, 0), quantity.end + _MINUS_AFTER
+    )
     return Figure(
         key=key,
         article=article.id,
@@ -77,14 +91,16 @@ def _record(
         source=article.source,
         span=tokens.original_span(token, token),
         sentence=sentence.original_span(0, len(sentence.text)),
-        value=-abs(quantity.value) if negative > 0.5 and quantity.value else quantity.value,
+        value=-abs(quantity.value)
+        if negative > 0.5 and says_minus and quantity.value
+        else quantity.value,
         unit=quantity.unit,
         period=period,
         is_dated=is_dated,
         kind=KINDS[said.kinds.argmax()],
         **wordings,
         basis=_basis(dict(zip(BASES, bases, strict=True))),
-        terms=_terms(tokens, token, probabilities),
+        terms=terms,
         setting=_terms_at(
             tokens,
             reversed(
