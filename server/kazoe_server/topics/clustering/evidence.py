@@ -38,7 +38,9 @@ SEASON_DAYS = 200
 """After so long a pause, the same number names another typhoon."""
 SUCCESSIVE_DAYS = 3
 """Groups that are nearer than this may be two angles of one affair, each with its own names."""
-SEQUEL_CONTEXT = 0.15
+BURST_DAYS = 21
+BURST_CONTEXT, SEQUEL_CONTEXT = 0.1, 0.15
+"""The cosines from which a shared name counts."""
 LEAST_CONTEXT = 0.04
 """The cosine that any link needs. A large story shares a few stock words with everything."""
 UNSEEN_ROUTINE = 500
@@ -84,8 +86,8 @@ class Comparison(NamedTuple):
     """A row for each pair, and a column for each of `MEASURES`."""
     is_barred: Array
     """Whether a pair must stay apart, whatever its measures."""
-    is_sequel: Array
-    """Whether one takes up the other's name after a pause, as a trial does an arrest's."""
+    shares_name: Array
+    """Whether both go by one name, as the angles of a sudden affair or an arrest and its trial."""
 
 
 class Evidence:
@@ -176,12 +178,15 @@ class Evidence:
         table = np.stack([measures[name] for name in MEASURES], axis=1, dtype=np.float32)
         are_successive, is_name = pause >= SUCCESSIVE_DAYS, kind >= Kind.FOREIGN
         are_editions = are_successive & _named_apart(tallies, is_name, larger, smaller)
-        is_sequel = (
-            are_successive & (in_context > SEQUEL_CONTEXT) & (measures["rival_serials"] < 0.3)
-        )
-        is_sequel[is_sequel] = _named_alike(tallies, is_name, larger[is_sequel], smaller[is_sequel])
+        # A name proves nothing for groups that long run side by side, as one maker's phones do.
+        is_brief = last - first < BURST_DAYS
+        in_one_burst = is_brief[larger] & is_brief[smaller] & (in_context > BURST_CONTEXT)
+        is_sequel = are_successive & (in_context > SEQUEL_CONTEXT)
+        tried = (in_one_burst | is_sequel) & (measures["rival_serials"] < 0.3)
+        shares_name = np.zeros(len(tried), bool)
+        shares_name[tried] = _named_alike(tallies, is_name, larger[tried], smaller[tried])
         is_barred = are_editions | (in_context < LEAST_CONTEXT)
-        return Comparison(tallies, larger, smaller, table, is_barred, is_sequel)
+        return Comparison(tallies, larger, smaller, table, is_barred, shares_name)
 
 
 def _rivalry(

@@ -20,8 +20,8 @@ Odds = Callable[[Array, Array, Array], Array]
 ROUNDS = 50
 HOPELESS = -1.5
 """Log-odds at which a pair is not looked at again in this pass."""
-SEQUEL_ODDS = 2
-"""Set, since the labels hold too few affairs that pause for months to fit it."""
+SHARED_NAME_ODDS = 2
+"""Set, since the labels hold too few large affairs to fit it."""
 DWARFED = 4
 """A group this many times smaller than another hardly changes it, so several may join at once."""
 
@@ -45,7 +45,7 @@ def judging(judge: Judge, evidence: Evidence) -> Odds:
     def odds_of(group: Array, larger: Array, smaller: Array) -> Array:
         comparison = evidence.compare(group, larger, smaller)
         odds = judge.log_odds(judge.inputs(comparison, word_factors))
-        odds += SEQUEL_ODDS * comparison.is_sequel
+        odds += SHARED_NAME_ODDS * comparison.shares_name
         return np.where(comparison.is_barred, np.minimum(odds, -1), odds)
 
     return odds_of
