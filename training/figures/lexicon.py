@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from training.figures.corpora import HERE, whole_text
-from training.figures.labels import Label, Labelled
+from training.figures.labels import Label, Labelled, Statistic
 
 from kazoe_query.fold import fold
 from kazoe_server.figures.graphs.lexicon import IMPLIED, YEAR_LONG, Lexicon
@@ -66,6 +67,13 @@ def labelled_namings(labelled: Labelled) -> Iterator[Naming]:
             yield Naming(labelled.article.id, _typed(name), parts, traits)
 
 
+def judged_namings(name: str, right: Iterable[tuple[str, Statistic]]) -> Iterator[Naming]:
+    """From the statistics, each with its article, that were judged to answer a name."""
+    for article, statistic in right:
+        parts = [_terms(" ".join(statistic.parts[part])) for part in PARTS]
+        yield Naming(article, _typed(name), parts, None)
+
+
 def written_namings() -> Iterator[Naming]:
     """From the model-written list of names and the ways in which news words them."""
     for line in (HERE / "wordings.txt").read_text(encoding="utf-8").splitlines():
@@ -114,10 +122,12 @@ def _wordings(namings: list[Naming]) -> dict[str, dict[str, list[float]]]:
     return dict(wordings)
 
 
+@cache
 def _typed(name: str) -> list[str]:
     return [word.term for word in parse_question(name, morphology()).words]
 
 
+@cache
 def _terms(text: str) -> set[str]:
     return set(content_terms(fold(text), morphology()))
 

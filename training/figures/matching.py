@@ -5,7 +5,9 @@ import logging
 import random
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -16,7 +18,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from training.figures.corpora import HERE
 from training.figures.examples import period_fit
 from training.figures.labels import Label, Labelled, Statistic
-from training.figures.lexicon import count_lexicon, labelled_namings, written_namings
+from training.figures.lexicon import (
+    Naming,
+    count_lexicon,
+    judged_namings,
+    labelled_namings,
+    written_namings,
+)
 from training.figures.matcher import Committee, Scorer
 
 from kazoe_server.figures.graphs.candidates import SearchableTable, find_candidates
@@ -40,7 +48,7 @@ _MOST_CANDIDATES = 80
 _NAMES_A_STEP = 6
 _ABSENT_SHARE = 0.2
 _OPTIONAL_WEIGHT = 0.3
-_UNJUDGED_WEIGHT = 0.5
+_UNJUDGED_WEIGHT = 0.4
 
 
 class Judgement(NamedTuple):
@@ -74,8 +82,7 @@ def fit_matcher(
     lessons = list(make_lessons(articles, figures, vocabulary))
     logging.info("%d names, %d candidates", len(lessons), sum(len(one.rows) for one in lessons))
     committee = Committee([train_scorer(lessons, seed) for seed in range(_SCORERS)])
-    namings = [naming for one in articles for naming in labelled_namings(one)]
-    count_lexicon([*namings, *written_namings()]).save(folder)
+    count_lexicon(all_namings(articles, read_judgements())).save(folder)
     _export(committee, lessons[0].evidence, folder / NETWORK)
 
 
@@ -89,19 +96,39 @@ def make_lessons(
         for statistic in labelled.statistics:
             for name in statistic.names:
                 named[name].append((labelled.article.id, statistic.id))
-    namings = [naming for one in articles for naming in labelled_namings(one)]
-    namings += written_namings()
     judgements = read_judgements()
-    judgements += _own_names(articles, {one.name for one in judgements})
+    folds = {name: _fold_of(min(origins)[0]) for name, origins in named.items()}
     for fold in range(_LEXICON_FOLDS):
-        # A lexicon that had counted a name's own article would make it look too easy.
+        # A lexicon that had counted a name's own article or judgement would make it look too easy.
+        is_held_out = partial(_is_in_fold, folds=folds, fold=fold)
+        namings = all_namings(articles, filterfalse(is_held_out, judgements))
         lexicon = count_lexicon(one for one in namings if _fold_of(one.origin) != fold)
-        for judgement in judgements:
-            origin, _statistic = min(named[judgement.name], default=(judgement.name, ""))
-            if _fold_of(origin) == fold:
-                right = [*judgement.right, *(statistic for _, statistic in named[judgement.name])]
-                whole = judgement._replace(right=right)
-                yield from _lesson(whole, table, figures, labels, lexicon, vocabulary)
+        own = _own_names(articles, {one.name for one in judgements})
+        for judgement in filter(is_held_out, [*judgements, *own]):
+            right = [*judgement.right, *(statistic for _, statistic in named[judgement.name])]
+            for one in _with_breakdown(judgement._replace(right=right)):
+                yield from _lesson(one, table, figures, labels, lexicon, vocabulary)
+
+
+def all_namings(articles: Sequence[Labelled], judgements: Iterable[Judgement]) -> Iterator[Naming]:
+    statistics = {one.id: (it.article.id, one) for it in articles for one in it.statistics}
+    yield from written_namings()
+    for labelled in articles:
+        yield from labelled_namings(labelled)
+    for name, right, _optional, _wrong in judgements:
+        yield from judged_namings(name, (statistics[one] for one in right if one in statistics))
+
+
+def _is_in_fold(judgement: Judgement, folds: dict[str, int], fold: int) -> bool:
+    return folds.get(judgement.name, _fold_of(judgement.name)) == fold
+
+
+def _with_breakdown(judgement: Judgement) -> Iterator[Judgement]:
+    """Asked for by its parts, a statistic's optional figures are the right ones."""
+    yield judgement
+    if len(judgement.optional) > 2 and "別" not in judgement.name:
+        right = [*judgement.right, *judgement.optional]
+        yield judgement._replace(name=f"種類別の{judgement.name}", right=right, optional=[])
 
 
 def _own_names(articles: Sequence[Labelled], judged: set[str]) -> list[Judgement]:

@@ -68,6 +68,7 @@ COMMANDS = {
         page="graphs",
         argument="text",
         placeholder="ALIAS = NAME",
+        lookup="statistic",
         writes=True,
     ),
     "graph unalias": Command(
