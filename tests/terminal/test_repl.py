@@ -90,7 +90,7 @@ def test_the_three_headline_queries(start):
     matches = {min(x for x, cell in repl.screen.buffer[y].items() if cell.bold) for y in hits}
     assert len(hits) > 10 and len(matches) == 1
     repl.enter("", f" {len(hits) + 1} 200")
-    repl.enter("topic track ライブドア", "articles per", "● 2006-01-16")
+    repl.enter("topic track ライブドア", "The story ran from", "● 2006-01-16")
     repl.enter("graph 内閣支持率", "points in %", "└")
     assert repl.leave() == 0
 

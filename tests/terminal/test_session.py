@@ -1,5 +1,6 @@
 """The conversation: follow-ups, paging, saved queries and help."""
 
+import io
 import re
 from pathlib import Path
 
@@ -8,7 +9,10 @@ import pytest
 from kazoe import connect
 from kazoe.conversation.requests import understood
 from kazoe.conversation.rewriting import query_for
+from kazoe.render.lines import line
+from kazoe.render.screen import Screen
 from kazoe.repl.help import HEADLINES, PATTERNS, QUESTIONS, SUBJECTS
+from kazoe.repl.pager import Pager
 from kazoe.server_lock import ServerLock
 
 
@@ -85,6 +89,15 @@ def test_more_shows_every_hit_once_a_screen_at_a_time(say, demo):
     assert numbers_in("".join(screens)) == list(range(1, total["hits"] + 1))
     assert all(each.count("\n") <= 21 for each in screens)
     assert "no more" in say("more") and say("") == ""
+
+
+def test_a_tall_block_under_a_heading_does_not_leave_the_screen_empty():
+    blocks = [[line("heading")], [line(str(number)) for number in range(12)]]
+    pager = Pager(Screen(output := io.StringIO()), iter(blocks))
+    pager.show(10)
+    assert output.getvalue().split() == ["heading", *map(str, range(9))]
+    pager.show(10)
+    assert output.getvalue().split()[10:] == ["9", "10", "11"] and not pager.has_more
 
 
 def test_hits_stay_open_while_their_articles_are_read(say, demo):

@@ -20,6 +20,7 @@ class Pager:
 
     def show(self, room: int) -> None:
         """As many blocks as fit in `room` lines, and at least one, each as soon as it arrives."""
+        whole_room = room
         while self._next is not None:
             block, self._next = self._next, None  # an interrupted view has no more
             self._screen.write(block)
@@ -27,4 +28,8 @@ class Pager:
             self.last_number = len(self._screen.links or ())
             self._next = next(self._blocks, None)
             if self._next is not None and len(self._next) > room:
+                # A block is parted only if the screen would otherwise stay mostly empty.
+                if room > whole_room * 2 // 3:
+                    self._screen.write(self._next[:room])
+                    self._next, self.last_number = self._next[room:], len(self._screen.links or ())
                 return
