@@ -9,10 +9,9 @@ from kazoe.render.answer import Answer
 from kazoe.render.crosstab import period_key
 from kazoe.render.wording import ordinal
 from kazoe_query.commands import COMMANDS
-from kazoe_query.errors import QueryError
 from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed
-from kazoe_query.parser import parse
+from kazoe_query.parser import parses
 from kazoe_query.rewriting import argument_as_typed, joined, options_as_typed, spell_period
 from kazoe_query.syntax import Query, Term, ranges_of, wanted_terms
 from kazoe_query.terms import spell_literal
@@ -67,7 +66,7 @@ def next_steps(
     most = max(len(steps), STEPS)
     distinct: dict[str, Step] = {}
     for step in [*steps, *follow(asked), *_first_steps(asked)]:
-        if step.query != answer.query.text and _parses(step.query):
+        if step.query != answer.query.text and parses(step.query):
             distinct.setdefault(step.query, step)
     return list(distinct.values())[:most]
 
@@ -76,14 +75,6 @@ def other_readings(answer: Answer) -> list[Step]:
     """Of a question that could be taken in more ways than one."""
     readings = answer.meta.get("alternatives", [])
     return [Step(_("Or: {reading}").format(reading=it["label"]), it["query"]) for it in readings]
-
-
-def _parses(query: str) -> bool:
-    try:
-        parse(query)
-    except QueryError:
-        return False
-    return True
 
 
 def _first_steps(asked: _Asked) -> Iterator[Step]:
