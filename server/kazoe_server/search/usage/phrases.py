@@ -40,7 +40,7 @@ OVERLAP, TRIED_NODES = 1.5, 8
 """For each phrase wanted: how many to find, since some overlap, and how many nodes to try."""
 CHECKED_HITS = 8
 """Of a string that is a word in only some of its hits, to find in how many."""
-LONGEST_DOUBTFUL = 1
+LONGEST_DOUBTFUL = 2
 """A beginning of so few characters ends too many words for one typical hit to speak for it."""
 
 
