@@ -59,11 +59,15 @@ class Admission:
         ids = {article.id for article in articles}
         pages = [article.url for article in articles if article.url and names_a_page(article.url)]
         self._slots.load(ids)
+        is_plain = not any(map(_has_history, batch))
+        if is_plain and all(self._slots[article.id].article == article for article in articles):
+            self.counts.unchanged += len(batch)  # as most batches of a daily run are
+            return
         self._slots.load_pages(set(pages))
         self._slots.load_derived(ids)
         are_distinct = len(ids) == len(batch) and "" not in ids and len(set(pages)) == len(pages)
         are_new = are_distinct and self._slots.is_empty() and not self._removed
-        if are_new and not any(map(_has_history, batch)):
+        if are_new and is_plain:
             self._add_all(articles)
             return
         deliveries = [each if isinstance(each, Delivery) else Delivery(each) for each in batch]

@@ -73,7 +73,7 @@ class Contents:
 
     def articles(self) -> Iterator[tuple[int, Article]]:
         """With their keys, in the order in which they came. Restored ones come last."""
-        is_found = np.zeros(self.manifest.last_key + 1, bool)
+        is_found = bytearray(self.manifest.last_key + 1)
         for first in range(1, len(is_found) if self._db else 0, _KEYS_AT_ONCE):
             for row in self._intact_articles(
                 range(first, min(first + _KEYS_AT_ONCE, len(is_found)))
@@ -83,7 +83,7 @@ class Contents:
                     self.found += 1
                     yield key, article_of(row)
         if self.lost:
-            for key, article in self._from_search_index(is_found):
+            for key, article in self._from_search_index(np.frombuffer(is_found, bool)):
                 self.found += 1
                 self.restored.append(article.id)
                 yield key, article
