@@ -82,7 +82,8 @@ def _main_lines(points: list[Point]) -> set[str]:
     """A line is left to `series:` if it only ever stands beside a point that answers better."""
     by_article: dict[int, list[Point]] = defaultdict(list)
     for point in points:
-        by_article[point.figure.key].append(point)
+        for key in {figure.key for figure in point.figures}:
+            by_article[key].append(point)
     with_whole = sum(any(map(_is_whole, own)) for own in by_article.values())
     is_mostly_whole = with_whole >= _MAIN_SHARE * len(by_article)
     main = set()
