@@ -279,4 +279,7 @@ def test_the_title_names_the_owner(make_corpus):
         ("青森県の旅館「ミナトヤ」が経営破綻", filing.format("青森県の旅館ミナトヤ", 12)),
         ("山田電工、民事再生法を申請", filing.format("山田電工", 3400)),
     ]
-    assert graph_of(make_corpus, "負債総額", articles) == [("旅館ミナトヤ", 12e8), ("山田電工", 3400e8)]
+    assert graph_of(make_corpus, "負債総額", articles) == [
+        ("旅館ミナトヤ", 12e8),
+        ("山田電工", 3400e8),
+    ]

@@ -68,8 +68,14 @@ def test_updates_leave_no_descriptors_open(folder, serve):
         add(folder, 1, prefix)
         assert prefix in {row["article"][0] for row in wire.rows(IN_WORKER["text"])}
 
+    def pins():
+        files = psutil.Process(server.process.pid).open_files()
+        return sum("pins" in file.path for file in files)
+
     for prefix in "abcdefgh":
         update(prefix)
+        # SQLite keeps as many descriptors for reuse as were ever open at once.
+        eventually(lambda: pins() == 1)
     # The database thrice, its log twice, the index of that, and a pin.
     eventually(lambda: descriptors() <= 7)
 

@@ -171,6 +171,8 @@ def test_a_database_that_is_all_gone_is_made_again(cli, store):
     "loss", [os.unlink, lambda path: path.write_bytes(b"")], ids=["gone", "cut"]
 )
 def test_index_files_that_are_all_gone_are_made_again(cli, store, loss):
+    # Topic ids depend on the order in which articles came, which a rebuild does not repeat.
+    assert cli("check", "--rebuild").status == 0
     right, paths = answers(store.folder, QUERIES), list(store.arrays.iterdir())
     for path in paths:
         loss(path)

@@ -1,6 +1,6 @@
 import pytest
 
-from kazoe_server.text.compounds import compound_slices, find_compounds
+from kazoe_server.text.compounds import find_compounds
 from kazoe_server.text.morphology import morphology
 
 
@@ -21,6 +21,3 @@ def test_compounds(text, compounds):
     found = list(find_compounds(text, morphology()))
     assert [compound.text for compound in found] == compounds.split()
     assert all(text[one.start : one.end] == "".join(one.parts) for one in found)
-    words = morphology().words(text)
-    joined = ["".join(word.surface for word in words[run]) for run in compound_slices(words)]
-    assert joined == compounds.split()

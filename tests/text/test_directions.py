@@ -1,13 +1,4 @@
-from kazoe_server.text.directions import DOWN, UP, direction_at, direction_of
-
-
-def test_direction_after_a_figure():
-    assert [direction_at(f"3%{rest}", 2) for rest in ("増の", "下がった", "安", "だった")] == [
-        UP,
-        DOWN,
-        DOWN,
-        0,
-    ]
+from kazoe_server.text.directions import DOWN, UP, direction_of
 
 
 def test_direction_of_a_whole_word():

@@ -6,13 +6,13 @@ no part of one, unless its number names something: 台風14号, 福島第1原発
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from kazoe_query.scripts import is_katakana
-from kazoe_server.text.morphology import Morphology, Word, read_token
+from kazoe_server.text.morphology import Morphology, read_token
 
 NAME = "N"
 NOUN = "C"
@@ -99,12 +99,6 @@ def find_compounds(text: str, morphology: Morphology) -> Iterator[Compound]:
     for first, last in compound_spans(roles):
         start, end = starts[first], starts[last]
         yield Compound(start, end, text[start:end], surfaces[first:last], roles[first:last])
-
-
-def compound_slices(words: Sequence[Word]) -> Iterator[slice]:
-    """The same compounds, as slices of words that are already at hand."""
-    roles = "".join([role_of(word.surface, word.pos1, word.pos2, word.pos3) for word in words])
-    return (slice(first, last) for first, last in compound_spans(roles))
 
 
 def compound_spans(roles: str) -> Iterator[tuple[int, int]]:

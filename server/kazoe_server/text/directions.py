@@ -35,14 +35,8 @@ WORSE = "(?:悪化|後退|低迷|不振)"
 """Whether these are a rise depends on the statistic: unemployment falls when it gets better."""
 CHANGE = f"(?:{RISE}|{FALL}|{BETTER}|{WORSE})"
 
-_RISE, _FALL = re.compile(RISE), re.compile(FALL)
 _UPWARD = re.compile(f"(?:{RISE}|{BETTER})[ぁ-ん]{{0,3}}")
 _DOWNWARD = re.compile(f"(?:{FALL}|{WORSE})[ぁ-ん]{{0,3}}")
-
-
-def direction_at(text: str, at: int = 0) -> int:
-    """`UP` or `DOWN` if a word for a rise or a fall begins there, as after a figure; else 0."""
-    return UP if _RISE.match(text, at) else DOWN if _FALL.match(text, at) else 0
 
 
 def direction_of(word: str) -> int:
