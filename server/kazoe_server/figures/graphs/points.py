@@ -17,6 +17,7 @@ NEVER_MIXED = frozenset(["intraday", "new", "growth", "parent"])
 """The bases that make another line."""
 _RETOLD_WITHIN, _RETOLD_SOON = 45, 7  # days
 _UNMISTAKABLE = 4  # significant digits: two such values are not equal by chance
+_SURE_ENOUGH = 0.7  # among reports as sure as this, the first to give a fact stands for it
 _SURE_OF_PERIOD = 0.8
 
 
@@ -96,7 +97,7 @@ def _group_repeats(reports: list[_Report]) -> list[list[_Report]]:
         return (
             -report.digits,
             in_title,
-            -round(report.confidence, 1),
+            -min(round(report.confidence, 1), _SURE_ENOUGH),
             figure.day,
             figure.article,
             figure.span,
