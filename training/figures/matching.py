@@ -97,13 +97,13 @@ def make_lessons(
             for name in statistic.names:
                 named[name].append((labelled.article.id, statistic.id))
     judgements = read_judgements()
+    own = _own_names(articles, {one.name for one in judgements})
     folds = {name: _fold_of(min(origins)[0]) for name, origins in named.items()}
     for fold in range(_LEXICON_FOLDS):
         # A lexicon that had counted a name's own article or judgement would make it look too easy.
         is_held_out = partial(_is_in_fold, folds=folds, fold=fold)
         namings = all_namings(articles, filterfalse(is_held_out, judgements))
         lexicon = count_lexicon(one for one in namings if _fold_of(one.origin) != fold)
-        own = _own_names(articles, {one.name for one in judgements})
         for judgement in filter(is_held_out, [*judgements, *own]):
             right = [*judgement.right, *(statistic for _, statistic in named[judgement.name])]
             for one in _with_breakdown(judgement._replace(right=right)):
