@@ -1,6 +1,5 @@
 """The Python API."""
 
-import multiprocessing
 import pickle
 import signal
 import subprocess
@@ -99,14 +98,23 @@ def test_threads_share_a_corpus(corpus):
         assert list(threads.map(count, range(1, 400, 9))) == list(range(1, 400, 9))
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded")
-def test_a_forked_process_gets_its_own_connection(corpus):
-    child = multiprocessing.get_context("fork").Process(
-        target=lambda: sys.exit(hits(corpus) != 12_000)
-    )
-    child.start()
-    child.join()
-    assert child.exitcode == 0 and hits(corpus) == 12_000
+FORKING = """
+import kazoe, os, sys
+corpus = kazoe.connect(sys.argv[1])
+def print_hits():
+    print(next(corpus.query("count 歳"))["hits"], flush=True)
+print_hits()
+if os.fork() == 0:
+    print_hits()
+    os._exit(0)
+os.wait()
+print_hits()
+"""
+
+
+def test_a_forked_process_gets_its_own_connection(server):
+    done = subprocess.run([sys.executable, "-c", FORKING, server.folder], capture_output=True)
+    assert done.stdout.split() == [b"12000"] * 3
 
 
 def test_an_endpoint_where_nothing_listens_is_an_error(server, monkeypatch):

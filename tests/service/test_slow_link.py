@@ -1,9 +1,7 @@
 """A link on which one page takes longer than a server may stay silent."""
 
-import socket
-import threading
-import time
-from contextlib import suppress
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -11,14 +9,23 @@ import pytest
 import kazoe
 from kazoe import connection
 
-BYTES_A_SECOND = 64_000
+RELAY = """
+import socket, sys, threading, time
+from contextlib import suppress
 
-
-def pass_on(source, target, rate):
+def pass_on(source, target):
     with suppress(OSError), source, target:
         while data := source.recv(4096):
             target.sendall(data)
-            time.sleep(len(data) / rate)
+            time.sleep(len(data) / 64_000)
+
+listener = socket.create_server(("127.0.0.1", 0))
+print(listener.getsockname()[1], flush=True)
+while True:
+    client, upstream = listener.accept()[0], socket.create_connection(("127.0.0.1", sys.argv[1]))
+    for ends in ((client, upstream), (upstream, client)):
+        threading.Thread(target=pass_on, args=ends).start()
+"""
 
 
 @pytest.fixture
@@ -27,20 +34,10 @@ def slow_link(make_corpus, serve, monkeypatch):
     monkeypatch.setattr(connection, "_SILENCE_OVER_TCP_MS", 1500)
     folder = make_corpus([{"body": "長い記事。" * 16_000}], only_search=True)
     server = serve(folder, "--bind", "tcp://127.0.0.1:*", endpoints=2)
-    address = ("127.0.0.1", int(server.endpoint.rpartition(":")[2]))
-
-    def relay():
-        with suppress(OSError):
-            while True:
-                client, upstream = listener.accept()[0], socket.create_connection(address)
-                for ends in ((client, upstream), (upstream, client)):
-                    threading.Thread(
-                        target=pass_on, args=(*ends, BYTES_A_SECOND), daemon=True
-                    ).start()
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=relay, daemon=True).start()
-        yield server, f"tcp://127.0.0.1:{listener.getsockname()[1]}"
+    command = [sys.executable, "-c", RELAY, server.endpoint.rpartition(":")[2]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as relay:
+        yield server, f"tcp://127.0.0.1:{int(relay.stdout.readline())}"
+        relay.kill()
 
 
 def test_a_large_page_arrives_and_a_frozen_server_is_still_noticed(slow_link):

@@ -9,7 +9,6 @@ import json
 import os
 import random
 import shutil
-import sys
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -25,7 +24,7 @@ from kazoe_server.store.corrections import correct
 from kazoe_server.store.database import Store
 from kazoe_server.store.garbage import collect_if_due
 from kazoe_server.store.snapshot import Snapshot
-from store.dying import Fuse
+from store.doomed import doomed_commands
 
 STEPS = int(os.environ.get("MODEL_STEPS", "120"))
 MOST_ARTICLES, MOST_FILES = 25, 8
@@ -104,7 +103,19 @@ class Run:
         self.cli, self.folder, self.chance, self.options = cli, folder, chance, options
         self.model, self.stories, self.kills = Model(), 0, Counter()
         self.cursor = self.dumped = self.copied = None
-        self.may_kill = False
+        self.run_until_killed = None
+
+    def take_step(self, number):
+        [step] = self.chance.choices(list(WEIGHTS), list(WEIGHTS.values()))
+        step = Run.remove if step is Run.add and len(self.model.live) > MOST_ARTICLES else step
+        try:
+            step(self)
+            self.verify()
+            if step is not Run.restore_folder:  # the newer files lie there until the next update
+                self.verify_that_text_is_gone()
+        except AssertionError as error:
+            error.add_note(f"Step {number}: {step.__name__}")
+            raise
 
     def add(self):
         versions = [self.new_story() for _ in range(self.chance.randint(1, 3))]
@@ -211,7 +222,7 @@ class Run:
         """Run the command, which may be killed. Then all of its effect is there, or none."""
         changed = self.model.copy()
         effect(changed)
-        if not (self.may_kill and self.chance.random() < 0.2):
+        if not (self.run_until_killed and self.chance.random() < 0.2):
             done = self.cli(*words)
             assert done.status == 0, done.err
             self.model = changed
@@ -219,20 +230,13 @@ class Run:
             self.model = changed
 
     def was_committed_before_a_kill(self, words):
-        self.end_cursor()  # no connection may cross the fork
         before, fatal_step = self.stamp(), self.chance.randint(1, 700)
-        if (child := os.fork()) == 0:
-            try:
-                sys.settrace(Fuse(fatal_step).on_call)
-                os._exit(self.cli(*words).status)
-            finally:
-                os._exit(99)
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        status = self.run_until_killed(fatal_step, [*words, "--corpus", self.folder])
         assert status in (0, -9)
         is_committed = status == 0 or self.stamp() not in (before, None)
         self.kills[status, is_committed] += 1
         if Store(self.folder).database.exists():
-            assert self.cli("check").out == "The corpus is sound.\n"
+            self.check()
         return is_committed
 
     def stamp(self):
@@ -294,18 +298,9 @@ def test_the_corpus_holds_what_a_dictionary_does(cli, folder, monkeypatch, optio
     chance = random.Random(int(os.environ.get("MODEL_SEED", "1")))
     run = Run(cli, folder, chance, options)
     run.add()
-    run.may_kill = True
-    for number in range(steps):
-        [step] = chance.choices(list(WEIGHTS), list(WEIGHTS.values()))
-        step = Run.remove if step is Run.add and len(run.model.live) > MOST_ARTICLES else step
-        try:
-            step(run)
-            run.verify()
-            if step is not Run.restore_folder:  # the newer files lie there until the next update
-                run.verify_that_text_is_gone()
-        except AssertionError as error:
-            error.add_note(f"Step {number}: {step.__name__}")
-            raise
+    with doomed_commands(options) as run.run_until_killed:
+        for number in range(steps):
+            run.take_step(number)
     run.end_cursor()
     assert run.kills
     print(f"{steps} steps; by exit status and whether committed: {dict(run.kills)}")
