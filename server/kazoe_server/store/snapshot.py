@@ -186,6 +186,15 @@ class Snapshot:
         table = np.fromiter(chain.from_iterable(rows), np.int64)
         return table[::2], table[1::2]
 
+    def dated_in_order(self, keys: Iterable[int]) -> Array:
+        """The keys of those that have a date, by oldest day and then id."""
+        rows = self._select("key", keys, "WHERE date NOT NULL ORDER BY date, id")
+        return np.fromiter(chain.from_iterable(rows), np.int64)
+
+    def without_bodies(self, keys: Iterable[int]) -> list[Article]:
+        """As `articles`, but quicker, with every body empty."""
+        return list(map(article_of, self._select(ARTICLE_COLUMNS.replace("body", "''"), keys)))
+
     def key_of(self, article_id: str) -> int | None:
         sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"
         return next((key for (key,) in self.db.execute(sql, (article_id,)).fetchall()), None)
