@@ -1,6 +1,5 @@
 """Bring the topics up to date: read new articles' nouns, cluster their shards, and link those."""
 
-import json
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -79,12 +78,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
 
 def _read_added(update: Update, keys: list[int], jobs: Jobs) -> list[Arrays]:
     """In batches that depend on the articles alone, not on the order in which they came."""
-    dated = update.db.execute(
-        "SELECT articles.key FROM json_each(?) CROSS JOIN articles ON articles.key = value "
-        "WHERE date NOT NULL ORDER BY date, articles.id",
-        (json.dumps(keys),),
-    )
-    ordered = np.fromiter((key for (key,) in dated), int)
+    ordered = update.dated_in_order(keys)
     size = int(np.clip(len(ordered) // 64, *BATCH_ARTICLES))
     starts = range(0, len(ordered), size)
 
