@@ -1,9 +1,12 @@
 """Ways to make files, read them, and run the `kazoe` command."""
 
 import json
+import re
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+
+import zstandard
 
 from kazoe_server.indexing.contents import contents_of
 from kazoe_server.readers import Reading
@@ -46,7 +49,26 @@ def json_lines(records):
 
 def stored(folder):
     with contents_of(Store(folder)) as contents:
-        return [article for _key, article in contents.articles()]
+        return list(contents.articles())
+
+
+def holders(folder, text):
+    """The names of the files in which a text can be read, plainly or in a Zstandard frame."""
+
+    def holds(path):
+        try:
+            contents = [path.read_bytes()]
+        except (FileNotFoundError, IsADirectoryError):
+            return False
+        for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), contents[0]):
+            with suppress(zstandard.ZstdError):
+                reader = zstandard.ZstdDecompressor().decompressobj()
+                contents.append(reader.decompress(contents[0][frame.start() :]))
+        return any(
+            text.encode(form) in each for form in ("utf-8", "utf-16-le") for each in contents
+        )
+
+    return [path.name for path in folder.rglob("*") if holds(path)]
 
 
 def generation(folder):

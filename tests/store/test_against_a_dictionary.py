@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from indexing.tools import stored, write
+from indexing.tools import holders, stored, write
 from kazoe_query.parser import parse
 from kazoe_server.commands import execute
 from kazoe_server.commands.result import Context
@@ -271,15 +271,7 @@ class Run:
 
     def verify_that_text_is_gone(self):
         if not self.cursor:
-            content = b"".join(
-                each.read_bytes() for each in self.folder.rglob("*") if each.is_file()
-            )
-            spellings = [
-                (text, text.encode(), text.encode("utf-16-le")) for text in self.model.gone
-            ]
-            assert not [
-                text for text, *forms in spellings if any(each in content for each in forms)
-            ]
+            assert not [text for text in self.model.gone if holders(self.folder, text)]
 
 
 WEIGHTS = {

@@ -64,29 +64,36 @@ def overwrite(path, at, data):
         file.write(data)
 
 
-def change_text(store, article):
-    overwrite(
-        store.database, store.database.read_bytes().index(article.body.encode()), b"\xe3\x81\xb0"
-    )
-
-
-def flip_a_key(store):
-    """In the search index, where it makes one article stand for another."""
+def flip_a_bit(store, prefix, array, at=0):
     with closing(Snapshot.open(store)) as snapshot:
-        listed = next(each for each in snapshot.array_files() if each.name.startswith("search-"))
+        listed = next(each for each in snapshot.array_files() if each.name.startswith(prefix))
     path = store.array_path(listed.name, listed.born)
     content = path.read_bytes()
-    at = (
-        aligned(8 + int.from_bytes(content[:8], "little"))
-        + map_file(path, listed).extents["keys"].start
-    )
+    at += aligned(8 + int.from_bytes(content[:8], "little"))
+    at += map_file(path, listed).extents[array].start
     overwrite(path, at, bytes([content[at] ^ 1]))
     return path
 
 
+def change_text(store):
+    """In the first block of articles."""
+    return flip_a_bit(store, "articles-", "frames", at=100)
+
+
+def flip_a_key(store):
+    """In the search index, where it makes one article stand for another."""
+    return flip_a_bit(store, "search-", "keys")
+
+
+def change_an_id(store):
+    overwrite(store.database, store.database.read_bytes().index(b"demo-0"), b"demo-00")
+
+
 def damage_a_block(store, chance):
     files = sorted(path for path in store.data.rglob("*") if path.is_file() and path.stat().st_size)
-    path = store.database if chance.random() < 0.5 else chance.choice(files)
+    path = chance.choice(
+        chance.choice([files, files, [store.database], [*store.volumes.iterdir()]])
+    )
     content = path.read_bytes()
     blocks = [
         at for at in range(0, len(content), BLOCK_BYTES) if any(content[at : at + BLOCK_BYTES])
@@ -146,22 +153,40 @@ def test_a_writer_does_not_act_on_a_damaged_index(cli, store, tmp_path):
     assert (stored(store.folder), cli("check").out) == (articles, "The corpus is sound.\n")
 
 
-@pytest.mark.parametrize("is_sealed", [True, False])
-def test_changed_text_is_not_built_on_but_restored(cli, store, tmp_path, is_sealed):
+def test_changed_text_is_not_built_on_but_restored(cli, store, tmp_path):
     articles = stored(store.folder)
-    change_text(store, articles[5])
+    change_text(store)
+    with closing(Snapshot.open(store)) as snapshot, pytest.raises(KazoeError, match="kazoe check"):
+        snapshot.articles([snapshot.key_of(articles[0].id)])
+    assert "kazoe check" in cli("index", write(tmp_path / "a.jsonl", json_lines([NEWS]))).err
+    assert "articles were restored from the search index: demo-" in cli("check").out
+    assert (stored(store.folder), cli("check").out) == (articles, "The corpus is sound.\n")
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+def test_a_changed_id_is_not_built_on_but_restored(cli, store, tmp_path, is_sealed):
+    articles = stored(store.folder)
+    change_an_id(store)
     if not is_sealed:  # as after a kill
         store.seal.unlink()
-    with closing(Snapshot.open(store)) as snapshot, pytest.raises(KazoeError, match="kazoe check"):
-        snapshot.articles([snapshot.key_of(articles[5].id)])
     assert "kazoe check" in cli("index", write(tmp_path / "a.jsonl", json_lines([NEWS]))).err
-    assert f"restored from the search index: {articles[5].id}\n" in cli("check").out
-    assert sorted(stored(store.folder)) == sorted(articles)
+    assert "corpus.sqlite was damaged" in cli("check").out
+    assert cli("remove", *(each.id for each in articles)).status == 0
 
 
-def test_a_database_that_is_all_gone_is_made_again(cli, store):
+@pytest.mark.parametrize(
+    "loss",
+    [
+        lambda store: store.database.write_bytes(bytes(PAGE_SIZE)),
+        lambda store: store.database.unlink(),
+        lambda store: shutil.rmtree(store.volumes),
+    ],
+    ids=["database zeroed", "database deleted", "articles deleted"],
+)
+def test_a_whole_copy_that_is_gone_is_made_again(cli, store, tmp_path, loss):
     dump, right = cli("dump").out, answers(store.folder, QUERIES)
-    store.database.write_bytes(bytes(PAGE_SIZE))
+    loss(store)
+    assert "kazoe check" in cli("index", write(tmp_path / "a.jsonl", json_lines([NEWS]))).err
     assert cli("check").status == 0
     assert sorted(cli("dump").out.splitlines()) == sorted(dump.splitlines())
     assert answers(store.folder, QUERIES) == right
@@ -182,16 +207,18 @@ def test_index_files_that_are_all_gone_are_made_again(cli, store, loss):
 
 
 def test_with_no_intact_copy_nothing_changes_and_no_backup_is_replaced(cli, store, tmp_path):
+    copies = [each._replace(id=f"copy-{n}") for n, each in enumerate(stored(store.folder) * 2)]
+    index_articles(store.folder, copies, only_search=True)  # for more than one block
     articles, backup = stored(store.folder), tmp_path / "backup.jsonl"
     cli("dump", "--out", backup)
     flip_a_key(store)
-    change_text(store, articles[5])
-    before = backup.read_bytes(), store.database.read_bytes()
+    volume = change_text(store)
+    before = backup.read_bytes(), volume.read_bytes()
     checked, forced = cli("check"), cli("dump", "--out", backup, "--force")
     assert (checked.status, forced.status, "kazoe dump" in checked.err) == (1, 1, True)
-    assert (backup.read_bytes(), store.database.read_bytes()) == before
+    assert (backup.read_bytes(), volume.read_bytes()) == before
     saved = cli("dump")
-    assert (saved.status, saved.out.count('"body"')) == (1, len(articles) - 1)
+    assert saved.status == 1 and 0 < saved.out.count('"body"') < len(articles)
 
 
 def test_corrections_damaged_in_both_copies_are_not_passed_over(cli, store):
@@ -209,11 +236,10 @@ def test_a_server_refuses_damage_and_goes_on_after_the_repair(cli, store):
         except KazoeError as error:
             return error.code
 
-    articles = stored(store.folder)
     with kazoe.connect(store.folder) as corpus:
         right = count()
-        for damage in (lambda: flip_a_key(store), lambda: change_text(store, articles[5])):
-            damage()
+        for damage in (flip_a_key, change_text, change_an_id):
+            damage(store)
             eventually(lambda: count() == "corpus")
             assert cli("check").status == 0
             assert count() == right

@@ -57,7 +57,7 @@ def assert_whole_and_recovers(cli, folder, change):
     assert contents(folder) == change.after
     store = Store(folder)
     listed = store.connect().execute("SELECT name, born FROM array_files").fetchall()
-    assert set(store.arrays.iterdir()) == {store.array_path(*row) for row in listed}
+    assert set(store.array_paths()) == {store.array_path(*row) for row in listed}
 
 
 @pytest.mark.parametrize("point", range(KILL_POINTS))

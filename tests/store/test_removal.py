@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 import kazoe
-from indexing.tools import answers, json_lines, stored, write
+from indexing.tools import answers, holders, json_lines, stored, write
 from kazoe_server.indexing.admit import admit
 from kazoe_server.indexing.remove import remove
 from kazoe_server.store.article import Article, Delivery
@@ -18,17 +18,6 @@ from service.harness import eventually, people
 NAME = "鵺野"
 SECRET = Article("s-1", "2006-01-16", f"{NAME}さん", f"{NAME}商店の借金は300万円だった。", "", "")
 PAGE = "https://a.test/news/7"
-
-
-def holders(folder, text=NAME):
-    def holds(path):
-        try:
-            content = path.read_bytes()
-        except (FileNotFoundError, IsADirectoryError):
-            return False
-        return any(text.encode(encoding) in content for encoding in ("utf-8", "utf-16-le"))
-
-    return [path.name for path in folder.rglob("*") if holds(path)]
 
 
 def take(folder, *articles, **options):
@@ -45,9 +34,9 @@ def test_a_server_deletes_the_text_once_no_cursor_reads_it(cli, folder, tmp_path
     other = SECRET._replace(id="s-2", title="鶉子さん", body="鶉子さんは80歳だった。")
     cli("index", write(tmp_path / "a.jsonl", json_lines([*people(10), SECRET, other])))
     with kazoe.connect(folder) as corpus:
-        assert list(corpus.query("topic articles")) and holders(folder)
+        assert list(corpus.query("topic articles")) and holders(folder, NAME)
         assert cli("remove", SECRET.id).status == 0
-        eventually(lambda: not holders(folder))
+        eventually(lambda: not holders(folder, NAME))
 
         rows = corpus.query("search 歳 sort:left", page=2)
         assert cli("remove", other.id).status == 0
@@ -61,7 +50,7 @@ def test_an_old_cursor_keeps_only_what_it_can_see(folder):
         take(folder, SECRET)
         with updating(folder) as update:
             remove(update, [1, 2])
-        assert not holders(folder)
+        assert not holders(folder, NAME)
         assert snapshot.articles([1])[0].id == "old"
     assert holders(folder, "前から")
     collect_if_due(Store(folder))
@@ -78,21 +67,22 @@ def test_replaced_text_leaves_parts_that_only_search_leaves_behind(cli, folder, 
     right = wrong._replace(body="2月の完全失業率は2.4%だった。")
     path = write(tmp_path / "a.jsonl", json_lines([right]))
     cli("index", path, "--only", "search")
-    assert (answers(folder, queries), holders(folder)) == ({each: [] for each in queries}, [])
+    assert (answers(folder, queries), holders(folder, NAME)) == ({each: [] for each in queries}, [])
     cli("index", path)
     assert [row["value"] for row in answers(folder, queries)["graph 失業率"]] == [2.4]
 
 
 def test_no_copy_is_left_where_the_database_moved_a_row(cli, folder):
     """SQLite leaves one, rarely, in the unused middle of a page. This puts it there."""
-    take(folder, SECRET, SECRET._replace(id="other", title="", body="残る記事。"))
+    url = f"https://a.test/{NAME}"
+    take(folder, SECRET._replace(url=url), SECRET._replace(id="other", title="", body="残る記事。"))
     store = Store(folder)
     store.seal.unlink()
     with store.database.open("r+b") as file:
         file.seek(file.read().index(NAME.encode()) - 8000)
-        file.write(SECRET.body.encode())
+        file.write(url.encode())
     remove_first(folder)
-    assert (holders(folder), cli("check").out) == ([], "The corpus is sound.\n")
+    assert (holders(folder, NAME), cli("check").out) == ([], "The corpus is sound.\n")
 
 
 COMING_BACK = {
@@ -116,7 +106,7 @@ def test_a_removed_article_comes_back_only_when_asked(folder, case):
     assert (
         take(folder, again).removed_before == take(folder, again, replace=True).removed_before == 1
     )
-    assert (stored(folder), holders(folder)) == ([], [])
+    assert (stored(folder), holders(folder, NAME)) == ([], [])
     assert take(folder, again, restore=True).added == 1
     assert take(folder, again).unchanged == 1
 

@@ -77,15 +77,11 @@ def test_a_part_that_other_code_made_is_built_anew_and_no_other(make_corpus):
     with updating(folder) as update:
         update.mark_built("figures", "of another version")
         update.mark_built("unknown", "of another version")
-        update.create_tables("CREATE TABLE figures_old (born, died)")
     upgrade(folder)
     upgrade(folder)
     assert (answers(folder, right), generation(folder)) == (right, 3)
     with updating(folder) as update:
         assert [update.built_at(name) for name in ("search", "figures", "unknown")] == [1, 3, None]
-        assert not update.db.execute(
-            "SELECT * FROM sqlite_master WHERE name = 'figures_old'"
-        ).fetchall()
 
 
 def test_kernels_and_the_demo_find_a_place_with_no_writable_install_or_home(tmp_path, monkeypatch):

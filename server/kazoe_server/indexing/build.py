@@ -39,7 +39,7 @@ def drop_outdated(update: Update) -> None:
     current = {part.name: part.fingerprint for part in PARTS}
     for name, fingerprint in fingerprints_of(update.db).items():
         if fingerprint != current.get(name):
-            update.drop_part(name)
+            update.reset(name)
         if name not in current:
             update.forget_part(name)
 

@@ -1,25 +1,25 @@
 """Finds damage in a corpus, and mends it from whatever copy is intact."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import closing
 from pathlib import Path
 
 from kazoe_query.language import _, ngettext
 from kazoe_server.indexing.build import build, drop_outdated
 from kazoe_server.indexing.contents import Contents, contents_of
+from kazoe_server.indexing.identity import first_ids
 from kazoe_server.indexing.parts import PARTS, is_search_only
 from kazoe_server.indexing.runners import Progress, jobs_for
-from kazoe_server.store import corrections, spare
-from kazoe_server.store.checksums import is_intact
-from kazoe_server.store.database import FORMAT, Connection, Store, format_of
+from kazoe_server.store import corrections, lookups, spare
+from kazoe_server.store.blocks import blocks_of
+from kazoe_server.store.checksums import is_intact, list_files
+from kazoe_server.store.database import FORMAT, VOLUME_PREFIX, Connection, Store, format_of
 from kazoe_server.store.files import CorpusError, Damaged, read_record, storage_faults
 from kazoe_server.store.garbage import write_lock
-from kazoe_server.store.rows import INSERT, PLACES, row_of
-from kazoe_server.store.seal import has_sound_content, violated_seal
+from kazoe_server.store.seal import has_sound_content, read_seal, violated_seal
 from kazoe_server.store.update import Update, new_database, updating
-
-_IDS_SHOWN = 5
+from kazoe_server.store.volumes import spare_name, volume_name
 
 
 def check(
@@ -27,6 +27,8 @@ def check(
 ) -> list[str]:
     """What was mended. Raises CorpusError, and changes nothing, if the user's data is past it."""
     store = Store(folder)
+    if read_seal(store) and not store.database.exists():
+        store.database.touch(0o600)  # to be mended like one that is cut short
     store.status()
     progress(_("Checking"), 0, 1)
     with storage_faults(folder), write_lock(store, on_wait):
@@ -37,13 +39,15 @@ def check(
         only_search = is_search_only(update.db)
         drop_outdated(update)
         damaged = _damaged_files(update, progress)
+        if any(VOLUME_PREFIX in name for name in damaged):
+            mended += _mend_volumes(update, damaged)
         for part in PARTS:
             if rebuild or any(name.partition("-")[0] == part.name for name in damaged):
                 update.reset(part.name)
-        if any(name.startswith(spare.PREFIX) for name in damaged):
-            update.refresh_spares({})
+        if any(name.startswith(spare.HISTORY_PREFIX) for name in damaged):
+            update.refresh_spare_history(last_row=0)
         build(update, jobs, only_search)
-    return mended + list(damaged.values())
+    return [*damaged.values(), *mended]
 
 
 def _mend_corrections(store: Store) -> list[str]:
@@ -66,7 +70,7 @@ def _has_damaged_database(store: Store) -> bool:
         with closing(store.connect()) as db:
             if format_of(db) < FORMAT:
                 return False  # the migration looks
-            return violated_seal(store) is not None or not has_sound_content(db)
+            return violated_seal(store) is not None or not has_sound_content(store, db)
     except Damaged:
         if violated_seal(store):
             return True
@@ -78,35 +82,41 @@ def _has_damaged_database(store: Store) -> bool:
 
 
 def _mend_database(store: Store) -> list[str]:
-    """By making a new one. The index files stay, since the articles keep their keys."""
+    """By making a new one. The other files stay, since the articles keep their keys."""
     with contents_of(store) as contents, new_database(store) as db:
         _fill(db, contents)
         if contents.is_incomplete:
             raise _beyond_repair(store, contents)
-    mended = [_("The file {file} was damaged.").format(file=store.database.name)]
-    if restored := contents.restored:
-        message = ngettext(
-            "{count:,} article was restored from the search index: {ids}",
-            "{count:,} articles were restored from the search index: {ids}",
-            len(restored),
-        )
-        ids = ", ".join(restored[:_IDS_SHOWN]) + (", …" if len(restored) > _IDS_SHOWN else "")
-        mended.append(message.format(count=len(restored), ids=ids))
-    return mended
+    return [_("The file {file} was damaged.").format(file=store.database.name)]
+
+
+def _mend_volumes(update: Update, damaged: Container[str]) -> list[str]:
+    with contents_of(update.store) as contents:
+        for keys, articles in contents.volumes():
+            if volume_name(keys.start) in damaged or spare_name(keys.start) in damaged:
+                update.volumes.write(list(blocks_of(articles, keys.start)))
+    if contents.is_incomplete:
+        raise _beyond_repair(update.store, contents)
+    if not (restored := contents.restored):
+        return []
+    message = ngettext(
+        "{count:,} article was restored from the search index: {ids}",
+        "{count:,} articles were restored from the search index: {ids}",
+        len(restored),
+    )
+    return [message.format(count=len(restored), ids=first_ids(restored))]
 
 
 def _fill(db: Connection, contents: Contents) -> None:
     manifest = contents.manifest
     born = manifest.generation
     db.execute("UPDATE state SET generation = ?, last_key = ?, demo = ?", manifest[:3])
-    db.executemany(INSERT + PLACES, (row_of(each, key, born) for key, each in contents.articles()))
+    for keys, articles in contents.volumes():
+        lookups.enter(db, keys.start, articles, born)
     db.executemany(f"INSERT INTO history VALUES (?, ?, ?, ?, {born}, NULL)", contents.history())
     db.executemany(f"INSERT INTO words VALUES (?, {born}, NULL)", zip(manifest.words))
-    columns = "name, born, size, checksum"
-    db.executemany(f"INSERT INTO array_files ({columns}) VALUES (?, ?, ?, ?)", manifest.files)
-    # With no fingerprint, a part whose tables went with the old database is built anew.
-    parts = [*manifest.parts, *((name, 0, "") for name in manifest.parts_with_tables)]
-    db.executemany(f"INSERT INTO parts VALUES (?, ?, {born}, NULL, ?)", parts)
+    list_files(db, manifest.files)
+    db.executemany(f"INSERT INTO parts VALUES (?, ?, {born}, NULL, ?)", manifest.parts)
 
 
 def _damaged_files(update: Update, progress: Progress) -> dict[str, str]:
@@ -124,7 +134,7 @@ def _damaged_files(update: Update, progress: Progress) -> dict[str, str]:
 
 def _beyond_repair(store: Store, contents: Contents) -> CorpusError:
     message = _(
-        "Both the database and its copy in the index files are damaged. Of {total:,} articles, "
+        "Some data is damaged in both of its copies. Of {total:,} articles, "
         "{found:,} can be read. The corpus is left as it is. Restore a backup, or save all that "
         "can be read with:\n  kazoe dump --corpus {folder} | kazoe index - --corpus NEW"
     )

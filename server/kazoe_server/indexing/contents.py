@@ -6,25 +6,25 @@ It is how a corpus is dumped, and how a damaged one is repaired.
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from kazoe_server.indexing.parts import PARTS
 from kazoe_server.store import spare
-from kazoe_server.store.arrays import Array, Arrays, map_arrays
+from kazoe_server.store.arrays import Arrays, map_arrays
 from kazoe_server.store.article import Article
+from kazoe_server.store.blocks import DETAILS, GAP, UNREADABLE
 from kazoe_server.store.checksums import is_intact
 from kazoe_server.store.corrections import Correction, Log, read_log
 from kazoe_server.store.database import Store, live_in
-from kazoe_server.store.files import CorpusError
-from kazoe_server.store.rows import ARTICLE_COLUMNS, IS_INTACT, article_of
+from kazoe_server.store.files import CorpusError, Damaged
 from kazoe_server.store.seal import Manifest, manifest_of, violated_seal
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.volumes import Volume, by_first_key, spare_name, volume_name
 
-_KEYS_AT_ONCE = 256
-_UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
+_BAD_DATABASE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 
 
 class Contents:
@@ -47,7 +47,7 @@ class Contents:
         self.is_incomplete = log.is_lost
         self._store, self._db, self._log = store, db, log
         self._files = {file.name: file for file in manifest.files}
-        self._details = cache(self._read_details)
+        self._verified: dict[str, Arrays | None] = {}
 
     @property
     def lost(self) -> int:
@@ -58,78 +58,83 @@ class Contents:
         kinds = {} if self._log.is_lost else self._log.in_force(self.manifest.generation)
         return [Correction(kind, *item) for kind in kinds for item in kinds[kind].items()]
 
-    def history(self) -> Iterator[list[Any]]:
+    def history(self) -> Iterator[Any]:
         """Each row's number, kind, id and value. The spare copy comes first: it has a checksum."""
-        prefix = spare.HISTORY.file_name(0).removesuffix("0")
+        prefix = spare.HISTORY_PREFIX
         names = [name for name in self._files if name.startswith(prefix)]
         for run in sorted(int(name.removeprefix(prefix)) for name in names):
-            if file := self._intact(spare.HISTORY.file_name(run)):
-                yield from spare.rows_in(file)
-            else:
-                numbers = range(run * spare.ROWS_A_FILE, (run + 1) * spare.ROWS_A_FILE)
-                rows = self._rows(f"SELECT {spare.HISTORY.columns} FROM history WHERE", numbers)
-                self.is_incomplete |= rows is None
-                yield from map(list, rows or ())
+            rows = None
+            if file := self._intact(f"{prefix}{run}"):
+                rows = spare.rows_in(file)
+            elif self._db:
+                with suppress(*_BAD_DATABASE):
+                    rows = spare.rows_in_database(self._db, run, live_in(self.manifest.generation))
+            self.is_incomplete |= rows is None
+            yield from rows or ()
 
-    def articles(self) -> Iterator[tuple[int, Article]]:
-        """With their keys, in the order in which they came. Restored ones come last."""
-        is_found = bytearray(self.manifest.last_key + 1)
-        for first in range(1, len(is_found) if self._db else 0, _KEYS_AT_ONCE):
-            for row in self._intact_articles(
-                range(first, min(first + _KEYS_AT_ONCE, len(is_found)))
-            ):
-                if not is_found[key := row[-1]]:
-                    is_found[key] = True
-                    self.found += 1
-                    yield key, article_of(row)
-        if self.lost:
-            for key, article in self._from_search_index(np.frombuffer(is_found, bool)):
-                self.found += 1
-                self.restored.append(article.id)
-                yield key, article
+    def articles(self) -> Iterator[Article]:
+        """In the order in which they came."""
+        return (each for _keys, articles in self.volumes() for each in articles if each.id)
+
+    def volumes(self) -> Iterator[tuple[range, list[Article]]]:
+        """The keys of each, and its articles, with a gap for any that is removed or lost."""
+        edges = [*by_first_key(self.manifest.files), self.manifest.last_key + 1]
+        for keys in (range(*pair) for pair in pairwise(edges)):
+            volume = self._salvaged(volume_name(keys.start))
+            by_key: dict[int, Article] = {}
+            for block in volume or ():
+                with suppress(*UNREADABLE):
+                    by_key.update(zip(block.keys, block.articles(), strict=True))
+            if unread := [key for key in keys if key not in by_key]:
+                self.is_damaged = True
+                by_key.update(self._restored(unread, volume, spare_name(keys.start)))
+            articles = [by_key.get(key, GAP) for key in keys]
+            self.found += sum(1 for article in articles if article.id)
+            yield keys, articles
         self.is_incomplete |= self.lost != 0
 
-    def _intact_articles(self, keys: range) -> list[Any]:
-        rows = self._rows(
-            f"SELECT {ARTICLE_COLUMNS}, key FROM articles WHERE {IS_INTACT} AND", keys
-        )
-        if rows is not None or len(keys) == 1:
-            return rows or []
-        half = len(keys) // 2
-        return self._intact_articles(keys[:half]) + self._intact_articles(keys[half:])
+    def _restored(
+        self, keys: list[int], volume: Volume | None, spare_file: str
+    ) -> Iterator[tuple[int, Article]]:
+        details = dict(_details_in(volume)) | dict(_details_in(self._salvaged(spare_file)))
+        for key, article in self._from_search_index(keys):
+            self.restored.append(article.id)
+            # A volume in which no article has details has no spare.
+            self.is_incomplete |= key not in details and spare_file in self._files
+            yield key, article._replace(**details.get(key, {}))
 
-    def _rows(self, select: str, numbers: range) -> list[Any] | None:
-        """None if they cannot be read."""
-        sql = f"{select} rowid >= ? AND rowid < ? AND {live_in(self.manifest.generation)}"
-        with suppress(*_UNREADABLE):
-            if self._db:
-                return self._db.execute(sql, (numbers.start, numbers.stop)).fetchall()
-        return None
-
-    def _from_search_index(self, is_found: Array) -> Iterator[tuple[int, Article]]:
+    def _from_search_index(self, keys: list[int]) -> Iterator[tuple[int, Article]]:
         from kazoe_server.indexing.copies import copies_in  # it loads the compiler
 
         search = PARTS[0]
-        if (search.name, search.fingerprint) not in {(p[0], p[2]) for p in self.manifest.parts}:
+        built = {name: fingerprint for name, _last_key, fingerprint in self.manifest.parts}
+        if built.get(search.name) != search.fingerprint:
             return  # this code may not know how another version laid it out
         for name in self._files:
             if name.startswith(f"{search.name}-") and (segment := self._intact(name)):
-                for key, article in copies_in(segment, ~is_found[segment["keys"]]):
-                    url, time, fields = self._details(key // spare.ROWS_A_FILE).get(key, ("",) * 3)
-                    yield key, article_of((*article[:5], url, time, fields))
+                yield from copies_in(segment, np.isin(segment["keys"], keys))
 
-    def _read_details(self, run: int) -> dict[int, list[str]]:
-        """The URL, time and fields of the articles in a run of keys that have any."""
-        name = spare.ARTICLES.file_name(run)
-        file = self._intact(name)
-        self.is_incomplete |= name in self._files and not file
-        return {key: details for key, *details in spare.rows_in(file)} if file else {}
+    def _salvaged(self, name: str) -> Volume | None:
+        """If its blocks can be told apart. Each of them has checksums of its own."""
+        with suppress(KeyError, Damaged):
+            verified = map_arrays(self._store, self._files[name], verify=True)
+            unverified = map_arrays(self._store, self._files[name], verify=False)
+            return Volume({**unverified, "keys": verified["keys"], "offsets": verified["offsets"]})
+        return None
 
     def _intact(self, name: str) -> Arrays | None:
-        listed = self._files.get(name)
-        if listed and is_intact(self._store.array_path(name, listed.born), listed):
-            return map_arrays(self._store, listed, verify=False)
-        return None
+        if name not in self._verified:
+            listed = self._files[name]
+            is_sound = is_intact(self._store.array_path(name, listed.born), listed)
+            self._verified[name] = map_arrays(self._store, listed, False) if is_sound else None
+        return self._verified[name]
+
+
+def _details_in(volume: Volume | None) -> Iterator[tuple[int, dict[str, Any]]]:
+    for block in volume or ():
+        with suppress(*UNREADABLE):
+            for key, *values in zip(block.keys, *block.columns(DETAILS), strict=True):
+                yield key, dict(zip(DETAILS, values, strict=True))
 
 
 @contextmanager
@@ -138,7 +143,7 @@ def contents_of(store: Store) -> Iterator[Contents]:
     with ExitStack() as stack:
         if seal := violated_seal(store):
             db = None
-            with suppress(CorpusError, *_UNREADABLE):
+            with suppress(CorpusError, *_BAD_DATABASE):
                 db = stack.enter_context(closing(store.connect_to_file_alone()))
             yield Contents(store, db, seal.manifest, read_log(store), is_damaged=True)
         else:

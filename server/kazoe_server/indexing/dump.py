@@ -21,7 +21,7 @@ _WORD = "word"
 def dump_lines(contents: Contents) -> Iterator[bytes]:
     for setting in _settings(contents):
         yield orjson.dumps(setting._asdict(), option=orjson.OPT_APPEND_NEWLINE)
-    for _key, article in contents.articles():
+    for article in contents.articles():
         yield orjson.dumps(article._asdict(), option=orjson.OPT_APPEND_NEWLINE)
 
 

@@ -13,6 +13,7 @@ from kazoe_server.store.article import Article, Delivery, is_blank
 
 _LEAST_SHARED_TEXT = 0.5
 _COMPARED_CHARACTERS = 20_000
+_IDS_SHOWN = 5
 _ROW_NUMBER = re.compile(r"\d{1,5}")
 _PAGE = re.compile(r"(?:\w+:)?(?://)?[^/?#]*/*(?:(?:index|default|top|home)(?:\.\w+)?/?$)?(.*)")
 
@@ -102,6 +103,11 @@ def is_similar(known: Article, article: Article) -> bool:
 
 def digest(content: object, size: int = 8) -> str:
     return blake2b(orjson.dumps(content), digest_size=size).hexdigest()
+
+
+def first_ids(ids: list[str]) -> str:
+    """For a message."""
+    return ", ".join(ids[:_IDS_SHOWN]) + (", …" if len(ids) > _IDS_SHOWN else "")
 
 
 def _trigrams(article: Article) -> set[str]:

@@ -10,7 +10,7 @@ from kazoe_server.store.sources import fingerprint
 
 class Part(NamedTuple):
     name: str
-    """It owns the tables named NAME_… and the array files named NAME or NAME-…."""
+    """It owns the array files named NAME or NAME-…."""
     module: str
     """Has `update(update, changes, jobs)`. Imported only when there is something to do."""
     is_optional: bool = False

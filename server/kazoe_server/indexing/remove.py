@@ -6,6 +6,7 @@ from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.syntax import Options, Pattern
 from kazoe_server.indexing.history import History, Marks, histories, put_histories
+from kazoe_server.indexing.identity import first_ids
 from kazoe_server.search.filters import passing_keys, scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.matching import tally
@@ -13,7 +14,6 @@ from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.store.update import Update
 
 _BATCH = 1000
-_IDS_SHOWN = 5
 
 
 def keys_by_id(snapshot: Snapshot, ids: Iterable[str]) -> list[int]:
@@ -21,7 +21,7 @@ def keys_by_id(snapshot: Snapshot, ids: Iterable[str]) -> list[int]:
     keys = {each: snapshot.key_of(each) for each in ids}
     if unknown := [each for each, key in keys.items() if key is None]:
         message = _("No article has the id {ids}. Nothing was removed.")
-        raise KazoeError(message.format(ids=_listed(unknown)))
+        raise KazoeError(message.format(ids=first_ids(unknown)))
     return [key for key in keys.values() if key is not None]
 
 
@@ -36,9 +36,8 @@ def keys_by_filter(snapshot: Snapshot, options: Options, pattern: Pattern | None
 def remove(update: Update, keys: Sequence[int]) -> None:
     for start in range(0, len(keys), _BATCH):
         batch = keys[start : start + _BATCH]
-        articles, changes_before = update.articles(batch), update.db.total_changes
-        update.remove_articles(batch)
-        if update.db.total_changes - changes_before != len(batch):
+        articles = update.articles(batch)
+        if update.remove_articles(batch) != len(batch):
             raise KazoeError(_("The articles have changed meanwhile. Nothing was removed."))
         known = histories(update, (article.id for article in articles))
         removed = {
@@ -53,9 +52,5 @@ def undo_removals(update: Update, ids: Sequence[str]) -> None:
     known = histories(update, ids)
     if unknown := [each for each in ids if not known.get(each, History()).removed]:
         message = _("No article with the id {ids} has been removed. See: kazoe remove --list")
-        raise KazoeError(message.format(ids=_listed(unknown)))
+        raise KazoeError(message.format(ids=first_ids(unknown)))
     put_histories(update, dict.fromkeys(ids))
-
-
-def _listed(ids: list[str]) -> str:
-    return ", ".join(ids[:_IDS_SHOWN]) + (", …" if len(ids) > _IDS_SHOWN else "")

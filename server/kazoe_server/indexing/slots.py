@@ -7,7 +7,6 @@ import orjson
 
 from kazoe_server.indexing.history import History, histories, put_histories
 from kazoe_server.store.article import Article
-from kazoe_server.store.rows import ARTICLE_COLUMNS, article_of
 from kazoe_server.store.update import Update
 
 MOST_VERSIONS_OF_A_PAGE = 10
@@ -46,13 +45,13 @@ class Slots:
 
     def load(self, ids: Iterable[str]) -> None:
         wanted = [article_id for article_id in ids if article_id not in self._by_id]
-        columns = ", ".join(f"articles.{column}" for column in ARTICLE_COLUMNS.split(", "))
         rows = self._update.db.execute(
-            f"SELECT {columns}, articles.key FROM json_each(?) "
-            "CROSS JOIN articles ON articles.id = value AND died IS NULL",
+            "SELECT ids.key FROM json_each(?) CROSS JOIN ids ON ids.id = value AND died IS NULL",
             (orjson.dumps(wanted).decode(),),
         )
-        self._by_id |= {row[0]: Slot(row[0], article_of(row), key=row[-1]) for row in rows}
+        keys = [key for (key,) in rows]
+        for key, article in zip(keys, self._update.articles(keys), strict=True):
+            self._by_id[article.id] = Slot(article.id, article, key=key)
         if self._update.db.execute("SELECT 1 FROM history LIMIT 1").fetchall():
             for article_id, history in histories(self._update, wanted).items():
                 self._by_id.setdefault(article_id, Slot(article_id)).history = history
@@ -62,18 +61,22 @@ class Slots:
         after_a_dash = "{0} > wanted.value || '-' AND {0} < wanted.value || '.'"
         rows = self._update.db.execute(
             "SELECT value FROM json_each(?) AS wanted "
-            f"WHERE EXISTS (SELECT 1 FROM articles WHERE {after_a_dash.format('articles.id')}) "
+            f"WHERE EXISTS (SELECT 1 FROM ids WHERE {after_a_dash.format('ids.id')}) "
             f"OR EXISTS (SELECT 1 FROM history WHERE {after_a_dash.format('history.key')})",
             (orjson.dumps([each for each in ids if each not in self._by_id]).decode(),),
         )
         self._with_derived |= {article_id for (article_id,) in rows}
 
     def load_pages(self, urls: Iterable[str]) -> None:
-        sql = "SELECT id FROM articles WHERE url = ? AND url != '' AND died IS NULL LIMIT ?"
+        sql = "SELECT key FROM urls WHERE url = ? AND died IS NULL LIMIT ?"
+        keys: list[tuple[int]] = []
         for url in urls:
-            rows = self._update.db.execute(sql, (url, MOST_VERSIONS_OF_A_PAGE + 1))
-            self._by_url[url] = [article_id for (article_id,) in rows]
-        self.load({article_id for ids in self._by_url.values() for article_id in ids})
+            self._by_url[url] = []
+            keys += self._update.db.execute(sql, (url, MOST_VERSIONS_OF_A_PAGE + 1))
+        articles = self._update.without_bodies(key for (key,) in keys)
+        for article in articles:
+            self._by_url[article.url].append(article.id)
+        self.load(article.id for article in articles)
 
     def at_page(self, url: str) -> list[Slot]:
         """Those whose article has a URL that was loaded."""

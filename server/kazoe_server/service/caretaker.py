@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from kazoe_server.store.checksums import ArrayFile, is_intact
-from kazoe_server.store.database import FORMAT, Store, format_of
+from kazoe_server.store.checksums import ArrayFile, is_intact, listed_files
+from kazoe_server.store.database import FORMAT, Store, format_of, generation_of
 from kazoe_server.store.files import CorpusError, Damaged, FileVersion, damaged, version_of
 from kazoe_server.store.garbage import collect_if_due
 from kazoe_server.store.seal import violated_seal
@@ -94,7 +94,7 @@ class Caretaker:
         store = self._store
         paths = [store.database, store.seal]
         with suppress(OSError):
-            paths += store.arrays.iterdir()
+            paths += store.array_paths()
         return {path: version_of(path) for path in paths}
 
     def _collect(self, patience: float = 0.0) -> bool:
@@ -150,5 +150,4 @@ class Caretaker:
 
 
 def _listed_files(db: sqlite3.Connection) -> list[ArrayFile]:
-    sql = "SELECT name, born, size, checksum FROM array_files WHERE died IS NULL"
-    return list(map(ArrayFile._make, db.execute(sql).fetchall()))
+    return listed_files(db, generation_of(db))

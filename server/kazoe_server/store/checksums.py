@@ -6,10 +6,13 @@ only the arrays that it reads, and a server all of them without loading numpy.
 
 import json
 import mmap
+import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
 from isal import isal_zlib
+
+from kazoe_server.store.database import live_in
 
 ALIGNMENT = 64
 
@@ -41,6 +44,18 @@ class MappedFile(NamedTuple):
     def is_intact(self, array: str) -> bool:
         extent = self.extents[array]
         return isal_zlib.crc32(self.data[extent.start : extent.end]) == extent.checksum
+
+
+def list_files(db: sqlite3.Connection, files: list[ArrayFile]) -> None:
+    db.executemany(
+        "INSERT INTO array_files (name, born, size, checksum) VALUES (?, ?, ?, ?)", files
+    )
+
+
+def listed_files(db: sqlite3.Connection, generation: int) -> list[ArrayFile]:
+    """By name."""
+    sql = f"SELECT name, born, size, checksum FROM array_files WHERE {live_in(generation)}"
+    return sorted(map(ArrayFile._make, db.execute(sql).fetchall()))
 
 
 def map_file(path: Path, listed: ArrayFile) -> MappedFile | None:

@@ -16,10 +16,10 @@ from pathlib import Path
 from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER, DATABASE, SEAL
 from kazoe_server.store.files import CorpusError, damaged, is_storage_fault
-from kazoe_server.store.rows import crc32
 
 FORMAT = 2
 PAGE_SIZE = 16384
+VOLUME_PREFIX = "articles-"
 
 
 class OpenFile:
@@ -59,6 +59,8 @@ class Store:
         self.seal = self.data / SEAL
         self.correction_files = self.data / "corrections", self.data / "corrections.copy"
         self.arrays = self.data / "arrays"
+        self.volumes = self.data / "articles"
+        """Array files too, but apart from those that can be made again."""
         self.pins = self.data / "pins"
 
     def connect(self, to_write: bool = False) -> Connection:
@@ -109,7 +111,12 @@ class Store:
         return file
 
     def array_path(self, name: str, born: int) -> Path:
-        return self.arrays / f"{name}.{born}"
+        folder = self.volumes if name.startswith(VOLUME_PREFIX) else self.arrays
+        return folder / f"{name}.{born}"
+
+    def array_paths(self) -> list[Path]:
+        """Of all that are on the disk, whether or not the database lists them."""
+        return [*self.arrays.glob("*"), *self.volumes.glob("*")]
 
     def pin(self, generation: int) -> OpenFile | None:
         """Keeps a generation on disk until it is closed. None where nothing can be written."""
@@ -155,11 +162,9 @@ class Store:
 
 def open_database(uri: str) -> Connection:
     # A finaliser may close it from any thread.
-    db = sqlite3.connect(
+    return sqlite3.connect(
         uri, 30, uri=True, isolation_level=None, check_same_thread=False, factory=Connection
     )
-    db.create_function("crc32", 1, crc32, deterministic=True)
-    return db
 
 
 def format_of(db: sqlite3.Connection) -> int:

@@ -49,13 +49,16 @@ def verified_connection(store: Store) -> Connection:
     db = _connect_to_write(store)
     try:
         db.executescript(_FOR_WRITING)
-        is_current = format_of(db) == FORMAT  # else the migration looks
-        if is_current and (violated_seal(store) if read_seal(store) else not has_sound_content(db)):
+        if format_of(db) == FORMAT and _is_damaged(store, db):  # else the migration looks
             raise damaged(store.folder, DATABASE)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def _is_damaged(store: Store, db: Connection) -> bool:
+    return bool(violated_seal(store)) if read_seal(store) else not has_sound_content(store, db)
 
 
 def _connect_to_write(store: Store) -> Connection:
@@ -126,7 +129,7 @@ def _can_delete_text(store: Store, db: Connection) -> bool:
 
 
 def _has_removed_text(db: Connection, pinned: list[int]) -> bool:
-    return bool(db.execute(f"SELECT 1 FROM articles WHERE {_unseen_by(pinned)} LIMIT 1").fetchall())
+    return bool(db.execute(f"SELECT 1 FROM ids WHERE {_unseen_by(pinned)} LIMIT 1").fetchall())
 
 
 def _unseen_by(pinned: list[int]) -> str:
@@ -171,6 +174,6 @@ def _delete_rows(db: Connection, pinned: list[int]) -> None:
 
 def _delete_files(store: Store, db: Connection) -> None:
     listed = db.execute("SELECT name, born FROM array_files").fetchall()
-    unlisted = set(store.arrays.iterdir()) - {store.array_path(*row) for row in listed}
+    unlisted = set(store.array_paths()) - {store.array_path(*row) for row in listed}
     for path in (*unlisted, *store.data.glob(f"{store.draft.name}*")):
         path.unlink()

@@ -12,31 +12,31 @@ from contextlib import closing, suppress
 
 from kazoe_query.language import _
 from kazoe_server.store import corrections
+from kazoe_server.store.article import Article
 from kazoe_server.store.corrections import Correction
 from kazoe_server.store.database import FORMAT, Store, format_of
 from kazoe_server.store.files import CorpusError
-from kazoe_server.store.rows import CONTENT_CHECKSUM
 
-SCHEMA = """
-CREATE TABLE state (generation INTEGER NOT NULL, last_key INTEGER NOT NULL, demo INTEGER NOT NULL);
-INSERT INTO state VALUES (0, 0, 0);
+_NEW_IN_FORMAT_2 = """
 CREATE TABLE generations (
     stamp TEXT NOT NULL, articles INTEGER NOT NULL, born INTEGER NOT NULL, died INTEGER
 );
-CREATE TABLE articles (
-    key INTEGER PRIMARY KEY, born INTEGER NOT NULL, died INTEGER, checksum INTEGER NOT NULL,
-    id TEXT NOT NULL, date TEXT, time TEXT NOT NULL, source TEXT NOT NULL, url TEXT NOT NULL,
-    fields TEXT NOT NULL, title TEXT NOT NULL, body TEXT NOT NULL
-);
-CREATE INDEX articles_id ON articles (id);
-CREATE INDEX articles_date ON articles (date);
-CREATE INDEX articles_url ON articles (url) WHERE url != '';
-CREATE TABLE words (word TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER);
+CREATE TABLE ids (
+    id TEXT, key INTEGER, born INTEGER NOT NULL, died INTEGER, PRIMARY KEY (id, key)
+) WITHOUT ROWID;
+CREATE TABLE urls (
+    url TEXT, key INTEGER, born INTEGER NOT NULL, died INTEGER, PRIMARY KEY (url, key)
+) WITHOUT ROWID;
 CREATE TABLE history (
     number INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
     born INTEGER NOT NULL, died INTEGER
 );
 CREATE INDEX history_key ON history (key);
+"""
+SCHEMA = f"""{_NEW_IN_FORMAT_2}
+CREATE TABLE state (generation INTEGER NOT NULL, last_key INTEGER NOT NULL, demo INTEGER NOT NULL);
+INSERT INTO state VALUES (0, 0, 0);
+CREATE TABLE words (word TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER);
 CREATE TABLE array_files (
     name TEXT NOT NULL, size INTEGER NOT NULL, checksum INTEGER NOT NULL,
     born INTEGER NOT NULL, died INTEGER
@@ -48,12 +48,15 @@ CREATE TABLE parts (
 );
 """
 _FORMAT_1_CORRECTIONS = "corrections.sqlite"
+_ARTICLES_AT_ONCE = 1000
+
+AddArticles = Callable[[list[Article]], None]
 
 
-def migrate(store: Store, db: sqlite3.Connection, generation: int) -> None:
+def migrate(store: Store, db: sqlite3.Connection, generation: int, add: AddArticles) -> None:
     """Within the transaction of the update that makes this generation."""
     for number in range(format_of(db) + 1, FORMAT + 1):
-        _STEPS[number](store, db, generation)
+        _STEPS[number](store, db, generation, add)
         db.execute(f"PRAGMA user_version = {number}")
 
 
@@ -64,24 +67,17 @@ def finish_migration(store: Store, db: sqlite3.Connection) -> None:
         db.execute("VACUUM")
 
 
-def _to_format_2(store: Store, db: sqlite3.Connection, generation: int) -> None:
-    """Articles gain a time, fields and a checksum, and corrections become a log."""
+def _to_format_2(store: Store, db: sqlite3.Connection, generation: int, add: AddArticles) -> None:
+    """Articles move from a table to compressed volumes, and corrections become a log."""
     if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
         raise _damaged_format_1(store)
     known = list(_corrections_of_format_1(store))
     corrections.write_log(store, corrections.Log())  # an upgrade that failed may have left one
     corrections.append(store, known, generation)
     for statement in (
-        "CREATE TABLE generations (stamp TEXT NOT NULL, articles INTEGER NOT NULL, "
-        "born INTEGER NOT NULL, died INTEGER)",
-        "ALTER TABLE articles ADD time TEXT NOT NULL DEFAULT ''",
-        "ALTER TABLE articles ADD fields TEXT NOT NULL DEFAULT ''",
-        "ALTER TABLE articles ADD checksum INTEGER NOT NULL DEFAULT 0",
-        f"UPDATE articles SET checksum = {CONTENT_CHECKSUM} + coalesce(died + 1, 0)",
-        "CREATE INDEX articles_url ON articles (url) WHERE url != ''",
-        "CREATE TABLE history (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, "
-        "value TEXT NOT NULL, born INTEGER NOT NULL, died INTEGER)",
-        "CREATE INDEX history_key ON history (key)",
+        *_NEW_IN_FORMAT_2.split(";"),
+        "UPDATE state SET last_key = 0",
+        "UPDATE parts SET last_key = 0",
         "ALTER TABLE parts ADD fingerprint TEXT NOT NULL DEFAULT ''",
         "UPDATE parts SET name = 'figures' WHERE name = 'graphs'",
         "DROP TABLE IF EXISTS graphs_reports",
@@ -89,6 +85,11 @@ def _to_format_2(store: Store, db: sqlite3.Connection, generation: int) -> None:
         "DROP TABLE IF EXISTS graphs_names",
     ):
         db.execute(statement)
+    columns = "id, date, title, body, source, url"
+    rows = db.execute(f"SELECT {columns} FROM articles WHERE died IS NULL ORDER BY key")
+    while some := rows.fetchmany(_ARTICLES_AT_ONCE):
+        add([Article(*row) for row in some])
+    db.execute("DROP TABLE articles")
 
 
 def _corrections_of_format_1(store: Store) -> Iterator[Correction]:
@@ -129,4 +130,4 @@ def current_value(kind: str, value: str) -> str:
     return json.dumps(figure | unknown, ensure_ascii=False)
 
 
-_STEPS: dict[int, Callable[[Store, sqlite3.Connection, int], None]] = {2: _to_format_2}
+_STEPS = {2: _to_format_2}

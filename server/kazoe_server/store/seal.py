@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from isal import isal_zlib
 
-from kazoe_server.store.checksums import ArrayFile
+from kazoe_server.store.checksums import ArrayFile, listed_files
 from kazoe_server.store.database import PAGE_SIZE, Store, generation_of, live_in
 from kazoe_server.store.files import damaged, read_record, sync, sync_descriptor, write_record
-from kazoe_server.store.rows import IS_INTACT
 
 _READ_BYTES = 64 * PAGE_SIZE
 _PAGE_HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
@@ -33,8 +32,7 @@ class Manifest(NamedTuple):
     words: list[str]
     files: list[ArrayFile]
     parts: list[tuple[str, int, str]]
-    """The name, last key and fingerprint of those that keep nothing in the database."""
-    parts_with_tables: list[str]
+    """The name, last key and fingerprint of each."""
 
 
 class Seal(NamedTuple):
@@ -47,21 +45,15 @@ def manifest_of(db: sqlite3.Connection, generation: int) -> Manifest:
     [(last_key, demo)] = db.execute("SELECT last_key, demo FROM state").fetchall()
     [(articles,)] = db.execute(f"SELECT articles FROM generations WHERE {live}").fetchall()
     words = db.execute(f"SELECT word FROM words WHERE {live} ORDER BY word").fetchall()
-    files = db.execute(
-        f"SELECT name, born, size, checksum FROM array_files WHERE {live}"
-    ).fetchall()
     parts = db.execute(f"SELECT name, last_key, fingerprint FROM parts WHERE {live}").fetchall()
-    tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-    owners = {table.partition("_")[0] for (table,) in tables if "_" in table}
     return Manifest(
         generation=generation,
         last_key=last_key,
         demo=demo,
         articles=articles,
         words=[word for (word,) in words],
-        files=list(map(ArrayFile._make, files)),
-        parts=[part for part in parts if part[0] not in owners],
-        parts_with_tables=[part[0] for part in parts if part[0] in owners],
+        files=listed_files(db, generation),
+        parts=parts,
     )
 
 
@@ -106,14 +98,15 @@ def _matches(store: Store, seal: Seal) -> bool:
         return generation_of(db) == seal.manifest.generation
 
 
-def has_sound_content(db: sqlite3.Connection) -> bool:
+def has_sound_content(store: Store, db: sqlite3.Connection) -> bool:
     """The slow check, for a database that has no seal."""
+    from kazoe_server.store.lookups import agree_with_articles  # it loads numpy
+
     try:
         verdict = db.execute("PRAGMA integrity_check(1)").fetchall()
-        changed = db.execute(f"SELECT 1 FROM articles WHERE NOT {IS_INTACT} LIMIT 1").fetchall()
+        return verdict == [("ok",)] and agree_with_articles(store, db)
     except (sqlite3.DatabaseError, UnicodeDecodeError):
         return False
-    return verdict == [("ok",)] and not changed
 
 
 def _checksum(store: Store, wipe: bool) -> int:
@@ -133,7 +126,7 @@ def _wipe_unused_space(descriptor: int, offset: int, pages: bytes) -> bool:
     """Zero the space between each page's cell pointers and its cells. True if there was need.
 
     `secure_delete` overwrites a deleted row, but not the copies that SQLite left in that space when
-    it moved the row between pages. About one removed article in some thousands would stay legible.
+    it moved the row between pages. A removed article's URL could stay legible.
     """
     has_wiped = False
     for page in range(0, len(pages), PAGE_SIZE):

@@ -1,20 +1,19 @@
 """One state of a corpus, for reading: a generation, and an edition of the corrections."""
 
 import copy
-import json
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from itertools import chain
-from typing import Any, NamedTuple, TypeVar, cast
+from itertools import repeat
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from kazoe_query.language import _
-from kazoe_query.layout import DATABASE
 from kazoe_server.store.arrays import Array, Arrays, map_arrays
 from kazoe_server.store.article import Article
-from kazoe_server.store.checksums import ArrayFile
+from kazoe_server.store.blocks import DETAILS, Column, blocks_of, by_block
+from kazoe_server.store.checksums import ArrayFile, listed_files
 from kazoe_server.store.corrections import Log, read_log
 from kazoe_server.store.database import (
     FORMAT,
@@ -25,24 +24,17 @@ from kazoe_server.store.database import (
     generation_of,
     live_in,
 )
-from kazoe_server.store.files import CorpusError, damaged
-from kazoe_server.store.rows import ARTICLE_COLUMNS, IS_INTACT, article_of
-from kazoe_server.text.symbols import PACKED_END
+from kazoe_server.store.files import CorpusError
+from kazoe_server.store.ordering import dated_in_order, in_result_order
+from kazoe_server.store.packed import CompressedArticles, PackedArticles
+from kazoe_server.store.volumes import Volumes
 
 T = TypeVar("T")
 
+_MOST_SURPLUS = 4
+"""A job is not sent whole blocks that hold more than so many times the articles that it wants."""
 
-class PackedArticles(NamedTuple):
-    """Columns in UTF-8. A value ends with `PACKED_END`, which UTF-8 never holds."""
-
-    keys: Array
-    ids: bytes
-    dates: bytes
-    times: bytes
-    sources: bytes
-    fields: bytes
-    """Each a JSON object, or nothing."""
-    titles_and_bodies: bytes
+__all__ = ["OtherVersion", "PackedArticles", "Snapshot", "from_another_version"]
 
 
 class _Hold:
@@ -148,60 +140,58 @@ class Snapshot:
         return next((born for (born,) in self.db.execute(sql, (part,)).fetchall()), None)
 
     def is_behind(self, part: str) -> bool:
-        """Whether there are articles that `--only search` has kept from a part."""
-        seen = f"SELECT coalesce(max(last_key), 0) FROM parts WHERE name = ? AND {self.live}"
-        sql = f"SELECT 1 FROM articles WHERE key > ({seen}) AND {self.live} LIMIT 1"
-        return bool(self.db.execute(sql, (part,)).fetchall())
+        """Whether there are articles that a part has not been given yet."""
+        return self.cached(_newest_keys).get(part, 0) < self.cached(_newest_article)
 
     def articles(self, keys: Iterable[int]) -> list[Article]:
-        """In the order of `keys`. A key names one version of an article, and is never reused."""
-        rows = self._select(f"{ARTICLE_COLUMNS}, {IS_INTACT}", keys)
-        if not all(row[-1] for row in rows):
-            raise damaged(self.store.folder, DATABASE)
-        return list(map(article_of, rows))
+        """In the order of `keys`. A key names one version of an article, and is never reused.
 
-    def article_fields(self, keys: Iterable[int]) -> list[Mapping[str, str]]:
-        """As `articles`, but only the fields."""
-        return [json.loads(fields) if fields else {} for (fields,) in self._select("fields", keys)]
-
-    def headlines(self, keys: Iterable[int]) -> list[tuple[str, str | None, str, str]]:
-        """As `articles`, but only the id, date, time and title."""
-        return self._select("id, date, time, title", keys)
-
-    def packed_articles(self, keys: Array) -> PackedArticles:
-        """As `articles`, with no object for each, where they go on to another process."""
-        end = f"x'{PACKED_END.hex()}'"
-        values = ("id", "coalesce(date, '')", "time", "source", "fields", f"title || {end} || body")
-        packed = (f"CAST(group_concat({value} || {end}, '') AS BLOB)" for value in values)
-        [(order, *columns)] = self._select(
-            f"json_group_array(key), {', '.join(packed)}", keys.tolist()
-        )
-        assert json.loads(order) == keys.tolist(), "SQLite aggregates in the order of a cross join"
-        return PackedArticles(keys, *columns)
-
-    def in_result_order(self, keys: Iterable[int]) -> tuple[Array, Array]:
-        """The keys by newest day, latest time and then id; and about how long each article is."""
-        length = "length(CAST(title AS BLOB)) / 3 + length(CAST(body AS BLOB)) / 3 + 2"
-        rows = self._select(f"key, {length}", keys, "ORDER BY date DESC, time DESC, id")
-        table = np.fromiter(chain.from_iterable(rows), np.int64)
-        return table[::2], table[1::2]
-
-    def dated_in_order(self, keys: Iterable[int]) -> Array:
-        """The keys of those that have a date, by oldest day and then id."""
-        rows = self._select("key", keys, "WHERE date NOT NULL ORDER BY date, id")
-        return np.fromiter(chain.from_iterable(rows), np.int64)
+        Neighbouring keys are decompressed together, so ask for many at once.
+        """
+        return list(map(Article, *self._columns(keys, *Article._fields)))
 
     def without_bodies(self, keys: Iterable[int]) -> list[Article]:
         """As `articles`, but quicker, with every body empty."""
-        return list(map(article_of, self._select(ARTICLE_COLUMNS.replace("body", "''"), keys)))
+        ids, dates, titles, *rest = self._columns(keys, "id", "date", "title", "source", *DETAILS)
+        return list(map(Article, ids, dates, titles, repeat(""), *rest))
+
+    def article_fields(self, keys: Iterable[int]) -> list[Mapping[str, str]]:
+        """As `articles`, but only the fields."""
+        return self._columns(keys, "fields")[0]
+
+    def headlines(self, keys: Iterable[int]) -> list[tuple[str, str | None, str, str]]:
+        """As `articles`, but only the id, date, time and title."""
+        return list(zip(*self._columns(keys, "id", "date", "time", "title"), strict=True))
+
+    def compressed_articles(self, keys: Array) -> CompressedArticles:
+        """As `articles`, for a job in another process."""
+        blocks = [block for block, _keys in by_block(self.volumes.block_of, np.sort(keys).tolist())]
+        if sum(len(block.keys) for block in blocks) > _MOST_SURPLUS * len(keys):
+            blocks = list(blocks_of(self.articles(keys), first_key=0))
+            return CompressedArticles(keys, blocks, np.arange(len(keys)))
+        return CompressedArticles(keys, [block.detached() for block in blocks], keys)
+
+    def packed_articles(self, keys: Array) -> PackedArticles:
+        return self.compressed_articles(keys).packed()
+
+    def in_result_order(self, keys: Iterable[int]) -> tuple[Array, Array]:
+        """The keys by newest day, latest time and then id; and how long each article is."""
+        return in_result_order(self.volumes, np.fromiter(keys, np.int64))
+
+    def dated_in_order(self, keys: Iterable[int]) -> Array:
+        """The keys of those that have a date, by oldest day and then id."""
+        return dated_in_order(self.volumes, np.fromiter(keys, np.int64))
 
     def key_of(self, article_id: str) -> int | None:
-        sql = f"SELECT key FROM articles WHERE id = ? AND {self.live}"
+        sql = f"SELECT key FROM ids WHERE id = ? AND {self.live}"
         return next((key for (key,) in self.db.execute(sql, (article_id,)).fetchall()), None)
 
+    @property
+    def volumes(self) -> Volumes:
+        return self.cached(_volumes)
+
     def array_files(self) -> list[ArrayFile]:
-        sql = f"SELECT name, born, size, checksum FROM array_files WHERE {self.live} ORDER BY name"
-        return list(map(ArrayFile._make, self.db.execute(sql)))
+        return listed_files(self.db, self.generation)
 
     def array_names(self, prefix: str) -> list[str]:
         return [file.name for file in self.array_files() if file.name.startswith(prefix)]
@@ -211,10 +201,21 @@ class Snapshot:
         [listed] = self.db.execute(sql, (name,)).fetchall()
         return map_arrays(self.store, ArrayFile._make(listed), self.verifies_arrays)
 
-    def _select(self, columns: str, keys: Iterable[int], order: str = "") -> list[Any]:
-        wanted = "(SELECT value FROM json_each(?))"
-        sql = f"SELECT {columns} FROM {wanted} CROSS JOIN articles ON key = value {order}"
-        return self.db.execute(sql, (json.dumps(list(map(int, keys))),)).fetchall()
+    def _columns(self, keys: Iterable[int], *names: str) -> list[Column]:
+        return self.volumes.columns(list(map(int, keys)), names)
+
+
+def _volumes(snapshot: Snapshot) -> Volumes:
+    return Volumes(snapshot.store, snapshot.array_files(), snapshot.verifies_arrays)
+
+
+def _newest_keys(snapshot: Snapshot) -> dict[str, int]:
+    """That each part has been given."""
+    return dict(snapshot.db.execute(f"SELECT name, last_key FROM parts WHERE {snapshot.live}"))
+
+
+def _newest_article(snapshot: Snapshot) -> int:
+    return snapshot.volumes.newest_key()
 
 
 def _corrections_in_force(snapshot: Snapshot) -> dict[str, dict[str, str]]:

@@ -1,67 +1,47 @@
-"""A second copy of what else only the database holds, for `kazoe check` to repair it from.
+"""A second copy of the history, which else only the database holds.
 
-The search index has each article's id, date, source and text. Its URL, time and fields are kept
-here, and so is the history. A file covers a run of rows, and is rewritten when one of them changes.
+A file covers a run of rows, and is rewritten when one of them changes.
 """
 
 import sqlite3
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import orjson
-from isal import isal_zlib
+import zstandard
 
 from kazoe_server.store.arrays import Arrays
 
-PREFIX = "spare-"
-ROWS_A_FILE = 1 << 15
+SPARE_PREFIX = "spare-"
+HISTORY_PREFIX = f"{SPARE_PREFIX}history-"
+_ROWS_A_FILE = 1 << 15
 
 
-class Spared(NamedTuple):
-    table: str
-    columns: str
-    condition: str
-
-    def file_name(self, run: int) -> str:
-        return f"{PREFIX}{self.table}-{run}"
-
-
-ARTICLES = Spared("articles", "key, url, time, fields", "url || time || fields != ''")
-HISTORY = Spared("history", "number, kind, key, value", "true")
-
-
-def last_rows(db: sqlite3.Connection) -> dict[str, int]:
+def last_row(db: sqlite3.Connection) -> int:
     """For `changed_files`, as an update begins."""
-    sql = "SELECT coalesce(max(rowid), 0) FROM {}"
-    tables = (ARTICLES.table, HISTORY.table)
-    return {table: db.execute(sql.format(table)).fetchall()[0][0] for table in tables}
+    return int(db.execute("SELECT coalesce(max(number), 0) FROM history").fetchall()[0][0])
 
 
 def changed_files(
-    db: sqlite3.Connection, generation: int, last_rows_before: dict[str, int]
+    db: sqlite3.Connection, generation: int, last_row_before: int
 ) -> Iterator[tuple[str, Arrays | None]]:
-    """Those with a row that came or went, or all given no last rows. An empty one is None."""
-    for spared in (ARTICLES, HISTORY):
-        runs = f"SELECT rowid / {ROWS_A_FILE} FROM {spared.table}"
-        changed = db.execute(
-            f"{runs} WHERE rowid > ? UNION {runs} WHERE died = ?",
-            (last_rows_before.get(spared.table, 0), generation),
-        )
-        for (run,) in changed.fetchall():
-            yield spared.file_name(run), _file_of(db, spared, run)
+    """Those with a row that came or went. An empty one is None."""
+    runs = f"SELECT number / {_ROWS_A_FILE} FROM history"
+    sql = f"{runs} WHERE number > ? UNION {runs} WHERE died = ?"
+    for (run,) in db.execute(sql, (last_row_before, generation)).fetchall():
+        rows = rows_in_database(db, run, "died IS NULL")
+        packed = np.frombuffer(zstandard.compress(orjson.dumps(rows)), np.uint8)
+        yield f"{HISTORY_PREFIX}{run}", {"rows": packed} if rows else None
 
 
-def rows_in(file: Arrays) -> list[list[Any]]:
-    rows: list[list[Any]] = orjson.loads(isal_zlib.decompress(file["rows"].data))
+def rows_in(file: Arrays) -> list[Any]:
+    rows: list[Any] = orjson.loads(zstandard.decompress(file["rows"].data))
     return rows
 
 
-def _file_of(db: sqlite3.Connection, spared: Spared, run: int) -> Arrays | None:
-    rows = db.execute(
-        f"SELECT {spared.columns} FROM {spared.table} "
-        f"WHERE rowid >= ? AND rowid < ? AND died IS NULL AND {spared.condition}",
-        (run * ROWS_A_FILE, (run + 1) * ROWS_A_FILE),
+def rows_in_database(db: sqlite3.Connection, run: int, live: str) -> list[Any]:
+    return db.execute(
+        f"SELECT number, kind, key, value FROM history WHERE number >= ? AND number < ? AND {live}",
+        (run * _ROWS_A_FILE, (run + 1) * _ROWS_A_FILE),
     ).fetchall()
-    packed = isal_zlib.compress(orjson.dumps(rows))
-    return {"rows": np.frombuffer(packed, np.uint8)} if rows else None
