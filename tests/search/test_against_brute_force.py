@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import numba
 import numpy as np
 import pytest
 
@@ -10,8 +11,8 @@ from kazoe_query.parser import parse
 from kazoe_server.indexing.build import build
 from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.search import build as segments
-from kazoe_server.search.index import matching
-from kazoe_server.search.index.index import Index
+from kazoe_server.search.index import matching, packed
+from kazoe_server.search.index.layout import SORTED_DEPTH
 from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.update import updating
 from kazoe_server.text.symbols import to_symbols
@@ -169,19 +170,43 @@ def test_rows_give_back_the_articles_own_characters(tmp_path):
 @pytest.mark.parametrize("alphabet", [2, 300, 5000, 50_000])
 def test_suffixes_are_sorted_whatever_the_alphabet(alphabet):
     rng = random.Random(alphabet)
-    text = (
-        "".join(chr(rng.randrange(rng.choice([2, alphabet]))) for _ in range(3 * alphabet)) + "\0"
+    symbols = (rng.randrange(rng.choice([2, alphabet])) for _ in range(max(3 * alphabet, 5000)))
+    text = f"\0{''.join(map(chr, symbols))}\0"
+    starts = sort_suffixes(to_symbols(text)).tolist()
+    assert sorted(starts) == [start for start, symbol in enumerate(text) if symbol != "\0"]
+    prefixes = [text[start : start + SORTED_DEPTH].partition("\0")[0] for start in starts]
+    assert prefixes == sorted(prefixes)
+
+
+def test_patterns_that_differ_only_beyond_the_sorted_depth(tmp_path):
+    opening = "あ" * SORTED_DEPTH
+    bodies = [f"{opening}{ending}" for ending in ("う", "い5円", "", "い", "5円", "い6円")]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    assert engine.column(f"search {opening}い", "article") == ["1", "3", "5"]
+    assert engine.column(f"search {opening}い5円", "article") == ["1"]
+    assert engine.rows(f"count {opening}う only:hits") == [{"hits": 1}]
+    assert f"its beginning {opening} does" in engine.result(f"count {opening}え").notes[0]
+
+
+@pytest.mark.parametrize("bits", [1, 7, 23, 31, 32])
+def test_a_packed_column_gives_back_its_values(bits):
+    values = np.sort(np.random.default_rng(bits).integers(0, 1 << bits, 100))
+    column = packed.pack(values)
+
+    @numba.njit
+    def read(address, index):
+        value = packed.at(address, index)
+        return value, packed.lower_bound(address, value), packed.lower_bound(address, value + 1)
+
+    expected = zip(
+        values, *(values.searchsorted(values, side) for side in ("left", "right")), strict=True
     )
-    expected = sorted(range(len(text)), key=lambda start: text[start : start + 40])
-    positions = np.arange(len(text), dtype=np.uint32)
-    assert sort_suffixes(to_symbols(text), positions).tolist() == expected
+    assert [read(column.ctypes.data, index) for index in range(100)] == list(expected)
 
 
 def test_a_long_article_among_many_short_ones(tmp_path):
     short = [article(f"s{number}", "晴れ") for number in range(20_000)]
     engine = Engine(tmp_path, [*short, article("long", "雨のち晴れ。" * 30_000, title="晴れ")])
-    [segment] = engine.snapshot.cached(Index.load).segments
-    assert len(segment["further_chunk_fields"]) > 1
     assert engine.rows("count 晴れ") == [{"hits": 50_001, "articles": 20_001}]
     assert engine.rows("count 晴れ in:title") == [{"hits": 1, "articles": 1}]
     assert engine.column("search 雨のち晴れ", "offset") == list(range(0, 180_000, 6))

@@ -65,7 +65,7 @@ def _apply(update: Update, changes: Changes) -> list[Stretch]:
     added, added_sizes = update.in_result_order(changes.added)
 
     def place(key: int) -> tuple[int, int, str]:
-        [article] = update.articles([key])
+        [article] = update.without_bodies([key])
         return -ordinal(article.date), -minute_of(article.time), article.id
 
     cuts = [bisect_left(added, first_place(segment), key=place) for segment in segments.values()]

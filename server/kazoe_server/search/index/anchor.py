@@ -8,7 +8,7 @@ no values, a range no characters, and a written number both.
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index.bisection import SUFFIX_BOUNDS, key_ranges, suffix_ranges
 from kazoe_server.search.index.compiled import Pointer, i64, subroutine, word
-from kazoe_server.search.index.layout import KEY_SYMBOLS
+from kazoe_server.search.index.layout import KEY_SYMBOLS, SORTED_DEPTH
 
 FIRST, LAST, LOW, HIGH, PIECE = range(5)
 
@@ -22,6 +22,12 @@ def literal_length(pieces: Pointer, count: int, piece: int) -> int:
     if 0 <= piece < count and pieces[piece * PIECE + LOW] > pieces[piece * PIECE + HIGH]:
         return int(pieces[piece * PIECE + LAST] - pieces[piece * PIECE + FIRST])
     return 0
+
+
+@subroutine
+def lead_of(pieces: Pointer, count: int, piece: int) -> int:
+    """How much of the literal before a piece is looked up with it, within the sorted depth."""
+    return min(literal_length(pieces, count, piece - 1), SORTED_DEPTH // 2)
 
 
 @subroutine
@@ -55,9 +61,8 @@ def choose_anchor(
         elif count > 1 and last - first <= KEY_SYMBOLS:
             continue  # the number beside this literal has no more candidates, and cheaper ones
         if last > first:
-            suffixes = suffix_ranges(
-                rows, segments, symbols, first - before, last + after, by_characters
-            )
+            start = first - lead_of(pieces, count, piece)
+            suffixes = suffix_ranges(rows, segments, symbols, start, last + after, by_characters)
         if suffixes + numbers < fewest:
             anchor, anchor_side, fewest = piece, side, suffixes + numbers
             for end in range(2 * segments):

@@ -8,8 +8,10 @@ Results go to `bounds`: the start and the end of each segment's range.
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
+from kazoe_server.search.index import packed
 from kazoe_server.search.index.compiled import ROW, Pointer, subroutine, u16, u64, word
-from kazoe_server.search.index.layout import KEY_SYMBOLS, SIGNPOST_STEP
+from kazoe_server.search.index.layout import KEY_SYMBOLS, SIGNPOST_STEP, SORTED_DEPTH
+from kazoe_server.search.index.positions import suffix_position
 
 SUFFIX_BOUNDS = 6
 """What `suffix_ranges` needs of `bounds` for each segment, its scratch space included."""
@@ -66,7 +68,8 @@ def key_ranges(
 def suffix_ranges(
     rows: Pointer, segments: int, symbols: Pointer, first: int, last: int, bounds: Pointer
 ) -> int:
-    """The suffixes that begin with `symbols[first:last]`; how many."""
+    """The suffixes that begin with `symbols[first:last]`, up to `SORTED_DEPTH`; how many."""
+    last = min(last, first + SORTED_DEPTH)
     key_ranges(rows, segments, word(c.SIGNPOSTS), symbols, first, last - first, word(1), bounds)
     ends = 2 * segments
     left = 0
@@ -79,7 +82,7 @@ def suffix_ranges(
                 start, stop = low, high
             end = 2 * segment + is_upper
             bounds[end] = max(start - SIGNPOST_STEP, 0)
-            bounds[ends + end] = min(stop, rows[segment * ROW + c.LENGTH + c.SUFFIXES])
+            bounds[ends + end] = min(stop, packed.length(rows[segment * ROW + c.SUFFIXES]))
             left = max(left, bounds[ends + end] - bounds[end])
     while left:
         stride = (left + 1) >> 1
@@ -87,12 +90,12 @@ def suffix_ranges(
         for end in range(ends):  # only reads, so that the misses overlap
             if bounds[end] + stride <= bounds[ends + end]:
                 row = c.later_row(rows, end >> 1)
-                position = c.suffix_position(row, bounds[end] + stride - 1)
+                position = suffix_position(row, bounds[end] + stride - 1)
                 bounds[2 * ends + end] = u16(row[c.TEXT])[position]
         for end in range(ends):
             probe, row = bounds[end] + stride, c.later_row(rows, end >> 1)
             if probe <= bounds[ends + end]:
-                position = c.suffix_position(row, probe - 1)
+                position = suffix_position(row, probe - 1)
                 if compare(u16(row[c.TEXT]), position, symbols, first, last) < end & 1:
                     bounds[end] = probe
                 else:

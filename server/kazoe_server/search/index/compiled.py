@@ -22,18 +22,18 @@ Row = Any
 """A pointer to one segment's row of the table."""
 
 _ARRAYS = (
-    "text field_starts id_starts original_slots original_characters drift_slots drift "
-    "suffixes chunk_starts further_chunk_fields signposts stops "
-    "number_starts number_ends number_values number_fields number_blocks "
-    "after_keys after_values after_numbers before_keys before_values before_numbers"
+    "text field_starts field_blocks stop_blocks suffixes signposts id_characters id_starts "
+    "original_slots original_codes original_characters drift_slots drift "
+    "number_starts number_ends number_values number_blocks "
+    "after_keys after_numbers before_keys before_numbers"
 ).split()
 (
-    TEXT, FIELD_STARTS, ID_STARTS, ORIGINAL_SLOTS, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
-    SUFFIXES, CHUNK_STARTS, FURTHER_CHUNK_FIELDS, SIGNPOSTS, STOPS,
-    NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_FIELDS, NUMBER_BLOCKS,
-    AFTER_KEYS, AFTER_VALUES, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_VALUES, BEFORE_NUMBERS,
+    TEXT, FIELD_STARTS, FIELD_BLOCKS, STOP_BLOCKS, SUFFIXES, SIGNPOSTS, ID_CHARACTERS, ID_STARTS,
+    ORIGINAL_SLOTS, ORIGINAL_CODES, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
+    NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_BLOCKS,
+    AFTER_KEYS, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_NUMBERS,
     # These are numbers, not addresses.
-    FIRST_POSITION, FIRST_ARTICLE, ARTICLES, OFFSET_BITS, WIDTH,
+    FIRST_POSITION, END_POSITION, FIRST_ARTICLE, ARTICLES, WIDTH,
 ) = range(len(_ARRAYS) + 5)  # fmt: skip
 LENGTH = WIDTH
 """`row[LENGTH + TEXT]` is the length of the array at `row[TEXT]`."""
@@ -47,20 +47,15 @@ def address_table(segments: Sequence[Arrays]) -> Array:
         for column, name in enumerate(_ARRAYS):
             row[column], row[LENGTH + column] = segment[name].ctypes.data, len(segment[name])
         row[FIRST_POSITION], row[FIRST_ARTICLE] = position, article
-        row[ARTICLES], row[OFFSET_BITS] = len(segment["keys"]), segment["offset_bits"][0]
-        position += len(segment["suffixes"])
+        position += int(segment["field_starts"][-1])
         article += len(segment["keys"])
+        row[END_POSITION], row[ARTICLES] = position, len(segment["keys"])
     return table
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     return compiled(nogil=True, error_model="numpy")(function)
-
-
-def inlined(function: Function) -> Function:
-    """A subroutine for inner loops, which is compiled into each of its callers."""
-    return cast(Function, numba.njit(inline="always")(function))
 
 
 def subroutine(function: Function) -> Function:
@@ -106,6 +101,16 @@ later_row = cast(Callable[[Row, int], Row], _later_row)
 
 
 @subroutine
+def row_near(row: Row, position: int) -> Row:
+    """The row of the segment that holds a position, by steps from any other."""
+    while position < row[FIRST_POSITION]:
+        row = later_row(row, -1)
+    while position >= row[END_POSITION]:
+        row = later_row(row, 1)
+    return row
+
+
+@subroutine
 def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
     """How many of the values are less than `value`."""
     low = 0
@@ -118,24 +123,20 @@ def lower_bound(sorted_values: Pointer, length: int, value: Any) -> int:
     return low
 
 
-@inlined
-def suffix_position(row: Row, suffix: int) -> int:
-    """Where in its segment the suffix of some rank begins."""
-    entry, bits = word(u32(row[SUFFIXES])[suffix]), row[OFFSET_BITS]
-    return word(i32(row[CHUNK_STARTS])[entry >> bits] + (entry & (1 << bits) - 1))
+@intrinsic  # type: ignore[untyped-decorator]
+def _load_word(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(builder.inttoptr(arguments[0], ir.IntType(64).as_pointer()), align=1)
+
+    return numba.int64(numba.int64), generate
 
 
-@inlined
-def suffix_field(row: Row, suffix: int) -> int:
-    chunk = word(u32(row[SUFFIXES])[suffix]) >> word(row[OFFSET_BITS])
-    further = chunk - 2 * row[ARTICLES]
-    return chunk if further < 0 else word(i32(row[FURTHER_CHUNK_FIELDS])[further])
+@intrinsic  # type: ignore[untyped-decorator]
+def _count_bits(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
 
-
-@subroutine
-def first_original(row: Row, slot: int) -> int:
-    """The first of a segment's original characters that is in this slot or a later one."""
-    return lower_bound(i32(row[ORIGINAL_SLOTS]), row[LENGTH + ORIGINAL_SLOTS], slot)
+    return numba.int64(numba.int64), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -155,6 +156,9 @@ def _prefetch(_: Any, address: Any) -> Any:
     return numba.void(numba.int64), generate
 
 
+load_word = cast(Callable[[int], int], _load_word)
+"""The 64 bits at an address, which need not be aligned."""
+count_bits = cast(Callable[[int], int], _count_bits)
 prefetch = cast(Callable[[int], None], _prefetch)
 """Start loading the memory at an address, without waiting for it."""
 word = cast(Callable[[Any], int], _widen)

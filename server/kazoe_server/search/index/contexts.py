@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
-from kazoe_server.search.index.compiled import f64, i32, u16
+from kazoe_server.search.index import packed
+from kazoe_server.search.index.compiled import f64, u16
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.index.layout import NUMBER_BLOCK
-from kazoe_server.search.index.scan import number_at
+from kazoe_server.search.index.layout import BLOCK
+from kazoe_server.search.index.positions import number_at
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.sentences import SENTENCE_ENDS
 
@@ -62,10 +63,7 @@ def prefix_hashes(tokens: Array, side: int) -> Array:
 
 @c.subroutine
 def row_at(table: Array, position: int) -> c.Row:
-    segment = -1
-    for candidate in range(len(table)):
-        segment += table[candidate, c.FIRST_POSITION] <= position
-    return c.row_of(table, segment)
+    return c.row_near(c.row_of(table, c.word(0)), position)
 
 
 @c.kernel
@@ -84,19 +82,19 @@ def _read(
         row = row_at(table, coming)
         coming -= row[c.FIRST_POSITION]
         c.prefetch(row[c.TEXT] + 2 * coming)
-        c.prefetch(row[c.NUMBER_BLOCKS] + 4 * (coming // NUMBER_BLOCK))
+        c.prefetch(packed.address_of(row[c.NUMBER_BLOCKS], coming // BLOCK))
 
         row = row_at(table, edges[hit])
-        text, starts, ends = u16(row[c.TEXT]), i32(row[c.NUMBER_STARTS]), i32(row[c.NUMBER_ENDS])
+        text, starts, ends = u16(row[c.TEXT]), row[c.NUMBER_STARTS], row[c.NUMBER_ENDS]
         near, far = (starts, ends) if side == RIGHT else (ends, starts)
         origin = edge = edges[hit] - row[c.FIRST_POSITION]
         number = number_at(row, edge)
-        if side == LEFT or starts[number] < edge:
+        if side == LEFT or packed.at(starts, number) < edge:
             number += side
         for column in range(tokens.shape[1]):
-            if number >= 0 and near[number] == edge:
+            if number >= 0 and packed.at(near, number) == edge:
                 tokens[hit, column], values[hit, column] = NUMBER, f64(row[c.NUMBER_VALUES])[number]
-                edge, number = far[number], number + side
+                edge, number = packed.at(far, number), number + side
             elif not is_stop[text[edge - behind]]:
                 tokens[hit, column] = text[edge - behind]
                 edge += side

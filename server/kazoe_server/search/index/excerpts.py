@@ -6,18 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
-from kazoe_server.search.index.compiled import (
-    Pointer,
-    Row,
-    i32,
-    lower_bound,
-    subroutine,
-    u16,
-    u32,
-    word,
-)
+from kazoe_server.search.index import packed
+from kazoe_server.search.index.compiled import Pointer, Row, i32, subroutine, u16, u32, word
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.index.scan import LENGTH_BITS
+from kazoe_server.search.index.positions import field_at
+from kazoe_server.search.index.scan import LENGTH_BITS, original_character
 from kazoe_server.store.arrays import Array
 
 CONTEXT = 40
@@ -72,19 +65,15 @@ def _restore(
 
     Bare text lacks the characters that folding took out.
     """
-    text, slots, count = (
-        u16(row[c.TEXT]),
-        i32(row[c.ORIGINAL_SLOTS]),
-        row[c.LENGTH + c.ORIGINAL_SLOTS],
-    )
-    original = c.first_original(row, first)
+    text, slots = u16(row[c.TEXT]), row[c.ORIGINAL_SLOTS]
+    original, count = packed.lower_bound(slots, first), packed.length(slots)
     for position in range(first >> 1, (last + 1) >> 1):
         is_respelled = False
-        while original < count and slots[original] < min(2 * position + 2, last):
-            is_respelled = slots[original] & 1 == 1
+        while original < count and packed.at(slots, original) < min(2 * position + 2, last):
+            is_respelled = packed.at(slots, original) & 1 == 1
             if is_respelled or not is_bare:
                 if at < room:
-                    characters[at] = u32(row[c.ORIGINAL_CHARACTERS])[original]
+                    characters[at] = original_character(row, original)
                 at += 1
             original += 1
         character = word(text[position])
@@ -101,8 +90,17 @@ def _restore(
 
 @subroutine
 def _drift(row: Row, slot: int) -> int:
-    changes = lower_bound(i32(row[c.DRIFT_SLOTS]), row[c.LENGTH + c.DRIFT_SLOTS], slot)
-    return int(i32(row[c.DRIFT])[changes])
+    return int(i32(row[c.DRIFT])[packed.lower_bound(row[c.DRIFT_SLOTS], slot)])
+
+
+@subroutine
+def _write_id(row: Row, article: int, characters: Pointer, at: int, room: int) -> int:
+    starts = row[c.ID_STARTS]
+    for character in range(packed.at(starts, article), packed.at(starts, article + 1)):
+        if at < room:
+            characters[at] = packed.at(row[c.ID_CHARACTERS], character)
+        at += 1
+    return at
 
 
 @c.kernel
@@ -110,19 +108,17 @@ def _excerpts(
     table: Array, spans: Array, only_matches: bool, places: Array, cuts: Array, characters: Array
 ) -> int:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
+    row = c.row_of(table, word(0))
     for hit in range(len(spans)):
-        segment, start = len(table) - 1, spans[hit] >> LENGTH_BITS
-        while table[segment, c.FIRST_POSITION] > start:
-            segment -= 1
-        row = c.row_of(table, segment)
+        start = spans[hit] >> LENGTH_BITS
+        row = c.row_near(row, start)
         start -= row[c.FIRST_POSITION]
         end = start + (spans[hit] & (1 << LENGTH_BITS) - 1)
         if only_matches:
             at = _restore(row, 2 * start + 1, 2 * end, only_matches, written, at, room)
             cuts[hit + 1] = at
             continue
-        fields, ids = i32(row[c.FIELD_STARTS]), i32(row[c.ID_STARTS])
-        field = lower_bound(fields, row[c.LENGTH + c.FIELD_STARTS], start + 1) - 1
+        fields, field = i32(row[c.FIELD_STARTS]), field_at(row, start)
         field_start, article = word(fields[field]), field >> 1
         places[0, hit] = row[c.FIRST_ARTICLE] + article
         places[1, hit] = field & 1
@@ -133,14 +129,14 @@ def _excerpts(
         left, right = max(start - CONTEXT, field_start), min(end + CONTEXT, fields[field + 1] - 1)
         # In slots. What folding took out on either side of the match goes with its context.
         strings = (
-            (2 * word(ids[article]), 2 * word(ids[article + 1])),
             (2 * title, 2 * title_end + 1),
             (2 * left, 2 * start + 1),
             (2 * start + 1, 2 * end),
             (max(2 * end, 2 * start + 1), 2 * right + 1),
         )
-        for string in range(_STRINGS):
-            first, last = strings[string]
+        at = _write_id(row, article, written, at, room)
+        cuts[hit * _STRINGS + 1] = at
+        for string, (first, last) in enumerate(strings, 2):
             at = _restore(row, first, last, only_matches, written, at, room)
-            cuts[hit * _STRINGS + string + 1] = at
+            cuts[hit * _STRINGS + string] = at
     return at

@@ -7,18 +7,18 @@ rank.
 
 import mmap
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_query.syntax import Phrase
+from kazoe_server.search.index import positions as by_position
 from kazoe_server.search.index import scan as kernel
-from kazoe_server.search.index.compiled import FIELD_STARTS, FIRST_POSITION, STOPS, address_table
+from kazoe_server.search.index.compiled import FIRST_POSITION, address_table
 from kazoe_server.search.index.layout import article_lengths, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
-from kazoe_server.search.index.ranks import ranks
 from kazoe_server.store.arrays import Array, Arrays, unpack_strings
 from kazoe_server.store.snapshot import Snapshot
 
@@ -73,9 +73,8 @@ class Index:
         self.table = address_table(segments)
         self.articles = sum(len(segment["keys"]) for segment in segments)
         self.everything = Scope(0, self.articles)
-        self.characters = (
-            sum(len(s["suffixes"]) + int(s["drift"][-1]) - 1 for s in segments) - 2 * self.articles
-        )
+        lengths = (int(each["field_starts"][-1]) + int(each["drift"][-1]) - 1 for each in segments)
+        self.characters = sum(lengths) - len(FIELDS) * self.articles
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Index":
@@ -85,7 +84,7 @@ class Index:
         """Touch each page that a search reads, newest first, so that no query waits for a fault."""
         room = _PRELOADED_BYTES
         for segment in self.segments:
-            for name in ("signposts", "suffixes", "text", "chunk_starts"):
+            for name in ("signposts", "suffixes", "text", "field_blocks"):
                 if (room := room - segment[name].nbytes) < 0:
                     return
                 segment[name].view(np.uint8)[:: mmap.PAGESIZE].sum()
@@ -93,7 +92,7 @@ class Index:
     @cached_property
     def keys(self) -> Array:
         """Each article's key in the store."""
-        return self._column("keys")
+        return self._column("keys").astype(np.int64)
 
     @cached_property
     def days(self) -> Array:
@@ -200,32 +199,22 @@ class Index:
         base = self._first_positions[number]
         return self.segments[number]["text"][max(start - base, 0) : end - base]
 
-    def by_segment(self, positions: Array) -> Iterator[tuple[Arrays, Array]]:
-        """Every segment, with those of the ascending positions that lie in it, made local."""
-        bases = self.table[:, FIRST_POSITION]
-        cuts = [*positions.searchsorted(bases).tolist(), len(positions)]
-        for number, segment in enumerate(self.segments):
-            local = positions[cuts[number] : cuts[number + 1]] - bases[number]
-            yield segment, local.astype(np.int32)
-
     def articles_at(self, positions: Array) -> Array:
-        """The article that holds each of the ascending positions."""
-        return ranks(self.table, FIELD_STARTS, 1, np.ascontiguousarray(positions, np.int64)) >> 1
+        return by_position.articles_at(self.table, _contiguous(positions))
 
     def sentences_at(self, positions: Array) -> Array:
-        """A number for the sentence at each of the ascending positions, its stop included."""
-        return ranks(self.table, STOPS, 0, np.asarray(positions, np.int64) - 1)
+        """A number for the sentence at each position, its stop included.
+
+        The numbers ascend with the text, by one from a sentence to the next within an article.
+        """
+        return by_position.sentences_at(self.table, _contiguous(positions))
 
     def symbols_at(self, positions: Array, offsets: Array) -> Array:
-        """A row for each of the ascending positions: the folded symbols at those offsets from it.
+        """A row for each position: the folded symbols at those offsets from it.
 
         A reader must stop at the first `FIELD_END`.
         """
-        rows = [
-            segment["text"][: len(segment["suffixes"])].take(local[:, None] + offsets, mode="clip")
-            for segment, local in self.by_segment(positions)
-        ]
-        return np.concatenate([np.empty((0, len(offsets)), np.uint16), *rows])
+        return by_position.symbols_at(self.table, _contiguous(positions), _contiguous(offsets))
 
     def _scan(
         self,
@@ -269,3 +258,8 @@ class Index:
     @cached_property
     def _segment_sources(self) -> list[list[str]]:
         return [unpack_strings(s["source_names"], s["source_name_starts"]) for s in self.segments]
+
+
+def _contiguous(numbers: Array) -> Array:
+    """A kernel is compiled anew for each type and layout of array."""
+    return np.ascontiguousarray(numbers, np.int64)

@@ -10,8 +10,14 @@ from kazoe_server.store.snapshot import Snapshot
 
 KEY_SYMBOLS = 4
 """A key is this many symbols packed into 64 bits, so that keys compare as text does."""
-SIGNPOST_STEP = 32
-NUMBER_BLOCK = 64
+SORTED_DEPTH = 12
+"""Suffixes are in order by so many symbols. The rest of a longer pattern is checked hit by hit."""
+SIGNPOST_STEP = 64
+"""One suffix in so many has its key stored, as a signpost."""
+BLOCK = 64
+"""The tables that go by position have an entry for so many symbols."""
+FIELD_BLOCK = np.dtype([("ends", "<u8"), ("field", "<i4")])
+"""A bit for each symbol of a block that ends a field, and the field in which the block begins."""
 UNDATED = 0
 UNTIMED = -1
 
@@ -37,9 +43,13 @@ def ordered_segments(snapshot: Snapshot) -> dict[str, Arrays]:
 
 def first_place(segment: Arrays) -> tuple[int, int, str]:
     """What a segment's first article sorts by."""
-    start, end = segment["id_starts"][:2]
-    article_id = segment["text"][start:end].tobytes().decode("utf-16-le")
+    article_id = segment["first_id"].tobytes().decode()
     return -int(segment["days"][0]), -int(segment["minutes"][0]), article_id
+
+
+def narrow(counts: Array) -> Array:
+    """In the smallest unsigned type that holds them."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
 
 
 def article_lengths(segment: Arrays) -> Array:

@@ -176,10 +176,8 @@ def _find_near(index: Index, near: Group, scope: Scope) -> Hits:
         found.append(find(index, operand, scope))
         scope = scope.only(_having(index, found[-1], scope))
     sentences = [index.sentences_at(hits.starts) for hits in found]
-    shared = reduce(lambda some, others: some[_among(some, others)], sentences)
-    return united(
-        hits.take(_among(own, shared)) for hits, own in zip(found, sentences, strict=True)
-    )
+    shared = reduce(lambda some, others: some[among(some, others)], sentences)
+    return united(hits.take(among(own, shared)) for hits, own in zip(found, sentences, strict=True))
 
 
 def _flags_and_hits(index: Index, pattern: Pattern, scope: Scope) -> tuple[Array, list[Hits]]:
@@ -202,7 +200,7 @@ def _having(index: Index, hits: Hits, scope: Scope) -> Array:
     return flags
 
 
-def _among(numbers: Array, ascending: Array) -> Array:
+def among(numbers: Array, ascending: Array) -> Array:
     """`np.isin` without its sorting."""
     found: Array = np.append(ascending, -1)[ascending.searchsorted(numbers)] == numbers
     return found

@@ -9,9 +9,9 @@ from kazoe_query.syntax import Pattern, ranges_of, wanted_terms
 from kazoe_server.search.index.index import FIELDS, Hits, Index, Scope
 from kazoe_server.search.index.layout import KEY_SYMBOLS, UNDATED
 from kazoe_server.search.index.matching import count, find, tally, windows
+from kazoe_server.search.index.positions import keys_at
 from kazoe_server.search.index.scan import ANY_FIELD
 from kazoe_server.store.arrays import Array
-from kazoe_server.text.symbols import FIELD_END
 
 SORTED_CONTEXT = 16
 TITLE_WEIGHT = 3
@@ -87,16 +87,7 @@ def _target(pattern: Pattern) -> tuple[int, float] | None:
 
 
 def _context_keys(index: Index, positions: Array, step: int) -> list[Array]:
-    ascending = positions.argsort(kind="stable")
-    keys, ended = [], np.zeros((len(positions), 1), bool)
-    for first in range(0, SORTED_CONTEXT, KEY_SYMBOLS):
-        offsets = step * np.arange(first, first + KEY_SYMBOLS, dtype=np.int32)
-        symbols = np.empty((len(positions), KEY_SYMBOLS), ">u2")
-        symbols[ascending] = index.symbols_at(positions[ascending], offsets)
-        ended = ended[:, -1:] | np.logical_or.accumulate(symbols == FIELD_END, axis=1)
-        symbols[ended] = FIELD_END
-        keys.append(symbols.view(">u8").ravel().astype(np.uint64))
-    return keys
+    return [keys_at(index.table, positions, step, n) for n in range(0, SORTED_CONTEXT, KEY_SYMBOLS)]
 
 
 def _relevance(index: Index, pattern: Pattern, scope: Scope, articles: Array) -> Array:

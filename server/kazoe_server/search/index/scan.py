@@ -7,6 +7,7 @@ import numpy as np
 
 from kazoe_query.variants import RADICALS
 from kazoe_server.search.index import compiled as c
+from kazoe_server.search.index import packed
 from kazoe_server.search.index.anchor import (
     FIRST,
     HIGH,
@@ -15,6 +16,7 @@ from kazoe_server.search.index.anchor import (
     PIECE,
     PLAN,
     choose_anchor,
+    lead_of,
     literal_length,
 )
 from kazoe_server.search.index.bisection import compare
@@ -22,14 +24,14 @@ from kazoe_server.search.index.compiled import (
     Pointer,
     Row,
     f64,
-    i32,
     i64,
     subroutine,
     u16,
     u32,
     word,
 )
-from kazoe_server.search.index.layout import KEY_SYMBOLS, NUMBER_BLOCK
+from kazoe_server.search.index.layout import KEY_SYMBOLS, SORTED_DEPTH
+from kazoe_server.search.index.positions import field_at, number_at, suffix_position
 from kazoe_server.store.arrays import Array
 
 GUARD_START, GUARD_END = 1, 2
@@ -44,23 +46,20 @@ _FIRST_RADICAL, _LAST_RADICAL, _WIDTH_FORMS = RADICALS[0], RADICALS[-1], 0xFF
 
 
 @subroutine
-def number_at(row: Row, position: int) -> int:
-    """The first number that ends after `position`. It may also start after it."""
-    number = word(i32(row[c.NUMBER_BLOCKS])[position // NUMBER_BLOCK])
-    while i32(row[c.NUMBER_ENDS])[number] <= position:
-        number += 1
-    return number
+def original_character(row: Row, original: int) -> int:
+    """The code point of one of the characters that folding changed or took out."""
+    return word(u32(row[c.ORIGINAL_CHARACTERS])[packed.at(row[c.ORIGINAL_CODES], original)])
 
 
 @subroutine
 def _has_form(row: Row, position: int, form: int) -> bool:
     """Whether a symbol is written in a form, of which only the low 16 bits are given."""
-    written, original = word(u16(row[c.TEXT])[position]), c.first_original(row, 2 * position + 1)
-    if original < row[c.LENGTH + c.ORIGINAL_SLOTS]:
-        character = word(u32(row[c.ORIGINAL_CHARACTERS])[original])
+    written, slots = word(u16(row[c.TEXT])[position]), row[c.ORIGINAL_SLOTS]
+    original = packed.lower_bound(slots, 2 * position + 1)
+    if original < packed.length(slots) and packed.at(slots, original) == 2 * position + 1:
+        character = original_character(row, original)
         is_radical = _FIRST_RADICAL <= character <= _LAST_RADICAL
-        is_form = not is_radical and character >> 8 != _WIDTH_FORMS
-        if is_form and i32(row[c.ORIGINAL_SLOTS])[original] == 2 * position + 1:
+        if not is_radical and character >> 8 != _WIDTH_FORMS:
             written = character & 0xFFFF
     return written == form
 
@@ -78,16 +77,16 @@ def _extend(
 ) -> int:
     """Match from `piece` up to `stop`, rightwards or leftwards from `edge`. The far edge, or -1."""
     rightwards = stop >= 0
-    near = i32(row[c.NUMBER_STARTS if rightwards else c.NUMBER_ENDS])
-    far = i32(row[c.NUMBER_ENDS if rightwards else c.NUMBER_STARTS])
+    near = row[c.NUMBER_STARTS if rightwards else c.NUMBER_ENDS]
+    far = row[c.NUMBER_ENDS if rightwards else c.NUMBER_STARTS]
     while piece != stop:
         at, next_piece = piece * PIECE, piece + 1 if rightwards else piece - 1
         if pieces[at + LOW] <= pieces[at + HIGH]:
             number = number_at(row, edge if rightwards else edge - 1)
-            if near[number] == edge:
+            if packed.at(near, number) == edge:
                 values[piece] = f64(row[c.NUMBER_VALUES])[number]
                 if pieces[at + LOW] <= values[piece] <= pieces[at + HIGH]:
-                    piece, edge = next_piece, word(far[number])
+                    piece, edge = next_piece, packed.at(far, number)
                     continue
         first, last = int(pieces[at + FIRST]), int(pieces[at + LAST])
         start = edge if rightwards else edge - (last - first)
@@ -99,6 +98,11 @@ def _extend(
                 return -1
         piece, edge = next_piece, start + last - first if rightwards else start
     return edge
+
+
+@subroutine
+def _cuts_number(row: Row, edge: int) -> bool:
+    return packed.at(row[c.NUMBER_STARTS], number_at(row, edge)) < edge
 
 
 @subroutine
@@ -118,10 +122,9 @@ def _span(
     if end < 0:
         return -1
     start = _extend(row, symbols, forms, pieces, anchor - 1, word(-1), at, values)
-    starts = i32(row[c.NUMBER_STARTS])
-    if start < 0 or (guards & GUARD_START and starts[number_at(row, start)] < start):
+    if start < 0 or (guards & GUARD_START and _cuts_number(row, start)):
         return -1
-    if guards & GUARD_END and starts[number_at(row, end)] < end:
+    if guards & GUARD_END and _cuts_number(row, end):
         return -1
     return word(row[c.FIRST_POSITION] + start) << LENGTH_BITS | (end - start)
 
@@ -137,14 +140,9 @@ def _is_new(seen: Pointer, article: int) -> int:
 @subroutine
 def _count_articles(row: Row, low: int, high: int, seen: Pointer) -> int:
     """How many articles a run of suffixes adds to those that are seen."""
-    # In locals, since for all the compiler knows a write to `seen` changes the row.
-    entries, shift, size = u32(row[c.SUFFIXES]), row[c.OFFSET_BITS] + 1, row[c.ARTICLES]
     articles = 0
-    for index in range(low, high):
-        article = word(entries[index]) >> shift
-        if article >= size:
-            article = c.suffix_field(row, index) >> 1
-        articles += _is_new(seen, article)
+    for rank in range(low, high):
+        articles += _is_new(seen, field_at(row, suffix_position(row, rank)) >> 1)
     return articles
 
 
@@ -184,10 +182,10 @@ def scan(
     anchor, side, candidates = choose_anchor(rows, segments, symbols, pieces, count, plan_at)
 
     least, most = pieces[anchor * PIECE + LOW], pieces[anchor * PIECE + HIGH]
-    lead = literal_length(pieces, count, anchor - 1)
+    lead = lead_of(pieces, count, anchor)
     # Where the binary search has seen the whole phrase, a candidate needs no further check.
-    exact = count == 1 and least > most and guards == 0
-    keyed = lead if side == c.BEFORE_KEYS else literal_length(pieces, count, anchor + 1)
+    exact = count == 1 and least > most and guards == 0 and len(phrase_symbols) <= SORTED_DEPTH
+    keyed = literal_length(pieces, count, anchor - 1 if side == c.BEFORE_KEYS else anchor + 1)
     exact_by_value = count == 1 + (0 < keyed <= KEY_SYMBOLS) and mode != COLLECT
     outer_guard = GUARD_START if side == c.BEFORE_KEYS else GUARD_END
     exact_by_value &= not (keyed and guards & (outer_guard | GUARD_FORMS))
@@ -200,7 +198,6 @@ def scan(
         side_low, side_high = scratch[4 * segment + 2], scratch[4 * segment + 3]
         row = c.row_of(table, first_segment + segment)
         base, size = row[c.FIRST_ARTICLE] - first_article, row[c.ARTICLES]
-        starts = i32(row[c.NUMBER_STARTS])
         if mode == COUNT_ARTICLES and high + side_high > low + side_low:
             for block in range(size // 64 + 1):
                 seen[block] = 0
@@ -211,16 +208,17 @@ def scan(
                 articles += _count_articles(row, low, high, seen)
             continue
 
-        side_values, side_numbers = f64(row[side + 1]), i32(row[side + 2])
+        number_values, side_numbers = f64(row[c.NUMBER_VALUES]), row[side + 1]
         for index in range(low, high + side_high - side_low, every):
             number, span = -1, 0
             if index < high:
-                field = c.suffix_field(row, index)
-            elif least <= side_values[index - high + side_low] <= most:
-                number = side_numbers[index - high + side_low]
-                field = word(i32(row[c.NUMBER_FIELDS])[number])
+                position = suffix_position(row, index) + lead
             else:
-                continue
+                number = packed.at(side_numbers, index - high + side_low)
+                if not least <= number_values[number] <= most:
+                    continue
+                position = packed.at(row[c.NUMBER_STARTS], number)
+            field = field_at(row, position)
             article = base + (field >> 1)
             if not 0 <= article < last_article - first_article or field & 1 == 1 - only_field:
                 continue
@@ -228,15 +226,14 @@ def scan(
                 continue
 
             if exact and mode == COLLECT:
-                position = row[c.FIRST_POSITION] + c.suffix_position(row, index)
-                span = position << LENGTH_BITS | len(phrase_symbols)
+                span = row[c.FIRST_POSITION] + position << LENGTH_BITS | len(phrase_symbols)
             elif not (exact or (number >= 0 and exact_by_value)):
-                at = c.suffix_position(row, index) + lead if number < 0 else word(starts[number])
                 if number < 0 and least <= most:
-                    twin = number_at(row, at)
-                    if starts[twin] == at and f64(row[c.NUMBER_VALUES])[twin] == least:
+                    twin = number_at(row, position)
+                    is_here = packed.at(row[c.NUMBER_STARTS], twin) == position
+                    if is_here and number_values[twin] == least:
                         continue  # it is among the candidates by value too
-                span = _span(row, symbols, pieces, count, anchor, at, guards, values)
+                span = _span(row, symbols, pieces, count, anchor, position, guards, values)
                 if span < 0:
                     continue
 
@@ -247,7 +244,7 @@ def scan(
             elif mode == TALLY:
                 found[article] += 1
             elif mode == VALUES and not span:
-                found_values[hits, anchor] = side_values[index - high + side_low]
+                found_values[hits, anchor] = number_values[number]
             elif mode >= COLLECT and hits < len(found):
                 found[hits] = span
                 for piece in range(count if len(found_values) else 0):

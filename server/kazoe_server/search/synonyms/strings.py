@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
-from kazoe_server.search.index.bisection import SUFFIX_BOUNDS, suffix_ranges
+from kazoe_server.search.index import packed
+from kazoe_server.search.index.bisection import SUFFIX_BOUNDS, compare, suffix_ranges
 from kazoe_server.search.index.compiled import i64, u16
 from kazoe_server.search.index.index import Index, Scope
+from kazoe_server.search.index.layout import SORTED_DEPTH
+from kazoe_server.search.index.positions import field_at, suffix_position
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.symbols import to_symbols
 
@@ -55,7 +58,8 @@ def _locate(
     pattern, bounds = u16(symbols.ctypes.data), i64(scratch.ctypes.data)
     for string in range(len(counts)):
         rows = c.row_of(table, c.word(0))
-        total = suffix_ranges(rows, len(table), pattern, cuts[string], cuts[string + 1], bounds)
+        start, end = cuts[string], cuts[string + 1]
+        total = suffix_ranges(rows, len(table), pattern, start, end, bounds)
         step = max(total / found.shape[2], 1.0)
         stratum = passed = tried = hits = 0
         for segment in range(len(table)):
@@ -65,19 +69,22 @@ def _locate(
             while stratum < found.shape[2] and int(stratum * step) - passed < high - low:
                 first = low + int(stratum * step) - passed
                 last = min(low + int((stratum + 1) * step) - passed, high)
-                c.prefetch(row[c.SUFFIXES] + 4 * (first + int(_READ_AHEAD * step)))
+                c.prefetch(packed.address_of(row[c.SUFFIXES], first + int(_READ_AHEAD * step)))
                 for suffix in range(first, last if wanted else first):
-                    field = c.suffix_field(row, suffix)
+                    position = suffix_position(row, suffix)
+                    field = field_at(row, position)
                     article = base + (field >> 1)
                     tried += 1
                     if (
                         first_article <= article < last_article
                         and (field & 1) != 1 - only_field
                         and (len(allowed) == 0 or allowed[article - first_article])
-                    ):
-                        found[0, string, hits] = row[c.FIRST_POSITION] + c.suffix_position(
-                            row, suffix
+                        and (
+                            end - start <= SORTED_DEPTH
+                            or not compare(u16(row[c.TEXT]), position, pattern, start, end)
                         )
+                    ):
+                        found[0, string, hits] = row[c.FIRST_POSITION] + position
                         found[1, string, hits] = article
                         hits += 1
                         break

@@ -6,8 +6,7 @@ import numpy as np
 
 from kazoe_query.syntax import Pattern, Phrase
 from kazoe_server.search.index import matching
-from kazoe_server.search.index.compiled import FIRST_POSITION
-from kazoe_server.search.index.index import Index, Scope
+from kazoe_server.search.index.index import Scope
 from kazoe_server.search.words.index import WordIndex
 from kazoe_server.store.arrays import Array
 
@@ -22,8 +21,7 @@ class Sentences:
         sentences = index.sentences_at(starts)
         is_first = np.diff(sentences, prepend=-2) > 0
         sentences, starts = sentences[is_first], starts[is_first]
-        self._index = index
-        self._starts, self._ends = _bounds(index, sentences)
+        self._index, self._numbers = index, sentences
         self.articles = index.articles_at(starts)
         self.places = sentences - index.sentences_at(index.article_starts[self.articles])
         """Each one's number within its article."""
@@ -37,25 +35,11 @@ class Sentences:
         for wording in index.wordings(phrase):
             # Most candidates are in other sentences, and need not be checked for whole words.
             hits = index.candidates(wording, self._scope)
-            starts = hits.starts
-            at = self._starts.searchsorted(starts, "right") - 1
-            shared = (at >= 0) & (starts < self._ends[at])
-            articles = self.articles[at[shared]]
+            shared = matching.among(index.sentences_at(hits.starts), self._numbers)
+            articles = index.articles_at(hits.starts[shared])
             whole = index.are_words(wording, hits.take(shared), articles)
             having[articles[whole] - self._scope.first] = True
         return int(np.count_nonzero(having))
-
-
-def _bounds(index: Index, sentences: Array) -> tuple[Array, Array]:
-    """The positions at which ascending sentences start and end."""
-    starts, ends, first = np.empty_like(sentences), np.empty_like(sentences), 0
-    for segment, base in zip(index.segments, index.table[:, FIRST_POSITION], strict=True):
-        stops = segment["stops"]
-        own = slice(*sentences.searchsorted([first, first + len(stops)]))
-        starts[own] = base + 1 + stops[sentences[own] - first]
-        ends[own] = base + 1 + stops[sentences[own] - first + 1]
-        first += len(stops)
-    return starts, ends
 
 
 def strongest_links(shared: Array) -> Iterator[tuple[int, int, float]]:

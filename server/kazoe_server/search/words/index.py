@@ -171,4 +171,4 @@ class WordIndex(Index):
 
 
 def has_characters(index: Index, text: str) -> bool:
-    return index.estimate((Text(text, quoted=True),), index.everything)[0] > 0
+    return index.count_hits((Text(text, quoted=True),), index.everything) > 0

@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_query.scripts import is_hiragana, is_kanji
+from kazoe_server.search.index.layout import narrow
 from kazoe_server.search.words.lexemes import NO_LEXEME, Form, digest, form_of
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.text import compounds
@@ -64,8 +65,8 @@ def build_shard(work: ShardWork) -> Arrays:
     word_starts[tokens.starts] = True
     stops = np.flatnonzero(np.isin(symbols.text, [FIELD_END, *map(ord, SENTENCE_ENDS)]))
     return {
-        "keys": _narrow(work.keys),
-        "lengths": _narrow(np.diff(symbols.field_starts[::2])),
+        "keys": narrow(work.keys),
+        "lengths": narrow(np.diff(symbols.field_starts[::2])),
         "word_starts": np.packbits(word_starts, bitorder="little"),
         **_form_arrays(tokens),
         **_term_arrays(text, tokens, stops, symbols.field_starts),
@@ -129,9 +130,9 @@ def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) 
     terms_of_articles = np.unique(article << 16 | term) & 0xFFFF
     return {
         "sentences": packed,
-        "sentence_lengths": _narrow(np.diff(article_starts)),
+        "sentence_lengths": narrow(np.diff(article_starts)),
         "term_digests": digests,
-        "term_articles": _narrow(np.bincount(terms_of_articles, minlength=len(digests) + 1)[1:]),
+        "term_articles": narrow(np.bincount(terms_of_articles, minlength=len(digests) + 1)[1:]),
         **_spellings("term", spellings),
     }
 
@@ -210,7 +211,3 @@ def _is_telling(spelling: str, forms: list[Form]) -> bool:
 def _spellings(name: str, strings: list[str]) -> dict[str, Array]:
     starts = np.cumsum([0, *map(len, strings)], dtype=np.int32)
     return {f"{name}_text": to_symbols("".join(strings)), f"{name}_text_starts": starts}
-
-
-def _narrow(counts: Array) -> Array:
-    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
