@@ -127,7 +127,7 @@ def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) 
     first_sentences = stops.searchsorted(field_starts[::2] - 1)
     article_starts = offsets[first_sentences + sentence.searchsorted(first_sentences)]
     article = first_sentences.searchsorted(sentence, "right")
-    terms_of_articles = np.unique(article << 16 | term) & 0xFFFF
+    terms_of_articles = _distinct(article << 16 | term) & 0xFFFF
     return {
         "sentences": packed,
         "sentence_lengths": narrow(np.diff(article_starts)),
@@ -166,7 +166,7 @@ def _boilerplate(tokens: _Tokens, stops: Array, field_starts: Array) -> Array:
     wordings, wording = np.unique(sums[closing] - sums[opening], return_inverse=True)
 
     article, in_body = np.divmod(field_starts.searchsorted(stops[1:], "right") - 1, 2)
-    articles_having = np.bincount(np.unique(article * len(wordings) + wording) % len(wordings))
+    articles_having = np.bincount(_distinct(article * len(wordings) + wording) % len(wordings))
     recurs = articles_having[wording] >= BOILERPLATE_ARTICLES
     # An article that is a copy throughout, such as a wire story, keeps its sentences.
     has_own_text = np.bincount(article, ~recurs & (in_body == 1) & (closing > opening)) > 0
@@ -206,6 +206,13 @@ def _is_telling(spelling: str, forms: list[Form]) -> bool:
         return is_kanji(spelling) and forms[0].role in (compounds.NOUN, compounds.NAME)
     is_plain_kana = is_hiragana(spelling) and all(form.role != compounds.NAME for form in forms)
     return len(spelling) <= LONGEST_TERM and not (is_plain_kana and len(spelling) <= 3)
+
+
+def _distinct(numbers: Array) -> Array:
+    """`np.unique` hashes, which takes ten times as long as this sort."""
+    ascending = np.sort(numbers)
+    distinct: Array = ascending[np.diff(ascending, prepend=-1) > 0]
+    return distinct
 
 
 def _spellings(name: str, strings: list[str]) -> dict[str, Array]:
