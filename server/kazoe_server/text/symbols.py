@@ -1,6 +1,5 @@
 """Bulk folding: many fields at once to the 16-bit symbols that the index is made of."""
 
-import re
 import sys
 from codecs import utf_16_le_encode
 from collections.abc import Iterator
@@ -51,15 +50,6 @@ def from_symbols(symbols: NDArray[Any]) -> str:
         .tobytes()
         .decode("utf-16-le")
     )
-
-
-def unpack_symbols(packed: bytes) -> tuple[NDArray[np.uint16], NDArray[np.intp]]:
-    """UTF-8 values that each end with `PACKED_END` as symbols, and where each ends with a 0."""
-    symbols = to_symbols(packed.replace(PACKED_END, b"\0").decode())
-    ends = np.flatnonzero(symbols == 0)
-    if b"\0" in packed:
-        ends = ends[[mark == PACKED_END for mark in re.findall(b"\0|" + PACKED_END, packed)]]
-    return symbols, ends
 
 
 def fold_fields(packed: bytes) -> Symbols:

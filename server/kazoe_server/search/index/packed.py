@@ -18,7 +18,7 @@ def pack(values: Array) -> Array:
     # A reader takes 64 bits from where a value begins, so a spare word follows the last.
     column = np.zeros(_HEADER + len(values) * bits // 64 + 2, np.uint64)
     column[_LENGTH], column[_BITS] = len(values), bits
-    _fill(column[_HEADER:].view(np.uint32), np.require(values, np.uint32, "CW"), bits)
+    _fill(column[_HEADER:].view(np.uint32), np.require(values, np.uint32, ["C", "W"]), bits)
     return column
 
 
