@@ -47,7 +47,7 @@ def _load_kazoe(index_options):
 def _serve(index_options):
     from dying import Fuse
 
-    runners._Runner._in_parallel = staticmethod(map)  # as in the test
+    runners.Runner.in_parallel = staticmethod(map)  # as in the test
     statuses = sys.stdout
     with redirect_stdout(sys.stderr):
         _load_kazoe(index_options)

@@ -123,8 +123,6 @@ class Run:
 
     def revise(self):
         known = [*self.model.live.values(), *(last for _, last in self.model.removed.values())]
-        # Nothing tells an edited row of a removed story from another export's.
-        known = [each for each in known if each.kind != "row" or each.number in self.model.live]
         if known:
             old = self.chance.choice(known[:40])
             is_cancelled = old.kind == "wire" and self.chance.random() < 0.3
@@ -286,7 +284,7 @@ WEIGHTS = {
 )
 def test_the_corpus_holds_what_a_dictionary_does(cli, folder, monkeypatch, options, steps):
     # Starting processes for two tiny jobs would take most of the time.
-    monkeypatch.setattr(runners._Runner, "_in_parallel", staticmethod(map))
+    monkeypatch.setattr(runners.Runner, "in_parallel", staticmethod(map))
     chance = random.Random(int(os.environ.get("MODEL_SEED", "1")))
     run = Run(cli, folder, chance, options)
     run.add()

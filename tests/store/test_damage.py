@@ -109,12 +109,12 @@ def damage_a_block(store, chance):
 def as_a_server_would(folder, queries):
     """None if it would refuse."""
     with closing(Caretaker(folder)) as caretaker:
-        caretaker.wait_if_quick()
+        caretaker.wait_until_verified()
         return None if caretaker.damage() else answers(folder, queries)
 
 
 def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(runners._Runner, "_in_parallel", staticmethod(map))  # to save time
+    monkeypatch.setattr(runners.Runner, "in_parallel", staticmethod(map))  # to save time
     queries = [*QUERIES, "graph 人気", f"show {stored(original)[3].id}"]
     shutil.copytree(original, folder)
     right, dump = answers(folder, queries), sorted(cli("dump").out.splitlines())

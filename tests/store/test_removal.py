@@ -89,6 +89,7 @@ COMING_BACK = {
     "the same": (SECRET, {}),
     "with more columns": (SECRET, {"time": "09:00", "fields": {"面": "1"}}),
     "edited": (SECRET, {"body": "訂正。"}),
+    "a row with no outlet, edited": (SECRET._replace(id="1"), {"body": SECRET.body + "訂正した。"}),
     "retitled on its page": (SECRET._replace(id="1", url=PAGE), {"title": "訂正"}),
     "with no id": (SECRET._replace(id=""), {}),
     "with no id, edited": (SECRET._replace(id="", url=PAGE), {"body": "訂正。"}),

@@ -7,6 +7,7 @@ from kazoe_server.search.fields import Fields
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import UNDATED, iso_day
 from kazoe_server.store.database import FORMAT
+from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 
 _LEFT_BEHIND = {
@@ -22,7 +23,8 @@ _LEFT_BEHIND = {
 def status(query: Query, context: Context) -> Result:
     snapshot = context.snapshot
     notes = [_(note) for part, note in _LEFT_BEHIND.items() if snapshot.is_behind(part)]
-    return Result("status", [describe(snapshot)], notes)
+    progress = progress_note(snapshot.store)
+    return Result("status", [describe(snapshot)], [progress] if progress else notes)
 
 
 def describe(snapshot: Snapshot) -> Row:

@@ -3,17 +3,16 @@
 docs/corpus.md has the rules as a table, and `identity` the evidence that they go by.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kazoe_server.indexing import identity
 from kazoe_server.indexing.history import History, Marks, removals, text_digest, version_digest
 from kazoe_server.indexing.identity import digest, names_a_page, possible_ids
 from kazoe_server.indexing.slots import Slot, Slots
-from kazoe_server.store.article import Article, Delivery
+from kazoe_server.store.article import Article, Batch, Delivery
+from kazoe_server.store.blocks import CompressedBatch
 from kazoe_server.store.update import Update
-
-Batch = Sequence[Article | Delivery]
 
 _NO_HISTORY = History()
 
@@ -53,26 +52,31 @@ class Admission:
         for article_id, marks in removals(update):
             self._note_removal(article_id, marks)
 
-    def take(self, batch: Batch) -> None:
+    def take(self, batch: Batch | CompressedBatch) -> None:
         self._slots = Slots(self._update)
+        if not isinstance(batch, CompressedBatch):
+            self._take_each(batch)
+        elif self._are_new(batch.ids, batch.urls):
+            self._add_all(batch)
+        else:
+            self._take_each(batch.articles())
+
+    def _take_each(self, batch: Batch) -> None:
         articles = [each.article if isinstance(each, Delivery) else each for each in batch]
-        ids = {article.id for article in articles}
-        pages = [article.url for article in articles if article.url and names_a_page(article.url)]
-        self._slots.load(ids)
+        ids, urls = [each.id for each in articles], [each.url for each in articles]
         is_plain = not any(map(_has_history, batch))
+        if articles and is_plain and self._are_new(ids, urls):
+            self._add_all(CompressedBatch.of(articles))
+            return
+        self._slots.load(own_ids := set(ids))
         if is_plain and all(self._slots[article.id].article == article for article in articles):
             self.counts.unchanged += len(batch)  # as most batches of a daily run are
             return
-        self._slots.load_pages(set(pages))
-        self._slots.load_derived(ids)
-        are_distinct = len(ids) == len(batch) and "" not in ids and len(set(pages)) == len(pages)
-        are_new = are_distinct and self._slots.is_empty() and not self._removed
-        if are_new and is_plain:
-            self._add_all(articles)
-            return
+        self._slots.load_pages(filter(names_a_page, set(urls)))
+        self._slots.load_derived(own_ids)
         deliveries = [each if isinstance(each, Delivery) else Delivery(each) for each in batch]
         foreseen = list(map(self._ids_to_search, deliveries))
-        self._slots.load({each for searched in foreseen for each in searched} - ids)
+        self._slots.load({each for searched in foreseen for each in searched} - own_ids)
         for delivery, searched in zip(deliveries, foreseen, strict=True):
             if self._is_known(delivery):
                 self.counts.unchanged += 1
@@ -99,11 +103,16 @@ class Admission:
         for mark in filter(None, (marks.text, marks.crawl, marks.page_and_headline)):
             self._removed.setdefault(mark, []).append(article_id)
 
-    def _add_all(self, articles: list[Article]) -> None:
-        if articles:
-            self._update.add_articles(articles)
-            self.counts.added += len(articles)
-            self.counts.undated += [article.date for article in articles].count(None)
+    def _are_new(self, ids: list[str], urls: list[str]) -> bool:
+        """True if they plainly are, so that none of them needs a closer look."""
+        pages = list(filter(names_a_page, filter(None, urls)))
+        are_distinct = len(set(ids)) == len(ids) and all(ids) and len(set(pages)) == len(pages)
+        return are_distinct and not self._removed and self._slots.are_unknown(ids, pages)
+
+    def _add_all(self, batch: CompressedBatch) -> None:
+        self._update.add_compressed(batch)
+        self.counts.added += len(batch.ids)
+        self.counts.undated += batch.undated
 
     def _ids_to_search(self, delivery: Delivery) -> list[str]:
         """Deriving ids is the slow step, and an article that is known or plainly new needs none."""
@@ -337,6 +346,8 @@ def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
     if not slot.history or not (removed := slot.history.removed):
         return False
     if marks.text == removed.text or version_digest(delivery.article) in slot.history.earlier:
+        return True
+    if identity.matches_sample(delivery.article, removed.sample) and not delivery.file:
         return True
     if delivery.file:
         same_origin = slot.history.file == digest(delivery.file)

@@ -8,15 +8,18 @@ from importlib import import_module
 from pathlib import Path
 
 from kazoe_server.indexing.parts import PARTS, is_search_only, needs_upgrade
-from kazoe_server.indexing.runners import Progress, jobs_for
+from kazoe_server.indexing.runners import Progress, Runner, jobs_for
 from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store, fingerprints_of
 from kazoe_server.store.files import Unwritable
-from kazoe_server.store.jobs import Jobs
+from kazoe_server.store.progress import publishing_progress
 from kazoe_server.store.update import Changes, Update, updating
 
+MANY_ARTICLES = 1000
+"""The optional parts take ten seconds or more for so many articles of news."""
 
-def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
+
+def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
     """With `only_search`, the optional parts get no new articles, but do lose the removed ones."""
     drop_outdated(update)
     built = fingerprints_of(update.db)
@@ -29,9 +32,26 @@ def build(update: Update, jobs: Jobs, only_search: bool = False) -> None:
         if is_left_behind and is_current:
             changes = Changes([], changes.removed)
         if changes.added or changes.removed or not is_current:
+            if len(changes.added) >= MANY_ARTICLES:
+                jobs.warm_up(part.module)
             import_module(part.module).update(update, changes, jobs)
             has_all_articles = not (is_left_behind and is_current)
             update.mark_built(part.name, part.fingerprint, has_all_articles)
+
+
+def is_far_behind(update: Update) -> bool:
+    """Whether search should be committed by itself, and the other parts follow by `catch_up`."""
+    return len(update.changes(PARTS[-1].name).added) >= MANY_ARTICLES
+
+
+def catch_up(folder: Path, jobs: Runner, on_wait: Callable[[], None]) -> None:
+    """Meanwhile, queries can tell how far it is."""
+    with (
+        updating(folder, on_wait) as update,
+        publishing_progress(update.store) as publish,
+        jobs.watched_by(publish),
+    ):
+        build(update, jobs)
 
 
 def drop_outdated(update: Update) -> None:

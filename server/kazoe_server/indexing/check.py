@@ -112,7 +112,8 @@ def _fill(db: Connection, contents: Contents) -> None:
     born = manifest.generation
     db.execute("UPDATE state SET generation = ?, last_key = ?, demo = ?", manifest[:3])
     for keys, articles in contents.volumes():
-        lookups.enter(db, keys.start, articles, born)
+        ids, urls = [each.id for each in articles], [each.url for each in articles]
+        lookups.enter(db, keys.start, ids, urls, born)
     db.executemany(f"INSERT INTO history VALUES (?, ?, ?, ?, {born}, NULL)", contents.history())
     db.executemany(f"INSERT INTO words VALUES (?, {born}, NULL)", zip(manifest.words))
     list_files(db, manifest.files)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import orjson
 
-from kazoe_server.indexing.identity import digest, names_a_page
+from kazoe_server.indexing.identity import digest, names_a_page, sample_of
 from kazoe_server.store.article import Article
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.store.update import Update
@@ -24,6 +24,8 @@ class Marks(NamedTuple):
     headline: str
     page: str
     crawl: str
+    sample: str = ""
+    """See `sample_of`."""
 
     @property
     def page_and_headline(self) -> str:
@@ -39,6 +41,10 @@ class Marks(NamedTuple):
             page=digest([url, date]) if names_a_page(url) else "",
             crawl=digest([url, title, body]) if names_a_page(url) else "",
         )
+
+    @staticmethod
+    def of_removed(article: Article) -> "Marks":
+        return Marks.of(article)._replace(sample=sample_of(article))
 
 
 class History(NamedTuple):

@@ -13,6 +13,7 @@ from kazoe_server.store.article import Article, Delivery, is_blank
 
 _LEAST_SHARED_TEXT = 0.5
 _COMPARED_CHARACTERS = 20_000
+_SAMPLED_TRIGRAMS = 32
 _IDS_SHOWN = 5
 _ROW_NUMBER = re.compile(r"\d{1,5}")
 _PAGE = re.compile(r"(?:\w+:)?(?://)?[^/?#]*/*(?:(?:index|default|top|home)(?:\.\w+)?/?$)?(.*)")
@@ -101,6 +102,25 @@ def is_similar(known: Article, article: Article) -> bool:
     return len(ours & theirs) >= _LEAST_SHARED_TEXT * min(len(ours), len(theirs))
 
 
+def sample_of(article: Article) -> str:
+    """By which an edited version is known again, where the id and the headline prove nothing.
+
+    It is short hashes of a few trigrams, which say nothing to one who lacks the date and title.
+    """
+    is_row = _ROW_NUMBER.fullmatch(article.id.partition("-")[0])
+    is_link = article.url and article.id.startswith(article.url)
+    if article.source or not _headline(article) or not (is_row or is_link):
+        return ""
+    return " ".join(sorted(_trigram_hashes(article))[:_SAMPLED_TRIGRAMS])
+
+
+def matches_sample(article: Article, sample: str) -> bool:
+    """Whether it has the date, the title and half of the text that the sample was taken from."""
+    if not (sampled := set(sample.split())):
+        return False
+    return len(sampled & _trigram_hashes(article)) >= _LEAST_SHARED_TEXT * len(sampled)
+
+
 def digest(content: object, size: int = 8) -> str:
     return blake2b(orjson.dumps(content), digest_size=size).hexdigest()
 
@@ -113,6 +133,11 @@ def first_ids(ids: list[str]) -> str:
 def _trigrams(article: Article) -> set[str]:
     text = (article.body or article.title)[:_COMPARED_CHARACTERS]
     return {text[start : start + 3] for start in range(max(1, len(text) - 2))}
+
+
+def _trigram_hashes(article: Article) -> set[str]:
+    secret = digest([article.date, article.title], 16)
+    return {digest([secret, trigram], 4) for trigram in _trigrams(article)}
 
 
 def _headline(article: Article) -> tuple[str, str] | None:

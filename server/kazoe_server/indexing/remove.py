@@ -41,7 +41,7 @@ def remove(update: Update, keys: Sequence[int]) -> None:
             raise KazoeError(_("The articles have changed meanwhile. Nothing was removed."))
         known = histories(update, (article.id for article in articles))
         removed = {
-            article.id: known.get(article.id, History())._replace(removed=Marks.of(article))
+            article.id: known.get(article.id, History())._replace(removed=Marks.of_removed(article))
             for article in articles
         }
         put_histories(update, removed)

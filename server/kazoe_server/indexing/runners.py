@@ -1,5 +1,6 @@
 """Runs the jobs of a build: on this machine's cores, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,8 +8,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from itertools import starmap
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -16,7 +18,7 @@ from pathlib import Path
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_server.store.arrays import Arrays, write_arrays
-from kazoe_server.store.jobs import Done, Jobs, Work
+from kazoe_server.store.jobs import Done, Work
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's label, its finished jobs and all its jobs."""
@@ -24,19 +26,33 @@ Progress = Callable[[str, int, int], None]
 MAX_LOCAL_WORKERS = 16  # one process feeds them, and each may take a gigabyte
 
 
-class _Runner:
+class Runner:
+    """What a part knows as `Jobs`."""
+
     def __init__(
         self, executor: Executor, workers: int, local: bool, progress: Progress | None
     ) -> None:
         self.executor, self.workers, self.local = executor, workers, local
-        self.progress = progress or (lambda label, done, total: None)
+        self._watchers = [progress] if progress else []
+
+    @contextmanager
+    def watched_by(self, progress: Progress) -> Iterator[None]:
+        self._watchers.append(progress)
+        try:
+            yield
+        finally:
+            self._watchers.remove(progress)
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        for watcher in self._watchers:
+            watcher(label, done, total)
 
     def map(
         self, label: str, job: Callable[[Work], Done], work: Iterable[Work], total: int
     ) -> Iterator[Done]:
         self.progress(label, 0, total)
         # Starting a worker costs more than a lone job could gain from it.
-        results = map(job, work) if total <= 1 else self._in_parallel(job, work)
+        results = map(job, work) if total <= 1 else self.in_parallel(job, work)
         for done, result in enumerate(results, 1):
             self.progress(label, done, total)
             yield result
@@ -50,7 +66,13 @@ class _Runner:
         # Sending a segment back through a pipe would take a fifth as long as building it.
         return self.map(label, partial(_write, job), zip(work, paths, strict=True), len(paths))
 
-    def _in_parallel(self, job: Callable[[Work], Done], work: Iterable[Work]) -> Iterator[Done]:
+    def warm_up(self, module: str) -> None:
+        """Have the workers import a module while their jobs are still being prepared."""
+        with suppress(BrokenExecutor):  # the first job reports it
+            for _worker in range(self.workers if self.local else 0):
+                self.executor.submit(_import, module)
+
+    def in_parallel(self, job: Callable[[Work], Done], work: Iterable[Work]) -> Iterator[Done]:
         running: deque[Future[Done]] = deque()
         try:
             for item in work:
@@ -66,15 +88,19 @@ class _Runner:
             raise KazoeError(message) from error
 
 
+def _import(module: str) -> None:
+    import_module(module)
+
+
 def _write(job: Callable[[Work], Arrays], order: tuple[Work, Path]) -> int:
     work, path = order
     return write_arrays(path, job(work))
 
 
 @contextmanager
-def jobs_for(progress: Progress | None = None, scheduler: str | None = None) -> Iterator[Jobs]:
+def jobs_for(progress: Progress | None = None, scheduler: str | None = None) -> Iterator[Runner]:
     with _cluster(scheduler) if scheduler else _local_pool() as (executor, workers):
-        yield _Runner(executor, workers, not scheduler, progress)
+        yield Runner(executor, workers, not scheduler, progress)
 
 
 @contextmanager
@@ -99,6 +125,7 @@ def _local_pool() -> Iterator[tuple[Executor, int]]:
 def _start_worker() -> None:
     """Leave Ctrl-C to the indexer, and exit when it is gone, even by kill -9."""
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a worker a core
+    gc.set_threshold(100_000)  # jobs make objects by the million, and few cycles
     parent = multiprocessing.parent_process()
     assert parent is not None
 

@@ -35,9 +35,23 @@ class Slots:
         """Of an id that was loaded."""
         return self._by_id.get(article_id) or Slot(article_id)
 
-    def is_empty(self) -> bool:
-        """Whether nothing was found under any id or URL that was loaded."""
-        return not self._by_id and not self._with_derived
+    def are_unknown(self, ids: list[str], urls: list[str]) -> bool:
+        """True only if nothing stands under these ids, under any derived from them, or at the URLs.
+
+        It may also be false for another id that begins with one of these.
+        """
+        like_it = "{0} >= wanted.value AND {0} < wanted.value || '.'"
+        for values, table, condition in (
+            (ids, "ids", like_it.format("ids.id")),
+            (ids, "history", like_it.format("history.key")),
+            (urls, "urls", "url = wanted.value"),
+        ):
+            if self._has_rows(table):
+                join = f"json_each(?) AS wanted CROSS JOIN {table} ON {condition}"
+                sql = f"SELECT 1 FROM {join} LIMIT 1"
+                if self._update.db.execute(sql, (orjson.dumps(values).decode(),)).fetchall():
+                    return False
+        return True
 
     def is_taken(self, article_id: str) -> bool:
         """Whether anything stands under this id, or under one that was derived from it."""
@@ -52,7 +66,7 @@ class Slots:
         keys = [key for (key,) in rows]
         for key, article in zip(keys, self._update.articles(keys), strict=True):
             self._by_id[article.id] = Slot(article.id, article, key=key)
-        if self._update.db.execute("SELECT 1 FROM history LIMIT 1").fetchall():
+        if self._has_rows("history"):
             for article_id, history in histories(self._update, wanted).items():
                 self._by_id.setdefault(article_id, Slot(article_id)).history = history
 
@@ -101,3 +115,6 @@ class Slots:
             self._update.remove_articles([slot.key for slot in changed if slot.key])
             self._update.add_articles([slot.article for slot in changed if slot.article])
         put_histories(self._update, self._new_histories)
+
+    def _has_rows(self, table: str) -> bool:
+        return bool(self._update.db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall())

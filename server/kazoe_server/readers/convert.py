@@ -1,7 +1,7 @@
 """A record, under the file's own names, to an article."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -9,7 +9,16 @@ from typing import Any
 from kazoe_query.language import _
 from kazoe_server.readers.markup import join_paragraphs, without_markup
 from kazoe_server.readers.names import TEXT_ROLES, Naming, Roles, usual_role
-from kazoe_server.readers.records import Entry, Irrelevant, Record, Setting, Unreadable, too_large
+from kazoe_server.readers.records import (
+    Entry,
+    Irrelevant,
+    Place,
+    Record,
+    Records,
+    Setting,
+    Unreadable,
+    too_large,
+)
 from kazoe_server.readers.summary import Summary
 from kazoe_server.readers.values import (
     as_fields,
@@ -42,28 +51,35 @@ class Conversion:
 
     def __init__(self, naming: Naming) -> None:
         self.naming, self.summary = naming, Summary()
-        self.converter = lru_cache(maxsize=1024)(self._converter)
-        """For records with these keys. It raises Unreadable."""
+        self._converter = lru_cache(maxsize=1024)(self._converter_for)
         self.dated = lru_cache(maxsize=1 << 16)(self._dated)
         self._entry_layout = lru_cache(maxsize=1024)(self._layout_of_entries)
 
-    def of_entry(self, entry: Entry) -> Article | Delivery:
+    def convert(
+        self, records: Records
+    ) -> Iterator[tuple[Place, Article | Delivery | Setting | Unreadable]]:
+        latest_names: list[str] = []
+        convert = self._converter(())
+        for place, record in records:
+            try:
+                if isinstance(record, dict):
+                    if (names := [*record]) != latest_names:
+                        convert, latest_names = self._converter(tuple(names)), names
+                    yield place, convert(record)
+                else:
+                    yield place, self._of_entry(record) if isinstance(record, Entry) else record
+            except Unreadable as fault:
+                yield place, fault
+
+    def _of_entry(self, entry: Entry) -> Article | Delivery:
         if entry.withdrawn and not entry.identity:
             raise Irrelevant(_("it is a cancellation that does not say of which item"))
         layout = self._entry_layout(tuple(entry.record))
         article = layout.article(entry.record, may_be_empty=entry.withdrawn)
-        if not entry.identity and not entry.file:
-            return article
-        return Delivery(
-            article,
-            identity=entry.identity,
-            revision=entry.revision,
-            updated=entry.updated,
-            withdrawn=entry.withdrawn,
-            file=entry.file,
-        )
+        delivery = Delivery(article, *entry[1:])
+        return delivery if delivery.identity or delivery.file else article
 
-    def _converter(
+    def _converter_for(
         self, names: tuple[str, ...]
     ) -> Callable[[Record], Article | Delivery | Setting]:
         if set(names) == set(Setting._fields):

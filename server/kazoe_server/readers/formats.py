@@ -9,7 +9,12 @@ from kazoe_query.language import _
 from kazoe_server.readers.documents.markdown import FRONT_MATTER, read_markdown
 from kazoe_server.readers.documents.office import is_word, read_pdf, read_word
 from kazoe_server.readers.documents.web_pages import read_web_archive, read_web_page
-from kazoe_server.readers.json_values import read_json
+from kazoe_server.readers.json_values import (
+    JSON_EXTENSIONS,
+    is_json_lines,
+    read_document,
+    read_lines,
+)
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.newspapers import TAGGED, is_download, read_download, read_tagged
 from kazoe_server.readers.parquet import read_parquet
@@ -23,7 +28,6 @@ from kazoe_server.readers.xml import read_xml
 Reader = Callable[[Source, Naming], Records]
 
 _BY_EXTENSION: dict[str, Reader] = {
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),
     **dict.fromkeys((".csv", ".tsv", ".tab"), read_table),
     **dict.fromkeys((".xml", ".rss", ".rdf", ".atom", ".nml"), read_xml),
     **dict.fromkeys((".md", ".markdown"), read_markdown),
@@ -50,8 +54,8 @@ _WEB_PAGE = re.compile(r"(?is)(?:<\?xml[^>]*>|<!--.{0,2000}?-->|\s)*+<(?:!doctyp
 _KH_CODER = re.compile(r"(?i)<(h[1-5])>.*</\1> *\n(?!\s*<(?!h[1-5]>))")
 
 
-def read_records(source: Source, naming: Naming) -> Records:
-    return (_binary_reader(source) or _text_reader(source, naming))(source, naming)
+def reader_of(source: Source, naming: Naming) -> Reader:
+    return _binary_reader(source) or _text_reader(source, naming)
 
 
 def _binary_reader(source: Source) -> Reader | None:
@@ -78,9 +82,9 @@ def _text_reader(source: Source, naming: Naming) -> Reader:
     opening = source.opening
     if not naming.options.encoding:
         _refuse_unmarked_utf16(source)
-    if re.match(r'(\[\s*)?\{\s*"', opening):
-        return read_json
     is_page = _WEB_PAGE.match(opening)
+    if re.match(r'(\[\s*)?\{\s*"', opening) or (source.suffix in JSON_EXTENSIONS and not is_page):
+        return read_lines if is_json_lines(source) else read_document
     if source.suffix in (".xls", ".xlsx", ".csv") and (is_page or opening[:6].lower() == "<table"):
         raise Unreadable(_("it is HTML under a table's name. Open it in Excel and save it as xlsx"))
     if is_page:

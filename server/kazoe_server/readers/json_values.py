@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
@@ -29,35 +29,46 @@ _ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*\n\s*\{", re.MULTILINE)
 _FIRST_KEY = re.compile(r'\{\s*"[^"]*"')
 _LONG_NUMBER = re.compile(rb"[:\[,]\s*-?[0-9]{19}")
 _BLOCK = 1 << 20
+_CHUNK = 2 << 20
+
+JSON_EXTENSIONS = (".jsonl", ".ndjson", ".json")
 
 
-def read_json(source: Source, naming: Naming) -> Records:
+def is_json_lines(source: Source) -> bool:
     opening = source.opening
     by_line = source.suffix in (".jsonl", ".ndjson") or _ONE_A_LINE.search(opening)
-    if by_line and not re.match(r"\[\s*\{|\{\s*\n", opening):
-        return _read_lines(source, naming)
-    return _read_document(source, naming)
+    return bool(by_line) and not re.match(r"\[\s*\{|\{\s*\n", opening)
 
 
-def _read_lines(source: Source, naming: Naming) -> Records:
+def read_lines(source: Source, naming: Naming) -> Records:
+    lines_before = 0
+    for lines in map(lines_in, line_chunks(source)):
+        yield from records_in(lines, lines_before, naming, source.undecodable)
+        lines_before += len(lines)
+
+
+def records_in(
+    lines: list[bytes], lines_before: int, naming: Naming, undecodable: Callable[[], Any]
+) -> Records:
     """A line that is flat, under the names of the one before it, takes the short way."""
-    number, text_name, id_name = 0, None, None
-    for lines in _line_batches(source):
-        for line in lines:
-            number += 1
+    text_name, id_name = None, None
+    for number, line in enumerate(lines, lines_before + 1):
+        try:
+            value = orjson.loads(line)
+            if type(value.get(text_name)) is str and type(value.get(id_name)) is not float:
+                yield number, value
+                continue
+            text_name, id_name = _flat_names(value, naming)
+            if _LONG_NUMBER.search(line):  # orjson rounds it
+                value, text_name = _read_odd_line(line), None
+        except (orjson.JSONDecodeError, AttributeError):
+            if not (line := line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a,")):
+                continue
             try:
-                value = orjson.loads(line)
-                if type(value.get(text_name)) is str and type(value.get(id_name)) is not float:
-                    yield number, value
-                    continue
-                text_name, id_name = _flat_names(value, naming)
-                if _LONG_NUMBER.search(line):  # orjson rounds it
-                    value, text_name = _read_odd_line(line, source), None
-            except (orjson.JSONDecodeError, AttributeError):
-                if not (line := line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a,")):
-                    continue
-                value = _read_odd_line(line, source)
-            yield from _records(number, value, naming)
+                value = _read_odd_line(line)
+            except UnicodeDecodeError:
+                value = undecodable()
+        yield from _records(number, value, naming)
 
 
 def _flat_names(record: Record, naming: Naming) -> tuple[str | None, str | None]:
@@ -68,32 +79,41 @@ def _flat_names(record: Record, naming: Naming) -> tuple[str | None, str | None]
     return next(iter(texts), None), next(iter(roles.get("id", [])), None)
 
 
-def _line_batches(source: Source) -> Iterator[list[bytes]]:
-    """An overlong line is cut at the limit, so that the lines after it are still read."""
-    unfinished = bytearray()
-    for block in source.utf8_blocks():
-        if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
-            whole = bytes(unfinished) + block[:end]
-            # Splitting at one known byte is three times as fast.
-            yield whole.splitlines() if b"\r" in whole else whole.split(b"\n")[:-1]
-            unfinished.clear()
-        if len(unfinished) <= MAX_RECORD_SIZE:
-            unfinished += block[end:]
-    yield bytes(unfinished).splitlines()
+def line_chunks(source: Source) -> Iterator[bytes]:
+    """Whole lines. An overlong one is cut at the limit, so that those after it are still read."""
+    held, whole = bytearray(), 0
+    try:
+        for block in source.utf8_blocks():
+            if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
+                whole = len(held) + end
+            if end or len(held) - whole <= MAX_RECORD_SIZE:
+                held += block
+            if whole >= _CHUNK:
+                yield bytes(memoryview(held)[:whole])
+                held, whole = held[whole:], 0
+    except Exception:  # what precedes the damage is still read
+        yield bytes(held[:whole])
+        raise
+    yield bytes(held)
 
 
-def _read_odd_line(line: bytes, source: Source) -> Any:
+def lines_in(chunk: bytes) -> list[bytes]:
+    if b"\r" in chunk or not chunk.endswith(b"\n"):
+        return chunk.splitlines()
+    return chunk.split(b"\n")[:-1]  # three times as fast
+
+
+def _read_odd_line(line: bytes) -> Any:
     if len(line) > MAX_RECORD_SIZE:
         return too_large()
+    text = line.decode()
     try:
-        return _mended(_LENIENT.decode(line.decode()))
-    except UnicodeDecodeError:
-        return source.undecodable()
+        return _mended(_LENIENT.decode(text))
     except (ValueError, RecursionError) as error:
         return _invalid(error)
 
 
-def _read_document(source: Source, naming: Naming) -> Records:
+def read_document(source: Source, naming: Naming) -> Records:
     for line, value in _values(source):
         yield from _records(line, value, naming)
 

@@ -70,7 +70,8 @@ class Naming:
 
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
-        self._found: set[str] = set()
+        self.found: set[str] = set()
+        """The user's names that some record has had."""
         self._cached_roles = lru_cache(maxsize=1024)(self._roles)
 
     def roles(self, names: Iterable[str]) -> Roles:
@@ -96,15 +97,15 @@ class Naming:
         found = []
         for wanted in [given] if _named(given, names) else re.split("[+＋]", given):
             if name := _named(wanted, names):
-                self._found.add(wanted)
+                self.found.add(wanted)
                 found.append(name)
         return found
 
     def unused_names(self) -> list[str]:
         """The user's names that no record has had so far."""
-        unmatched = (given for given in self.options.names.values() if given not in self._found)
+        unmatched = (given for given in self.options.names.values() if given not in self.found)
         wanted = (name for given in unmatched for name in re.split("[+＋]", given))
-        return [name for name in wanted if name and name not in self._found]
+        return [name for name in wanted if name and name not in self.found]
 
     def role(self, name: str) -> str | None:
         return next(iter(self.roles([name])), None)

@@ -33,6 +33,10 @@ class Summary:
     def note_prose(self, name: str, roles: Roles) -> None:
         self._prose[name] = roles.get("body", [""])[0]
 
+    def add(self, other: "Summary") -> None:
+        for name, notes in vars(other).items():
+            getattr(self, name).update(notes)
+
     def lines(self) -> Iterator[str]:
         """Nothing, if every column was called what it became."""
         is_renamed = any(role != name for role, name in self._columns)

@@ -20,8 +20,6 @@ from kazoe_server.store.files import CorpusError, Damaged, FileVersion, damaged,
 from kazoe_server.store.garbage import collect_if_due
 from kazoe_server.store.seal import violated_seal
 
-VERIFIED_AT_ONCE_BYTES = 256 << 20
-"""A corpus up to this size is verified while the server loads, and before its first answer."""
 _ROUND_SECONDS = 0.25
 _LAST_PINS_SECONDS = 0.5
 """A killed worker's pins go only once the system has reaped it."""
@@ -40,18 +38,19 @@ class Caretaker:
         self._damaged: str | None = None
         self._verdicts: dict[Path, Verdict] = {}
         self._verifying = threading.Lock()
-        self._first_round, self._serving, self._closing = (threading.Event() for _ in range(3))
-        self._is_small = sum(file.size for file in self._files().values()) <= VERIFIED_AT_ONCE_BYTES
+        self._first_round, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def wait_if_quick(self) -> None:
-        if self._is_small:
-            self._first_round.wait()
+    def wait_until_verified(self) -> None:
+        """It began as the server began to load, and most corpora take less time than that."""
+        self._first_round.wait()
 
-    def begin(self) -> None:
-        """The server is ready, and no longer needs all the cores."""
-        self._serving.set()
+    def require_sound_files(self) -> None:
+        """Now, for a corpus that has taken another's place."""
+        self._verify()
+        if self._damaged:
+            raise damaged(self._store.folder, self._damaged)
 
     @property
     def has_found_damage(self) -> bool:
@@ -66,13 +65,10 @@ class Caretaker:
     def close(self) -> None:
         """After the server's own snapshots are closed, and its workers killed."""
         self._closing.set()
-        self._serving.set()
         self._thread.join()
         self._collect(_LAST_PINS_SECONDS)
 
     def _run(self) -> None:
-        if not self._is_small:
-            self._serving.wait()
         earlier, may_have_garbage = None, True
         while not self._closing.is_set():
             files, pause = self._files(), _ROUND_SECONDS

@@ -41,6 +41,7 @@ class Loop:
         self._settings, self._listeners = settings, listeners
         self._poller = zmq.Poller()
         self._reader = Reader(settings.folder, _OPEN_RESULTS)
+        self._reader.snapshots.on_replaced = caretaker.require_sound_files
         self._pool = Pool(fork_server, self._poller, settings.time_limit)
         self._methods = Methods(settings, self._reader, self._pool, caretaker)
         self._caretaker, self._database = caretaker, self._reader.snapshots.store.database

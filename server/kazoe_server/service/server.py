@@ -40,10 +40,9 @@ def serve(settings: Settings, on_ready: Callable[[list[str]], None]) -> None:
         # fork server loads too, and ZeroMQ's own thread accepts clients and answers heartbeats.
         from kazoe_server.service.loop import Loop
 
-        caretaker.wait_if_quick()
+        caretaker.wait_until_verified()
         loop = stack.enter_context(closing(Loop(settings, listeners, fork_server, caretaker)))
         on_ready([endpoint for listener in listeners for endpoint in listener.endpoints])
-        caretaker.begin()
         loop.run()
 
 

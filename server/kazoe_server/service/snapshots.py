@@ -1,7 +1,7 @@
 """The snapshots that one process has open: the newest, and those that cursors still read."""
 
 import sqlite3
-from collections.abc import Container
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ class Head(NamedTuple):
 class Snapshots:
     def __init__(self, folder: Path) -> None:
         self.store = Store(folder)
+        self.on_replaced: Callable[[], None] = lambda: None
+        """Called before a corpus is opened that has taken the place of the open one."""
         self._by_stamp: dict[str, Snapshot] = {}
         self._latest: Snapshot | None = None
         self._versions: tuple[FileVersion, FileVersion] | None = None
@@ -42,6 +44,7 @@ class Snapshots:
         )
         if self._versions and database != self._versions[0] and not self._is_same_corpus(database):
             self.close()
+            self.on_replaced()
         if self._latest is None or generation_of(self._latest.db) != self._latest.generation:
             self._latest = self._open_newest()
         elif self._versions and corrections != self._versions[1]:

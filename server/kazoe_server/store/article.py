@@ -1,6 +1,6 @@
 """The article, as it is stored and as a reader hands it over."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 MAX_ARTICLE_CHARACTERS = 10_000_000
@@ -42,6 +42,9 @@ class Delivery(NamedTuple):
     """The file's path, where the id is only its name. Another folder may have that name too."""
     is_dumped: bool = False
     """It comes from a dump, where no two articles are the same one."""
+
+
+Batch = Sequence[Article | Delivery]
 
 
 def is_blank(value: str) -> bool:

@@ -18,6 +18,8 @@ from kazoe_server.store.article import Article
 
 BLOCK_CHARACTERS = 16_000
 """Twice as many would save a twentieth of the space, and double the time to read one article."""
+_LEVEL = 1
+"""The default, 3, saves a twentieth too, and takes half as long again."""
 _CHARACTERS_OF_LABELS = 30
 """About as many as an id, a date and a source have."""
 
@@ -64,15 +66,40 @@ class Block(NamedTuple):
         """From the file that it lies in, so that it can be sent to another process."""
         return Block(self.keys, bytes(self.labels), bytes(self.details), bytes(self.bodies))
 
+    def moved_to(self, first_key: int) -> "Block":
+        return self._replace(keys=range(first_key, first_key + len(self.keys)))
+
     def has_room(self) -> bool:
         [titles, lengths] = self.columns(("title", "body_length"))
         return int(_sizes(titles, lengths).sum()) < BLOCK_CHARACTERS
 
 
+class CompressedBatch(NamedTuple):
+    """Articles that a job has made ready to store, with what it takes to tell that they are new."""
+
+    ids: list[str]
+    urls: list[str]
+    undated: int
+    blocks: list[Block]
+    """With keys from 0."""
+
+    @staticmethod
+    def of(articles: Sequence[Article]) -> "CompressedBatch":
+        return CompressedBatch(
+            ids=[article.id for article in articles],
+            urls=[article.url for article in articles],
+            undated=[article.date for article in articles].count(None),
+            blocks=list(blocks_of(articles, first_key=0)),
+        )
+
+    def articles(self) -> list[Article]:
+        return [article for block in self.blocks for article in block.articles()]
+
+
 def blocks_of(articles: Sequence[Article], first_key: int) -> Iterator[Block]:
     if not articles:
         return
-    compress = zstandard.ZstdCompressor(write_checksum=True).compress
+    compress = zstandard.ZstdCompressor(_LEVEL, write_checksum=True).compress
     ids, dates, titles, bodies, sources, *details = zip(*articles, strict=True)
     lengths = list(map(len, bodies))
     ends, start = _sizes(titles, lengths).cumsum(), 0
@@ -97,9 +124,9 @@ def read_columns(
     ascending = sorted(keys)
     columns: list[Column] = [[] for _name in names]
     for block, own_keys in by_block(block_of, ascending):
-        places = [key - block.keys.start for key in own_keys]
+        is_whole = own_keys == list(block.keys)
         for column, values in zip(columns, block.columns(names), strict=True):
-            column += [values[place] for place in places]
+            column += values if is_whole else [values[key - block.keys.start] for key in own_keys]
     if ascending == keys:
         return columns
     ranks = np.searchsorted(ascending, keys).tolist()

@@ -61,6 +61,7 @@ class Store:
         self.arrays = self.data / "arrays"
         self.volumes = self.data / "articles"
         """Array files too, but apart from those that can be made again."""
+        self.progress = self.data / "progress"
         self.pins = self.data / "pins"
 
     def connect(self, to_write: bool = False) -> Connection:

@@ -2,10 +2,10 @@
 
 import sqlite3
 from collections.abc import Sequence
+from itertools import compress, count
 
 import orjson
 
-from kazoe_server.store.article import Article
 from kazoe_server.store.checksums import listed_files
 from kazoe_server.store.database import Store, generation_of
 from kazoe_server.store.files import Damaged
@@ -14,13 +14,15 @@ from kazoe_server.store.volumes import Volumes
 _KEYS_AT_ONCE = 10_000
 
 
-def enter(db: sqlite3.Connection, first_key: int, articles: Sequence[Article], born: int) -> None:
+def enter(
+    db: sqlite3.Connection, first_key: int, ids: list[str], urls: list[str], born: int
+) -> None:
     """Of articles with consecutive keys. A gap has no id."""
     db.execute(
         "INSERT INTO ids SELECT value, key + ?, ?, NULL FROM json_each(?) WHERE value != ''",
-        (first_key, born, orjson.dumps([article.id for article in articles]).decode()),
+        (first_key, born, orjson.dumps(ids).decode()),
     )
-    rows = [(article.url, key) for key, article in enumerate(articles, first_key) if article.url]
+    rows = compress(zip(urls, count(first_key)), urls)
     db.executemany(f"INSERT INTO urls VALUES (?, ?, {born}, NULL)", rows)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kazoe_server.store import corrections, lookups, spare
 from kazoe_server.store.arrays import Arrays, write_arrays
 from kazoe_server.store.article import Article
+from kazoe_server.store.blocks import CompressedBatch
 from kazoe_server.store.checksums import ArrayFile, list_files
 from kazoe_server.store.database import (
     FORMAT,
@@ -56,12 +57,14 @@ class Update(Snapshot):
         return self._volumes
 
     def add_articles(self, articles: Sequence[Article]) -> None:
-        if not articles:
-            return
+        if articles:
+            self.add_compressed(CompressedBatch.of(articles))
+
+    def add_compressed(self, batch: CompressedBatch) -> None:
         [(last,)] = self.db.execute("SELECT last_key FROM state").fetchall()
-        self.volumes.add(articles, last + 1)
-        lookups.enter(self.db, last + 1, articles, self.generation)
-        self.db.execute("UPDATE state SET last_key = ?", (last + len(articles),))
+        self.volumes.add(batch.blocks, last + 1)
+        lookups.enter(self.db, last + 1, batch.ids, batch.urls, self.generation)
+        self.db.execute("UPDATE state SET last_key = ?", (last + len(batch.ids),))
 
     def remove_articles(self, keys: Sequence[int]) -> int:
         """Returns how many of them were still there. They can be read until the commit."""

@@ -11,7 +11,6 @@ from itertools import compress, groupby
 import numpy as np
 
 from kazoe_server.store.arrays import Arrays, map_arrays
-from kazoe_server.store.article import Article
 from kazoe_server.store.blocks import (
     GAP,
     UNREADABLE,
@@ -132,15 +131,17 @@ class VolumeWriter(Volumes):
             return find_block(self._unwritten, key)
         return super().block_of(key)
 
-    def add(self, articles: Sequence[Article], first_key: int) -> None:
+    def add(self, blocks: Sequence[Block], first_key: int) -> None:
+        """Their keys count from 0. A lone one fills up the last: small blocks shrink badly."""
         if not self._unwritten and self._files:
             last = self._first_keys[-1]
             if self._files[last].size < VOLUME_BYTES:
                 self._unwritten = list(self._volume(last))
-        if self._unwritten and self._unwritten[-1].has_room():
+        added = [block.moved_to(first_key + block.keys.start) for block in blocks]
+        if self._unwritten and len(added) == 1 and self._unwritten[-1].has_room():
             reopened = self._unwritten.pop()
-            articles, first_key = [*reopened.articles(), *articles], reopened.keys.start
-        self._unwritten += blocks_of(articles, first_key)
+            added = list(blocks_of(reopened.articles() + added[0].articles(), reopened.keys.start))
+        self._unwritten += added
         size = sum(
             len(each.labels) + len(each.details) + len(each.bodies) for each in self._unwritten
         )

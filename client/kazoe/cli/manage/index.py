@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 from typing import get_args
 
 from kazoe.cli import ANSWERED, FAILED
@@ -19,15 +20,17 @@ from kazoe.cli.manage.console import (
 from kazoe.location import corpus_to_write
 from kazoe.render.text import printable
 from kazoe_query.language import _, ngettext
-from kazoe_server.indexing.admit import Admission, Batch, Counts
-from kazoe_server.indexing.build import build
+from kazoe_server.indexing.admit import Admission, Counts
+from kazoe_server.indexing.build import build, catch_up, is_far_behind
 from kazoe_server.indexing.dump import restore_settings
-from kazoe_server.indexing.runners import Progress, jobs_for
+from kazoe_server.indexing.runners import Progress, Runner, jobs_for
 from kazoe_server.readers import Reading
 from kazoe_server.readers.decoding import codec_name
 from kazoe_server.readers.inputs import find_inputs
 from kazoe_server.readers.names import ROLES
 from kazoe_server.readers.records import Problem, ReadOptions
+from kazoe_server.store.article import Batch
+from kazoe_server.store.blocks import CompressedBatch
 from kazoe_server.store.database import Store
 from kazoe_server.store.update import Update, updating
 from kazoe_server.text.dates import Order
@@ -80,8 +83,9 @@ def run(arguments: argparse.Namespace) -> int:
         source=arguments.source,
         element=arguments.element,
     )
-    reading = Reading(find_inputs(arguments.paths), options, _Reporter())
-    with progress_bars() as progress:
+    inputs, only_search = find_inputs(arguments.paths), arguments.only == "search"
+    with progress_bars() as progress, jobs_for(progress, arguments.scheduler) as jobs:
+        reading = Reading(inputs, options, _Reporter(), jobs.in_parallel)
         batches = _shown(reading, progress)
         first = next(batches)
         # An empty corpus is not made: it would take the demo's place.
@@ -89,12 +93,12 @@ def run(arguments: argparse.Namespace) -> int:
             say(_("No articles were found."))
             _print(_summary(Counts(), reading))
             return FAILED if reading.rejected or not Store(folder).database.exists() else ANSWERED
-        with (
-            jobs_for(progress, arguments.scheduler) as jobs,
-            updating(folder, say_waiting) as update,
-        ):
+        with updating(folder, say_waiting) as update:
             counts = _admit(update, reading, chain([first], batches), arguments)
-            build(update, jobs, only_search=arguments.only == "search")
+            must_catch_up = not only_search and is_far_behind(update)
+            build(update, jobs, only_search or must_catch_up)
+        if must_catch_up:
+            _catch_up(folder, jobs)
     delete_removed_text(folder)
     _print(_summary(counts, reading))
     if update.generation == 1 and not arguments.corpus:
@@ -105,8 +109,22 @@ def run(arguments: argparse.Namespace) -> int:
     return FAILED if reading.rejected else ANSWERED
 
 
+def _catch_up(folder: Path, jobs: Runner) -> None:
+    delete_removed_text(folder)
+    if sys.stderr.isatty():
+        say(_("The articles can be searched now. Words, topics and figures follow."))
+    try:
+        catch_up(folder, jobs, say_waiting)
+    except BaseException:
+        say(_("The articles are in, and can be searched. To build the rest, run this again."))
+        raise
+
+
 def _admit(
-    update: Update, reading: Reading, batches: Iterable[Batch], arguments: argparse.Namespace
+    update: Update,
+    reading: Reading,
+    batches: Iterable[Batch | CompressedBatch],
+    arguments: argparse.Namespace,
 ) -> Counts:
     """A dump's other lines stand ahead of its articles, and so take effect ahead of them."""
     admission, restored = Admission(update, arguments.replace, arguments.restore), 0
@@ -118,7 +136,7 @@ def _admit(
     return admission.counts
 
 
-def _shown(reading: Reading, progress: Progress) -> Iterator[Batch]:
+def _shown(reading: Reading, progress: Progress) -> Iterator[Batch | CompressedBatch]:
     for batch in reading.batches():
         progress(_("Reading"), reading.done_bytes, reading.total_bytes)
         yield batch

@@ -1,0 +1,54 @@
+"""After many articles, search is committed first, and the other parts follow."""
+
+from contextlib import closing
+
+import pytest
+
+from indexing.tools import QUERIES, answers, json_lines, write
+from kazoe_query.errors import KazoeError
+from kazoe_query.parser import parse
+from kazoe_server.commands import execute
+from kazoe_server.commands.result import Context
+from kazoe_server.figures import build as figures
+from kazoe_server.indexing import build
+from kazoe_server.indexing.demo import demo_articles
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
+
+
+def notes_of_status(folder):
+    with closing(Snapshot.open(Store(folder))) as snapshot:
+        return execute(parse("status"), Context(snapshot)).notes
+
+
+@pytest.fixture
+def news(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "MANY_ARTICLES", 10)
+    return write(tmp_path / "a.jsonl", json_lines(demo_articles()[::4]))
+
+
+def test_search_answers_and_status_says_how_far_the_rest_is(cli, folder, news, monkeypatch):
+    build_figures, meanwhile = figures.update, []
+
+    def watched(*arguments):
+        build_figures(*arguments)
+        meanwhile.extend([answers(folder, QUERIES[:1]), *notes_of_status(folder)])
+
+    monkeypatch.setattr(figures, "update", watched)
+    assert cli("index", news).status == 0
+    hits, note = meanwhile
+    assert hits == answers(folder, QUERIES[:1]) and note.endswith("being built: Figures 100%")
+    assert all(answers(folder, QUERIES).values()) and not notes_of_status(folder)
+
+
+def test_the_next_run_finishes_what_failed(cli, folder, news, monkeypatch):
+    def fail(*_arguments):
+        raise KazoeError("No memory.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(figures, "update", fail)
+        done = cli("index", news)
+    assert (done.status, "can be searched" in done.err) == (1, True)
+    assert "Run kazoe index" in notes_of_status(folder)[0]
+    assert cli("index", news).out.startswith("0 added")
+    assert all(answers(folder, QUERIES).values())
