@@ -98,13 +98,13 @@ class Editor:
     def quit(self):
         self.request("shutdown")
         self._write(method="exit")
-        return self.process.wait(10)
+        return self.process.wait()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.process.communicate(timeout=10)
+        self.process.communicate()
 
     def _write(self, **message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()

@@ -2,12 +2,11 @@
 
 import os
 import signal
-import time
-from contextlib import contextmanager
 
 import kazoe
 from editors.editor import Editor
 from kazoe.server_lock import ServerLock
+from terminal.relay import Relay
 
 ARTICLES = [{"body": f"{who}は景気の回復を待つ。"} for who in ("政府", "日銀", "県")]
 CANCELLED, NOT_INITIALIZED, INVALID_REQUEST = -32800, -32002, -32600
@@ -16,15 +15,6 @@ CANCELLED, NOT_INITIALIZED, INVALID_REQUEST = -32800, -32002, -32600
 def server_pid(folder):
     with kazoe.connect(folder) as corpus:
         return corpus.info["server"]["pid"]
-
-
-@contextmanager
-def frozen(pid):
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        os.kill(pid, signal.SIGCONT)
 
 
 def test_exit_status_tells_whether_shutdown_came_first(news):
@@ -59,17 +49,19 @@ def test_every_thread_speaks_the_users_language(news):
         assert "例" in hover["contents"]["value"] and "Examples" not in hover["contents"]["value"]
 
 
-def test_only_the_newest_of_the_waiting_requests_is_worked_on(editor, news):
-    with frozen(server_pid(news)):
-        asked = [editor.send("textDocument/completion", **editor.type("景気の")) for _ in range(20)]
-        assert editor.hover("‸status", "meanwhile.kazoe")
-    replies = [editor.reply(each) for each in asked]
+def test_only_the_newest_of_the_waiting_requests_is_worked_on(news):
+    with Relay(news) as relay, Editor("--connect", relay.endpoint) as editor:
+        with relay.held():
+            place = editor.type("景気の")
+            asked = [editor.send("textDocument/completion", **place) for _ in range(20)]
+            assert editor.hover("‸status", "meanwhile.kazoe")
+        replies = [editor.reply(each) for each in asked]
     assert sum(reply.get("error", {}).get("code") == CANCELLED for reply in replies) >= 18
     assert replies[-1]["result"]["items"]
 
 
-def test_a_request_can_be_cancelled(editor, news):
-    with frozen(server_pid(news)):
+def test_a_request_can_be_cancelled(news):
+    with Relay(news) as relay, Editor("--connect", relay.endpoint) as editor, relay.held():
         asked = editor.send("textDocument/hover", **editor.type("‸景気が"))
         editor.notify("$/cancelRequest", id=asked)
         assert editor.reply(asked)["error"]["code"] == CANCELLED
@@ -104,14 +96,21 @@ def test_an_endpoint_is_used_again_when_its_server_is_back(make_corpus):
         assert editor.until_it_completes("景気の")
 
 
-def test_the_editor_is_answered_while_the_demo_is_built(tmp_path):
-    with Editor(env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)}) as editor:
-        assert editor.complete("ライブドアの") == []
+def test_the_editor_is_answered_while_the_server_starts(make_corpus):
+    folder = make_corpus(ARTICLES, only_search=True)
+    lock = ServerLock.of(folder)
+    claim = lock.claim()  # to others, a server that is not ready yet
+    with Editor("--corpus", folder) as editor:
+        assert editor.complete("景気の") == []
         assert editor.take("$/progress")["value"]["title"] == "Opening the corpus"
-        while (text := editor.hover("‸逮捕した")["contents"]["value"]).startswith("kazoe: "):
-            time.sleep(0.1)
-        assert "demo corpus" in text
-    ServerLock.of(next((tmp_path / "kazoe").glob("demo-*"))).stop()
+        assert editor.hover("‸景気が")["contents"]["value"] == "kazoe: Starting the server"
+        lock.release(claim)
+        assert editor.until_it_completes("景気の")
+
+
+def test_a_hover_owns_up_to_the_demo(demo):
+    with Editor() as editor:
+        assert "demo corpus" in editor.hover("‸逮捕した")["contents"]["value"]
 
 
 def test_english_notes_start_no_server(make_corpus):

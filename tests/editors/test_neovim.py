@@ -60,11 +60,9 @@ class Neovim:
 
 
 def eventually(probe):
-    for _ in range(1500):
-        if found := probe():
-            return found
+    while not (found := probe()):
         time.sleep(0.02)
-    pytest.fail("Neovim never got there.")
+    return found
 
 
 @pytest.fixture

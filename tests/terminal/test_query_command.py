@@ -156,7 +156,9 @@ def test_a_closed_pipe_ends_it_quietly(form):
 def test_a_terminal_gets_the_first_hits_and_a_pipe_all(demo):
     (total,) = demo.query("count の")
     assert len(kazoe("query", "search の")[1].splitlines()) == total["hits"]
-    shown = pexpect.spawn(KAZOE[0], [*KAZOE[1:], "query", "search の"], encoding="utf-8").read()
+    shown = pexpect.spawn(
+        KAZOE[0], [*KAZOE[1:], "query", "search の"], encoding="utf-8", timeout=None
+    ).read()
     assert shown.count("demo-") == 200 and "limit:all" in shown
 
 

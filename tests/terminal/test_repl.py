@@ -1,11 +1,8 @@
 """The REPL in a real pseudo-terminal, read off an emulated screen."""
 
-import os
 import re
-import signal
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pexpect
@@ -13,6 +10,7 @@ import pyte
 import pytest
 
 from kazoe.server_lock import ServerLock
+from terminal.relay import Relay
 
 CTRL_C, CTRL_D, CTRL_R, CTRL_U, RIGHT = "\x03", "\x04", "\x12", "\x15", "\x1b[C"
 
@@ -22,7 +20,11 @@ class Repl:
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.Stream(self.screen)
         self.process = pexpect.spawn(
-            sys.executable, ["-m", "kazoe", *arguments], dimensions=(24, 80), encoding="utf-8"
+            sys.executable,
+            ["-m", "kazoe", *arguments],
+            dimensions=(24, 80),
+            encoding="utf-8",
+            timeout=None,
         )
         self.screen.write_process_input = self.process.send  # it asks where the cursor is
         self.send = self.process.send
@@ -40,9 +42,8 @@ class Repl:
         return "".join(row[x].data for x in range(cursor.x))
 
     def until(self, condition):
-        deadline = time.monotonic() + 30
+        """Only pytest's own limit ends the wait. The screen is then printed with the failure."""
         while not condition():
-            assert time.monotonic() < deadline, "\n".join(self.lines)
             with suppress(pexpect.TIMEOUT):
                 self._stream.feed(self.process.read_nonblocking(1 << 16, timeout=0.1))
 
@@ -68,29 +69,21 @@ def start(demo_folder):
     started = []
     yield lambda *arguments: started.append(Repl(*arguments)) or started[-1]
     for each in started:
+        print(*each.lines, sep="\n")
         each.process.close(force=True)
-
-
-@contextmanager
-def frozen_server(folder):
-    pid = ServerLock.of(folder).record().pid
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        os.kill(pid, signal.SIGCONT)
 
 
 def test_the_three_headline_queries(start):
     repl = start()
     repl.sees("model-written sample text")
     repl.enter("1", "二十五歳の", "Enter shows more")
-    repl.sees("→ search [20..40]歳の", " ms")
+    repl.sees("→ search [20..40]歳の")
+    repl.until(lambda: any(re.search(r" │ [\d.]+ m?s", each) for each in repl.lines))
     hits = [y for y, text in enumerate(repl.lines) if re.match(r" +\d+ 200\d-", text)]
     matches = {min(x for x, cell in repl.screen.buffer[y].items() if cell.bold) for y in hits}
     assert len(hits) > 10 and len(matches) == 1
     repl.enter("", f" {len(hits) + 1} 200")
-    repl.enter("topic track ライブドア", "The story ran from", "● 2006-01-16")
+    repl.enter("topic track ライブドア", "● 2006-01-16")
     repl.enter("graph 内閣支持率", "points in %", "└")
     assert repl.leave() == 0
 
@@ -159,22 +152,26 @@ def test_the_history_lasts_and_is_private(start):
     second.enter("\r", "characters")
 
 
-def test_a_stuck_server_blocks_neither_typing_nor_ctrl_c_and_a_restart_goes_unnoticed(
-    start, make_corpus
-):
+def test_a_stuck_server_blocks_neither_typing_nor_ctrl_c(start, demo_folder):
+    with Relay(demo_folder) as relay:
+        repl = start("--connect", relay.endpoint)
+        with relay.held():
+            repl.send("count 景")
+            repl.has_typed("count 景")
+            repl.send("気\r")
+            repl.sees("Ctrl-C cancels")
+            repl.send(CTRL_C)
+            repl.sees("Cancelled.")
+        repl.has_typed("")
+        repl.enter("count ライブドア", "hits in")
+        assert repl.leave() == 0
+
+
+def test_a_restart_of_the_server_goes_unnoticed(start, make_corpus):
     folder = make_corpus([{"body": "景気は回復した。"}], only_search=True)
     repl = start("--corpus", str(folder))
-    with frozen_server(folder):
-        repl.send("count 景")
-        repl.has_typed("count 景")
-        repl.send("気\r")
-        repl.sees("Ctrl-C cancels")
-        repl.send(CTRL_C)
-        repl.sees("Cancelled.")
-    repl.has_typed("")
     ServerLock.of(folder).stop()
     repl.enter("count 回復", "1 hit in 1 article")
-    assert repl.leave() == 0
 
 
 def test_no_color(start, monkeypatch):

@@ -3,7 +3,7 @@
 import argparse
 import io
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from kazoe import connect
 from kazoe.cli import ANSWERED
@@ -14,8 +14,6 @@ from kazoe.repl.completer import QueryCompleter
 from kazoe.repl.prompt import Prompt
 from kazoe.repl.session import Session
 from kazoe_query.language import _
-
-_COMPLETION_SECONDS = 2
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -34,14 +32,13 @@ def run(arguments: argparse.Namespace) -> int:
                 session.handle(text)
             return ANSWERED
         completer = QueryCompleter(
-            lambda: connect(where, key=arguments.key, timeout=_COMPLETION_SECONDS),
+            lambda: connect(where, key=arguments.key),
             lambda: session.refinable_query,
         )
-        with closing(completer):
-            prompt = Prompt(session, completer, arguments.vi)
-            while True:
-                with suppress(KeyboardInterrupt):
-                    _survive(session, prompt.read())
+        prompt = Prompt(session, completer, arguments.vi)
+        while True:
+            with suppress(KeyboardInterrupt):
+                _survive(session, prompt.read())
     return ANSWERED
 
 

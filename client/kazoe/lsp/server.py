@@ -16,7 +16,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.workspace import TextDocument
 
 from kazoe import Corpus, KazoeError, QueryError, __version__
-from kazoe.lsp.background import BackgroundThread
+from kazoe.background import BackgroundThread
 from kazoe.lsp.corpus_access import CorpusAccess
 from kazoe.lsp.documents import Line, line_at
 from kazoe.lsp.lifecycle import Lifecycle
@@ -24,7 +24,6 @@ from kazoe.render.text import printable
 
 T = TypeVar("T")
 
-_PATIENCE_SECONDS = 5
 _NOTICEABLE_SECONDS = 0.2
 
 
@@ -67,13 +66,12 @@ class KazoeServer(LanguageServer):
         """For what is asked while typing. None, and soon, if the corpus is starting or failing."""
         job = self._submit(purpose, work)
         try:
-            for _wait in range(int(_PATIENCE_SECONDS / _NOTICEABLE_SECONDS)):
+            while True:
                 await asyncio.wait([job], timeout=_NOTICEABLE_SECONDS)
                 if job.done():
                     return self._outcome(job, always_complain=False)
                 if self.access.activity:
-                    break
-            return None
+                    return None
         finally:
             job.cancel()
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from kazoe import Corpus
+from kazoe.background import BackgroundThread
 from kazoe.conversation.requests import REPL_COMMANDS
 from kazoe.conversation.saved import saved_queries
 from kazoe.export import FORMATS
@@ -107,7 +107,7 @@ class QueryCompleter(Completer):
     def __init__(self, connect: Callable[[], Corpus], last_query: Callable[[], str | None]) -> None:
         self._connect, self._last_query = connect, last_query
         # With a connection of its own, so that no query waits behind a look-up.
-        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._thread = BackgroundThread()
         self._corpus: Corpus | None = None
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
@@ -128,8 +128,11 @@ class QueryCompleter(Completer):
         await asyncio.sleep(_PAUSE_SECONDS)
         buffer, found = get_app().current_buffer, []
         if buffer.document == document:
-            # Unlike ThreadedCompleter's, this wait ends as soon as the line is entered.
-            found = await asyncio.wrap_future(self._thread.submit(self._look_up, question))
+            job = asyncio.wrap_future(self._thread.submit(lambda: self._look_up(question)))
+            # No other completion starts during this wait, so it ends when the line changes.
+            while not job.done() and buffer.document == document:
+                await asyncio.wait([job], timeout=_PAUSE_SECONDS)
+            found = job.result() if job.done() else []
         now = buffer.document.text_before_cursor
         if not now.startswith(text) and not text.startswith(now) and buffer.complete_while_typing():
             # prompt-toolkit starts over only if the text grew meanwhile, not if it was retyped.
@@ -137,9 +140,6 @@ class QueryCompleter(Completer):
             return
         for completion in _completions(_shifted(found, len(text) - len(question)), text, seen):
             yield completion
-
-    def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _look_up(self, question: str) -> list[Candidate]:
         try:

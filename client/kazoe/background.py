@@ -1,4 +1,4 @@
-"""Blocking work, kept off the thread that listens to the editor."""
+"""Blocking work, kept off the thread that listens to the keyboard or the editor."""
 
 import threading
 from collections.abc import Callable
