@@ -101,9 +101,37 @@ def test_a_graph_opens_with_its_latest_value_and_its_change(values, unit, ending
         {"name": "甲", "series": "甲", "start": start, "end": end, "value": value, "unit": unit}
         for value, (start, end) in zip(values, months, strict=False)
     ]
-    another_line = rows[0] | {"series": "乙", "value": 0}
+    another_line = rows[0] | {
+        "series": "乙",
+        "value": 0,
+        "start": "2001-01-01",
+        "end": "2001-01-31",
+    }
     sentence, answer = opened(Answer(parse("graph 甲"), "points", [*rows[::-1], another_line]))
     assert sentence == f"甲 was {ending}" and len(list(answer.rows)) == len(rows) + 1
+
+
+def test_a_count_by_field_names_the_highest_share_too():
+    rows = [
+        {"地域": "関東", "hits": 9, "articles": 9, "share": 0.1},
+        {"地域": "沖縄", "hits": 3, "articles": 3, "share": 0.5},
+    ]
+    meta = {"keys": ["地域"], "terms": ["円"], "measure": "hits"}
+    sentence, _answer = opened(Answer(parse("count 円 by:地域"), "counts", rows, meta=meta))
+    assert sentence.endswith("in 関東, with 9 hits, and the highest share is in 沖縄, at 50.0%.")
+
+
+def test_figures_from_the_smallest_up_open_with_the_smallest(demo):
+    least = min(row["value"] for row in demo.query("figures 内閣支持率"))
+    sentence, _answer = opened(answer_to(demo, "figures 内閣支持率 sort:value"))
+    assert f"the smallest is {least:g}%" in sentence
+
+
+def test_a_brief_opens_with_the_story_that_grew_most(demo):
+    stories = [row for row in demo.query("brief until:2006-01-17") if "added" in row]
+    top = max(stories, key=lambda row: row["added"])
+    sentence, _answer = opened(answer_to(demo, "brief until:2006-01-17"))
+    assert sentence.endswith(f"“{top['headline']}”, with {top['added']} articles.")
 
 
 def test_openings_tell_what_the_rows_hold(demo):

@@ -224,6 +224,17 @@ def test_a_chart_holds_the_values_of_its_rows(demo):
     assert sorted(drawn) == sorted(row["value"] for row in rows)
 
 
+def test_companies_in_one_year_are_bars_that_cite_their_articles(demo):
+    point = next(demo.query("graph 内閣支持率"))
+    rows = [point | {"series": name, "value": value} for name, value in (("甲", -2), ("乙", 9))]
+    with drawing_style():
+        canvas = draw(Answer(parse("graph 利益"), "points", rows))
+    (axes,) = canvas.figure.axes
+    assert [bar.get_width() for bar in axes.patches] == [9, -2]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["乙", "甲"]
+    assert [spot.articles for spot in canvas.spots] == [point["sources"]] * 2
+
+
 @pytest.mark.parametrize("values", [(2e8, 3e8, 4e8), (5e8, 9e9, 2e12)])
 def test_large_values_are_labelled_as_the_news_writes_them(demo, values):
     points = demo.query("graph 内閣支持率")

@@ -11,7 +11,8 @@ from kazoe.render.axes import time_ticks, value_ticks
 from kazoe.render.lines import cut, head, line, tail, wrapped
 from kazoe.render.plot import Curve, bar, column_chart, line_chart
 from kazoe.render.text import printable
-from kazoe.render.wording import figure, period
+from kazoe.render.wording import figure, period, period_in_words
+from kazoe_query.language import speaking
 from kazoe_query.numerals import read_number
 
 
@@ -92,6 +93,25 @@ def test_a_figure_reads_back_as_its_value():
 )
 def test_periods(start, end, name):
     assert period(start, end) == name
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "words"),
+    [
+        ("2006-01-06", None, "2006年1月6日"),
+        ("2006-01", None, "2006年1月"),
+        ("2006-01-16", "2006-01-28", "2006年1月16日〜28日"),
+        ("2006-01-16", "2006-03-01", "2006年1月16日〜3月1日"),
+        ("2006-12-30", "2007-01-02", "2006年12月30日〜2007年1月2日"),
+        ("2006-01-01", "2006-03-31", "2006年1月〜3月"),
+        ("2006-04-01", "2007-03-31", "2006年度"),
+        ("2006-01-01", "2007-12-31", "2006年〜2007年"),
+    ],
+)
+def test_periods_in_a_japanese_sentence(start, end, words):
+    assert period_in_words(start, end) == period(start, end)
+    with speaking("ja"):
+        assert period_in_words(start, end) == words
 
 
 def test_ticks_enclose_the_values():

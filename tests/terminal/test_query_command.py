@@ -60,9 +60,7 @@ def test_jsonl_is_exact_and_utf8_whatever_the_locale(unruly, unruly_folder, monk
         (["query", "status", "--out", "a.pdf"], 2, ".xlsx"),
         (["query", "-", "--out", "a.png"], 2, "one query"),
         (["query", "status", "--connect", "localhost"], 2, "tcp://"),
-        (["search", "円"], 2, "kazoe query 'search 円'"),
         (["qeury"], 2, "Try: query"),
-        (["地震の件数"], 2, "kazoe query '地震の件数'"),
         (["query", "戻る"], 2, "only in the REPL"),
         (["query", "run 朝"], 2, "No query is saved as 朝"),
         (["query", "status", "--title", "朝"], 2, "goes with --out"),
@@ -75,6 +73,18 @@ def test_failures(arguments, status, message):
     result = kazoe(*arguments)
     assert result[:2] == (status, "")
     assert message in result[2] and "Traceback" not in result[2]
+
+
+@pytest.mark.parametrize("words", [["count", "円"], ["円は何件？", "--format", "csv"]])
+def test_a_query_needs_no_subcommand(words):
+    assert (answer := kazoe(*words))[0] == 0 and answer == kazoe("query", *words)
+
+
+def test_a_person_who_writes_a_file_is_told_so_in_words():
+    arguments = ["query", "円の件数を年別に", "--out", "a.csv"]
+    shown = pexpect.spawn(KAZOE[0], [*KAZOE[1:], *arguments], encoding="utf-8", timeout=None).read()
+    assert "count 円 by:year" in shown and "Wrote a.csv: 6 rows." in shown and "meta:" not in shown
+    assert "meta: {" in kazoe(*arguments)[2]
 
 
 def test_a_bad_line_is_reported_and_the_others_are_answered():

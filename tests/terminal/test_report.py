@@ -44,6 +44,7 @@ def test_comments_are_headings_and_every_query_has_its_section(report):
     page = lxml.html.parse(report).getroot()
     assert page.xpath("//title/text() | //h1/text()") == ["朝の報告"] * 2
     assert page.xpath("//h2/text()") == ["支持率", "事件", "そのほか"]
+    assert page.xpath("//nav/a/@href") == [f"#{name}" for name in page.xpath("//h2/@id")]
     assert page.xpath("//body/p/text()") == ["営業部 <b>向け</b>", "世論調査から。"]
     graph, total, months, brief, hits, nothing, ranked = page.xpath("//section")
     assert [len(each.xpath(".//figure")) for each in (graph, months, ranked)] == [1, 1, 0]

@@ -155,7 +155,7 @@ def test_a_point_opens_its_sentence_and_can_be_rejected_by_number(converse, unru
     say("graph 内閣支持率")
     assert "内閣支持率は«41%»だった。" in (shown := say(str(len(points)))) and "世論調査" in shown
     assert f"«{points[-1]['sentence']}»" in say(str(len(points) + 1))
-    say("graph reject 1")
+    assert "The list again  graph 内閣支持率" in say("graph reject 1")
     assert list(unruly.query("graph 内閣支持率")) == points[1:]
 
 

@@ -206,6 +206,25 @@ def test_no_line_crosses_a_long_silence(days, lengths):
     assert [len(stretch) for stretch in series.stretches()] == lengths
 
 
+def test_a_years_value_stands_over_its_name():
+    rows = [point("甲", f"{year}-01-01", year) | {"end": f"{year}-12-31"} for year in (2014, 2015)]
+    lines = drawn(Answer(parse("graph 甲"), "points", rows)).splitlines()
+    rule = next(at for at, each in enumerate(lines) if "└" in each)
+    markers = sorted(each.index("●") for each in lines[1:rule] if "●" in each)
+    assert [found.start() for found in re.finditer("┬", lines[rule])] == markers
+    assert lines[rule + 1].split() == ["2014", "2015"]
+
+
+def test_one_value_of_each_series_makes_bars():
+    rows = [point(*each, "円") for each in (("甲", "2006-03-31", 5), ("乙", "2006-06-30", 9))]
+    shown = drawn(
+        Answer(parse("graph 利益"), "points", [*rows, point("丙", "2006-03-31", -2, "円")])
+    )
+    bars = re.findall(r"^(.) +-?\d円 *(█*)", shown, re.MULTILINE)
+    assert [name for name, _bar in bars] == ["乙", "甲", "丙"] and "└" not in shown
+    assert len(bars[0][1]) > len(bars[1][1]) > len(bars[2][1]) == 0
+
+
 def test_values_of_many_sizes_get_a_log_axis():
     rows = [point("甲", f"2006-0{n + 1}-01", v, "円") for n, v in enumerate((5e8, 9e9, 2e12))]
     shown = drawn(Answer(parse("graph 甲"), "points", rows))

@@ -31,7 +31,9 @@ class Subcommand(NamedTuple):
 
 SUBCOMMANDS = {
     "query": Subcommand(
-        "kazoe.cli.query", translatable("Answer a query and exit."), is_client=True
+        "kazoe.cli.query",
+        translatable("Answer a question or query and exit. So does: kazoe QUESTION"),
+        is_client=True,
     ),
     "index": Subcommand(
         "kazoe.cli.manage.index", translatable("Add files and folders to the corpus.")
@@ -77,8 +79,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments = parser.parse_args(words)
         else:
             arguments, unknown = parser.parse_known_args(words)
+            if unknown and _is_query(unknown[0]):
+                return main(["query", *words])
             if unknown:
-                parser.error(_advice(unknown))
+                parser.error(_advice(unknown[0]))
             module = import_module("kazoe.cli.interactive")
         status: int = module.run(arguments)
         sys.stdout.flush()
@@ -128,20 +132,20 @@ def _repl_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _advice(unknown: list[str]) -> str:
-    import shlex
-    from difflib import get_close_matches
-
+def _is_query(word: str) -> bool:
+    """Any other English word is likelier a mistyped subcommand."""
     from kazoe_query.commands import VERBS
 
-    word = unknown[0]
+    return word.partition(" ")[0] in VERBS or not word.isascii()
+
+
+def _advice(word: str) -> str:
+    from difflib import get_close_matches
+
     if word.startswith("-"):
         return _("unrecognized option {option}").format(option=word)
     if word in SUBCOMMANDS:
         return _("the command comes first: kazoe {command} --corpus DIR ...").format(command=word)
-    if word.partition(" ")[0] in VERBS or not word.isascii():
-        message = _("a query goes after `query`: kazoe query {query}")
-        return message.format(query=shlex.quote(" ".join(unknown)))
     closest = get_close_matches(word, SUBCOMMANDS, n=1) or SUBCOMMANDS
     return _("{word} is no command. Try: {commands}").format(word=word, commands=", ".join(closest))
 

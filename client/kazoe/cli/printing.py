@@ -3,15 +3,18 @@
 import sys
 from collections.abc import Mapping
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from kazoe.conversation.openings import opened
 from kazoe.conversation.steps import next_steps, other_readings
+from kazoe.export import Written
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.remarks import echo, remarks, step_lines
+from kazoe.render.remarks import echo, note_lines, remarks, step_lines
 from kazoe.render.screen import Screen
 from kazoe.render.views import view
+from kazoe.render.wording import counted
 from kazoe_query.language import _
 
 TERMINAL_ROWS = 200
@@ -41,3 +44,16 @@ def print_whole(answer: Answer, typed: str, status: Mapping[str, Any]) -> None:
     # A script needs no advice, but it is told if its question has another reading.
     steps = next_steps(answer, first_row, status) if sys.stdout.isatty() else other_readings(answer)
     errors.write(step_lines(errors, steps))
+
+
+def print_reading(answer: Answer, typed: str) -> None:
+    """For an answer that goes into a file: how its line was read, and its notes."""
+    screen = Screen(sys.stderr)
+    screen.write(echo(screen, answer.query.text) if answer.query.text != typed else [])
+    screen.write(note_lines(screen, answer.notes))
+
+
+def print_written(path: Path, written: Written) -> None:
+    screen = Screen(sys.stderr)
+    screen.say(_("Wrote {path}: {rows}.").format(path=path, rows=counted(written.rows, "row")))
+    screen.write(note_lines(screen, written.notes))

@@ -190,19 +190,32 @@ def _writer(form: str) -> Callable[[Answer, str], None]:
 
 
 def _write_file(asker: _Asker, parts: Iterator[QueryLine | Heading], path: Path, title: str) -> int:
+    """A person at a terminal is told in words, and a script in the lines that it looks for."""
+    from kazoe.cli.printing import print_reading, print_written
+
+    is_watched = sys.stderr.isatty()
+
     def answered() -> Iterator[Answer | Heading]:
         for part in parts:
             if isinstance(part, Heading):
                 yield part
             else:
                 asker.begin(part)
-                _print_remarks(answer := asker.ask())
+                answer = asker.ask()
+                if is_watched:
+                    print_reading(answer, part.text)
+                else:
+                    _print_remarks(answer)
                 yield answer
 
     try:
-        _print_notes(export(answered(), path, title).notes)
+        written = export(answered(), path, title)
     except KazoeError as error:
         return asker.report(error)
+    if is_watched:
+        print_written(path, written)
+    else:
+        _print_notes(written.notes)
     return ANSWERED
 
 

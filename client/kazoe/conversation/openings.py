@@ -9,12 +9,13 @@ from kazoe import Row
 from kazoe.conversation.rewriting import total_of
 from kazoe.render.answer import Answer, grouped
 from kazoe.render.crosstab import Counts, percent
+from kazoe.render.series import charts_of, compared_points
 from kazoe.render.wording import (
     amount,
     change_sentence,
     counted,
     listing,
-    period,
+    period_in_words,
     range_name,
     total_sentence,
 )
@@ -53,7 +54,7 @@ def _articles(rows: list[Row], answer: Answer) -> str:
         sentence = _("Found {articles}; the first is from {date}.")
     else:
         sentence = _("Found {articles}; the latest is from {date}.")
-    return sentence.format(articles=counted(total, "article"), date=day)
+    return sentence.format(articles=counted(total, "article"), date=period_in_words(day))
 
 
 def _counts(rows: list[Row], answer: Answer) -> str:
@@ -63,16 +64,25 @@ def _counts(rows: list[Row], answer: Answer) -> str:
         return total_sentence({"hits": 0})
     if counts.measure == "share":
         sentence = _("The highest share is that of {label}: {share} of articles.")
-        return sentence.format(label=counts.name_of(top), share=percent(top["share"]))
+        return sentence.format(label=counts.name_in_words(top), share=percent(top["share"]))
     noun = "hit" if counts.measure == "hits" else "article"
+    densest = max(rows, key=lambda row: row["share"])
     if _may_be_cut(rows, answer):
         sentence = _("These rows have {total}; the most are in {label}, with {most}.")
+    elif noun == "hit" and not counts.period_key and densest["share"] > top["share"]:
+        # The largest outlet or region has the most of nearly everything.
+        sentence = _(
+            "Found {total}; the most are in {label}, with {most}, "
+            "and the highest share is in {other}, at {share}."
+        )
     else:
         sentence = _("Found {total}; the most are in {label}, with {most}.")
     return sentence.format(
         total=counted(sum(row[counts.measure] for row in rows), noun),
-        label=counts.name_of(top),
+        label=counts.name_in_words(top),
         most=counted(top[counts.measure], noun),
+        other=counts.name_in_words(densest),
+        share=percent(densest["share"]),
     )
 
 
@@ -117,7 +127,7 @@ def _topics(rows: list[Row], answer: Answer) -> str:
     return _("The largest of these stories is {story}, with {articles} in {period}.").format(
         story=story_name(top),
         articles=counted(top["size"], "article"),
-        period=period(top["start"], top["end"]),
+        period=period_in_words(top["start"], top["end"]),
     )
 
 
@@ -130,7 +140,9 @@ def _timeline(rows: list[Row], answer: Answer) -> str:
     else:
         sentence = _("The story ran from {start} to {end}, in {articles}.")
     articles = counted(sum(len(row["articles"]) for row in rows), "article")
-    return sentence.format(start=start, end=end, articles=articles)
+    return sentence.format(
+        start=period_in_words(start), end=period_in_words(end), articles=articles
+    )
 
 
 def _relations(rows: list[Row], answer: Answer) -> str:
@@ -157,6 +169,8 @@ def _statistics(rows: list[Row], answer: Answer) -> str:
 
 def _points(rows: list[Row], answer: Answer) -> str:
     """Of the first name's fullest line, since two lines' values cannot be subtracted."""
+    if any(map(compared_points, charts_of(rows).values())):
+        return _figures(rows, answer)
     names = [name for name in grouped(rows, "name") if answer.query.argument.startswith(name)]
     named = [row for row in rows if row["name"] == (names or [rows[0]["name"]])[0]]
     [(fullest, _count)] = Counter((row["series"], row["unit"]) for row in named).most_common(1)
@@ -168,27 +182,29 @@ def _points(rows: list[Row], answer: Answer) -> str:
 
 
 def _figures(rows: list[Row], answer: Answer) -> str:
-    top = max((row for row in rows if row["unit"] == rows[0]["unit"]), key=lambda row: row["value"])
-    return _("Of these {values}, the largest is {value} ({series}, {period}).").format(
+    comparable = (row for row in rows if row["unit"] == rows[0]["unit"])
+    if answer.query.options.sort == "value":
+        top = min(comparable, key=lambda row: row["value"])
+        sentence = _("Of these {values}, the smallest is {value} ({series}, {period}).")
+    else:
+        top = max(comparable, key=lambda row: row["value"])
+        sentence = _("Of these {values}, the largest is {value} ({series}, {period}).")
+    return sentence.format(
         values=counted(len(rows), "value"),
         value=amount(top),
         series=top["series"],
-        period=period(top["start"], top["end"]),
+        period=period_in_words(top["start"], top["end"]),
     )
 
 
 def _brief(rows: list[Row], answer: Answer) -> str:
-    days = period(answer.meta["since"], answer.meta["until"])
-    if answer.meta.get("offers") or _may_be_cut(rows, answer):  # it offers limit:all if it was cut
+    days = period_in_words(answer.meta["since"], answer.meta["until"])
+    stories = (row for row in rows if row["section"] in ("new", "continuing"))
+    top = max(stories, key=lambda row: row["added"], default=None)
+    if top is None or top["added"] == 1:
         return _("These are the main items for {period}.").format(period=days)
-    sizes = Counter(row["section"] for row in rows)
-    sentence = _(
-        "For {period}: {new:,} new and {continuing:,} running stories, {figure:,} new figures, "
-        "and {watch:,} watched articles."
-    )
-    return sentence.format(
-        period=days,
-        **{section: sizes[section] for section in ("new", "continuing", "figure", "watch")},
+    return _("The main story of {period} is “{headline}”, with {articles}.").format(
+        period=days, headline=top["headline"], articles=counted(top["added"], "article")
     )
 
 
@@ -201,7 +217,8 @@ def corpus_sentence(status: Mapping[str, Any]) -> str:
     if not status["first"]:
         return _("The corpus holds {articles}.").format(articles=articles)
     sentence = _("The corpus holds {articles}, from {first} to {last}.")
-    return sentence.format(articles=articles, first=status["first"], last=status["last"])
+    first, last = period_in_words(status["first"]), period_in_words(status["last"])
+    return sentence.format(articles=articles, first=first, last=last)
 
 
 def story_name(topic: Row) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from kazoe import Row
 from kazoe.conversation.rewriting import under
 from kazoe.render.answer import Answer
-from kazoe.render.wording import counted, joined, listing, period
+from kazoe.render.wording import counted, joined, listing, period_in_words
 from kazoe_query.language import _, ngettext
 from kazoe_query.rewriting import argument_as_typed
 
@@ -17,6 +17,11 @@ def default_title(answer: Answer) -> str:
     subject = argument_as_typed(answer.query)
     if answer.kind in ("points", "figures"):
         return answer.query.argument
+    if answer.kind in ("count", "counts"):
+        terms = listing(answer.meta.get("terms") or [subject])
+        return (
+            _("Mentions of {terms}").format(terms=terms) if terms else _("The number of articles")
+        )
     if answer.kind == "related":
         return _("The words that go with {term}").format(term=subject)
     if answer.kind == "keywords":
@@ -34,7 +39,7 @@ def default_title(answer: Answer) -> str:
 def sources_line(answer: Answer, cited: Sequence[Row]) -> str:
     """The outlets of the `cited` articles; if there are none, of all that the query looked at."""
     if answer.corpus is None:
-        return f"kazoe: {answer.query.text}"
+        return ""
     status = answer.corpus.info["corpus"]
     if cited:
         outlets = Counter(article["source"] for article in cited)
@@ -46,12 +51,17 @@ def sources_line(answer: Answer, cited: Sequence[Row]) -> str:
         options = answer.query.options
         first = max(filter(None, [options.since, status["first"]]), default=None)
         last = min(filter(None, [options.until, status["last"]]), default=None)
-    sources = joined(_outlets(outlets), counted(outlets.total(), "article"), period(first, last))
+    sources = joined(
+        _outlets(outlets), counted(outlets.total(), "article"), period_in_words(first, last)
+    )
     return joined(
         _("Source: {sources}").format(sources=sources),
         _("demo corpus, not real news") if status["demo"] else "",
-        f"kazoe: {answer.query.text}",
     )
+
+
+def query_line(answer: Answer) -> str:
+    return f"kazoe: {answer.query.text}"
 
 
 def _outlets(articles: Counter[str]) -> str:

@@ -18,10 +18,12 @@ from kazoe.export.citing import default_title
 from kazoe.export.markup import Html, element, fragment
 from kazoe.export.sections import section
 from kazoe.render.answer import Answer
+from kazoe.render.wording import period_in_words
 from kazoe_query.language import _
 from kazoe_query.time.japan import today_in_japan
 
 NOTEBOOK_ROWS = 10
+_FEW_HEADINGS = 2
 _POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 
 
@@ -46,17 +48,30 @@ def write_page(document: Document, file: BinaryIO) -> Written:
         [(own_title, content)] = chapters[0].sections
         title = title or own_title
     else:
-        content = fragment(part for chapter in chapters for part in _chapter(chapter))
+        content = fragment(_chapters(chapters))
     file.write(_page(title or _("Report"), content).encode())
     return Written(rows, list(dict.fromkeys(notes)))
 
 
-def _chapter(chapter: _Chapter) -> Iterator[Html]:
+def _chapters(chapters: list[_Chapter]) -> Iterator[Html]:
+    """On a phone a morning's page is many screens long, so links lead to its headings."""
+    links = [
+        element("a", heading.text, href=f"#part{number}")
+        for number, (heading, _sections) in enumerate(chapters)
+        if heading and not heading.is_title
+    ]
+    if len(links) > _FEW_HEADINGS:
+        yield element("nav", *links)
+    for number, chapter in enumerate(chapters):
+        yield from _chapter(chapter, f"part{number}")
+
+
+def _chapter(chapter: _Chapter, anchor: str) -> Iterator[Html]:
     """An answer gets a title of its own unless it is the only one under a heading."""
     heading, sections = chapter
     is_headed = heading is not None and not heading.is_title
     if heading:
-        yield element("h2", heading.text) if is_headed else Html()
+        yield element("h2", heading.text, id=anchor) if is_headed else Html()
         yield from (element("p", text) for text in heading.paragraphs)
     for title, content in sections:
         if not is_headed or len(sections) > 1:
@@ -70,7 +85,7 @@ def notebook_html(answer: Answer) -> str:
 
 
 def _page(title: str, content: Html) -> str:
-    made = _("Made with kazoe on {date}.").format(date=today_in_japan())
+    made = _("Made with kazoe on {date}.").format(date=period_in_words(str(today_in_japan())))
     # The articles are Japanese whatever the messages' language, and must get Japanese kanji forms.
     body = element("body.kazoe", element("h1", title), content, element("footer", made))
     source = f"data:font/woff;base64,{_font_for(body)}"

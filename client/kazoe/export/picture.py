@@ -1,12 +1,13 @@
 """A chart as PNG or SVG, with its title and sources. SVG holds its letters as shapes."""
 
+from collections.abc import Sequence
 from typing import BinaryIO
 
 from kazoe.export import Document, Written
 from kazoe.export.charts import DRAWINGS, draw
 from kazoe.export.charts.canvas import Canvas
 from kazoe.export.charts.fonts import borrow_letters, drawing_style
-from kazoe.export.citing import default_title, sources_line
+from kazoe.export.citing import default_title, query_line, sources_line
 from kazoe.render.wording import listing
 from kazoe_query.language import _
 
@@ -27,18 +28,18 @@ def _write(document: Document, file: BinaryIO, form: str) -> Written:
         canvas.title(document.title or default_title(answer))
         cited = dict.fromkeys(article for spot in canvas.spots for article in spot.articles)
         sources = sources_line(answer, list(map(answer.article, cited)))
-        return Written(len(rows), save(canvas, file, form, sources))
+        return Written(len(rows), save(canvas, file, form, [sources, query_line(answer)]))
 
 
-def save(canvas: Canvas, file: BinaryIO, form: str, sources: str = "") -> list[str]:
+def save(canvas: Canvas, file: BinaryIO, form: str, footnotes: Sequence[str] = ()) -> list[str]:
     """Returns a note if a letter cannot be drawn. The picture says so too."""
-    if sources:
-        canvas.footnote([sources])
+    if footnotes:
+        canvas.footnote(footnotes)
     notes = []
     if lacking := borrow_letters(canvas.figure):
         note = _("No font on this machine has {letters}, so the chart shows a box there.")
         codes = [f"U+{ord(letter):04X}" for letter in lacking]
-        canvas.footnote([*filter(None, [sources]), note.format(letters=listing(codes))])
+        canvas.footnote([*footnotes, note.format(letters=listing(codes))])
         notes.append(note.format(letters=listing(map("{} ({})".format, lacking, codes))))
     metadata = {"Date": None} if form == "svg" else None
     canvas.figure.savefig(file, format=form, dpi=150, metadata=metadata)

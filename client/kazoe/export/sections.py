@@ -13,7 +13,7 @@ from kazoe.export import listings
 from kazoe.export.charts import DRAWINGS, draw
 from kazoe.export.charts.canvas import NARROW, WIDE, Canvas, Spot
 from kazoe.export.charts.fonts import drawing_style
-from kazoe.export.citing import default_title, sources_line
+from kazoe.export.citing import default_title, query_line, sources_line
 from kazoe.export.markup import Html, citation, element, fragment
 from kazoe.export.picture import save
 from kazoe.render.answer import Answer
@@ -50,12 +50,10 @@ def section(answer: Answer, anchors: Iterator[int], most: int = PAGE_ROWS) -> Se
         content = _chart_with_rows(answer, anchors, notes)
     else:
         content = listings.listing_of(answer)
-    has_sources = bool(rows) and answer.kind in DRAWINGS
     parts = [
         element("p.opening", sentence) if sentence else "",
         content,
-        *(element("p.note", note) for note in (*notes, *answer.notes)),
-        "" if has_sources else element("p.note", f"kazoe: {answer.query.text}"),
+        *(element("p.note", note) for note in (*notes, *answer.notes, query_line(answer))),
     ]
     return Section(element("section", *parts), len(rows), notes)
 

@@ -1,7 +1,7 @@
 """Where the ticks of a chart go."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import count
 
@@ -30,9 +30,16 @@ def time_span(days: Sequence[float]) -> tuple[float, float]:
     return max(min(days) - margin, 1), min(max(days) + margin, date.max.toordinal())
 
 
-def time_ticks(first: float, last: float, columns: int) -> list[tuple[int, str]]:
-    """Round days between two ordinals, with labels that have room in `columns` cells."""
+def time_ticks(
+    first: float, last: float, columns: int, periods: Mapping[float, str] = {}
+) -> Sequence[tuple[float, str]]:
+    """Round days between two ordinals, with labels that have room in `columns` cells.
+
+    The names of `periods` take their place, lest a year's value seem to lie between two years.
+    """
     days_a_column = (last - first) / columns
+    if periods:
+        return _spaced(periods, days_a_column * (max(map(len, periods.values())) + 2))
     start, end = math.ceil(first), math.floor(last)
     for days in (1, 2, 7, 14):
         if days >= days_a_column * 13:
@@ -54,3 +61,11 @@ def time_ticks(first: float, last: float, columns: int) -> list[tuple[int, str]]
         for day in firsts
         if start <= day.toordinal() <= end
     ]
+
+
+def _spaced(periods: Mapping[float, str], days: float) -> list[tuple[float, str]]:
+    ticks: list[tuple[float, str]] = []
+    for middle in sorted(periods):
+        if not ticks or middle - ticks[-1][0] >= days:
+            ticks.append((middle, periods[middle]))
+    return ticks

@@ -9,7 +9,7 @@ from kazoe.render.answer import Answer
 from kazoe.render.articles import listed
 from kazoe.render.lines import Block, hanging, head, line
 from kazoe.render.screen import Screen
-from kazoe.render.wording import change_sentence, counted, joined, listing
+from kazoe.render.wording import change_sentence, counted, joined, listing, period_in_words
 from kazoe_query.language import _
 
 
@@ -44,7 +44,9 @@ def story_size(row: Row) -> str:
     if row["section"] == "new":
         return counted(row["size"], "article")
     return _("{added:,} more, {articles} since {start}").format(
-        added=row["added"], articles=counted(row["size"], "article"), start=row["start"]
+        added=row["added"],
+        articles=counted(row["size"], "article"),
+        start=period_in_words(row["start"]),
     )
 
 

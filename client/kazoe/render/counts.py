@@ -68,7 +68,7 @@ def _over_time(screen: Screen, counts: Counts) -> Iterator[Block]:
         first = days_of(periods[0], counts.period_key).start.toordinal()
         last = days_of(periods[-1], counts.period_key).end.toordinal()
         values = [row[counts.measure] for row in counts.rows]
-        chart = column_chart(values, first, last, screen.width, height=6)
+        chart = column_chart(values, first, last, screen.width, 6, counts.period_names())
         yield [caption(counts.measure, chart.periods_a_column, counts.period_key), *chart.lines]
 
 
@@ -91,7 +91,9 @@ def _lines(screen: Screen, counts: Counts, overlay: str) -> Block:
         legend.append(line((counts.measure_name, styles.FAINT)))
     height = min(max(screen.room - 4, 9), 16)
     label = (lambda share: f"{figure(round(share * 100, 10))}%") if is_compared else figure
-    chart = line_chart(curves, screen.width, height, label=label, second=second)
+    chart = line_chart(
+        curves, screen.width, height, label=label, second=second, periods=counts.period_names()
+    )
     return [*flowed(legend, screen.width), *chart]
 
 

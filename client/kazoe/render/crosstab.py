@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from functools import reduce
 from typing import NamedTuple
 
 from kazoe import Row
 from kazoe.render.answer import Answer
 from kazoe.render.headings import heading
 from kazoe.render.series import Place
+from kazoe.render.wording import period_in_words
 from kazoe_query.commands.options import PERIOD_KEYS
 from kazoe_query.fold import fold
-from kazoe_query.language import _
+from kazoe_query.language import _, current_language
 from kazoe_query.time.period import Period
 from kazoe_query.time.written import read_period
 
 _FEW_LABELS = 20
+_FEW_PERIODS = 24
 
 
 class Counts(NamedTuple):
@@ -70,6 +73,23 @@ class Counts(NamedTuple):
 
     def name_of(self, row: Row) -> str:
         return " · ".join(shown_label(row[key]) for key in self.keys)
+
+    def name_in_words(self, row: Row) -> str:
+        """The same for a sentence: 2006年の逮捕."""
+        names = {key: shown_label(row[key]) for key in self.keys}
+        if "period" in names and current_language() == "ja":
+            names["period"] = period_in_words(*map(str, days_of(row["period"], self.period_key)))
+        return reduce(
+            lambda whole, part: _("{part} in {whole}").format(part=part, whole=whole),
+            (names[key] for key in sorted(names, key=lambda key: key != "period")),
+        )
+
+    def period_names(self) -> dict[float, str]:
+        """For an axis, by each period's middle. Many short periods go by the calendar instead."""
+        labels = self.labels("period")
+        if len(labels) > _FEW_PERIODS and self.period_key not in ("year", "fiscal"):
+            return {}
+        return {self.middle(label): label for label in labels}
 
     def written(self, value: float) -> str:
         return percent(value) if self.measure == "share" else f"{value:,.0f}"

@@ -10,7 +10,15 @@ from kazoe.render.answer import Answer
 from kazoe.render.lines import Block, flowed, hanging, head, line, padded, tail, wrapped
 from kazoe.render.plot import MARKERS, Curve, line_chart
 from kazoe.render.screen import Screen
-from kazoe.render.series import OWN_LOOKS, Series, charts_of, needs_log_scale, value_span
+from kazoe.render.series import (
+    OWN_LOOKS,
+    Series,
+    charts_of,
+    compared_points,
+    needs_log_scale,
+    value_span,
+    year_names,
+)
 from kazoe.render.table import Column, number_column, table, text_column
 from kazoe.render.wording import amount, counted, period
 from kazoe_query.language import _
@@ -50,8 +58,12 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
     height = min(max(screen.room - 6, 9), 20) if len(drawn) == 1 else 9
     for chart in charts:
         block = _legend(chart, screen.width)
-        if chart in drawn[:_MOST_CHARTS]:
-            block += line_chart([*_curves(chart)], screen.width, height, needs_log_scale(chart))
+        if compared := compared_points(chart):
+            block += _bars(screen, compared)
+        elif chart in drawn[:_MOST_CHARTS]:
+            years = year_names(point for series in chart for point in series.points)
+            curves, is_log = [*_curves(chart)], needs_log_scale(chart)
+            block += line_chart(curves, screen.width, height, is_log, periods=years)
         yield block
     looks = {id(row): each.look for chart in charts for each in chart for row in each.points}
     periods = [line((period(row["start"], row["end"]), styles.FAINT)) for row in rows]
@@ -90,6 +102,13 @@ def point(screen: Screen, answer: Answer) -> Iterator[Block]:
             date = (f"{article['date'] or _('undated')} ", styles.FAINT)
             source = (f"  {article['source']}", styles.FAINT)
             yield [line(link, date, article["title"] or article["id"], source)]
+
+
+def _bars(screen: Screen, points: list[Row]) -> Block:
+    """A loss has no bar."""
+    rows = [point | {"length": max(point["value"], 0)} for point in points]
+    columns = [text_column("series")._replace(wraps=True), Column(_("value"), amount, right=True)]
+    return [each for block in table(screen, rows, columns, bars="length") for each in block]
 
 
 def _with_source(screen: Screen, answer: Answer, lead: Text, name: Text, row: Row) -> Block:

@@ -47,7 +47,7 @@ _HEADINGS = {
     "share": translatable("share"),
     "size": translatable("articles"),
     "source": translatable("source"),
-    "sources": translatable("sources"),
+    "sources": translatable("outlets"),
     "start": translatable("start"),
     "term": translatable("term"),
     "text": translatable("phrase"),

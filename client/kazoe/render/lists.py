@@ -79,8 +79,9 @@ def fields(screen: Screen, answer: Answer) -> Iterator[Block]:
     for row in answer.rows:
         width = max(cell_len(heading(name)) for name in row) + 2
         for name, value in row.items():
-            lead = padded(line((heading(name), styles.FAINT)), width)
-            yield hanging(lead, line(described(value)), screen.width)
+            if text := described(value):
+                lead = padded(line((heading(name), styles.FAINT)), width)
+                yield hanging(lead, line(text), screen.width)
 
 
 def any_rows(screen: Screen, answer: Answer) -> Iterator[Block]:

@@ -4,7 +4,7 @@ plotext draws such charts too, but importing it takes most of the time that a wh
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -44,7 +44,12 @@ def bar(share: float, width: int) -> str:
 
 
 def column_chart(
-    counts: Sequence[int], first_day: int, last_day: int, width: int, height: int
+    counts: Sequence[int],
+    first_day: int,
+    last_day: int,
+    width: int,
+    height: int,
+    periods: Mapping[float, str] = {},
 ) -> Columns:
     """Counts of consecutive periods. Neighbours are added up where there are too many to show."""
     room = width - len(f"{sum(counts):,}") - 3
@@ -64,7 +69,8 @@ def column_chart(
         lines.append(line((axis, styles.FAINT), (drawn, styles.BAR)))
     columns = step * len(sums)
     days_a_column = (last_day + 1 - first_day) / len(counts) * merged / step
-    ticks = time_ticks(first_day, last_day, max(round((last_day - first_day) / days_a_column), 1))
+    span = max(round((last_day - first_day) / days_a_column), 1)
+    ticks = time_ticks(first_day, last_day, span, periods)
     lines += _time_axis(ticks, lambda day: (day - first_day) / days_a_column, gutter, columns)
     return Columns(lines, merged)
 
@@ -76,6 +82,7 @@ def line_chart(
     is_log: bool = False,
     label: Callable[[float], str] = figure,
     second: Curve | None = None,
+    periods: Mapping[float, str] = {},
 ) -> Block:
     """Each curve as markers joined by a dotted line. It is at most `height` lines high.
 
@@ -129,7 +136,7 @@ def line_chart(
         )
         for row in range(rows)
     ]
-    return lines + _time_axis(time_ticks(first, last, columns), column_of, gutter, columns)
+    return lines + _time_axis(time_ticks(first, last, columns, periods), column_of, gutter, columns)
 
 
 def _continued(ticks: list[float], count: int) -> list[float]:
@@ -168,7 +175,10 @@ class _Grid:
 
 
 def _time_axis(
-    ticks: list[tuple[int, str]], column_of: Callable[[float], float], gutter: int, columns: int
+    ticks: Sequence[tuple[float, str]],
+    column_of: Callable[[float], float],
+    gutter: int,
+    columns: int,
 ) -> Block:
     rule, labels, origin = ["─"] * columns, "", gutter + 2
     for day, label in ticks:

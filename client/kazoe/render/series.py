@@ -1,16 +1,18 @@
 """The points of a graph, sorted into series and charts. The terminal and exports agree on these."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import grouped
-from kazoe.render.wording import ordinal
+from kazoe.render.wording import ordinal, period
 
 OWN_LOOKS = len(styles.PALETTE) - 1
 """So many series have a colour and a marker of their own. The smaller ones share the last."""
 _YEAR = 366
+_MOST_BARS = 40
 _FLATTENED = 30
 """Beside a value this many times the median, half of the points would lie on the floor."""
 
@@ -46,7 +48,28 @@ def place_of(point: Row) -> Place:
     return (ordinal(point["start"]) + ordinal(point["end"])) / 2, point["value"]
 
 
+def year_names(points: Iterable[Row]) -> dict[float, str]:
+    """For an axis, by each period's middle, if every point is of a whole year."""
+    names = {}
+    for point in points:
+        if not _YEAR - 2 <= ordinal(point["end"]) - ordinal(point["start"]) < _YEAR:
+            return {}
+        names[place_of(point)[0]] = period(point["start"], point["end"])
+    return names
+
+
+def compared_points(chart: list[Series]) -> list[Row]:
+    """Largest first, if each series has one point and all are of one year: that makes bars."""
+    points = [point for series in chart for point in series.points]
+    days = [place_of(point)[0] for point in points]
+    if 1 < len(points) == len(chart) <= _MOST_BARS and max(days) - min(days) < _YEAR - 2:
+        return sorted(points, key=lambda point: -point["value"])
+    return []
+
+
 def needs_log_scale(chart: list[Series]) -> bool:
+    if compared_points(chart):
+        return False
     values: list[float] = sorted(point["value"] for series in chart for point in series.points)
     return values[0] > 0 and values[-1] > _FLATTENED * values[len(values) // 2]
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from kazoe.render.headings import heading
-from kazoe_query.language import _, ngettext, translatable
+from kazoe_query.language import _, current_language, ngettext, translatable
 
 DEMO_NOTE = translatable(
     "This is the demo corpus: model-written sample text, not real news. "
@@ -65,16 +65,40 @@ def moment(article: Mapping[str, Any]) -> str:
 
 def period(start: str | None, end: str | None) -> str:
     """The shortest name of the days from `start` to `end`."""
-    if not start or not end or start == end:
-        return start or ""
-    if start.endswith("-01") and (end == "9999-12-31" or _day_after(end).day == 1):
-        if start.endswith("-01-01") and end.endswith("-12-31"):
-            start, end = start[:4], end[:4]
-        else:
-            start, end = start[:7], end[:7]
-    if start == end:
-        return start
-    return f"{start}..{end[5:] if len(end) > 4 and start[:4] == end[:4] else end}"
+    if not start:
+        return ""
+    first, last = _coarsest_ends(start, end or start)
+    return "..".join("-".join(parts) for parts in (first, last) if parts)
+
+
+def period_in_words(start: str | None, end: str | None = None) -> str:
+    """The same for a sentence, where Japanese has 2006年1月16日〜28日 and 2019年度."""
+    if not start or current_language() != "ja":
+        return period(start, end)
+    first, last = _coarsest_ends(start, end or start)
+    if first[1:] == ["04"] and last == [f"{int(first[0]) + 1:04}", "03"]:
+        return f"{first[0]}年度"
+    if len(last) == 2 < len(first) and last[0] == first[1]:
+        last = last[1:]
+    units = "年月日"[: len(first)]
+    return "〜".join(
+        "".join(
+            f"{int(part)}{unit}" for part, unit in zip(parts, units[-len(parts) :], strict=True)
+        )
+        for parts in (first, last)
+        if parts
+    )
+
+
+def _coarsest_ends(start: str, end: str) -> tuple[list[str], list[str]]:
+    """As years, months or days. The last leaves out the first's year, and is empty if equal."""
+    first, last = start.split("-"), end.split("-")
+    if start != end and start.endswith("-01") and _ends_a_month(end):
+        kept = 1 if (first[1], last[1]) == ("01", "12") else 2
+        first, last = first[:kept], last[:kept]
+    if first == last:
+        return first, []
+    return first, last[1:] if first[0] == last[0] else last
 
 
 def ordinal(day: str) -> int:
@@ -115,8 +139,9 @@ def change_sentence(point: Mapping[str, Any], previous: float | None) -> str:
     """A figure against the one before it."""
     name = point["series"]
     if point["name"] not in name:
-        name = f"{point['name']} ({name})"
-    places = {"name": name, "value": amount(point), "period": period(point["start"], point["end"])}
+        name = _("{name} ({series})").format(name=point["name"], series=name)
+    when = period_in_words(point["start"], point["end"])
+    places = {"name": name, "value": amount(point), "period": when}
     if previous is None:
         return _("{name} was {value} in {period}.").format(**places)
     if previous == point["value"]:
@@ -137,5 +162,5 @@ def joined(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _day_after(day: str) -> date:
-    return date.fromisoformat(day) + timedelta(days=1)
+def _ends_a_month(day: str) -> bool:
+    return day == "9999-12-31" or (date.fromisoformat(day) + timedelta(days=1)).day == 1

@@ -42,6 +42,8 @@ class Display:
         if not beside:
             self._clear(answer)
         self._steps = next_steps(answer, first_row, status)
+        if answer.kind == "corrections" and beside and self.listed:
+            self._steps = [Step(_("The list again"), self.listed.query.text)]
         self._screen.write(above)
         self._reserve(len(above), with_steps=True)
         pager = Pager(self._screen, view(self._screen, answer))

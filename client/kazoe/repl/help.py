@@ -24,6 +24,9 @@ HEADLINES = {
     "topic track ライブドア": translatable("a story, phase by phase"),
     "graph 内閣支持率": translatable("a chart drawn from sentences"),
     "ライブドアの記事は何件？": translatable("a question in your own words"),
+    "値上げと不況を年別に比べて": translatable("one line for each term, as a share of articles"),
+    "暖冬の件数を地域別に": translatable("shopkeepers' voices, by region"),
+    "brief": translatable("the latest day's stories and figures"),
 }
 FIRST_STEPS = {
     "brief": translatable("what is new"),
@@ -37,6 +40,8 @@ QUESTIONS = {
     "ライブドア事件の経緯": translatable("A story."),
     "2006年1月のニュース": translatable("The news of a period."),
     "上昇と下落を月別に比べて": translatable("A comparison."),
+    "暖冬の件数を地域別に": translatable("Counted by a column of your files."),
+    "2008年の特徴語": translatable("The words of a period."),
     "100億円以上の記事": translatable("A quantity."),
     "上昇の類義語": translatable("Words and their usage."),
 }

@@ -28,6 +28,7 @@ from kazoe_query.language import _
 from kazoe_query.lexer import tokenize
 from kazoe_query.parser import command_name
 
+_MOVES = ("", "more", "back", "次", "戻る")
 _STYLE = Style.from_dict(
     {
         **STYLES,
@@ -43,13 +44,7 @@ _STYLE = Style.from_dict(
 class _LastingHistory(FileHistory):
     def append_string(self, string: str) -> None:
         # A row's number and `more` mean nothing later on.
-        if not string.strip().isdecimal() and string.strip() not in (
-            "",
-            "more",
-            "back",
-            "次",
-            "戻る",
-        ):
+        if not string.strip().isdecimal() and string.strip() not in _MOVES:
             with suppress(OSError, UnicodeError):  # neither is a reason to lose the query
                 super().append_string(string)
 

@@ -1,12 +1,14 @@
 """A chart's figure, the spots on it that have something to tell, and what all drawings need."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import AbstractPathEffect, withStroke
 from matplotlib.ticker import MaxNLocator
 from rich.cells import cell_len
 
@@ -23,9 +25,12 @@ MAX_LINES = 200
 """Bars, phases or lines of a heat map, one under the other."""
 LINE_HEIGHT = 0.19
 """Inches, of a line of text."""
+HALO: list[AbstractPathEffect] = [withStroke(linewidth=2, foreground="white", alpha=0.7)]
+"""Keeps text legible where it crosses a line."""
 
 _FONT_SIZE = 10
 _LONGEST_LABEL = 400
+_MOST_PARTED_COLUMNS = 70
 
 
 class Spot(NamedTuple):
@@ -77,9 +82,11 @@ class Canvas:
         )
         self.heighten(1.2 * LINE_HEIGHT * math.ceil(sum(map(line_count, labels)) / columns))
 
-    def time_axis(self, axes: Axes, days: Sequence[float]) -> None:
+    def time_axis(
+        self, axes: Axes, days: Sequence[float], periods: Mapping[float, str] = {}
+    ) -> None:
         first, last = axes.set_xlim(time_span(days))
-        ticks = time_ticks(first, last, columns=self.cells(0.65))
+        ticks = time_ticks(first, last, self.cells(0.65), periods)
         axes.set_xticks([day for day, _label in ticks], [label for _day, label in ticks])
 
     def row_labels(self, axes: Axes, names: Sequence[str]) -> float:
@@ -104,8 +111,14 @@ class Canvas:
 
 
 def columns(axes: Axes, edges: Sequence[float], counts: Sequence[float], colour: str) -> Artist:
-    # The outline keeps a single day visible on an axis of years.
-    drawn = axes.stairs(counts, edges, fill=True, facecolor=colour, edgecolor=colour, linewidth=0.8)
+    drawn: Artist
+    if len(counts) <= _MOST_PARTED_COLUMNS:
+        middles = [(left + right) / 2 for left, right in pairwise(edges)]
+        drawn = axes.bar(middles, counts, 0.8 * (edges[1] - edges[0]), color=colour)[0]
+    else:
+        # The outline keeps a single day visible on an axis of years.
+        drawn = axes.stairs(counts, edges, fill=True, facecolor=colour, edgecolor=colour, lw=0.8)
+    axes.grid(visible=False, axis="x")
     axes.set_ylim(0, max(*counts, 1) * 1.08)
     axes.yaxis.set_major_locator(MaxNLocator(nbins="auto", steps=[1, 2, 5, 10], integer=True))
     axes.yaxis.set_major_formatter("{x:,.0f}")

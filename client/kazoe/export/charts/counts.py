@@ -57,7 +57,8 @@ def _over_time(canvas: Canvas, counts: Counts) -> None:
     canvas.heighten(2.8 * (len(overlays) - 1))
     panels = canvas.figure.subplots(len(overlays), sharex=True, squeeze=False)[:, 0]
     periods = [days_of(label, counts.period_key) for label in counts.labels("period")]
-    edges = [period.start.toordinal() for period in periods] + [periods[-1].end.toordinal() + 1]
+    edges = [period.start.toordinal() - 0.5 for period in periods]
+    edges.append(periods[-1].end.toordinal() + 0.5)
     for axes, overlay in zip(panels, overlays, strict=True):
         if "term" in counts.keys:
             legend = _lines(axes, counts)
@@ -70,7 +71,7 @@ def _over_time(canvas: Canvas, counts: Counts) -> None:
             legend.append(_overlay(axes, places, overlay))
         if len(legend) > 1:
             canvas.legend(axes, legend)
-    canvas.time_axis(panels[-1], edges)
+    canvas.time_axis(panels[-1], edges, counts.period_names())
     for row in counts.rows:
         if row[counts.measure]:
             place = (counts.middle(row["period"]), row[counts.measure])
@@ -88,6 +89,7 @@ def _lines(axes: Axes, counts: Counts) -> list[tuple[Artist, str]]:
             linewidth=1.4,
             marker=MARKERS[look],
             markersize=5,
+            clip_on=False,
             markevery=math.ceil(len(rows) / _MOST_MARKED),
         )
         legend.append((drawn, term))

@@ -9,11 +9,10 @@ import math
 
 import networkx
 import numpy as np
-from matplotlib.patheffects import AbstractPathEffect, withStroke
 from numpy.typing import NDArray
 from rich.cells import cell_len
 
-from kazoe.export.charts.canvas import LINE_HEIGHT, Canvas, Spot, line_count
+from kazoe.export.charts.canvas import HALO, LINE_HEIGHT, Canvas, Spot, line_count
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.lists import score_name
@@ -31,7 +30,6 @@ _HUB = 0
 """The pattern itself. Every word is tied to it loosely, which keeps the network in one piece."""
 _SPOKE_LENGTH = 2.2
 _ROUNDS = 300
-_HALO: list[AbstractPathEffect] = [withStroke(linewidth=2, foreground="white", alpha=0.7)]
 
 
 def keywords(canvas: Canvas, answer: Answer) -> None:
@@ -72,7 +70,7 @@ def network(canvas: Canvas, answer: Answer) -> None:
         axes.scatter(
             x, y, (72 * circles[node]) ** 2, color=colour, alpha=0.4, linewidths=0, zorder=2
         )
-        axes.text(x, y, labels[node], ha="center", va="center", path_effects=_HALO)
+        axes.text(x, y, labels[node], ha="center", va="center", path_effects=HALO)
         row, linked = rows[node - 1], listing(rows[other - 1]["term"] for other in graph[node])
         articles = counted(row["articles"], "article")
         canvas.spots.append(Spot(axes, (x, y), row["term"], articles, [linked] if linked else []))
