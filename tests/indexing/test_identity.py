@@ -7,7 +7,7 @@ import pytest
 
 from indexing.tools import generation, json_lines, stored, write
 from kazoe_server.indexing.slots import MOST_VERSIONS_OF_A_PAGE
-from kazoe_server.store.article import Article, Delivery
+from kazoe_server.store.article import Article, Delivery, Origin
 from kazoe_server.store.update import updating
 
 TEXT, EDITED = "港で祭りがあり、三千人が集まった。", "港で祭りがあり、二千人が集まった。"
@@ -176,8 +176,8 @@ def test_a_dump_goes_in_as_it_is(take):
 
 def test_a_dump_keeps_look_alikes_and_an_article_that_went_back(cli, take, folder, tmp_path):
     tokyo, osaka = (
-        Delivery(ROW, file="/tokyo/1.txt"),
-        Delivery(ROW._replace(body=EDITED), file="/osaka/1.txt"),
+        Delivery(ROW, Origin(file="/tokyo/1.txt")),
+        Delivery(ROW._replace(body=EDITED), Origin(file="/osaka/1.txt")),
     )
     take(tokyo, osaka, NAMED, NAMED._replace(body=EDITED))
     take(tokyo._replace(article=ROW._replace(body=TEXT + "雨だった。")))
@@ -221,7 +221,7 @@ def test_the_last_version_in_a_file_stands(take, folder, bodies, batch):
 def revision(number, withdrawn=False, provider="甲", ranked_by="revision"):
     article = Article("n1", f"2006-01-1{number}", f"第{number}報", "あいう"[number % 3] * 9, "", "")
     rank = number if ranked_by == "revision" else f"2006-01-1{number}T00:00:00Z"
-    return Delivery(article, f"{provider}:n1", withdrawn=withdrawn, **{ranked_by: rank})
+    return Delivery(article, Origin(f"{provider}:n1", withdrawn=withdrawn, **{ranked_by: rank}))
 
 
 @pytest.mark.parametrize("ranked_by", ["revision", "updated"])

@@ -79,6 +79,6 @@ def test_aozora_bunko(tmp_path):
 def test_files_of_one_name_are_told_apart_by_their_path(tmp_path):
     paths = [write(tmp_path / city / "1.txt", "晴れだ。") for city in ("osaka", "tokyo")]
     found, _ = deliveries(tmp_path)
-    assert [(each.article.id, each.file) for each in found] == [
+    assert [(each.article.id, each.origin.file) for each in found] == [
         ("1", str(path.resolve())) for path in paths
     ]

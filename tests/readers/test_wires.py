@@ -39,10 +39,10 @@ def feed(*entries):
 def test_revisions_share_an_identity_and_have_an_order(tmp_path, item):
     texts = [item(2, "3人けが"), item(10, "2人けが"), item(11, "", "canceled")]
     found, problems = deliveries(*(write(tmp_path / f"{n}.xml", t) for n, t in enumerate(texts)))
-    order = [(each.revision, each.updated) for each in found]
-    assert (len({(each.identity, each.article.id) for each in found}), problems) == (1, [])
-    assert found[0].identity and order[0] < order[1] < order[2]
-    assert [each.withdrawn for each in found] == [False, False, True]
+    order = [(each.origin.revision, each.origin.updated) for each in found]
+    assert (len({(each.origin.identity, each.article.id) for each in found}), problems) == (1, [])
+    assert found[0].origin.identity and order[0] < order[1] < order[2]
+    assert [each.origin.withdrawn for each in found] == [False, False, True]
 
 
 def test_the_latest_revision_stands_in_the_corpus(folder, tmp_path):
@@ -68,7 +68,7 @@ def test_entries_that_share_an_id_by_mistake_are_both_kept(tmp_path):
 def test_a_bare_number_is_no_identity_across_days(tmp_path):
     entry = "<entry><id>1</id><title>{}</title></entry>"
     paths = [write(tmp_path / f"{title}.xml", feed(entry.format(title))) for title in "一二"]
-    assert len({each.identity for each in deliveries(*paths)[0]}) == 2
+    assert len({each.origin.identity for each in deliveries(*paths)[0]}) == 2
 
 
 def test_all_the_prose_of_an_item_and_none_of_its_pictures(tmp_path):

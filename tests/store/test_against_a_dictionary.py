@@ -104,6 +104,8 @@ class Run:
         self.model, self.stories, self.kills = Model(), 0, Counter()
         self.cursor = self.dumped = self.copied = None
         self.run_until_killed = None
+        self.has_newer_files = False
+        """Those that a backup was copied over lie there until the next update."""
 
     def take_step(self, number):
         [step] = self.chance.choices(list(WEIGHTS), list(WEIGHTS.values()))
@@ -111,8 +113,7 @@ class Run:
         try:
             step(self)
             self.verify()
-            if step is not Run.restore_folder:  # the newer files lie there until the next update
-                self.verify_that_text_is_gone()
+            self.verify_that_text_is_gone()
         except AssertionError as error:
             error.add_note(f"Step {number}: {step.__name__}")
             raise
@@ -189,7 +190,7 @@ class Run:
         if self.copied:
             self.end_cursor()
             shutil.copytree(self.copied[0], self.folder, dirs_exist_ok=True)
-            self.model = self.copied[1].copy()
+            self.model, self.has_newer_files = self.copied[1].copy(), True
 
     def open_cursor(self):
         self.end_cursor()
@@ -223,7 +224,7 @@ class Run:
         if not (self.run_until_killed and self.chance.random() < 0.2):
             done = self.cli(*words)
             assert done.status == 0, done.err
-            self.model = changed
+            self.model, self.has_newer_files = changed, False
         elif self.was_committed_before_a_kill(words):
             self.model = changed
 
@@ -268,7 +269,7 @@ class Run:
             }
 
     def verify_that_text_is_gone(self):
-        if not self.cursor:
+        if not self.cursor and not self.has_newer_files:
             assert not [text for text in self.model.gone if holders(self.folder, text)]
 
 

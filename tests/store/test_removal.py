@@ -8,7 +8,7 @@ import kazoe
 from indexing.tools import answers, holders, json_lines, stored, write
 from kazoe_server.indexing.admit import admit
 from kazoe_server.indexing.remove import remove
-from kazoe_server.store.article import Article, Delivery
+from kazoe_server.store.article import Article, Delivery, Origin
 from kazoe_server.store.database import Store
 from kazoe_server.store.garbage import collect_if_due
 from kazoe_server.store.snapshot import Snapshot
@@ -113,9 +113,9 @@ def test_a_removed_article_comes_back_only_when_asked(folder, case):
 
 
 def test_later_revisions_of_a_removed_item_stay_out(folder):
-    take(folder, Delivery(SECRET, "urn:1", 1))
+    take(folder, Delivery(SECRET, Origin("urn:1", 1)))
     remove_first(folder)
-    later = Delivery(SECRET._replace(title="続報", body="別の文。"), "urn:1", 2)
+    later = Delivery(SECRET._replace(title="続報", body="別の文。"), Origin("urn:1", 2))
     assert (take(folder, later).removed_before, stored(folder)) == (1, [])
 
 

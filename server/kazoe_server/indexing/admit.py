@@ -10,7 +10,7 @@ from kazoe_server.indexing import identity
 from kazoe_server.indexing.history import History, Marks, removals, text_digest, version_digest
 from kazoe_server.indexing.identity import digest, names_a_page, possible_ids
 from kazoe_server.indexing.slots import Slot, Slots
-from kazoe_server.store.article import Article, Batch, Delivery
+from kazoe_server.store.article import Article, Batch, Delivery, Origin
 from kazoe_server.store.blocks import CompressedBatch
 from kazoe_server.store.update import Update
 
@@ -127,14 +127,14 @@ class Admission:
     def _admit(self, delivery: Delivery, places: list[Slot]) -> None:
         """`places` are the slots of its possible ids."""
         article = delivery.article
-        if delivery.identity and (slot := _slot_of_item(delivery, places)):
+        if delivery.origin.identity and (slot := _slot_of_item(delivery, places)):
             self._revise_item(slot, delivery, places)
-        elif self._replace and article.id and not delivery.identity:
+        elif self._replace and article.id and not delivery.origin.identity:
             self._overwrite(delivery, places)
         elif delivery.is_dumped and _is_free_for(places[0], text_digest(article)):
             self._restore_dumped(delivery, places)
         elif slot := self._slot_of_copy(delivery, places):
-            (self._put if delivery.withdrawn else self._keep)(slot, delivery)
+            (self._put if delivery.origin.withdrawn else self._keep)(slot, delivery)
         elif self._stays_removed(delivery, places):
             self.counts.removed_before += 1
         elif self._is_outdated(article, [*places, *self._slots.at_page(article.url)]):
@@ -152,11 +152,12 @@ class Admission:
                 return
             self._slots.put_history(slot, None)
         known = slot.history or _NO_HISTORY
-        rank = (delivery.revision, delivery.updated, delivery.withdrawn)
+        origin = delivery.origin
+        rank = (origin.revision, origin.updated, origin.withdrawn)
         known_rank = (known.revision, known.updated, known.withdrawn)
         if rank < known_rank:
             self._pass_over()
-        elif slot.article and not delivery.withdrawn and _same(slot.article, delivery.article):
+        elif slot.article and not origin.withdrawn and _same(slot.article, delivery.article):
             self._keep(slot, delivery)
         elif rank == known_rank and self._is_outdated(delivery.article, [slot]):
             self._pass_over()
@@ -269,7 +270,8 @@ class Admission:
         else:
             self.counts.unchanged += 1
         history = slot.history or _NO_HISTORY
-        self._record(slot, delivery._replace(file="") if history.file else delivery, history)
+        origin = delivery.origin._replace(file="") if history.file else delivery.origin
+        self._record(slot, origin, history)
 
     def _put(self, slot: Slot, delivery: Delivery) -> None:
         """Add the article, or with it replace or withdraw the slot's own."""
@@ -277,7 +279,7 @@ class Admission:
         if known:
             self._replaced_now.add(replaced := version_digest(known))
             history = history._replace(earlier=tuple(dict.fromkeys((*history.earlier, replaced))))
-        if delivery.withdrawn:
+        if delivery.origin.withdrawn:
             self.counts.withdrawn += bool(known)
             self.counts.unchanged += not known
         elif known:
@@ -286,19 +288,19 @@ class Admission:
             self.counts.added += 1
             self.counts.undated += article.date is None
             self.counts.renamed += bool(article.id) and slot.id != article.id
-        if known or not delivery.withdrawn:
-            self._slots.put_article(slot, None if delivery.withdrawn else article)
-        self._record(slot, delivery, history)
+        if known or not delivery.origin.withdrawn:
+            self._slots.put_article(slot, None if delivery.origin.withdrawn else article)
+        self._record(slot, delivery.origin, history)
 
-    def _record(self, slot: Slot, delivery: Delivery, history: History) -> None:
-        if delivery.file:
-            history = history._replace(file=digest(delivery.file))
-        if delivery.identity:
+    def _record(self, slot: Slot, origin: Origin, history: History) -> None:
+        if origin.file:
+            history = history._replace(file=digest(origin.file))
+        if origin.identity:
             history = history._replace(
-                identity=digest(delivery.identity),
-                revision=delivery.revision,
-                updated=delivery.updated,
-                withdrawn=delivery.withdrawn,
+                identity=digest(origin.identity),
+                revision=origin.revision,
+                updated=origin.updated,
+                withdrawn=origin.withdrawn,
             )
         if history != _NO_HISTORY:
             latest = text_digest(slot.article) if slot.article else ""
@@ -315,7 +317,7 @@ def admit(
 
 
 def _has_history(each: Article | Delivery) -> bool:
-    return isinstance(each, Delivery) and bool(each.identity or each.file)
+    return isinstance(each, Delivery) and bool(each.origin.identity or each.origin.file)
 
 
 def _same(known: Article, article: Article) -> bool:
@@ -324,21 +326,21 @@ def _same(known: Article, article: Article) -> bool:
 
 def _slot_of_item(delivery: Delivery, places: list[Slot]) -> Slot | None:
     """Where earlier revisions are, including one that came with no identity or before format 2."""
-    wanted, article = digest(delivery.identity), delivery.article
+    wanted, article = digest(delivery.origin.identity), delivery.article
     for slot in places:
         if slot.history and slot.history.identity == wanted:
             return slot
     own, known = places[0], places[0].article
     if not known or _is_other_item(own, delivery) or known.source not in ("", article.source):
         return None
-    is_certain = article.id == delivery.identity or identity.is_similar(known, article)
-    is_cancelled = delivery.withdrawn and not identity.is_local_id(delivery)
+    is_certain = article.id == delivery.origin.identity or identity.is_similar(known, article)
+    is_cancelled = delivery.origin.withdrawn and not identity.is_local_id(delivery)
     return own if is_certain or is_cancelled else None
 
 
 def _is_other_item(slot: Slot, delivery: Delivery) -> bool:
     known = (slot.history or _NO_HISTORY).identity
-    return bool(known and delivery.identity) and known != digest(delivery.identity)
+    return bool(known and delivery.origin.identity) and known != digest(delivery.origin.identity)
 
 
 def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
@@ -347,10 +349,10 @@ def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
         return False
     if marks.text == removed.text or version_digest(delivery.article) in slot.history.earlier:
         return True
-    if identity.matches_sample(delivery.article, removed.sample) and not delivery.file:
+    if delivery.origin.file:
+        same_origin = slot.history.file == digest(delivery.origin.file)
+    elif identity.matches_sample(delivery.article, removed.sample):
         return True
-    if delivery.file:
-        same_origin = slot.history.file == digest(delivery.file)
     else:
         same_origin = bool(delivery.article.source) or not identity.is_local_id(delivery)
     same_page = identity.is_numbered(delivery.article.url) and marks.page == removed.page

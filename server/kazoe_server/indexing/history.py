@@ -55,7 +55,7 @@ class History(NamedTuple):
     file: str = ""
     """The digest of the path of the text file that the id names."""
     identity: str = ""
-    """The digest of a `Delivery.identity`. The next three are those of its latest revision."""
+    """The digest of an `Origin.identity`. The next three are those of its latest revision."""
     revision: int = 0
     updated: str = ""
     withdrawn: bool = False

@@ -31,8 +31,8 @@ def possible_ids(delivery: Delivery) -> list[str]:
     if not article.id:
         return [digest(text), digest(whole)]
     url = None if is_blank(article.url) else article.url
-    clues: list[object] = [delivery.identity, url, _headline(article)]
-    clues += [_headline(article) and [*text[:2], article.source, delivery.file], text, whole]
+    clues: list[object] = [delivery.origin.identity, url, _headline(article)]
+    clues += [_headline(article) and [*text[:2], article.source, delivery.origin.file], text, whole]
     return [article.id, *(f"{article.id}-{digest(clue, 6)}" for clue in clues if clue)]
 
 
@@ -55,13 +55,13 @@ def is_edited_page(known: Article, article: Article) -> bool:
 
 def is_version(known: Article, delivery: Delivery, known_file: str) -> bool:
     """Whether an article is a new version of the one that came with the same id before."""
-    article = delivery.article
+    article, file = delivery.article, delivery.origin.file
     same_page = known.url == article.url and names_a_page(article.url)
     if known.source and article.source and known.source != article.source:
         return same_page and is_similar(known, article)
-    if delivery.file and known_file:
+    if file and known_file:
         is_edited = known.date == article.date and is_similar(known, article)
-        return known_file == digest(delivery.file) and (is_edited or _same_headline(known, article))
+        return known_file == digest(file) and (is_edited or _same_headline(known, article))
     if not is_local_id(delivery):
         other_page = not same_page and names_a_page(known.url) and names_a_page(article.url)
         if _same_headline(known, article):
@@ -81,7 +81,9 @@ def is_version(known: Article, delivery: Delivery, known_file: str) -> bool:
 def is_local_id(delivery: Delivery) -> bool:
     """Whether other articles may well have its id: a row number, a file's name or a feed's link."""
     article = delivery.article
-    return bool(delivery.file or _ROW_NUMBER.fullmatch(article.id) or article.id == article.url)
+    return bool(
+        delivery.origin.file or _ROW_NUMBER.fullmatch(article.id) or article.id == article.url
+    )
 
 
 def names_a_page(url: str) -> bool:

@@ -72,12 +72,11 @@ class Conversion:
                 yield place, fault
 
     def _of_entry(self, entry: Entry) -> Article | Delivery:
-        if entry.withdrawn and not entry.identity:
+        record, origin = entry
+        if origin.withdrawn and not origin.identity:
             raise Irrelevant(_("it is a cancellation that does not say of which item"))
-        layout = self._entry_layout(tuple(entry.record))
-        article = layout.article(entry.record, may_be_empty=entry.withdrawn)
-        delivery = Delivery(article, *entry[1:])
-        return delivery if delivery.identity or delivery.file else article
+        article = self._entry_layout(tuple(record)).article(record, may_be_empty=origin.withdrawn)
+        return Delivery(article, origin) if origin.identity or origin.file else article
 
     def _converter_for(
         self, names: tuple[str, ...]

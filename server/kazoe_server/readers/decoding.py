@@ -5,12 +5,11 @@ No codec of Python's reads EUC-JP or ISO-2022-JP as Windows writes them, with â‘
 
 import codecs
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import endec
 from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
-from endec.exceptions import DecodeError
 
 from kazoe_server.readers.records import MAX_RECORD_SIZE
 
@@ -38,7 +37,7 @@ _WINDOWS_NAMES |= {"cp50220": "iso2022_jp", "cp50221": "iso2022_jp", "windows-87
 _DECLARATION = re.compile(
     rb"""(?is)\s*(?:<\?xml[^>]*encoding|<.{0,4000}?<meta[^>]{0,200}charset)\s*=\s*["']?([\w.:-]+)"""
 )
-_SHARES = 5
+_JAPANESE = ("Shift_JIS", "EUC-JP", "ISO-2022-JP")
 
 
 def codec_name(label: str) -> str:
@@ -53,11 +52,15 @@ def encoding_of(sample: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if sample.startswith(mark):
             return encoding
-    detected = _detected(sample)
-    # Nothing else passes for these two, and a file that is converted keeps its old declaration.
-    if detected in ("utf-8", "iso-2022-jp"):
-        return detected
-    return _declared(sample) or detected
+    if sample.isascii() and b"\x1b" not in sample:
+        return _declared(sample)
+    detector = EncodingDetector()
+    detector.feed(sample, last=False)
+    guess = detector.guess(tld=b"jp", allow_utf8=True)
+    if guess == "UTF-8":  # a file that was converted to it keeps its old declaration
+        return "utf-8"
+    # One broken character makes it guess some other language. As UTF-8, such a line is reported.
+    return _declared(sample) or codec_name(guess if guess in _JAPANESE else "utf-8")
 
 
 def as_utf8(blocks: Iterable[bytes], encoding: str | None) -> Iterator[tuple[bytes, str]]:
@@ -66,39 +69,20 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None) -> Iterator[tuple[byt
         yield from ((block, encoding) for block in blocks)
     elif encoding is None or encoding in _WEB_NAMES.values():
         for piece in _whole_characters(blocks):
-            encoding = encoding or _detected(piece)
+            encoding = encoding or encoding_of(piece)
             yield _decoded(piece, encoding or "utf-8"), encoding or "utf-8"
     else:
         for text in codecs.iterdecode(blocks, encoding, "kazoe-mark"):
             yield text.encode(errors="surrogateescape"), encoding
 
 
-def _detected(sample: bytes) -> str | None:
-    """One broken character rules an encoding out, so the lines are shared out and vote."""
-    lines = [line for line in sample.splitlines(True) if not line.isascii() or b"\x1b" in line]
-    votes: Counter[str] = Counter()
-    for share in range(min(_SHARES, len(lines))):
-        detector = EncodingDetector()
-        detector.feed(b"".join(lines[share::_SHARES]), last=False)
-        votes[detector.guess(tld=b"jp", allow_utf8=True)] += 1
-    if not votes:
-        return None
-    return codec_name(max(votes, key=lambda name: (votes[name], name == "UTF-8")))
-
-
 def _declared(sample: bytes) -> str | None:
-    """What XML or HTML says of itself, if that fits its bytes."""
-    declaration = _DECLARATION.match(sample)
-    try:
-        encoding = codec_name(declaration[1].decode()) if declaration else None
-        whole = sample[: sample.rfind(b"<")]
-        if encoding and encoding in _WEB_NAMES.values():
-            endec.decode(whole, encoding)
-        elif not encoding or not whole.decode(encoding).lstrip().startswith("<"):
-            return None
-    except (LookupError, UnicodeError, DecodeError):
-        return None
-    return encoding
+    """What XML or HTML says of itself. UTF-8 and UTF-16 would have shown in its bytes."""
+    if declaration := _DECLARATION.match(sample):
+        with suppress(LookupError):
+            encoding = codec_name(declaration[1].decode())
+            return None if encoding.startswith("utf") else encoding
+    return None
 
 
 def _whole_characters(blocks: Iterable[bytes]) -> Iterator[bytes]:

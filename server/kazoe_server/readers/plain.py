@@ -8,7 +8,7 @@ from kazoe_query.fold import fold
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.records import Entry, Record, Records
 from kazoe_server.readers.source import Source
-from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
+from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS, Origin
 from kazoe_server.text.dates import DateError, read_dated, read_period
 
 LIVEDOOR = re.compile(
@@ -53,7 +53,7 @@ def file_entry(source: Source, record: Record, naming: Naming) -> Entry:
     if "date" not in roles and (in_name := _DATE_IN_NAME.search(source.stem)):
         with suppress(DateError):
             record["date"] = read_dated(re.sub(r"\D", "", in_name[0])).day
-    return Entry({"id": source.stem} | record, file=source.address)
+    return Entry({"id": source.stem} | record, Origin(file=source.address))
 
 
 def headed_text(text: str, naming: Naming) -> Record:

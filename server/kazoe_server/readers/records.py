@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from kazoe_query.language import _, translatable
-from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
+from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS, Origin
 from kazoe_server.text.dates import Order
 
 MAX_RECORD_SIZE = 64 << 20
@@ -48,14 +48,10 @@ Record = dict[str, Any]
 
 
 class Entry(NamedTuple):
-    """A record whose reader has made its markup text already. The rest is as in a `Delivery`."""
+    """A record whose reader has made its markup text already."""
 
     record: Record
-    identity: str = ""
-    revision: int = 0
-    updated: str = ""
-    withdrawn: bool = False
-    file: str = ""
+    origin: Origin = Origin()
 
 
 Records = Iterator[tuple[Place, Record | Entry | Unreadable]]

@@ -26,10 +26,9 @@ class Article(NamedTuple):
     """The file's other columns, by name. A plain dict, which nobody changes."""
 
 
-class Delivery(NamedTuple):
-    """An article of which its file says more: which news item it is, and which revision."""
+class Origin(NamedTuple):
+    """What a file says of an article: which news item it is, and which revision."""
 
-    article: Article
     identity: str = ""
     """Names the item in all its revisions, and no other item of any provider."""
     revision: int = 0
@@ -40,6 +39,13 @@ class Delivery(NamedTuple):
     """The item is cancelled. The article then needs no text."""
     file: str = ""
     """The file's path, where the id is only its name. Another folder may have that name too."""
+
+
+class Delivery(NamedTuple):
+    """An article that comes with more than its own fields."""
+
+    article: Article
+    origin: Origin = Origin()
     is_dumped: bool = False
     """It comes from a dump, where no two articles are the same one."""
 

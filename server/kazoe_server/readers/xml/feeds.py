@@ -7,6 +7,7 @@ from kazoe_query.language import _
 from kazoe_server.readers.markup import Element, html_to_text, local_name, text_of
 from kazoe_server.readers.records import Entry, Irrelevant, Record
 from kazoe_server.readers.xml.paths import every, find, first, instant
+from kazoe_server.store.article import Origin
 
 _MEDIA_CAPTION = "{http://search.yahoo.com/mrss/}description"
 
@@ -32,7 +33,7 @@ def rss_entry(item: Element) -> Entry | Irrelevant:
 def atom_entry(entry: Element) -> Entry:
     if local_name(entry) == "deleted-entry":  # RFC 6721
         id_, when = first(entry, ".@ref"), instant(entry, ".@when")
-        return Entry({"id": id_}, id_, updated=when, withdrawn=True)
+        return Entry({"id": id_}, Origin(id_, updated=when, withdrawn=True))
     id_ = first(entry, "id")
     links = [each for each in find(entry, "link") if each.get("rel", "alternate") == "alternate"]
     record: Record = {
@@ -47,14 +48,14 @@ def atom_entry(entry: Element) -> Entry:
     }
     record |= _summary_and_captions(entry, record, _atom_text(entry, "summary"))
     updated = instant(entry, "updated modified published")
-    return Entry(record, _atom_identity(entry, id_), updated=updated)
+    return Entry(record, Origin(_atom_identity(entry, id_), updated=updated))
 
 
 def false_ids(entries: Iterable[Entry]) -> set[str]:
     """Ids that different articles share, as when every notice links to the same page."""
     by_id = defaultdict(list)
     for entry in entries:
-        if entry.identity or entry.record["id"] == entry.record["url"]:
+        if entry.origin.identity or entry.record["id"] == entry.record["url"]:
             by_id[entry.record["id"]].append(entry)
     return {id_ for id_, sharing in by_id.items() if _differ(sharing)}
 
@@ -62,7 +63,7 @@ def false_ids(entries: Iterable[Entry]) -> set[str]:
 def _differ(entries: list[Entry]) -> bool:
     """Revisions may change the title, but each has a time of its own, and they keep their link."""
     titles, urls = ({entry.record[name] for entry in entries} for name in ("title", "url"))
-    times = {entry.updated for entry in entries}
+    times = {entry.origin.updated for entry in entries}
     return len(titles) > 1 and (len(times) == 1 or len(urls) > 1)
 
 

@@ -32,7 +32,7 @@ def first(start: Element, paths: str, may_be_html: bool = False) -> str:
 
 
 def instant(start: Element, paths: str) -> str:
-    """The first time at the paths, as a `Delivery` has it; empty if it cannot be read."""
+    """The first time at the paths, as an `Origin` has it; empty if it cannot be read."""
     with suppress(DateError):
         return f"{read_instant(first(start, paths)):%Y-%m-%dT%H:%M:%SZ}"
     return ""

@@ -4,6 +4,7 @@ from kazoe_query.language import _
 from kazoe_server.readers.markup import Element, local_name, text_of
 from kazoe_server.readers.records import Entry, Record, Unreadable
 from kazoe_server.readers.xml.paths import every, find, first, instant
+from kazoe_server.store.article import Origin
 
 _NOT_TO_BE_USED = ("canceled", "cancelled", "withheld")
 
@@ -24,13 +25,13 @@ def newsml_entry(item: Element) -> Entry | Unreadable:
         "author": every(item, "**/NewsLines/ByLine"),
         **_story(item, parts, "**/HeadLine", "**/SubHeadLine", "**/NewsLineText"),
     }
-    return Entry(
-        record,
+    origin = Origin(
         identity=f"urn:newsml:{provider}:{day}:{id_}" if provider and day and id_ else "",
         revision=_number(revision),
         updated=instant(item, "*/ThisRevisionCreated"),
         withdrawn=is_withdrawn,
     )
+    return Entry(record, origin)
 
 
 def g2_entry(item: Element) -> Entry:
@@ -44,13 +45,13 @@ def g2_entry(item: Element) -> Entry:
         "category": every(item, "contentMeta/subject/name"),
         **_story(item, find(item, "*/inlineXML") or parts, "*/headline", "", "*/description"),
     }
-    return Entry(
-        record,
+    origin = Origin(
         identity=guid,
         revision=_number(first(item, ".@version") or "1"),
         updated=instant(item, "*/versionCreated"),
         withdrawn=status.lower().endswith(_NOT_TO_BE_USED),
     )
+    return Entry(record, origin)
 
 
 def nitf_entry(item: Element) -> Entry:
