@@ -60,12 +60,14 @@ def test_a_broken_character_costs_only_its_row(tmp_path, encoding):
         broken = chance.randrange(len(lines))
         lines[broken] += b"\xff"
         path = write(tmp_path / "a.csv", b"\n".join([b"body", *lines]))
-        found, [problem] = bodies(path, encoding=None if encoding == "utf-8" else encoding)
+        found, [problem] = bodies(
+            path, encoding=encoding if encoding in ("shift_jis", "euc-jp") else None
+        )
         assert found == texts[:broken] + texts[broken + 1 :]
         assert f"a.csv:{broken + 2}: it is not {encoding} text" in problem
 
 
-@pytest.mark.parametrize("encoding", ["shift_jis", "euc-jp", "iso-2022-jp"])
+@pytest.mark.parametrize("encoding", ["shift_jis", "euc-jp"])
 def test_a_broken_character_that_hides_the_encoding_leads_to_a_question(tmp_path, encoding):
     content = endec.encode("body\n最初の記事。\n", encoding) + b"\xff\n"
     found, problems = bodies(write(tmp_path / "a.csv", content))

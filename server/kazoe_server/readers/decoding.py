@@ -37,7 +37,9 @@ _WINDOWS_NAMES |= {"cp50220": "iso2022_jp", "cp50221": "iso2022_jp", "windows-87
 _DECLARATION = re.compile(
     rb"""(?is)\s*(?:<\?xml[^>]*encoding|<.{0,4000}?<meta[^>]{0,200}charset)\s*=\s*["']?([\w.:-]+)"""
 )
-_JAPANESE = ("Shift_JIS", "EUC-JP", "ISO-2022-JP")
+_JAPANESE = ("Shift_JIS", "EUC-JP")
+_TO_KANJI = b"\x1b$B"
+"""ISO-2022-JP's escape. In a damaged file its lines would pass for any encoding."""
 
 
 def codec_name(label: str) -> str:
@@ -57,10 +59,15 @@ def encoding_of(sample: bytes) -> str | None:
     detector = EncodingDetector()
     detector.feed(sample, last=False)
     guess = detector.guess(tld=b"jp", allow_utf8=True)
-    if guess == "UTF-8":  # a file that was converted to it keeps its old declaration
-        return "utf-8"
-    # One broken character makes it guess some other language. As UTF-8, such a line is reported.
-    return _declared(sample) or codec_name(guess if guess in _JAPANESE else "utf-8")
+    if guess in ("UTF-8", "ISO-2022-JP"):  # a file that was converted keeps its old declaration
+        return codec_name(guess)
+    if _TO_KANJI in sample:
+        return "iso-2022-jp"
+    # A broken character makes the guess worthless. Then each line that is not UTF-8 is reported.
+    for claimed in (_declared(sample), codec_name(guess) if guess in _JAPANESE else None):
+        if claimed and UNDECODABLE not in _decoded(sample, claimed)[:-1]:
+            return claimed
+    return "utf-8"
 
 
 def as_utf8(blocks: Iterable[bytes], encoding: str | None) -> Iterator[tuple[bytes, str]]:

@@ -7,11 +7,13 @@ change in a subroutine or a constant elsewhere. It also fails where it finds no 
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -23,6 +25,23 @@ from kazoe_server.store.sources import code_fingerprint
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
+
+
+def _skip_linear_algebra() -> None:
+    """Spare a third of a server's start: numba would import scipy.linalg at its first kernel.
+
+    It only looks whether np.convolve could use BLAS, and no kernel here calls that.
+    """
+    blas = "scipy.linalg.cython_blas"
+    if blas not in sys.modules:
+        sys.modules[blas] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[blas]
+
+
+_skip_linear_algebra()
 
 
 def compiled(**options: Any) -> Callable[[Function], Function]:
