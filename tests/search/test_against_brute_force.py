@@ -178,6 +178,19 @@ def test_suffixes_are_sorted_whatever_the_alphabet(alphabet):
     assert prefixes == sorted(prefixes)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_frequent_strings_have_their_articles_counted(tmp_path, seed):
+    rng = random.Random(seed)
+    words = ["あ", "い", "う", "あい", "えおかきくけこさしすせそた", "ち" * 20]
+    bodies = ["".join(rng.choices(words, k=rng.randrange(16))) for _ in range(3000)]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    whole = "".join(bodies)
+    for _ in range(150):
+        start = rng.randrange(len(whole))
+        text = whole[start : start + rng.choice([1, 2, 3, 5, SORTED_DEPTH, SORTED_DEPTH + 1])]
+        assert engine.column(f"count {text}", "articles") == [sum(text in each for each in bodies)]
+
+
 def test_patterns_that_differ_only_beyond_the_sorted_depth(tmp_path):
     opening = "あ" * SORTED_DEPTH
     bodies = [f"{opening}{ending}" for ending in ("う", "い5円", "", "い", "5円", "い6円")]

@@ -48,9 +48,7 @@ def matching_rows(selection: Selection, found: Iterable[Hits]) -> Iterator[Row]:
     """The hits of an article must stand together."""
     index = selection.index
     for hits in found:
-        ascending = hits.spans.argsort(kind="stable")
-        numbers = np.empty(len(ascending), np.int64)
-        numbers[ascending] = index.articles_at(hits.starts[ascending])
+        numbers = index.articles_at(hits.starts)
         cuts = np.flatnonzero(np.diff(numbers, prepend=-1, append=-1))
         for at in range(0, len(cuts) - 1, BATCH):
             batch = cuts[at : at + BATCH + 1]

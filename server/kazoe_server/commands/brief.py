@@ -20,6 +20,7 @@ from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import iso_day
 from kazoe_server.search.index.ordering import ordered_hits, split_at_undated
+from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 
 SECTION_ROWS = 10
@@ -34,13 +35,15 @@ def brief(query: Query, context: Context) -> Result:
 
     sections: list[tuple[str, Iterable[Row]]] = []
     if snapshot.built_at("topics") is None:
-        notes.append(_("Stories and figures need kazoe index without --only search."))
+        never_built = _("Stories and figures need kazoe index without --only search.")
+        notes.append(progress_note(snapshot.store) or never_built)
     else:
         sections += zip(("new", "continuing"), stories_of_period(snapshot, options), strict=True)
     if snapshot.built_at("figures") is not None:
         sections.append(("figure", new_figure_rows(snapshot, passing_keys(snapshot, options))))
     if sections and (snapshot.is_behind("topics") or snapshot.is_behind("figures")):
         notes.append(_("The stories and figures leave out the latest articles."))
+        notes += filter(None, [progress_note(snapshot.store)])
     watches = []
     for pattern in watched(snapshot):
         try:

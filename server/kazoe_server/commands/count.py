@@ -103,7 +103,7 @@ def _tallies(query: Query, selection: Selection) -> Iterator[Array]:
     """Each pattern's hits in each article. Without a pattern, every article counts once."""
     scope = selection.scope
     if not query.patterns:
-        yield (scope.allowed if len(scope.allowed) else np.ones(size_of(scope))).astype(np.int64)
+        yield (scope.allowed if len(scope.allowed) else np.ones(size_of(scope))).astype(np.int32)
     for named in query.patterns:
         yield matching.tally(selection.index, named.pattern, scope)
 

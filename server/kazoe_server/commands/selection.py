@@ -9,6 +9,7 @@ from kazoe_server.commands.hints import filter_notes
 from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.words.index import WordIndex
+from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 
 
@@ -26,15 +27,15 @@ def select(snapshot: Snapshot, options: Options) -> Selection:
     index, notes = snapshot.cached(Index.load), filter_notes(snapshot, options)
     if options.whole_words:
         if snapshot.built_at("words") is None:
-            raise KazoeError(
-                _(
-                    "This corpus has not been read into words, which as:word, keywords and "
-                    "related need. Run kazoe index without --only search."
-                )
+            never_built = _(
+                "This corpus has not been read into words, which as:word, keywords and "
+                "related need. Run kazoe index without --only search."
             )
+            raise KazoeError(progress_note(snapshot.store) or never_built)
         index = snapshot.cached(WordIndex.load)
         if not snapshot.cached(has_all_words):
             notes.append(_("The latest articles are left out: their words are not read yet."))
+            notes += filter(None, [progress_note(snapshot.store)])
     return Selection(snapshot, index, scope_of(snapshot, options), notes)
 
 

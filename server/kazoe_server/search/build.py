@@ -47,7 +47,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
             for name in stretch.segments:
                 update.drop_arrays(name)
             cuts += _cut(update, stretch, target)
-    work = (SegmentWork(update.packed_articles(keys), update.words) for keys in cuts)
+    work = (SegmentWork(update.compressed_articles(keys), update.words) for keys in cuts)
     names = [f"search-{update.generation}-{number}" for number in range(len(cuts))]
     checksums = jobs.write("Search index", build_segment, work, list(map(update.new_file, names)))
     for name, checksum in zip(names, checksums, strict=True):

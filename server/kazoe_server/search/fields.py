@@ -35,6 +35,11 @@ class Column:
         """How many articles have each value."""
         return np.bincount(self.codes, minlength=len(self.values))
 
+    @cached_property
+    def run_starts(self) -> Array:
+        """The articles whose value differs from that of the one before."""
+        return np.flatnonzero(np.diff(self.codes, prepend=-1))
+
     def commonest_values(self) -> list[str]:
         """All but the empty one, the commonest first."""
         order = np.argsort(-self.sizes, kind="stable")[: np.count_nonzero(self.sizes)]

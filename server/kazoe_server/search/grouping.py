@@ -21,15 +21,16 @@ _CALENDAR = {
     "year": ("M", 12, 0),
     "fiscal": ("M", 12, FISCAL_FIRST_MONTH - 1),
 }
-_NO_CODES = np.empty(0, np.int32)
 
 
 class Axis(NamedTuple):
     """One key of `by:`."""
 
     labels: list[str]
+    ends: Array
+    """Neighbouring articles mostly share a label. Where in the scope each such run ends."""
     codes: Array
-    """For each article of the scope, its place in `labels`."""
+    """For each run, its place in `labels`."""
 
 
 class Table(NamedTuple):
@@ -43,7 +44,9 @@ class Table(NamedTuple):
 
 
 def field_axis(column: Column, scope: Scope) -> Axis:
-    return Axis(column.values, column.codes[scope.first : scope.last])
+    first, last = column.run_starts.searchsorted([scope.first + 1, scope.last])
+    ends = np.append(column.run_starts[first:last], scope.last)[: scope.last - scope.first]
+    return Axis(column.values, ends - scope.first, column.codes[ends - 1])
 
 
 def period_edges(index: Index, dated: Scope, key: str) -> Array:
@@ -61,14 +64,16 @@ def period_axis(index: Index, dated: Scope, key: str) -> Axis:
     edges = period_edges(index, dated, key)
     # Articles run from new to old, so a period is a range of them, and the last one comes first.
     newer = index.newer_than_each(edges.astype(int) + _EPOCH - 1).clip(dated.first, dated.last)
-    return Axis(_labels(edges[:-1], key), _periods_of_articles(newer - dated.first))
+    periods = np.arange(len(edges) - 1, dtype=np.int32)[::-1].copy()
+    return Axis(_labels(edges[:-1], key), newer[periods] - dated.first, periods)
 
 
 def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Table:
     """`tally` has the hits of each article of the scope."""
-    rows, columns = axes[0], axes[1] if axes[1:] else Axis([""], _NO_CODES)
+    whole_scope = Axis([""], np.array([scope.last - scope.first]), np.zeros(1, np.int32))
+    rows, columns = (*axes, whole_scope)[:2]
     sums = np.zeros((3, len(rows.labels), len(columns.labels)), np.int64)
-    _add_up(tally, scope.allowed, rows.codes, columns.codes, sums)
+    _add_up(tally, scope.allowed, rows.ends, rows.codes, columns.ends, columns.codes, sums)
     return Table(*sums)
 
 
@@ -89,28 +94,27 @@ def _labels(starts: Array, key: str) -> list[str]:
 
 
 @compiled(nogil=True)
-def _periods_of_articles(newer: Array) -> Array:
-    """`np.repeat` takes ten times as long."""
-    periods = np.empty(newer[0] if len(newer) else 0, np.int32)
-    for period in range(len(newer) - 1):
-        periods[newer[period + 1] : newer[period]] = period
-    return periods
-
-
-@compiled(nogil=True)
-def _add_up(tally: Array, allowed: Array, rows: Array, columns: Array, sums: Array) -> None:
-    """Neighbours mostly share a cell, so each run of them is summed before it is stored."""
-    article, count = 0, len(rows)
-    while article < count:
-        row, column = rows[article], columns[article] if len(columns) else 0
-        hits = articles = size = 0
-        while article < count and rows[article] == row:
-            if len(columns) and columns[article] != column:
-                break
+def _add_up(
+    tally: Array,
+    allowed: Array,
+    row_ends: Array,
+    rows: Array,
+    column_ends: Array,
+    columns: Array,
+    sums: Array,
+) -> None:
+    """Goes through the stretches of articles in which neither axis changes."""
+    start = row_run = column_run = 0
+    while row_run < len(rows) and column_run < len(columns):
+        end = min(row_ends[row_run], column_ends[column_run])
+        hits = articles = 0
+        for article in range(np.uint64(start), np.uint64(end)):  # unsigned, to be vectorised
             hits += tally[article]
             articles += tally[article] > 0
-            size += allowed[article] if len(allowed) else True
-            article += 1
+        row, column = rows[row_run], columns[column_run]
         sums[0, row, column] += hits
         sums[1, row, column] += articles
-        sums[2, row, column] += size
+        sums[2, row, column] += allowed[start:end].sum() if len(allowed) else end - start
+        row_run += row_ends[row_run] == end
+        column_run += column_ends[column_run] == end
+        start = end

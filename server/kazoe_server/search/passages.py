@@ -10,7 +10,7 @@ import numpy as np
 from kazoe_query.fold import fold, fold_with_offsets
 from kazoe_server.search.index.excerpts import excerpts
 from kazoe_server.search.index.index import FIELDS, Index
-from kazoe_server.search.index.scan import LENGTH_BITS
+from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.article import Article
 from kazoe_server.text.sentences import SENTENCE_ENDS, sentence_spans
@@ -48,8 +48,7 @@ def marks_by_article(index: Index, spans: Sequence[Array]) -> list[list[Found]]:
     """The first hits of each article, given its ascending spans."""
     compared = [own[:COMPARED_HITS] for own in spans]
     together = np.concatenate(compared)
-    ascending = together.argsort()
-    sentences = index.sentences_at(together[ascending] >> LENGTH_BITS)[ascending.argsort()]
+    sentences = index.sentences_at(together >> LENGTH_BITS)
     found = excerpts(index, together)
     fields = (FIELDS[field] for field in found.fields)
     hits = map(Found, sentences.tolist(), fields, found.offsets, found.matches)

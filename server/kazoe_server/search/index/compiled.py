@@ -22,13 +22,15 @@ Row = Any
 """A pointer to one segment's row of the table."""
 
 _ARRAYS = (
-    "text field_starts field_blocks stop_blocks suffixes signposts id_characters id_starts "
+    "text field_starts field_blocks stop_blocks suffixes signposts "
+    "frequent_ranges frequent_articles id_characters id_starts "
     "original_slots original_codes original_characters drift_slots drift "
     "number_starts number_ends number_values number_blocks "
     "after_keys after_numbers before_keys before_numbers"
 ).split()
 (
-    TEXT, FIELD_STARTS, FIELD_BLOCKS, STOP_BLOCKS, SUFFIXES, SIGNPOSTS, ID_CHARACTERS, ID_STARTS,
+    TEXT, FIELD_STARTS, FIELD_BLOCKS, STOP_BLOCKS, SUFFIXES, SIGNPOSTS,
+    FREQUENT_RANGES, FREQUENT_ARTICLES, ID_CHARACTERS, ID_STARTS,
     ORIGINAL_SLOTS, ORIGINAL_CODES, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
     NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_BLOCKS,
     AFTER_KEYS, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_NUMBERS,

@@ -7,10 +7,11 @@ import numpy as np
 
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
+from kazoe_server.search.index.checking import original_character
 from kazoe_server.search.index.compiled import Pointer, Row, i32, subroutine, u16, u32, word
 from kazoe_server.search.index.index import Index
+from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.search.index.positions import field_at
-from kazoe_server.search.index.scan import LENGTH_BITS, original_character
 from kazoe_server.store.arrays import Array
 
 CONTEXT = 40

@@ -17,7 +17,7 @@ from kazoe_query.syntax import Phrase
 from kazoe_server.search.index import positions as by_position
 from kazoe_server.search.index import scan as kernel
 from kazoe_server.search.index.compiled import FIRST_POSITION, address_table
-from kazoe_server.search.index.layout import article_lengths, ordered_segments
+from kazoe_server.search.index.layout import LENGTH_BITS, article_lengths, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
 from kazoe_server.store.arrays import Array, Arrays, unpack_strings
 from kazoe_server.store.snapshot import Snapshot
@@ -53,11 +53,11 @@ class Hits(NamedTuple):
 
     @property
     def starts(self) -> Array:
-        return self.spans >> kernel.LENGTH_BITS
+        return self.spans >> LENGTH_BITS
 
     @property
     def ends(self) -> Array:
-        ends: Array = self.starts + (self.spans & (1 << kernel.LENGTH_BITS) - 1)
+        ends: Array = self.starts + (self.spans & (1 << LENGTH_BITS) - 1)
         return ends
 
     def take(self, which: Array | slice) -> "Hits":
@@ -153,15 +153,11 @@ class Index:
 
     def mark(self, phrase: Phrase, scope: Scope) -> Array:
         """Whether each article of the scope has a hit."""
-        flags = np.zeros((scope.last - scope.first) // 8 + 1, np.int64)
-        self._scan(compile_phrase(phrase), scope, kernel.MARK, found=flags)
-        return flags.view(bool)[: scope.last - scope.first]
+        return self._by_article(phrase, scope, kernel.MARK, bool)
 
     def tally(self, phrase: Phrase, scope: Scope) -> Array:
         """The number of hits in each article of the scope."""
-        hits = np.zeros(scope.last - scope.first, np.int64)
-        self._scan(compile_phrase(phrase), scope, kernel.TALLY, found=hits)
-        return hits
+        return self._by_article(phrase, scope, kernel.TALLY, np.int32)
 
     def find(self, phrase: Phrase, scope: Scope, every: int = 1, room: int = 1024) -> Hits:
         """The hits in result order; with `every`, an even sample of about one in so many."""
@@ -215,6 +211,13 @@ class Index:
         A reader must stop at the first `FIELD_END`.
         """
         return by_position.symbols_at(self.table, _contiguous(positions), _contiguous(offsets))
+
+    def _by_article(self, phrase: Phrase, scope: Scope, mode: int, dtype: type) -> Array:
+        """The kernel takes 64-bit words whatever it writes there, so that it is compiled once."""
+        size = scope.last - scope.first
+        words = np.zeros(size * np.dtype(dtype).itemsize // 8 + 1, np.int64)
+        self._scan(compile_phrase(phrase), scope, mode, found=words)
+        return words.view(dtype)[:size]
 
     def _scan(
         self,

@@ -18,6 +18,8 @@ BLOCK = 64
 """The tables that go by position have an entry for so many symbols."""
 FIELD_BLOCK = np.dtype([("ends", "<u8"), ("field", "<i4")])
 """A bit for each symbol of a block that ends a field, and the field in which the block begins."""
+LENGTH_BITS = 24
+"""A span is one integer, its position above its length, so that spans sort in result order."""
 UNDATED = 0
 UNTIMED = -1
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from kazoe_query.syntax import Group, Pattern, Phrase, Term, Text, ranges_of, wanted_terms
 from kazoe_server.search.index.index import Hits, Index, Scope
-from kazoe_server.search.index.scan import LENGTH_BITS
+from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.store.arrays import Array
 
 FIRST_WINDOW_HITS = 200
@@ -59,9 +59,9 @@ def tally(index: Index, pattern: Pattern, scope: Scope) -> Array:
     if literals := _distinct_literals(index, pattern):
         scope = scope.only(qualifying(index, pattern, scope))
         return reduce(np.add, (index.tally(literal, scope) for literal in literals))
-    hits = np.zeros(scope.last - scope.first, np.int64)
+    hits = np.zeros(scope.last - scope.first, np.int32)
     for having in _articles_of_hits(index, pattern, scope):
-        np.add.at(hits, having - scope.first, 1)
+        np.add.at(hits, having - scope.first, np.int32(1))
     return hits
 
 

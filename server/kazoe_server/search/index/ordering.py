@@ -8,7 +8,7 @@ import numpy as np
 from kazoe_query.syntax import Pattern, ranges_of, wanted_terms
 from kazoe_server.search.index.index import FIELDS, Hits, Index, Scope
 from kazoe_server.search.index.layout import KEY_SYMBOLS, UNDATED
-from kazoe_server.search.index.matching import count, find, tally, windows
+from kazoe_server.search.index.matching import FIRST_WINDOW_HITS, count, find, tally, windows
 from kazoe_server.search.index.positions import keys_at
 from kazoe_server.search.index.scan import ANY_FIELD
 from kazoe_server.store.arrays import Array
@@ -16,6 +16,7 @@ from kazoe_server.store.arrays import Array
 SORTED_CONTEXT = 16
 TITLE_WEIGHT = 3
 SATURATION, LENGTH_EFFECT = 1.2, 0.75  # BM25's usual k1 and b
+_CONTEXT_STEPS = {"right": 1, "left": -1}
 
 
 def order_of(pattern: Pattern, sort: str | None) -> str:
@@ -28,9 +29,11 @@ def ordered_hits(index: Index, pattern: Pattern, scope: Scope, order: str) -> It
         yield from (find(index, pattern, window) for window in windows(index, pattern, scope))
     elif order == "oldest":
         yield from _oldest_first(index, pattern, scope)
+    elif order in _CONTEXT_STEPS:
+        yield from _by_context(index, find(index, pattern, scope), _CONTEXT_STEPS[order])
     else:
         hits = find(index, pattern, scope)
-        yield hits.take(np.lexsort(_sort_keys(index, pattern, scope, hits, order)[::-1]))
+        yield hits.take(_sort_key(index, pattern, scope, hits, order).argsort(kind="stable"))
 
 
 def _oldest_first(index: Index, pattern: Pattern, scope: Scope) -> Iterator[Hits]:
@@ -65,16 +68,12 @@ def by_time(index: Index, articles: Array) -> Array:
     return np.lexsort((index.minutes[articles], index.days[articles]))
 
 
-def _sort_keys(index: Index, pattern: Pattern, scope: Scope, hits: Hits, order: str) -> list[Array]:
-    if order == "left":
-        return _context_keys(index, hits.starts - 1, -1)
-    if order == "right":
-        return _context_keys(index, hits.ends, 1)
+def _sort_key(index: Index, pattern: Pattern, scope: Scope, hits: Hits, order: str) -> Array:
     if order == "relevance":
-        return [-_relevance(index, pattern, scope, index.articles_at(hits.starts))]
+        return -_relevance(index, pattern, scope, index.articles_at(hits.starts))
     if order == "closest" and (near := _target(pattern)):
-        return [abs(hits.values[:, near[0]] - near[1])]
-    return [hits.values[:, 0] * (-1 if order == "largest" else 1)]
+        return np.abs(hits.values[:, near[0]] - near[1])
+    return hits.values[:, 0] * (-1 if order == "largest" else 1)
 
 
 def _target(pattern: Pattern) -> tuple[int, float] | None:
@@ -86,8 +85,28 @@ def _target(pattern: Pattern) -> tuple[int, float] | None:
     return None
 
 
-def _context_keys(index: Index, positions: Array, step: int) -> list[Array]:
-    return [keys_at(index.table, positions, step, n) for n in range(0, SORTED_CONTEXT, KEY_SYMBOLS)]
+def _by_context(index: Index, hits: Hits, step: int, skipped: int = 0) -> Iterator[Hits]:
+    """By the text after (1) or before (-1) hits that are alike in so many symbols there.
+
+    The hits with the smallest keys are set apart first, so that a first page sorts only those.
+    """
+    if skipped == SORTED_CONTEXT:
+        yield hits
+        return
+    edges = hits.ends if step == 1 else hits.starts - 1
+    keys, wanted = keys_at(index.table, edges, step, skipped), FIRST_WINDOW_HITS
+    while len(keys) > wanted:
+        pivot = np.partition(keys, wanted)[wanted]
+        yield _sorted_by_context(index, hits.take(keys < pivot), step)
+        yield from _by_context(index, hits.take(keys == pivot), step, skipped + KEY_SYMBOLS)
+        hits, keys, wanted = hits.take(keys > pivot), keys[keys > pivot], wanted * 8
+    yield _sorted_by_context(index, hits, step)
+
+
+def _sorted_by_context(index: Index, hits: Hits, step: int) -> Hits:
+    edges = hits.ends if step == 1 else hits.starts - 1
+    keys = [keys_at(index.table, edges, step, at) for at in range(0, SORTED_CONTEXT, KEY_SYMBOLS)]
+    return hits.take(np.lexsort(keys[::-1]))
 
 
 def _relevance(index: Index, pattern: Pattern, scope: Scope, articles: Array) -> Array:

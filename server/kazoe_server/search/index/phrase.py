@@ -9,7 +9,7 @@ import numpy as np
 from kazoe_query.numerals import NUMERAL_CHARACTERS, SEPARATORS
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Text
 from kazoe_server.search.index.anchor import LAST, LOW
-from kazoe_server.search.index.scan import GUARD_END, GUARD_FORMS, GUARD_START
+from kazoe_server.search.index.checking import GUARD_END, GUARD_FORMS, GUARD_START
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.symbols import symbol_count, to_symbols
 

@@ -1,17 +1,16 @@
 """The matching kernel: every hit of one phrase, in every segment, in one call.
 
-It goes through the candidates of the phrase's anchor, and checks the other pieces by position.
+The candidates of the phrase's anchor pass through four steps: list their positions, find their
+articles, check the other pieces, and record what is left. Each step takes a batch at a time in a
+short loop, which lets the processor wait for many reads of memory at once.
 """
 
 import numpy as np
 
-from kazoe_query.variants import RADICALS
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
 from kazoe_server.search.index.anchor import (
-    FIRST,
     HIGH,
-    LAST,
     LOW,
     PIECE,
     PLAN,
@@ -19,131 +18,25 @@ from kazoe_server.search.index.anchor import (
     lead_of,
     literal_length,
 )
-from kazoe_server.search.index.bisection import compare
-from kazoe_server.search.index.compiled import (
-    Pointer,
-    Row,
-    f64,
-    i64,
-    subroutine,
-    u16,
-    u32,
-    word,
+from kazoe_server.search.index.checking import (
+    GUARD_END,
+    GUARD_FORMS,
+    GUARD_START,
+    span_at,
+    span_of,
 )
-from kazoe_server.search.index.layout import KEY_SYMBOLS, SORTED_DEPTH
+from kazoe_server.search.index.compiled import Pointer, Row, f64, i32, i64, subroutine, u16, word
+from kazoe_server.search.index.frequent import FREQUENT, stored_articles
+from kazoe_server.search.index.layout import KEY_SYMBOLS, LENGTH_BITS, SORTED_DEPTH
 from kazoe_server.search.index.positions import field_at, number_at, suffix_position
 from kazoe_server.store.arrays import Array
 
-GUARD_START, GUARD_END = 1, 2
-"""Flags: this end of a hit must not cut a number."""
-GUARD_FORMS = 4
-"""A flag: after the phrase's symbols come as many forms that they must be written in, or 0."""
+__all__ = ["LENGTH_BITS"]
+
 ESTIMATE, COUNT_HITS, COUNT_ARTICLES, MARK, TALLY, COLLECT, VALUES = range(7)
 ANY_FIELD = -1
-LENGTH_BITS = 24
-"""A span is one integer, its position above its length, so that spans sort in result order."""
-_FIRST_RADICAL, _LAST_RADICAL, _WIDTH_FORMS = RADICALS[0], RADICALS[-1], 0xFF
 
-
-@subroutine
-def original_character(row: Row, original: int) -> int:
-    """The code point of one of the characters that folding changed or took out."""
-    return word(u32(row[c.ORIGINAL_CHARACTERS])[packed.at(row[c.ORIGINAL_CODES], original)])
-
-
-@subroutine
-def _has_form(row: Row, position: int, form: int) -> bool:
-    """Whether a symbol is written in a form, of which only the low 16 bits are given."""
-    written, slots = word(u16(row[c.TEXT])[position]), row[c.ORIGINAL_SLOTS]
-    original = packed.lower_bound(slots, 2 * position + 1)
-    if original < packed.length(slots) and packed.at(slots, original) == 2 * position + 1:
-        character = original_character(row, original)
-        is_radical = _FIRST_RADICAL <= character <= _LAST_RADICAL
-        if not is_radical and character >> 8 != _WIDTH_FORMS:
-            written = character & 0xFFFF
-    return written == form
-
-
-@subroutine
-def _extend(
-    row: Row,
-    symbols: Pointer,
-    forms: int,
-    pieces: Pointer,
-    piece: int,
-    stop: int,
-    edge: int,
-    values: Pointer,
-) -> int:
-    """Match from `piece` up to `stop`, rightwards or leftwards from `edge`. The far edge, or -1."""
-    rightwards = stop >= 0
-    near = row[c.NUMBER_STARTS if rightwards else c.NUMBER_ENDS]
-    far = row[c.NUMBER_ENDS if rightwards else c.NUMBER_STARTS]
-    while piece != stop:
-        at, next_piece = piece * PIECE, piece + 1 if rightwards else piece - 1
-        if pieces[at + LOW] <= pieces[at + HIGH]:
-            number = number_at(row, edge if rightwards else edge - 1)
-            if packed.at(near, number) == edge:
-                values[piece] = f64(row[c.NUMBER_VALUES])[number]
-                if pieces[at + LOW] <= values[piece] <= pieces[at + HIGH]:
-                    piece, edge = next_piece, packed.at(far, number)
-                    continue
-        first, last = int(pieces[at + FIRST]), int(pieces[at + LAST])
-        start = edge if rightwards else edge - (last - first)
-        if first == last or start < 0 or compare(u16(row[c.TEXT]), start, symbols, first, last):
-            return -1
-        for index in range(first, last if forms else first):
-            form = word(symbols[forms + index])
-            if form and not _has_form(row, start + index - first, form):
-                return -1
-        piece, edge = next_piece, start + last - first if rightwards else start
-    return edge
-
-
-@subroutine
-def _cuts_number(row: Row, edge: int) -> bool:
-    return packed.at(row[c.NUMBER_STARTS], number_at(row, edge)) < edge
-
-
-@subroutine
-def _span(
-    row: Row,
-    symbols: Pointer,
-    pieces: Pointer,
-    count: int,
-    anchor: int,
-    at: int,
-    guards: int,
-    values: Pointer,
-) -> int:
-    """The hit whose anchor starts `at` a position, or -1."""
-    forms = int(pieces[(count - 1) * PIECE + LAST]) if guards & GUARD_FORMS else 0
-    end = _extend(row, symbols, forms, pieces, anchor, count, at, values)
-    if end < 0:
-        return -1
-    start = _extend(row, symbols, forms, pieces, anchor - 1, word(-1), at, values)
-    if start < 0 or (guards & GUARD_START and _cuts_number(row, start)):
-        return -1
-    if guards & GUARD_END and _cuts_number(row, end):
-        return -1
-    return word(row[c.FIRST_POSITION] + start) << LENGTH_BITS | (end - start)
-
-
-@subroutine
-def _is_new(seen: Pointer, article: int) -> int:
-    """Set an article's bit; 1 if it was clear."""
-    bits = word(seen[article >> 6])
-    seen[article >> 6] = bits | 1 << (article & 63)
-    return ~bits >> (article & 63) & 1
-
-
-@subroutine
-def _count_articles(row: Row, low: int, high: int, seen: Pointer) -> int:
-    """How many articles a run of suffixes adds to those that are seen."""
-    articles = 0
-    for rank in range(low, high):
-        articles += _is_new(seen, field_at(row, suffix_position(row, rank)) >> 1)
-    return articles
+_BATCH = 512
 
 
 @c.kernel
@@ -164,7 +57,7 @@ def scan(
     """Hits and articles, among articles from `first_article` that `allowed` (if not empty) marks.
 
     ESTIMATE gives upper bounds of the hits, and of the candidates that need more than counting.
-    MARK sets a byte of `found` for each article with a hit, and TALLY adds its hits to an element.
+    MARK sets a byte of `found` for each article with a hit, and TALLY adds its hits to 32 bits.
     COLLECT writes the spans there, unordered, and a value a piece to `found_values` unless that is
     empty. VALUES may leave the spans out. `every` looks at each nth candidate only.
     """
@@ -175,79 +68,183 @@ def scan(
         first_segment += base + size <= first_article
         segments += first_article < base + size and base < last_article
         largest = max(largest, size)
-    scratch = np.empty(PLAN * segments + count + largest // 64 + 1, np.int64)
-    plan_at = word(scratch.ctypes.data)
-    values, seen = f64(plan_at + 8 * PLAN * segments), i64(plan_at + 8 * (PLAN * segments + count))
+
+    # One allocation, since each costs as much as a binary search.
+    scratch = np.empty(2 * _BATCH + count + PLAN * segments + largest // 64 + 1, np.int64)
+    scratch_at = word(scratch.ctypes.data)
+    positions, articles = i64(scratch_at), i64(scratch_at + 8 * _BATCH)
+    values, plan_at = f64(scratch_at + 16 * _BATCH), scratch_at + 8 * (2 * _BATCH + count)
+    plan, seen = i64(plan_at), i64(plan_at + 8 * PLAN * segments)
+
     rows = c.row_of(table, first_segment)
     anchor, side, candidates = choose_anchor(rows, segments, symbols, pieces, count, plan_at)
-
     least, most = pieces[anchor * PIECE + LOW], pieces[anchor * PIECE + HIGH]
-    lead = lead_of(pieces, count, anchor)
     # Where the binary search has seen the whole phrase, a candidate needs no further check.
     exact = count == 1 and least > most and guards == 0 and len(phrase_symbols) <= SORTED_DEPTH
-    keyed = literal_length(pieces, count, anchor - 1 if side == c.BEFORE_KEYS else anchor + 1)
-    exact_by_value = count == 1 + (0 < keyed <= KEY_SYMBOLS) and mode != COLLECT
-    outer_guard = GUARD_START if side == c.BEFORE_KEYS else GUARD_END
-    exact_by_value &= not (keyed and guards & (outer_guard | GUARD_FORMS))
+    exact_by_value = mode != COLLECT and _is_all_in_key(pieces, count, anchor, side, guards)
     if mode == ESTIMATE:
         return candidates, 0 if exact else candidates
 
-    hits = articles = 0
-    for segment in range(segments):
-        low, high = scratch[4 * segment], scratch[4 * segment + 1]
-        side_low, side_high = scratch[4 * segment + 2], scratch[4 * segment + 3]
-        row = c.row_of(table, first_segment + segment)
-        base, size = row[c.FIRST_ARTICLE] - first_article, row[c.ARTICLES]
-        if mode == COUNT_ARTICLES and high + side_high > low + side_low:
-            for block in range(size // 64 + 1):
-                seen[block] = 0
-        whole = base >= 0 and base + size <= last_article - first_article and len(allowed) == 0
-        if exact and whole and only_field == ANY_FIELD and mode <= COUNT_ARTICLES:
+    is_filtered = len(allowed) > 0 or only_field != ANY_FIELD
+    hits = having = 0
+    for run in range(2 * segments):  # a segment's suffixes, then its numbers
+        row, by_value = c.later_row(rows, run >> 1), run & 1 == 1
+        low, high, base = plan[2 * run], plan[2 * run + 1], row[c.FIRST_ARTICLE] - first_article
+        is_whole = base >= 0 and base + row[c.ARTICLES] <= last_article - first_article
+        are_all_hits = exact and is_whole and not is_filtered
+        if are_all_hits and mode == COUNT_HITS:
             hits += high - low
-            if mode == COUNT_ARTICLES:
-                articles += _count_articles(row, low, high, seen)
             continue
+        if are_all_hits and mode == COUNT_ARTICLES and high - low >= FREQUENT:
+            hits, having = hits + high - low, having + stored_articles(row, low, high)
+            continue
+        if mode == COUNT_ARTICLES and not by_value and (low < high or least <= most):
+            for block in range(row[c.ARTICLES] // 64 + 1):
+                seen[block] = 0
 
-        number_values, side_numbers = f64(row[c.NUMBER_VALUES]), row[side + 1]
-        for index in range(low, high + side_high - side_low, every):
-            number, span = -1, 0
-            if index < high:
-                position = suffix_position(row, index) + lead
+        for first in range(low, high, _BATCH * every):
+            ranks = (first, min(first + _BATCH * every, high), every)
+            if by_value:
+                size = _list_numbers(row, row[side + 1], ranks, least, most, positions)
             else:
-                number = packed.at(side_numbers, index - high + side_low)
-                if not least <= number_values[number] <= most:
-                    continue
-                position = packed.at(row[c.NUMBER_STARTS], number)
-            field = field_at(row, position)
-            article = base + (field >> 1)
-            if not 0 <= article < last_article - first_article or field & 1 == 1 - only_field:
-                continue
-            if len(allowed) and not allowed[article]:
-                continue
+                size = _list_suffixes(row, ranks, lead_of(pieces, count, anchor), positions)
+            if not is_whole:
+                size = _keep_between(
+                    row, -base, last_article - first_article - base, positions, size
+                )
+            if is_filtered:
+                size = _keep_allowed(row, only_field, allowed, base, positions, size)
 
-            if exact and mode == COLLECT:
-                span = row[c.FIRST_POSITION] + position << LENGTH_BITS | len(phrase_symbols)
-            elif not (exact or (number >= 0 and exact_by_value)):
-                if number < 0 and least <= most:
-                    twin = number_at(row, position)
-                    is_here = packed.at(row[c.NUMBER_STARTS], twin) == position
-                    if is_here and number_values[twin] == least:
+            if not (exact_by_value if by_value else exact):
+                _prefetch_text(row, positions, size)
+                checked, size = size, word(0)
+                for candidate in range(checked):
+                    position = positions[candidate]
+                    if not by_value and least <= most and _is_number(row, position, least):
                         continue  # it is among the candidates by value too
-                span = _span(row, symbols, pieces, count, anchor, position, guards, values)
-                if span < 0:
-                    continue
+                    span = span_at(row, symbols, pieces, count, anchor, position, guards, values)
+                    if span < 0:
+                        continue
+                    if mode >= COLLECT and hits + size < len(found):
+                        found[hits + size] = span
+                        for piece in range(count if len(found_values) else 0):
+                            found_values[hits + size, piece] = values[piece]
+                    positions[size] = position
+                    size += 1
+            elif mode == COLLECT:
+                for hit in range(min(size, len(found) - hits)):
+                    end = positions[hit] + len(phrase_symbols)
+                    found[hits + hit] = span_of(row, positions[hit], end)
+            elif mode == VALUES:
+                for hit in range(size):
+                    number = number_at(row, positions[hit])
+                    found_values[hits + hit, anchor] = f64(row[c.NUMBER_VALUES])[number]
 
-            if mode == COUNT_ARTICLES:
-                articles += _is_new(seen, field >> 1)
-            elif mode == MARK:
-                c.u8(found.ctypes.data)[article] = 1
-            elif mode == TALLY:
-                found[article] += 1
-            elif mode == VALUES and not span:
-                found_values[hits, anchor] = number_values[number]
-            elif mode >= COLLECT and hits < len(found):
-                found[hits] = span
-                for piece in range(count if len(found_values) else 0):
-                    found_values[hits, piece] = values[piece]
-            hits += 1
-    return hits, articles
+            if COUNT_ARTICLES <= mode <= TALLY:
+                _find_articles(row, positions, size, articles)
+                having += _record(mode, articles, size, seen, word(found.ctypes.data), base)
+            hits += size
+    return hits, having
+
+
+@subroutine
+def _is_all_in_key(pieces: Pointer, count: int, anchor: int, side: int, guards: int) -> bool:
+    """Whether the phrase is a number and no more text than the keys on that side hold."""
+    is_before = side == c.BEFORE_KEYS
+    keyed = literal_length(pieces, count, anchor - 1 if is_before else anchor + 1)
+    if not keyed:
+        return count == 1
+    outer_guard = GUARD_START if is_before else GUARD_END
+    return count == 2 and keyed <= KEY_SYMBOLS and not guards & (outer_guard | GUARD_FORMS)
+
+
+@subroutine
+def _list_suffixes(row: Row, ranks: tuple[int, int, int], lead: int, positions: Pointer) -> int:
+    size = word(0)
+    for rank in range(*ranks):
+        positions[size] = suffix_position(row, rank) + lead
+        size += 1
+    return size
+
+
+@subroutine
+def _list_numbers(
+    row: Row,
+    column: int,
+    ranks: tuple[int, int, int],
+    least: float,
+    most: float,
+    positions: Pointer,
+) -> int:
+    size = word(0)
+    for rank in range(*ranks):
+        number = packed.at(column, rank)
+        value = f64(row[c.NUMBER_VALUES])[number]
+        positions[size] = number
+        size += (least <= value) & (value <= most)
+    for candidate in range(size):
+        positions[candidate] = packed.at(row[c.NUMBER_STARTS], positions[candidate])
+    return size
+
+
+@subroutine
+def _keep_between(row: Row, first: int, last: int, positions: Pointer, size: int) -> int:
+    """Move those in some of the segment's articles to the front; how many."""
+    field_starts, kept = i32(row[c.FIELD_STARTS]), word(0)
+    start, end = field_starts[2 * max(first, 0)], field_starts[2 * min(last, row[c.ARTICLES])]
+    for candidate in range(size):
+        position = positions[kept] = positions[candidate]
+        kept += (start <= position) & (position < end)
+    return kept
+
+
+@subroutine
+def _keep_allowed(
+    row: Row, only_field: int, allowed: Array, base: int, positions: Pointer, size: int
+) -> int:
+    """`base` is the place in `allowed` of the segment's first article."""
+    flags, kept = c.u8(word(allowed.ctypes.data) + base), word(0)
+    for candidate in range(size):
+        position = positions[kept] = positions[candidate]
+        field = field_at(row, position)
+        is_allowed = len(allowed) == 0 or flags[field >> 1] != 0
+        kept += is_allowed & (field & 1 != 1 - only_field)
+    return kept
+
+
+@subroutine
+def _prefetch_text(row: Row, positions: Pointer, size: int) -> None:
+    for candidate in range(size):
+        c.prefetch(row[c.TEXT] + 2 * positions[candidate])
+
+
+@subroutine
+def _is_number(row: Row, position: int, value: float) -> bool:
+    """Whether a number of this value starts there."""
+    number = number_at(row, position)
+    is_there = packed.at(row[c.NUMBER_STARTS], number) == position
+    return is_there and f64(row[c.NUMBER_VALUES])[number] == value
+
+
+@subroutine
+def _find_articles(row: Row, positions: Pointer, size: int, articles: Pointer) -> None:
+    for hit in range(size):
+        articles[hit] = field_at(row, positions[hit]) >> 1
+
+
+@subroutine
+def _record(mode: int, articles: Pointer, size: int, seen: Pointer, found: int, base: int) -> int:
+    """Note a segment's articles as `mode` asks. For COUNT_ARTICLES, how many were not yet seen."""
+    new = word(0)
+    if mode == COUNT_ARTICLES:
+        for hit in range(size):
+            block, bit = articles[hit] >> 6, articles[hit] & 63
+            new += ~seen[block] >> bit & 1
+            seen[block] |= 1 << bit
+    elif mode == MARK:
+        for hit in range(size):
+            c.u8(found)[base + articles[hit]] = 1
+    else:
+        for hit in range(size):
+            i32(found)[base + articles[hit]] += 1
+    return new

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.search.index.field_columns import field_columns
+from kazoe_server.search.index.frequent import frequent_columns
 from kazoe_server.search.index.layout import (
     BLOCK,
     FIELD_BLOCK,
@@ -25,25 +26,25 @@ from kazoe_server.search.index.packed import pack
 from kazoe_server.search.index.positions import STOPS
 from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.arrays import Array, Arrays, pack_strings
-from kazoe_server.store.snapshot import PackedArticles
+from kazoe_server.store.packed import CompressedArticles, PackedArticles
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.numbers import each_number
 from kazoe_server.text.symbols import FIELD_END, PACKED_END, Symbols, fold_fields, from_symbols
 
 
 class SegmentWork(NamedTuple):
-    articles: PackedArticles
+    articles: CompressedArticles
     user_words: tuple[str, ...]
 
 
 def build_segment(work: SegmentWork) -> Arrays:
-    articles = work.articles
+    articles = work.articles.packed()
     symbols = fold_fields(articles.titles_and_bodies)
     return {
         **_text_columns(symbols),
         **_original_columns(symbols),
         **_number_columns(symbols.text, work.user_words),
-        **_suffix_columns(symbols.text),
+        **_suffix_columns(symbols),
         **_id_columns(articles.ids),
         **_article_columns(articles),
         **field_columns(articles.fields),
@@ -87,10 +88,14 @@ def _original_columns(symbols: Symbols) -> Arrays:
     }
 
 
-def _suffix_columns(text: Array) -> Arrays:
+def _suffix_columns(symbols: Symbols) -> Arrays:
     """Most steps of a search stay in the signposts, which are small enough for the cache."""
-    suffixes = sort_suffixes(text)
-    return {"suffixes": pack(suffixes), "signposts": _keys(text, suffixes[::SIGNPOST_STEP], 1)}
+    suffixes = sort_suffixes(symbols.text)
+    return {
+        "suffixes": pack(suffixes),
+        "signposts": _keys(symbols.text, suffixes[::SIGNPOST_STEP], 1),
+        **frequent_columns(symbols.text, suffixes, symbols.field_starts),
+    }
 
 
 def _keys(text: Array, positions: Array, step: int) -> Array:

@@ -31,10 +31,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
     count = max(round(size / SHARD_CHARACTERS), 1)
     cuts = lengths.cumsum().searchsorted(np.arange(1, count) * lengths.sum() / count)
     parts = [part for part in np.split(ordered, cuts) if len(part)]
-    work = (
-        ShardWork(part, update.packed_articles(part).titles_and_bodies, update.words)
-        for part in parts
-    )
+    work = (ShardWork(update.compressed_articles(part), update.words) for part in parts)
     names = [f"{PREFIX}{update.generation}-{number}" for number in range(len(parts))]
     checksums = jobs.write(_("Words"), build_shard, work, list(map(update.new_file, names)))
     for name, checksum in zip(names, checksums, strict=True):

@@ -92,9 +92,9 @@ class WordIndex(Index):
         return flags
 
     def tally(self, phrase: Phrase, scope: Scope) -> Array:
-        hits = np.zeros(scope.last - scope.first, np.int64)
+        hits = np.zeros(scope.last - scope.first, np.int32)
         for articles in self._articles_of_hits(phrase, scope):
-            np.add.at(hits, articles - scope.first, 1)
+            np.add.at(hits, articles - scope.first, np.int32(1))
         return hits
 
     def values(self, phrase: Phrase, scope: Scope, column: int) -> Array:

@@ -21,6 +21,7 @@ from kazoe_query.scripts import is_hiragana, is_kanji
 from kazoe_server.search.index.layout import narrow
 from kazoe_server.search.words.lexemes import NO_LEXEME, Form, digest, form_of
 from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.packed import CompressedArticles
 from kazoe_server.text import compounds
 from kazoe_server.text.morphology import Morphology, morphology
 from kazoe_server.text.sentences import SENTENCE_ENDS
@@ -44,8 +45,7 @@ _NO_TERM = re.compile(r"(?:https?://|www\.)[!-~]+|[0-9](?<=[a-z].)[0-9]*(?:\.[0-
 
 
 class ShardWork(NamedTuple):
-    keys: Array
-    titles_and_bodies: bytes
+    articles: CompressedArticles
     user_words: tuple[str, ...]
 
 
@@ -58,14 +58,14 @@ class _Tokens(NamedTuple):
 
 
 def build_shard(work: ShardWork) -> Arrays:
-    symbols = fold_fields(work.titles_and_bodies)
+    symbols = fold_fields(work.articles.packed().titles_and_bodies)
     text = from_symbols(symbols.text)
     tokens = _tokenize(text, symbols.field_starts, morphology(work.user_words))
     word_starts = np.zeros(len(text) + 1, bool)
     word_starts[tokens.starts] = True
     stops = np.flatnonzero(np.isin(symbols.text, [FIELD_END, *map(ord, SENTENCE_ENDS)]))
     return {
-        "keys": narrow(work.keys),
+        "keys": narrow(work.articles.keys),
         "lengths": narrow(np.diff(symbols.field_starts[::2])),
         "word_starts": np.packbits(word_starts, bitorder="little"),
         **_form_arrays(tokens),
