@@ -29,7 +29,13 @@ def suffix_position(row: Row, rank: int) -> int:
 @subroutine
 def field_at(row: Row, position: int) -> int:
     """Field 2n is the title of a segment's article n, and field 2n + 1 its body."""
-    block = row[c.FIELD_BLOCKS] + (position >> 6) * _FIELD_BLOCK_BYTES
+    return field_by_blocks(row[c.FIELD_BLOCKS], position)
+
+
+@subroutine
+def field_by_blocks(blocks: int, position: int) -> int:
+    """The same, given the address of the field blocks."""
+    block = blocks + (position >> 6) * _FIELD_BLOCK_BYTES
     ends_before = c.load_word(block) & ~(-1 << (position & 63))
     return word(c.i32(block + 8)[0]) + c.count_bits(ends_before)
 

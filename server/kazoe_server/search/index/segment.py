@@ -40,15 +40,21 @@ class SegmentWork(NamedTuple):
 def build_segment(work: SegmentWork) -> Arrays:
     articles = work.articles.packed()
     symbols = fold_fields(articles.titles_and_bodies)
-    return {
+    columns = {
         **_text_columns(symbols),
         **_original_columns(symbols),
-        **_number_columns(symbols.text, work.user_words),
-        **_suffix_columns(symbols),
         **_id_columns(articles.ids),
         **_article_columns(articles),
         **field_columns(articles.fields),
     }
+    del articles, symbols  # the steps that follow need the most memory
+    text = columns["text"]
+    columns |= _number_columns(text, work.user_words)
+    suffixes = sort_suffixes(text)
+    columns |= frequent_columns(text, suffixes, columns["field_blocks"], len(columns["keys"]))
+    # Most steps of a search stay in the signposts, which are small enough for the cache.
+    columns["signposts"] = _keys(text, suffixes[::SIGNPOST_STEP], 1)
+    return columns | {"suffixes": pack(suffixes)}
 
 
 def _text_columns(symbols: Symbols) -> Arrays:
@@ -85,16 +91,6 @@ def _original_columns(symbols: Symbols) -> Arrays:
         "original_characters": characters,
         "drift_slots": pack(symbols.drift_slots),
         "drift": symbols.drift,
-    }
-
-
-def _suffix_columns(symbols: Symbols) -> Arrays:
-    """Most steps of a search stay in the signposts, which are small enough for the cache."""
-    suffixes = sort_suffixes(symbols.text)
-    return {
-        "suffixes": pack(suffixes),
-        "signposts": _keys(symbols.text, suffixes[::SIGNPOST_STEP], 1),
-        **frequent_columns(symbols.text, suffixes, symbols.field_starts),
     }
 
 
