@@ -51,7 +51,8 @@ def test_a_brief_past_the_last_day_says_so(tmp_path):
 
 
 def test_a_story_is_new_once_and_then_continues(demo):
-    phases = list(demo.query("topic track ライブドア"))
+    largest = next(demo.query("topic list"))["topic"]
+    phases = list(demo.query(f"topic show {largest}"))
     for day, section in ((phases[0]["start"], "new"), (phases[-1]["end"], "continuing")):
         rows = [row for row in demo.query(f"brief until:{day}") if "topic" in row]
         [story] = [row for row in rows if row["topic"] == phases[0]["topic"]]

@@ -68,7 +68,9 @@ def _previous_of_same_article(suffixes: Array, field_blocks: Array, articles: in
     """For each suffix, the rank of the last one before it from the same article, or -1."""
     previous, latest = np.empty(len(suffixes), np.int32), np.full(articles, -1, np.int32)
     for rank in range(len(suffixes)):
-        previous[rank] = field_by_blocks(c.word(field_blocks.ctypes.data), c.word(suffixes[rank])) >> 1
+        previous[rank] = (
+            field_by_blocks(c.word(field_blocks.ctypes.data), c.word(suffixes[rank])) >> 1
+        )
     for rank in range(len(suffixes)):
         article = previous[rank]
         previous[rank], latest[article] = latest[article], rank
