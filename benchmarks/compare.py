@@ -1,51 +1,32 @@
-"""kazoe beside its peers: builds, engines in this process, and servers over a socket."""
+"""kazoe beside its peers: engines in this process, and servers over a socket."""
 
 import multiprocessing
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
-from pathlib import Path
 from typing import Any
 
 from benchmarks import measure
+from benchmarks.corpora import Corpus
 from benchmarks.measure import latency, milliseconds, table
 from benchmarks.peers import fts5, groonga, infinigram, kazoe, ripgrep
-from benchmarks.workload import RANGES, Workload
+from benchmarks.workload import RANGES
 
 QUERIES = 400
 CLIENTS = 8
-SECONDS = 8
+SECONDS = 4
 
 _COMPARED = ("System", "Median", "95th percentile", "kazoe's lead", "Same answer")
 
 
-def builds(files: Sequence[Path], work: Path) -> None:
-    def by_module(name: str) -> measure.Build:
-        command = [sys.executable, "-m", f"benchmarks.peers.{name}", work / name, *files]
-        return measure.build(command, work / name)
-
-    built = {
-        "kazoe `--only search`": kazoe.build(files, work / "search", "--only", "search"),
-        "kazoe, with topics and graphs": kazoe.build(files, work / "kazoe"),
-        "Groonga": by_module("groonga"),
-        "SQLite FTS5": by_module("fts5"),
-        "infini-gram": infinigram.build(files, work / "infinigram"),
-    }
-    ripgrep.prepare(files, work / "ripgrep")
-    characters = kazoe.Engine(work / "search").index.characters
-    rows = (
-        (name, f"{seconds:.1f} s", f"{peak / 1e9:.1f} GB", f"{disk / characters:.1f}")
-        for name, (seconds, peak, disk) in built.items()
+def engines(corpus: Corpus) -> None:
+    workload, ours = corpus.workload, kazoe.Engine(corpus.index("search"))
+    ripgrep.prepare(corpus.files, corpus.work / "ripgrep")
+    gram, grep = (
+        infinigram.Engine(corpus.index("infinigram")),
+        ripgrep.Engine(corpus.work / "ripgrep"),
     )
-    header = ("System", "Time", "Peak memory", "Bytes a character")
-    table(f"Building, {characters:,} characters", header, rows)
-
-
-def engines(workload: Workload, work: Path) -> None:
-    ours = kazoe.Engine(work / "search")
-    gram, grep = infinigram.Engine(work / "infinigram"), ripgrep.Engine(work / "ripgrep")
-    bigrams, trigrams = groonga.Engine(work / "groonga"), fts5.Engine(work / "fts5")
+    bigrams, trigrams = groonga.Engine(corpus.index("groonga")), fts5.Engine(corpus.index("fts5"))
     hits = {"kazoe": ours.hits, "infini-gram": gram.hits, "ripgrep": grep.hits}
     table(
         "Hits of a literal, in process", _COMPARED, _compare(hits, workload.literals(3 * QUERIES))
@@ -83,8 +64,9 @@ def engines(workload: Workload, work: Path) -> None:
         table(f"`{query}`, in process", ("System", "Median", "kazoe's lead", "Found"), rows)
 
 
-def servers(workload: Workload, work: Path) -> None:
-    with kazoe.serving(work / "kazoe") as (endpoint, _), groonga.serving(work / "groonga") as port:
+def servers(corpus: Corpus) -> None:
+    workload, bigrams = corpus.workload, corpus.index("groonga")
+    with kazoe.serving(corpus.index("whole")) as (endpoint, *_), groonga.serving(bigrams) as port:
         ours, theirs = kazoe.Client(endpoint), groonga.Client(port)
         counts = {"kazoe": ours.articles, "Groonga": theirs.articles}
         table(
@@ -101,7 +83,7 @@ def servers(workload: Workload, work: Path) -> None:
             _COMPARED,
             _compare(pages, workload.literals(3 * QUERIES)),
         )
-        literals = workload.literals(CLIENTS * 4000)
+        literals = workload.literals(CLIENTS * 2000)
         rows = [
             ("kazoe", f"{_throughput(kazoe.Client, endpoint, literals):,.0f}"),
             ("Groonga", f"{_throughput(groonga.Client, port, literals):,.0f}"),
@@ -133,7 +115,7 @@ def _repeated(ask: Callable[[Any], Any], query: object) -> measure.Latency:
 
 def _throughput(connect: Callable[[Any], Any], address: object, literals: list[str]) -> float:
     """Each client is a process, on the same cores as the server."""
-    start = time.time() + 10
+    start = time.time() + 6
     shares = [(connect, address, literals[n::CLIENTS], start) for n in range(CLIENTS)]
     with multiprocessing.get_context("spawn").Pool(CLIENTS) as pool:
         return sum(pool.starmap(_keep_asking, shares, chunksize=1)) / SECONDS

@@ -1,149 +1,98 @@
-"""Every command through the socket, and the same few queries through every interface."""
+"""Every command through the socket and through every other interface, and the server's memory."""
 
 import re
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from functools import partial
 from statistics import quantiles
 
-import pexpect
 import psutil
 from tests.editors.editor import CURSOR, Editor
 
 import kazoe
-from benchmarks.measure import latency, milliseconds, table
-from benchmarks.peers.kazoe import KAZOE, Client, serving
-from benchmarks.workload import Workload
+from benchmarks.clients import every_client
+from benchmarks.corpora import Corpus
+from benchmarks.forms import FORMS, THEN, Draws
+from benchmarks.measure import Latency, latency, megabytes, memory_of, milliseconds, table
+from benchmarks.peers.kazoe import Client, serving
+from kazoe_query.commands import COMMANDS
+from kazoe_query.parser import parse
 
-FORMS = (
-    "count TEXT only:hits",
-    "count TEXT",
-    "count RANGE",
-    "count CHARACTER",
-    "count NOUN in:title since:YEAR",
-    "count NOUN by:month",
-    "count NOUN OTHER",
-    "count NOUN OR OTHER",
-    "count NOUN NEAR OTHER",
-    "count NOUN*OTHER",
-    "count [..]月RANGE",
-    "search TEXT",
-    "search RANGE",
-    "search CHARACTER",
-    "search NOUN until:YEAR",
-    "search NOUN NOT OTHER",
-    "search NOUN NEAR OTHER",
-    "search NOUN sort:right",
-    "search NOUN sort:relevance",
-    "numbers RANGE",
-    "usage NOUN",
-    "usage *NOUN",
-    "usage RANGE",
-    "usage NOUN*OTHER",
-    "synonyms NOUN",
-    "articles NOUN",
-    "count NOUN by:year,source",
-    "count NOUN as:word",
-    "related NOUN",
-    "keywords since:YEAR until:YEAR",
-    "brief until:YEAR",
-    "topic list since:YEAR",
-    "topic track LABEL",
-    "topic track NOUN",
-    "graph NAME",
-    "graph NOUN",
-)
-HEADLINES = ("search [20..40]歳の", "topic track ライブドア", "graph 内閣支持率")
+QUERIES_AN_INTERFACE = 3
+SECONDS_A_FORM = 3
+"""A slow form gets fewer queries."""
 
 
-def commands(workload: Workload, folder: Path, count: int) -> None:
-    with serving(folder) as (endpoint, started):
-        client = Client(endpoint)
+def timed(ask: Callable[[str], object], queries: list[str]) -> Latency:
+    def ask_each_step(query: str) -> None:
+        for step in query.split(THEN):
+            ask(step)
+
+    return latency(ask_each_step, queries, most_seconds=SECONDS_A_FORM)
+
+
+def commands(corpus: Corpus) -> None:
+    folder = corpus.index("whole")
+    with serving(folder) as server:  # one of its own, so that the timed server starts cold
+        draws = Draws(corpus, Client(server.endpoint).all_rows)
+    with serving(folder) as server:
+        client, at_start = Client(server.endpoint), memory_of(server.process)
+
+        def row(form: str) -> tuple[object, ...]:
+            first = timed(client.query, draws.queries(form, 1))
+            later = timed(client.query, draws.queries(form, corpus.settings.queries))
+            return f"`{form}`", milliseconds(first.median), *later.cells(), len(later.answers)
+
+        header = ("Query", "First use", "Median", "95th percentile", "Queries")
+        table("The first 20 rows of each command, over a socket", header, map(row, FORMS))
+        print(f"\nServer start to first answer: {server.first_answer_seconds:.2f} s")
         rows = (
-            (f"`{form}`", *latency(client.query, queries[:count], queries[count:]).cells())
-            for form, queries in _queries(workload, client, count + 30)
-        )
-        table(
-            "The first 20 rows of each command, over a socket",
-            ("Query", "Median", "95th percentile"),
-            rows,
-        )
-        print(f"\nServer start to first answer: {started:.2f} s")
-
-
-def _queries(workload: Workload, client: Client, count: int) -> Iterator[tuple[str, list[str]]]:
-    def among(query: str, field: str) -> list[str]:
-        rows = client.call("query", text=f"{query} limit:200", page=200)["rows"]
-        found = [row[field][0] if field == "labels" else row[field] for row in rows if row[field]]
-        return workload.random.choices([f'"{text}"' for text in found], k=count)
-
-    last = client.query("status")[0]["last"]
-    draws = {
-        "TEXT": lambda: workload.literals(count),
-        "CHARACTER": lambda: [literal[0] for literal in workload.literals(count)],
-        "NOUN": lambda: workload.nouns(count),
-        "OTHER": lambda: workload.nouns(count),
-        "RANGE": lambda: workload.ranges(count),
-        "YEAR": lambda: [str(int(last[:4]) - workload.random.randrange(10)) for _ in range(count)],
-        "LABEL": lambda: among("topic list", "labels"),
-        "NAME": lambda: among("graph", "name"),
-    }
-    for form in FORMS:
-        queries = [form] * count
-        for placeholder in filter(form.__contains__, draws):
-            drawn = zip(queries, draws[placeholder](), strict=True)
-            queries = [query.replace(placeholder, text) for query, text in drawn]
-        yield form, queries
-
-
-def interfaces(folder: Path) -> None:
-    with serving(folder) as (endpoint, _), kazoe.connect(endpoint) as corpus:
-        client, repl = Client(endpoint), _Repl(endpoint)
-        command = [*KAZOE, "query", "--connect", endpoint]
-        ways = {
-            "Socket": client.query,
-            "Python API": lambda query: list(corpus.query(query)),
-            "REPL, Enter to the next prompt": repl.enter,
-            "`kazoe query`, the whole process": lambda query: subprocess.run(
-                [*command, query], check=True, capture_output=True
-            ),
-        }
-        queries = [f"{query} limit:20" for query in HEADLINES]
-        rows = (
-            (
-                name,
-                *(
-                    milliseconds(latency(ask, [query] * 20, [query] * 2).median)
-                    for query in queries
-                ),
+            (moment, memory.processes, *map(megabytes, (memory.private, memory.mapped)))
+            for moment, memory in (
+                ("Started", at_start),
+                ("After these", memory_of(server.process)),
             )
-            for name, ask in ways.items()
         )
-        table(
-            "Median by interface, 20 rows",
-            ("Interface", *(f"`{query}`" for query in HEADLINES)),
-            rows,
-        )
-        repl.process.close(force=True)
-        _beside_a_heavy_query(endpoint)
-
-        this, start, sizes, rows_read = psutil.Process(), time.perf_counter(), [], 0
-        for rows_read, _ in enumerate(corpus.query("search の limit:1000000"), 1):
-            if rows_read % 100_000 == 1:
-                sizes.append(this.memory_info().rss / 1e6)
-        speed = rows_read / (time.perf_counter() - start)
-        print(
-            f"\n{rows_read:,} rows to a script: {speed:,.0f} a second; "
-            f"it grew by {max(sizes) - sizes[0]:.0f} MB"
-        )
+        table("The server's resident memory", ("", "Processes", "Private", "Mapped files"), rows)
 
 
-def editors(workload: Workload, folder: Path, count: int) -> None:
+def interfaces(corpus: Corpus) -> None:
+    """The same few queries, of each command's first form, once the server has seen them."""
+    with serving(corpus.index("whole")) as server, every_client(server.endpoint) as clients:
+        draws = Draws(corpus, Client(server.endpoint).all_rows)
+
+        def rows() -> Iterator[tuple[str, ...]]:
+            seen = set()
+            for form in FORMS:
+                queries = draws.queries(form, QUERIES_AN_INTERFACE)
+                if (command := parse(queries[0].split(THEN)[0]).command) in seen:
+                    continue
+                seen.add(command)
+                queries = list(map(partial(_limited, command), queries))
+                timed(clients["Socket"], queries)
+                is_for_assistants = THEN not in form and "SERIES" not in form
+                medians = (
+                    milliseconds(timed(ask, queries).median)
+                    if name != "MCP" or is_for_assistants
+                    else ""
+                    for name, ask in clients.items()
+                )
+                yield f"`{form.removesuffix(' only:hits')}`", *medians
+
+        table("Median by interface, 20 rows", ("Query", *clients), rows())
+
+
+def _limited(command: str, query: str) -> str:
+    query = query.removesuffix(" only:hits")
+    takes_limit = "limit" in COMMANDS[command].options and THEN not in query
+    return f"{query} limit:20" if takes_limit else query
+
+
+def editors(corpus: Corpus) -> None:
     """Through `kazoe lsp`, as an editor sees it."""
-    with serving(folder) as (endpoint, _), Editor("--connect", endpoint) as editor:
+    workload, count = corpus.workload, corpus.settings.queries
+    with serving(corpus.index("whole")) as server, Editor("--connect", server.endpoint) as editor:
         editor.until_it_completes("今年の")
         numbers = [
             re.sub(r"\[(\d+)\.\.\d+\]", rf"\1{CURSOR}", each) for each in workload.ranges(count)
@@ -154,38 +103,27 @@ def editors(workload: Workload, folder: Path, count: int) -> None:
             "Hover on a number": (editor.hover, numbers),
         }
         rows = (
-            (name, *latency(ask, texts, texts[:5]).cells())
+            (name, *latency(ask, texts[5:], texts[:5]).cells())
             for name, (ask, texts) in requests.items()
         )
         table("The language server", ("Request", "Median", "95th percentile"), rows)
 
 
-def _beside_a_heavy_query(endpoint: str) -> None:
-    heavy, light, times = Client(endpoint), Client(endpoint), []
-    with ThreadPoolExecutor(1) as background:
-        running = background.submit(
-            lambda: [heavy.query("search の OR 、 sort:left") for _ in range(2)]
-        )
-        while not running.done():
-            times.append(latency(light.articles, ["景気"]).median)
-        running.result()
-    slowest = milliseconds(quantiles(times, n=100)[-1])
-    print(f"\n`count` beside a heavy query, 99th percentile: {slowest}")
+def streaming(corpus: Corpus) -> None:
+    """A light query beside a heavy one, and a million rows to a script."""
+    with serving(corpus.index("search")) as server, kazoe.connect(server.endpoint) as api:
+        heavy, light, times = Client(server.endpoint), Client(server.endpoint), []
+        with ThreadPoolExecutor(1) as background:
+            running = background.submit(heavy.query, "search の OR 、 sort:relevance")
+            while not running.done() or len(times) < 100:
+                times.append(latency(light.articles, ["景気"]).median)
+            running.result()
+        slowest = milliseconds(quantiles(times, n=100)[-1])
+        print(f"\n`count` beside a heavy query, 99th percentile: {slowest}")
 
-
-class _Repl:
-    # prompt-toolkit turns bracketed paste off when it accepts a line, and on for the next prompt.
-    ACCEPTED, PROMPTING = r"\x1b\[\?2004l", r"\x1b\[\?2004h"
-
-    def __init__(self, endpoint: str) -> None:
-        command = [sys.executable, "-m", "kazoe", "--connect", endpoint]
-        self.process = pexpect.spawn(
-            "env", ["PROMPT_TOOLKIT_NO_CPR=1", *command], dimensions=(50, 120)
-        )
-        self.process.delaybeforesend = None
-        self.process.expect(self.PROMPTING)
-
-    def enter(self, query: str) -> None:
-        self.process.send(f"{query}\r")
-        self.process.expect(self.ACCEPTED)
-        self.process.expect(self.PROMPTING)
+        this, start, sizes, rows = psutil.Process(), time.perf_counter(), [], 0
+        for rows, _ in enumerate(api.query("search の limit:1000000"), 1):
+            if rows % 100_000 == 1:
+                sizes.append(this.memory_info().rss)
+        speed, growth = rows / (time.perf_counter() - start), megabytes(max(sizes) - sizes[0])
+        print(f"\n{rows:,} rows to a script: {speed:,.0f} a second; it grew by {growth}")

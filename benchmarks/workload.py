@@ -3,14 +3,16 @@
 import gzip
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 
-SAMPLE = 60_000
+Record = dict[str, Any]
+
+SAMPLED_CHARACTERS = 5_000_000
 
 # Kana and kanji without numerals, on which every system's idea of a match is the same.
 _PLAIN = re.compile("(?:(?![〇一二三四五六七八九十百千万億兆零])[ぁ-んァ-ヶー一-鿿])+")
@@ -38,10 +40,17 @@ RANGES = (
 )
 
 
-def records(files: Sequence[Path]) -> Iterator[dict[str, Any]]:
+def records(files: Sequence[Path]) -> Iterator[Record]:
     for path in files:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
             yield from map(orjson.loads, lines)
+
+
+def write_records(path: Path, articles: Iterable[Record]) -> None:
+    """The file is there only once it is whole."""
+    with path.with_suffix(".part").open("wb") as lines:
+        lines.writelines(orjson.dumps(article) + b"\n" for article in articles)
+    path.with_suffix(".part").replace(path)
 
 
 class Workload:
@@ -49,9 +58,10 @@ class Workload:
 
     def __init__(self, files: Sequence[Path], seed: int) -> None:
         self.random = random.Random(seed)
-        total = sum(1 for _ in records(files))
-        sampled = islice(records(files), 0, None, max(total // SAMPLE, 1))
+        characters = sum(len(record["body"]) for record in records(files))
+        sampled = islice(records(files), 0, None, max(characters // SAMPLED_CHARACTERS, 1))
         self.text = "\n".join(record["body"] for record in sampled)
+        self._found: dict[re.Pattern[str], list[re.Match[str]]] = {}
 
     def literals(self, count: int, lengths: Sequence[int] = (2, 2, 3, 3, 4, 5, 6, 8)) -> list[str]:
         """All different, so that no cache of answers can help."""
@@ -69,5 +79,10 @@ class Workload:
         matches = self._matches(_COUNTED, count)
         return [f"[{m[1]}..{int(m[1]) * self.random.choice([2, 50])}]{m[2]}" for m in matches]
 
+    def among(self, choices: Sequence[str], count: int) -> list[str]:
+        return self.random.choices(choices, k=count)
+
     def _matches(self, pattern: re.Pattern[str], count: int) -> list[re.Match[str]]:
-        return self.random.choices(list(pattern.finditer(self.text)), k=count)
+        if pattern not in self._found:
+            self._found[pattern] = list(pattern.finditer(self.text))
+        return self.random.choices(self._found[pattern], k=count)

@@ -6,13 +6,15 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
+import psutil
 import zmq
 
 from benchmarks import measure
 from benchmarks.workload import RangeQuery
+from kazoe.series import series_files
 from kazoe_query.syntax import Phrase, Range
 from kazoe_query.terms import literal_pieces
 from kazoe_server.search.index.index import Index
@@ -23,7 +25,9 @@ KAZOE = [sys.executable, "-m", "kazoe"]
 
 
 def build(files: Sequence[Path], folder: Path, *options: str) -> measure.Build:
-    return measure.build([*KAZOE, "index", *files, "--corpus", folder, *options], folder)
+    """Its milestone is that search is committed, and the other parts are being built."""
+    command = [*KAZOE, "index", *files, "--corpus", folder, *options]
+    return measure.build(command, folder, Store(folder).progress.exists)
 
 
 class Engine:
@@ -59,7 +63,13 @@ class Client:
         return reply["result"]
 
     def query(self, text: str) -> Any:
-        return self.call("query", text=text, page=20)["rows"]
+        """Its first 20 rows."""
+        files = {"files": series_files(text)} if ".csv" in text else {}
+        return self.call("query", text=text, page=20, **files)["rows"]
+
+    def all_rows(self, text: str) -> Any:
+        """Of a small result."""
+        return self.call("query", text=text, page=1000)["rows"]
 
     def articles(self, literal: str) -> Any:
         return self.query(f"count {literal}")[0]["articles"]
@@ -68,16 +78,31 @@ class Client:
         return self.query(f"search {literal}")
 
 
+class Server(NamedTuple):
+    endpoint: str
+    process: psutil.Process
+    first_answer_seconds: float
+
+
 @contextmanager
-def serving(folder: Path) -> Iterator[tuple[str, float]]:
-    """The endpoint, and the seconds from starting the server to its first answer."""
+def serving(folder: Path) -> Iterator[Server]:
     endpoint, start = f"ipc://{folder.absolute()}.socket", time.perf_counter()
     command = [*KAZOE, "serve", "--corpus", str(folder), "--bind", endpoint]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
-            Client(endpoint).articles("景気")
+            client, process = Client(endpoint), psutil.Process(server.pid)
+            client.articles("景気")
             seconds = time.perf_counter() - start
-            time.sleep(5)  # its workers are still starting, and would take a core
-            yield endpoint, seconds
+            _wait_until_idle(client, process)
+            yield Server(endpoint, process, seconds)
         finally:
             server.terminate()
+
+
+def _wait_until_idle(client: Client, server: psutil.Process) -> None:
+    """Starting workers and verifying files would take a core from what is measured."""
+    before, spent = -1.0, 0.0
+    while spent - before > 0.03 or not client.call("initialize")["server"]["warm"]:
+        time.sleep(1)
+        family = (server, *server.children(recursive=True))
+        before, spent = spent, sum(sum(each.cpu_times()[:2]) for each in family)
