@@ -67,7 +67,8 @@ SUBCOMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    atexit.register(gc.freeze)  # spares the exit a search for garbage, a tenth of a query's time
+    if argv is None:
+        _spare_the_garbage_collector()
     translate_argparse()
     words = list(sys.argv[1:] if argv is None else argv)
     chosen = SUBCOMMANDS.get(words[0]) if words else None
@@ -96,6 +97,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     return status
+
+
+def _spare_the_garbage_collector() -> None:
+    """It would search all that is imported again and again, and once more at the exit."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def exit_status(error: Exception) -> int:

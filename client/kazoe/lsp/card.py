@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from kazoe.render.text import printable
 
 
-class Section(NamedTuple):
+class CardPart(NamedTuple):
     heading: str
     """In kazoe's own words."""
     lines: Sequence[str]
@@ -24,7 +24,7 @@ class Card(NamedTuple):
     subject: str
     summary: str
     """In kazoe's own words."""
-    sections: Sequence[Section] = ()
+    sections: Sequence[CardPart] = ()
 
 
 def as_markdown(card: Card) -> str:
@@ -60,7 +60,7 @@ def columns(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[st
     return ["  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows]
 
 
-def _filled(card: Card) -> list[Section]:
+def _filled(card: Card) -> list[CardPart]:
     return [section for section in card.sections if section.lines]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kazoe import Corpus
 from kazoe.lsp import prose
-from kazoe.lsp.prose import Word
+from kazoe.lsp.prose import ProseWord
 from kazoe.render.text import printable
 
 _LONGEST_CONTEXT = 6
@@ -44,7 +44,7 @@ def continuations(corpus: Corpus, line: str, offset: int) -> list[Continuation]:
     return []
 
 
-def _contexts(words: list[Word]) -> Iterator[str]:
+def _contexts(words: list[ProseWord]) -> Iterator[str]:
     """As patterns, the most particular first."""
     for first in range(max(len(words) - _LONGEST_CONTEXT, 0), len(words)):
         context = words[first:]

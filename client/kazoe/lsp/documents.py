@@ -14,7 +14,7 @@ from pygls.workspace import PositionCodec, TextDocument
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-class Line(NamedTuple):
+class DocumentLine(NamedTuple):
     number: int
     text: str
     codec: PositionCodec
@@ -35,15 +35,17 @@ class Line(NamedTuple):
         )
 
 
-def lines_of(document: TextDocument) -> Iterator[Line]:
+def lines_of(document: TextDocument) -> Iterator[DocumentLine]:
     for number, text in enumerate(_LINE_END.split(document.source)):
-        yield Line(number, text, document.position_codec)
+        yield DocumentLine(number, text, document.position_codec)
 
 
-def line_at(document: TextDocument, number: int) -> Line:
+def line_at(document: TextDocument, number: int) -> DocumentLine:
     """Empty past the end of the document."""
     texts = _LINE_END.split(document.source, maxsplit=number + 1)
-    return Line(number, texts[number] if 0 <= number < len(texts) else "", document.position_codec)
+    return DocumentLine(
+        number, texts[number] if 0 <= number < len(texts) else "", document.position_codec
+    )
 
 
 def holds_queries(document: TextDocument) -> bool:

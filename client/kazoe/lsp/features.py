@@ -11,7 +11,7 @@ from kazoe import Corpus, QueryError
 from kazoe.lsp import card, prose, queries
 from kazoe.lsp.continuations import continuations
 from kazoe.lsp.corpus_access import CorpusAccess
-from kazoe.lsp.documents import Line, holds_queries, line_at, lines_of
+from kazoe.lsp.documents import DocumentLine, holds_queries, line_at, lines_of
 from kazoe.lsp.hover import prose_card
 from kazoe.lsp.server import KazoeServer
 from kazoe.render.text import printable
@@ -208,7 +208,9 @@ def _warm_up(corpus: Corpus) -> None:
     prose_card(corpus, "今日", 0)
 
 
-async def _prose_items(ls: KazoeServer, line: Line, offset: int) -> list[types.CompletionItem]:
+async def _prose_items(
+    ls: KazoeServer, line: DocumentLine, offset: int
+) -> list[types.CompletionItem]:
     before = line.text[max(offset - prose.REACH, 0) : offset]
     if not prose.JAPANESE.search(before):
         return []
@@ -231,7 +233,9 @@ async def _prose_items(ls: KazoeServer, line: Line, offset: int) -> list[types.C
     ]
 
 
-async def _query_items(ls: KazoeServer, line: Line, offset: int) -> list[types.CompletionItem]:
+async def _query_items(
+    ls: KazoeServer, line: DocumentLine, offset: int
+) -> list[types.CompletionItem]:
     if queries.is_comment(line.text) or len(line.text) > MAX_QUERY_CHARACTERS:
         return []
 
@@ -256,7 +260,7 @@ async def _query_items(ls: KazoeServer, line: Line, offset: int) -> list[types.C
     ]
 
 
-def _query_file_lines(ls: KazoeServer, uri: str) -> list[Line]:
+def _query_file_lines(ls: KazoeServer, uri: str) -> list[DocumentLine]:
     document = ls.document(uri)
     return list(lines_of(document)) if holds_queries(document) else []
 
@@ -270,7 +274,7 @@ def _publish_mistakes(ls: KazoeServer, uri: str) -> None:
         )
 
 
-def _diagnostic(line: Line, mistake: QueryError) -> types.Diagnostic:
+def _diagnostic(line: DocumentLine, mistake: QueryError) -> types.Diagnostic:
     return types.Diagnostic(
         line.range(*mistake.span or ()),
         printable(mistake.message),
@@ -280,7 +284,7 @@ def _diagnostic(line: Line, mistake: QueryError) -> types.Diagnostic:
     )
 
 
-def _run_command(uri: str, line: Line) -> types.Command:
+def _run_command(uri: str, line: DocumentLine) -> types.Command:
     return types.Command(_("Run"), RUN, arguments=[uri, line.number])
 
 

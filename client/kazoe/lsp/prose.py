@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kazoe import Corpus, Row
-from kazoe.lsp.card import Section, columns
+from kazoe.lsp.card import CardPart, columns
 from kazoe.render.marks import within_sentence
 from kazoe.render.text import printable
 from kazoe.render.wording import moment
@@ -25,7 +25,7 @@ _EXAMPLES = 3
 _EXAMPLE_CONTEXT = 12
 
 
-class Word(NamedTuple):
+class ProseWord(NamedTuple):
     start: int
     end: int
     text: str
@@ -45,14 +45,14 @@ class Example(NamedTuple):
         return f"{self.left}«{self.match}»{self.right}"
 
 
-def words_between(corpus: Corpus, line: str, start: int, end: int) -> list[Word]:
+def words_between(corpus: Corpus, line: str, start: int, end: int) -> list[ProseWord]:
     """None in a stretch without Japanese, so that notes in other languages are left alone."""
     start = max(start, 0)
     text = printable(line[start:end])
     if not JAPANESE.search(text):
         return []
     return [
-        Word(
+        ProseWord(
             start + word["start"],
             start + word["end"],
             text[word["start"] : word["end"]],
@@ -63,7 +63,7 @@ def words_between(corpus: Corpus, line: str, start: int, end: int) -> list[Word]
     ]
 
 
-def text_of(words: Sequence[Word]) -> str:
+def text_of(words: Sequence[ProseWord]) -> str:
     return "".join(word.text for word in words)
 
 
@@ -79,7 +79,7 @@ def any_number(value: float) -> str:
     return "[..]"
 
 
-def pattern_of(words: Sequence[Word], number: Callable[[float], str] = same_number) -> str:
+def pattern_of(words: Sequence[ProseWord], number: Callable[[float], str] = same_number) -> str:
     """Numbers become ranges. All else is quoted, so that prose is never read as syntax."""
     parts = []
     for is_number, run in groupby(words, lambda word: word.kind == "number"):
@@ -114,9 +114,9 @@ def examples_of(corpus: Corpus, pattern: str) -> list[Example]:
     return list(examples.values())[:_EXAMPLES]
 
 
-def examples_section(corpus: Corpus, pattern: str) -> Section:
+def examples_section(corpus: Corpus, pattern: str) -> CardPart:
     examples = examples_of(corpus, pattern)
-    return Section(_("Examples"), columns([(each.origin, each.marked) for each in examples]))
+    return CardPart(_("Examples"), columns([(each.origin, each.marked) for each in examples]))
 
 
 def _example(hit: Row) -> Example:

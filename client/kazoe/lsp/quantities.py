@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from kazoe import Corpus, Row
 from kazoe.lsp import prose
-from kazoe.lsp.card import Card, Section, columns
-from kazoe.lsp.prose import Word
+from kazoe.lsp.card import Card, CardPart, columns
+from kazoe.lsp.prose import ProseWord
 from kazoe.render.plot import bar
 from kazoe.render.wording import counted, range_name
 from kazoe_query.language import _
@@ -19,7 +19,7 @@ _WORDS_BEFORE, _WORDS_AFTER = 5, 2
 _SUBJECTS = 2
 
 
-def quantity_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
+def quantity_card(corpus: Corpus, words: list[ProseWord], at: int) -> Card | None:
     """`words[at]` is the number. The place is the most particular that has enough values."""
     end = at + 1 + (at + 1 < len(words) and words[at + 1].kind == "unit")
     quantity = words[at:end]
@@ -36,17 +36,17 @@ def quantity_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
     lines = [prose.readable(place), *_histogram(ranges, value, total)]
     return card._replace(
         summary=_standing(ranges, value).format(values=counted(total, "value")),
-        sections=[Section(_("Usual ranges"), lines), prose.examples_section(corpus, place)],
+        sections=[CardPart(_("Usual ranges"), lines), prose.examples_section(corpus, place)],
     )
 
 
-def _places(words: list[Word], at: int, end: int) -> Iterator[str]:
+def _places(words: list[ProseWord], at: int, end: int) -> Iterator[str]:
     """As in 負債は約[..]円, [..]歳の男, 投票率*[..]%, [..]%減 and [..]円, in this order."""
     before = _plain(words[:at][::-1][:_WORDS_BEFORE])[::-1]
     after = _plain(words[end:][:_WORDS_AFTER])
     quantity = words[at:end]
 
-    def place(left: list[Word], right: list[Word]) -> str:
+    def place(left: list[ProseWord], right: list[ProseWord]) -> str:
         return prose.pattern_of([*left, *quantity, *right], prose.any_number)
 
     for first, word in enumerate(before):
@@ -62,11 +62,11 @@ def _places(words: list[Word], at: int, end: int) -> Iterator[str]:
         yield place([], [])
 
 
-def _plain(words: list[Word]) -> list[Word]:
+def _plain(words: list[ProseWord]) -> list[ProseWord]:
     return list(takewhile(lambda word: word.kind not in ("symbol", "number", "unit"), words))
 
 
-def _subjects(words: list[Word]) -> Iterator[str]:
+def _subjects(words: list[ProseWord]) -> Iterator[str]:
     """The compounds that は or が marks in the sentence so far, nearest first."""
     backwards = list(takewhile(lambda word: word.text not in "。！？!?", reversed(words)))
     for at, word in enumerate(backwards, 1):

@@ -14,7 +14,7 @@ from kazoe.conversation.openings import opened
 from kazoe.conversation.requests import in_typed_line
 from kazoe.conversation.script import Script, check_line, is_refinable
 from kazoe.conversation.steps import other_readings
-from kazoe.lsp.card import Card, Section, columns
+from kazoe.lsp.card import Card, CardPart, columns
 from kazoe.render.answer import Answer
 from kazoe.render.errors import error_lines
 from kazoe.render.lines import Block
@@ -76,7 +76,9 @@ def help_card(line: str, offset: int) -> Card | None:
         name = token.text.removesuffix(":")
         values = option_values(command or "search", name)
         examples = [f"{name}:{value}" for value in values] or [OPTIONS[name].example]
-        return Card(start, end, typed, _(OPTIONS[name].summary), [Section(_("Examples"), examples)])
+        return Card(
+            start, end, typed, _(OPTIONS[name].summary), [CardPart(_("Examples"), examples)]
+        )
     if kind == "quoted":
         return Card(start, end, typed, _("Exactly these characters, also inside a number."))
     if kind == "operator":
@@ -144,7 +146,7 @@ def _drawn(screen: Screen, answer: Answer, typed: str) -> Block:
 def _command_card(start: int, end: int, name: str) -> Card:
     command = COMMANDS[name]
     options = columns([(f"{option}:", _(OPTIONS[option].summary)) for option in command.options])
-    sections = [Section(_("Options"), options), Section(_("Examples"), command.examples)]
+    sections = [CardPart(_("Options"), options), CardPart(_("Examples"), command.examples)]
     return Card(start, end, f"{name} {command.placeholder}".strip(), _(command.summary), sections)
 
 

@@ -18,7 +18,7 @@ from pygls.workspace import TextDocument
 from kazoe import Corpus, KazoeError, QueryError, __version__
 from kazoe.background import BackgroundThread
 from kazoe.lsp.corpus_access import CorpusAccess
-from kazoe.lsp.documents import Line, line_at
+from kazoe.lsp.documents import DocumentLine, line_at
 from kazoe.lsp.lifecycle import Lifecycle
 from kazoe.render.text import printable
 
@@ -55,7 +55,7 @@ class KazoeServer(LanguageServer):
         document: TextDocument = self.workspace.get_text_document(uri)
         return TextDocument(uri, "") if document.version is None else document
 
-    def place(self, uri: str, position: types.Position) -> tuple[Line, int]:
+    def place(self, uri: str, position: types.Position) -> tuple[DocumentLine, int]:
         line = line_at(self.document(uri), position.line)
         return line, line.offset(position)
 

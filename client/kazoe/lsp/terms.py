@@ -5,8 +5,8 @@ from itertools import takewhile, zip_longest
 
 from kazoe import Corpus
 from kazoe.lsp import prose
-from kazoe.lsp.card import Card, Section, columns
-from kazoe.lsp.prose import Word
+from kazoe.lsp.card import Card, CardPart, columns
+from kazoe.lsp.prose import ProseWord
 from kazoe.render.wording import counted
 from kazoe_query.language import _
 
@@ -16,7 +16,7 @@ _NEIGHBOURS = 3
 _COMPOUND_KINDS = ("noun", "affix")
 
 
-def term_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
+def term_card(corpus: Corpus, words: list[ProseWord], at: int) -> Card | None:
     """On the longest term around `words[at]` that the corpus has."""
     terms = list(_terms_around(words, at))
     if not terms:
@@ -30,9 +30,9 @@ def term_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
     alike = corpus.query(f"synonyms {pattern} limit:{_SIMILAR}")
     similar = [row["term"] for row in alike if not row.get("opposite")]
     sections = [
-        Section(_("Not in the corpus"), [] if term is whole else [prose.text_of(whole)]),
-        Section(_("Usual phrases"), _usage(corpus, pattern)),
-        Section(_("Similar words"), ["、".join(similar)] if similar else []),
+        CardPart(_("Not in the corpus"), [] if term is whole else [prose.text_of(whole)]),
+        CardPart(_("Usual phrases"), _usage(corpus, pattern)),
+        CardPart(_("Similar words"), ["、".join(similar)] if similar else []),
         prose.examples_section(corpus, pattern),
     ]
     summary = _("{hits} in {articles}").format(
@@ -41,7 +41,7 @@ def term_card(corpus: Corpus, words: list[Word], at: int) -> Card | None:
     return Card(term[0].start, term[-1].end, prose.text_of(term), summary, sections)
 
 
-def _terms_around(words: list[Word], at: int) -> Iterator[list[Word]]:
+def _terms_around(words: list[ProseWord], at: int) -> Iterator[list[ProseWord]]:
     """Longest first: the parts of a compound that hold the word, or a verb with its endings."""
     while at and words[at].kind == "ending":
         at -= 1
@@ -56,7 +56,7 @@ def _terms_around(words: list[Word], at: int) -> Iterator[list[Word]]:
     yield from sorted(spans, key=lambda span: span[0].start - span[-1].end)
 
 
-def _run(words: list[Word], kinds: tuple[str, ...]) -> int:
+def _run(words: list[ProseWord], kinds: tuple[str, ...]) -> int:
     return len(list(takewhile(lambda word: word.kind in kinds, words[:_NEIGHBOURS])))
 
 

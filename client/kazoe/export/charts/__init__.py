@@ -2,11 +2,18 @@
 
 from collections.abc import Callable
 
-from kazoe.export.charts import counts, over_time, words
+from kazoe.export.charts import counts, over_time
 from kazoe.export.charts.canvas import WIDE, Canvas
 from kazoe.render.answer import Answer
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
+
+
+def _network(canvas: Canvas, answer: Answer) -> None:
+    from kazoe.export.charts.network import network  # networkx is slow to import
+
+    network(canvas, answer)
+
 
 DRAWINGS: dict[str, Callable[[Canvas, Answer], None]] = {
     "points": over_time.points,
@@ -14,8 +21,8 @@ DRAWINGS: dict[str, Callable[[Canvas, Answer], None]] = {
     "timeline": over_time.timeline,
     "counts": counts.counts,
     "numbers": counts.numbers,
-    "keywords": words.keywords,
-    "related": words.network,
+    "keywords": counts.keywords,
+    "related": _network,
 }
 
 

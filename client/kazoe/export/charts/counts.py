@@ -1,4 +1,4 @@
-"""Counts as columns, lines, bars or a heat map, and the histogram of `numbers`."""
+"""Counts as columns, lines, bars or a heat map, and the bars of `numbers` and `keywords`."""
 
 import math
 
@@ -14,6 +14,7 @@ from kazoe.render.answer import Answer, grouped
 from kazoe.render.counts import caption
 from kazoe.render.crosstab import Counts, Grid, days_of, grids, percent, shown_label
 from kazoe.render.headings import heading
+from kazoe.render.lists import score_name
 from kazoe.render.wording import counted, figure, joined, range_name
 from kazoe_query.language import _
 
@@ -43,6 +44,14 @@ def counts(canvas: Canvas, answer: Answer) -> None:
 def numbers(canvas: Canvas, answer: Answer) -> None:
     bars = [(range_name(row), row["count"], f"{row['count']:,}") for row in answer.rows]
     canvas.bars(bars, heading("count"))
+
+
+def keywords(canvas: Canvas, answer: Answer) -> None:
+    bars = [
+        (row["term"], row["score"], f"{row['score']:,.0f} ({counted(row['articles'], 'article')})")
+        for row in answer.rows
+    ]
+    canvas.bars(bars, score_name(answer))
 
 
 def _spot(axes: Axes, place: tuple[float, float], counts: Counts, row: Row) -> Spot:

@@ -1,4 +1,4 @@
-"""Keywords as bars, and related words as a co-occurrence network.
+"""Related words as a co-occurrence network.
 
 As in KH Coder, a circle's area is its word's articles, a line joins words that share sentences,
 and a colour marks a community of words.
@@ -15,7 +15,6 @@ from rich.cells import cell_len
 from kazoe.export.charts.canvas import HALO, LINE_HEIGHT, Canvas, Spot, line_count
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lists import score_name
 from kazoe.render.wording import counted, listing
 from kazoe_query.language import _
 from kazoe_query.rewriting import argument_as_typed
@@ -30,14 +29,6 @@ _HUB = 0
 """The pattern itself. Every word is tied to it loosely, which keeps the network in one piece."""
 _SPOKE_LENGTH = 2.2
 _ROUNDS = 300
-
-
-def keywords(canvas: Canvas, answer: Answer) -> None:
-    bars = [
-        (row["term"], row["score"], f"{row['score']:,.0f} ({counted(row['articles'], 'article')})")
-        for row in answer.rows
-    ]
-    canvas.bars(bars, score_name(answer))
 
 
 def network(canvas: Canvas, answer: Answer) -> None:
