@@ -18,7 +18,9 @@ from kazoe_server.store.snapshot import Snapshot
 __all__ = ["describe", "execute", "is_cheap", "load_pages", "warm"]
 
 CHEAP_HITS = 1_000_000
-"""About a millisecond of counting. A candidate that has to be checked weighs as twenty."""
+"""About a millisecond of counting."""
+_FILTERED_HIT, _CHECKED_HIT = 5, 20
+"""What a hit weighs that must pass a filter, and a candidate that must be checked."""
 
 
 def execute(query: Query, context: Context) -> Result:
@@ -42,7 +44,8 @@ def is_cheap(query: Query, snapshot: Snapshot) -> bool:
     hits, checked = index.estimate(pattern.phrases[0], index.everything)
     if options.only and not (checked or options.sources or options.field):
         return True
-    return hits + 20 * checked <= CHEAP_HITS
+    is_filtered = options.sources or options.field or options.since or options.until
+    return (_FILTERED_HIT if is_filtered else 1) * hits + _CHECKED_HIT * checked <= CHEAP_HITS
 
 
 def warm(snapshot: Snapshot) -> None:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from kazoe_server.indexing.parts import PARTS, is_search_only, needs_upgrade
+from kazoe_server.indexing.parts import PARTS, Part, is_search_only, needs_upgrade
 from kazoe_server.indexing.runners import Progress, Runner, jobs_for
 from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store, fingerprints_of
@@ -22,21 +22,27 @@ MANY_ARTICLES = 1000
 def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
     """With `only_search`, the optional parts get no new articles, but do lose the removed ones."""
     drop_outdated(update)
+    due = list(_due_parts(update, only_search))
+    for part, changes, _has_all_articles in due:
+        if len(changes.added) >= part.articles_for_workers:
+            jobs.warm_up(part.module)
+    for part, changes, has_all_articles in due:
+        import_module(part.module).update(update, changes, jobs)
+        update.mark_built(part.name, part.fingerprint, has_all_articles)
+
+
+def _due_parts(update: Update, only_search: bool) -> Iterator[tuple[Part, Changes, bool]]:
+    """Each with what it is to be told, and whether it will then have all the articles."""
     built = fingerprints_of(update.db)
     for part in PARTS:
-        is_left_behind = only_search and part.is_optional
-        is_current = built.get(part.name) == part.fingerprint
-        if is_left_behind and part.name not in built:
+        may_wait = only_search and part.is_optional
+        if may_wait and part.name not in built:
             continue
-        changes = update.changes(part.name)
-        if is_left_behind and is_current:
+        changes, is_current = update.changes(part.name), built.get(part.name) == part.fingerprint
+        if is_left_behind := may_wait and is_current:
             changes = Changes([], changes.removed)
         if changes.added or changes.removed or not is_current:
-            if len(changes.added) >= MANY_ARTICLES:
-                jobs.warm_up(part.module)
-            import_module(part.module).update(update, changes, jobs)
-            has_all_articles = not (is_left_behind and is_current)
-            update.mark_built(part.name, part.fingerprint, has_all_articles)
+            yield part, changes, not is_left_behind
 
 
 def is_far_behind(update: Update) -> bool:

@@ -7,8 +7,7 @@ import numpy as np
 
 from kazoe_server.search.index.excerpts import excerpts
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.index.layout import iso_day
-from kazoe_server.search.index.scan import LENGTH_BITS
+from kazoe_server.search.index.layout import LENGTH_BITS, iso_day
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.article import Article
 

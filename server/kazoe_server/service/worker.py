@@ -41,6 +41,13 @@ _WARM_UP = (
     "ask 何件",
     "related 日本 limit:1",
     "count 子供 as:word by:month",
+    "search 発表 sort:right limit:1",
+    "search 発表 NEAR 円 limit:1",
+    "articles 発表 limit:1",
+    "keywords 発表 limit:1",
+    "topic track 発表 limit:1",
+    "figures 支持率 limit:1",
+    "brief",
 )
 
 
@@ -138,6 +145,9 @@ def _warm_up(reader: Reader) -> None:
     for text in _WARM_UP:
         with suppress(Exception):
             list(commands.execute(parse(text), Context(reader.snapshots.latest())).rows)
+    with suppress(Exception):
+        complete("graph 支", len("graph 支"), reader.snapshots.latest())
+        analyze("発表した", reader.snapshots.latest())
 
 
 if __name__ == "__main__":

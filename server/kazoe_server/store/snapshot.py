@@ -26,15 +26,13 @@ from kazoe_server.store.database import (
 )
 from kazoe_server.store.files import CorpusError
 from kazoe_server.store.ordering import dated_in_order, in_result_order
-from kazoe_server.store.packed import CompressedArticles, PackedArticles
+from kazoe_server.store.packed import CompressedArticles
 from kazoe_server.store.volumes import Volumes
 
 T = TypeVar("T")
 
 _MOST_SURPLUS = 4
 """A job is not sent whole blocks that hold more than so many times the articles that it wants."""
-
-__all__ = ["OtherVersion", "PackedArticles", "Snapshot", "from_another_version"]
 
 
 class _Hold:
@@ -170,9 +168,6 @@ class Snapshot:
             blocks = list(blocks_of(self.articles(keys), first_key=0))
             return CompressedArticles(keys, blocks, np.arange(len(keys)))
         return CompressedArticles(keys, [block.detached() for block in blocks], keys)
-
-    def packed_articles(self, keys: Array) -> PackedArticles:
-        return self.compressed_articles(keys).packed()
 
     def in_result_order(self, keys: Iterable[int]) -> tuple[Array, Array]:
         """The keys by newest day, latest time and then id; and how long each article is."""
