@@ -122,7 +122,15 @@ def test_ctrl_c_takes_the_suggestion_away(nvim):
     assert nvim.lua("return vim.fn.maparg('<Tab>', 'i', false, true).buffer") != 1
 
 
-def test_an_old_neovim_is_told_the_least_version():
+@pytest.mark.parametrize(
+    ("language", "message"),
+    [
+        ("en", "kazoe needs Neovim 0.11 or later."),
+        ("ja", "kazoe には Neovim 0.11 以降が必要です。"),
+    ],
+)
+def test_an_old_neovim_is_told_the_least_version(monkeypatch, language, message):
+    monkeypatch.setenv("KAZOE_LANG", language)
     pretend = "vim.fn.has = function() return 0 end; require('kazoe').setup()"
     command = [
         "nvim",
@@ -134,7 +142,7 @@ def test_an_old_neovim_is_told_the_least_version():
         "+q",
     ]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert said.strip() == "kazoe needs Neovim 0.11 or later."
+    assert said.strip() == message
     assert "Neovim 0.11 or later" in (PLUGIN.parents[2] / "docs/editors.md").read_text("utf-8")
 
 

@@ -2,23 +2,18 @@
 
 import json
 import re
-from pathlib import Path
 
-EDITORS = Path(__file__).parents[2] / "client/editors"
-
-
-def test_neovim_has_each_message_in_japanese():
-    code = "".join(path.read_text("utf-8") for path in EDITORS.glob("nvim/**/*.lua"))
-    used = set(re.findall(r'translated\("(.+?)"\)', code))
-    assert used and used == set(re.findall(r'^  \["(.+?)"\] = ', code, re.MULTILINE))
+from client.editors import translations
 
 
-def test_vs_code_has_each_message_in_japanese():
-    def text(name):
-        return (EDITORS / "vscode" / name).read_text("utf-8")
+def test_every_message_is_in_its_japanese_file():
+    for path, text in translations.translated_files(str).items():
+        assert json.loads(text).keys() == json.loads(path.read_bytes()).keys() != set()
 
-    keys = set(re.findall(r'"%(\w+)%"', text("package.json")))
-    assert keys == set(json.loads(text("package.nls.json")))
-    assert keys == set(json.loads(text("package.nls.ja.json")))
-    used = set(re.findall(r'l10n\.t\(\s*"(.+?)"', text("extension.js")))
-    assert used and used == set(json.loads(text("l10n/bundle.l10n.ja.json")))
+
+def test_every_text_of_the_vs_code_manifest_is_a_message():
+    manifest, texts = (
+        (translations.FOLDER / "vscode" / name).read_text("utf-8")
+        for name in ("package.json", "package.nls.json")
+    )
+    assert set(re.findall(r'"%(\w+)%"', manifest)) == set(json.loads(texts))

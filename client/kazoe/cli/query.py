@@ -177,8 +177,7 @@ def _writer(form: str) -> Callable[[Answer, str], None]:
         if form == "table":
             from kazoe.cli.printing import print_whole
 
-            assert answer.corpus is not None
-            print_whole(answer, typed, answer.corpus.info["corpus"])
+            print_whole(answer, typed)
             return
         _print_remarks(answer)
         if form == "csv":

@@ -9,7 +9,7 @@ from kazoe import Row
 from kazoe.conversation.rewriting import total_of
 from kazoe.render.answer import Answer, grouped
 from kazoe.render.crosstab import Counts, percent
-from kazoe.render.series import charts_of, compared_points
+from kazoe.render.series import charts_of, compared_points, place_of
 from kazoe.render.wording import (
     amount,
     change_sentence,
@@ -175,7 +175,7 @@ def _points(rows: list[Row], answer: Answer) -> str:
     named = [row for row in rows if row["name"] == (names or [rows[0]["name"]])[0]]
     [(fullest, _count)] = Counter((row["series"], row["unit"]) for row in named).most_common(1)
     points = [row for row in named if (row["series"], row["unit"]) == fullest]
-    points.sort(key=lambda row: (row["end"], row["start"]))
+    points.sort(key=place_of)
     # Under limit:, the point before the latest need not be among the rows.
     has_previous = len(points) > 1 and not _may_be_cut(rows, answer)
     return change_sentence(points[-1], points[-2]["value"] if has_previous else None)

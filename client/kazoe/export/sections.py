@@ -4,7 +4,6 @@ import base64
 from collections.abc import Callable, Iterator
 from functools import cache
 from io import BytesIO
-from itertools import islice
 from typing import NamedTuple
 
 from kazoe import Row
@@ -37,12 +36,8 @@ class Section(NamedTuple):
 def section(answer: Answer, anchors: Iterator[int], most: int = PAGE_ROWS) -> Section:
     """`anchors` numbers the cited rows across the page."""
     sentence, answer = opened(answer)
-    rows, notes = list(islice(answer.rows, most + 1 if answer.is_endless else None)), []
-    if answer.is_endless and len(rows) > most:
-        del rows[most:]
-        notes.append(
-            _("These are the first {rows} rows. Add limit:all for the rest.").format(rows=most)
-        )
+    shown = answer.shortened(most)
+    rows, notes = list(shown.rows), [note for note in shown.notes if note not in answer.notes]
     answer = answer._replace(rows=rows)
     if not rows:
         content = element("p", _("Nothing was found."))

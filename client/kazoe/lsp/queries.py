@@ -4,23 +4,18 @@ import io
 import math
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
 from pathlib import Path
 
 from rich.console import Console
 
 from kazoe import Corpus, KazoeError, QueryError
-from kazoe.conversation.openings import opened
 from kazoe.conversation.requests import in_typed_line
 from kazoe.conversation.script import Script, check_line, is_refinable
-from kazoe.conversation.steps import other_readings
+from kazoe.conversation.transcript import write_answer
 from kazoe.lsp.card import Card, CardPart, columns
 from kazoe.render.answer import Answer
 from kazoe.render.errors import error_lines
-from kazoe.render.lines import Block
-from kazoe.render.remarks import echo, remarks, step_lines
 from kazoe.render.screen import Screen
-from kazoe.render.views import view
 from kazoe.render.wording import DEMO_NOTE, figure
 from kazoe.series import series_files
 from kazoe_query.commands import COMMANDS, OPTIONS, option_values
@@ -100,7 +95,10 @@ def answer_text(corpus: Corpus, lines: list[str], folder: Path) -> str:
             with suppress(QueryError):
                 script.note(_answer(corpus, script.query_for(line), folder))
         query = script.query_for(typed)
-        screen.write(_drawn(screen, _answer(corpus, query, folder), typed))
+        answer = _answer(corpus, query, folder).shortened(MOST_ROWS)
+        if corpus.info["corpus"]["demo"]:
+            answer = answer._replace(notes=[*answer.notes, _(DEMO_NOTE)])
+        write_answer(answer, typed, screen, screen)
     except QueryError as error:
         screen.write(error_lines(screen, *in_typed_line(error, query, typed)))
     except KazoeError as error:
@@ -123,24 +121,6 @@ def _conversation(lines: list[str]) -> list[str]:
 
 def _answer(corpus: Corpus, query: str, folder: Path) -> Answer:
     return Answer.of(parse(query), corpus.query(query, files=series_files(query, folder)), corpus)
-
-
-def _drawn(screen: Screen, answer: Answer, typed: str) -> Block:
-    sentence, answer = opened(answer)
-    rows = iter(answer.rows)
-    shown, notes = list(islice(rows, MOST_ROWS)), list(answer.notes)
-    if answer.corpus and answer.corpus.info["corpus"]["demo"]:
-        notes.append(_(DEMO_NOTE))
-    if next(rows, None):
-        note = _("These are the first {rows:,} rows. kazoe query gives them all.")
-        notes.append(note.format(rows=MOST_ROWS))
-    return [
-        *([] if answer.query.text == typed else echo(screen, answer.query.text)),
-        *(screen.paragraph(sentence) if sentence else []),
-        *chain.from_iterable(view(screen, answer._replace(rows=shown))),
-        *remarks(screen, answer._replace(notes=notes), is_empty=not shown),
-        *step_lines(screen, other_readings(answer)),
-    ]
 
 
 def _command_card(start: int, end: int, name: str) -> Card:

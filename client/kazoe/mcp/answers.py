@@ -5,9 +5,11 @@ from itertools import islice
 from typing import Any
 
 from kazoe import Corpus, KazoeError, Row
+from kazoe.conversation.rewriting import under
+from kazoe.export.flat import CITATION
 from kazoe_query.lexer import quote
 from kazoe_query.parser import parse
-from kazoe_query.rewriting import argument_as_typed, joined, options_as_typed
+from kazoe_query.rewriting import argument_as_typed
 from kazoe_query.syntax import Query
 
 MOST_CHARACTERS = 4000
@@ -16,9 +18,7 @@ LONGEST_TEXT = 300
 MOST_LISTED = 3
 """Of a list within a row, such as the articles of a story's phase, and of a count's examples."""
 
-_CITATION = ("title", "source", "date", "url")
 _FOR_A_SCREEN = ("marks", "mark", "offset", "field", "cluster", "continuation")
-_WHICH_ARTICLES = ("since", "until", "today", "source", "where", "in", "as")
 
 
 def short_answer(corpus: Corpus, text: str, skip: int = 0) -> dict[str, Any]:
@@ -45,14 +45,14 @@ def article_page(corpus: Corpus, article: str, skip: int) -> dict[str, Any]:
         if (row := next(rows, None)) is None:
             raise KazoeError(" ".join(rows.notes))
     end = skip + MOST_CHARACTERS
-    page = {name: row[name] for name in ("id", *_CITATION, "time", "fields")}
+    page = {name: row[name] for name in ("id", *CITATION, "time", "fields")}
     page |= {"text": row["body"][skip:end], "next": end if end < len(row["body"]) else None}
     return _without_blanks(page)
 
 
 def _shortened(row: Row) -> Row:
     """What is in an article's citation is not repeated in each of its rows."""
-    left_out = (*_FOR_A_SCREEN, *(_CITATION if "article" in row else ()))
+    left_out = (*_FOR_A_SCREEN, *(CITATION if "article" in row else ()))
     short = {name: _cut(value) for name, value in row.items() if name not in left_out}
     if isinstance(members := row.get("articles"), list):
         short |= {
@@ -75,11 +75,9 @@ def _citations(corpus: Corpus, row: Row, known: dict[str, Row]) -> dict[str, Row
     citations = {}
     for article in filter(None, [row.get("article"), *(member["id"] for member in members)]):
         if article not in known:
-            has_all = article == row.get("article") and all(name in row for name in _CITATION)
+            has_all = article == row.get("article") and all(name in row for name in CITATION)
             shown = row if has_all else next(corpus.query(f"show {quote(article)}", files={}), {})
-            citations[article] = _without_blanks(
-                {name: _cut(shown.get(name)) for name in _CITATION}
-            )
+            citations[article] = _without_blanks({name: _cut(shown.get(name)) for name in CITATION})
     return citations
 
 
@@ -87,11 +85,10 @@ def _examples(corpus: Corpus, query: Query) -> Iterator[Row]:
     """A count or a list of words names no article, so the newest that it covers stand for it."""
     if query.command not in ("count", "numbers", "usage", "synonyms", "keywords", "related"):
         return
-    filters = options_as_typed(query, *_WHICH_ARTICLES)
     patterns = [each.name for each in query.patterns] or [argument_as_typed(query)]
     limit = max(MOST_LISTED // len(patterns), 1)
     for pattern in patterns[:MOST_LISTED]:
-        yield from corpus.query(joined("articles", pattern, filters, f"limit:{limit}"), files={})
+        yield from corpus.query(under("articles", pattern, query, f"limit:{limit}"), files={})
 
 
 def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:

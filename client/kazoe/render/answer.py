@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from kazoe import Corpus, QueryError, Row, Rows
+from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed
 from kazoe_query.parser import parse
 from kazoe_query.rewriting import options_as_typed
@@ -35,11 +36,15 @@ class Answer(NamedTuple):
         text: str = self.meta.get("lasting", self.query.text)
         return text
 
-    @property
-    def is_endless(self) -> bool:
-        """Whether its rows may run to millions, with no `limit:` that asks for so many."""
+    def shortened(self, most: int) -> "Answer":
+        """At most so many of the rows that may run to millions, unless `limit:` asks for more."""
         has_limit = bool(options_as_typed(self.query, "limit"))
-        return self.kind in ("hits", "articles", "assignments") and not has_limit
+        if has_limit or self.kind not in ("hits", "articles", "assignments"):
+            return self
+        rows = list(islice(self.rows, most + 1))
+        note = _("These are the first {rows} rows. Add limit:all for the rest.").format(rows=most)
+        notes = [note, *self.notes] if len(rows) > most else self.notes
+        return self._replace(rows=rows[:most], notes=notes)
 
     def peeked(self) -> tuple[Row | None, "Answer"]:
         """The first row, and the answer with all its rows still to be read."""

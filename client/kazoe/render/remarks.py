@@ -33,6 +33,8 @@ def step_lines(screen: Screen, steps: Sequence[tuple[str, str]], first_number: i
     return lines
 
 
-def echo(screen: Screen, query: str) -> Block:
+def echo(screen: Screen, answer: Answer, typed: str) -> Block:
     """The query that a question, a number or a saved name stood for."""
+    if (query := answer.query.text) == typed:
+        return []
     return hanging(line(("→ ", styles.FAINT)), line((query, styles.QUERY)), screen.width)

@@ -109,7 +109,7 @@ class Session:
         answer = self._ask(query)
         with self._waiting:
             sentence, answer = opened(answer)
-        above = [] if answer.query.text == self._typed else echo(self.screen, answer.query.text)
+        above = echo(self.screen, answer, self._typed)
         above += self.screen.paragraph(sentence, styles.STRONG) if sentence else []
         lasting = parse(answer.lasting_query)
         if not _changes_data(lasting) and lasting not in self._trail[-1:]:

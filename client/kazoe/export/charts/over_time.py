@@ -18,7 +18,7 @@ from kazoe.render.series import (
     year_names,
 )
 from kazoe.render.topics import articles_a_day, labels_within
-from kazoe.render.wording import amount, figure, joined, ordinal, period
+from kazoe.render.wording import amount, figure, joined, listing, ordinal, period
 from kazoe_query.language import _
 
 MAX_UNITS = 8
@@ -96,7 +96,7 @@ def timeline(canvas: Canvas, answer: Answer) -> None:
     phases = list(answer.rows)
     above, below = canvas.figure.subplots(2, sharex=True)
     height = canvas.row_labels(
-        below, [labels_within(phase, canvas.cells(0.38)) for phase in phases]
+        below, [phase["headline"]["title"] or listing(phase["labels"]) for phase in phases]
     )
     canvas.figure.set_figheight(2.2 + height)
     if grid := above.get_gridspec():

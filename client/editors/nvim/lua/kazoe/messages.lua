@@ -1,14 +1,7 @@
 -- The plugin's own few messages. All others come translated from `kazoe lsp`.
 
-local JAPANESE = {
-  ["kazoe needs Neovim %s or later."] = "kazoe には Neovim %s 以降が必要です。",
-  ["kazoe: %s is not a program. Put kazoe on PATH, or set `executable`."] = "kazoe: %s を実行できません。kazoe を PATH に入れるか、`executable` を設定してください。",
-  ["kazoe: inline suggestions are on"] = "kazoe: 入力候補を表示します",
-  ["kazoe: inline suggestions are off"] = "kazoe: 入力候補を表示しません",
-  ["Turn kazoe's inline suggestions on or off"] = "kazoe の入力候補の表示を切り替える",
-  ["Run the query on this line"] = "この行のクエリを実行する",
-  ["Close the answer"] = "結果を閉じる",
-}
+local file = vim.api.nvim_get_runtime_file("lua/kazoe/ja.json", false)[1]
+local JAPANESE = vim.fn.json_decode(vim.fn.readfile(file))
 
 local function speaks_japanese()
   for _, name in ipairs({ "KAZOE_LANG", "LC_ALL", "LC_MESSAGES", "LANG" }) do
