@@ -46,6 +46,7 @@ def original(tmp_path_factory):
     index_articles(folder, articles)
     with runners.jobs_for() as jobs, updating(folder) as update:
         remove(update, [1])
+        update.reset("topics")  # or a topic keeps the removed article's id, as no rebuild would
         build(update, jobs)
     correct(Store(folder), "alias", "人気", "内閣支持率")
     return folder
@@ -196,8 +197,6 @@ def test_a_whole_copy_that_is_gone_is_made_again(cli, store, tmp_path, loss):
     "loss", [os.unlink, lambda path: path.write_bytes(b"")], ids=["gone", "cut"]
 )
 def test_index_files_that_are_all_gone_are_made_again(cli, store, loss):
-    # Topic ids depend on the order in which articles came, which a rebuild does not repeat.
-    assert cli("check", "--rebuild").status == 0
     right, paths = answers(store.folder, QUERIES), list(store.arrays.iterdir())
     for path in paths:
         loss(path)
