@@ -1,11 +1,15 @@
 """The manual says what the product does."""
 
+import os
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from kazoe.server_lock import ServerLock
 from kazoe_query.asking import ask_query
 from kazoe_query.commands import COMMANDS, VERBS
 from kazoe_query.parser import parse
@@ -62,6 +66,22 @@ def test_the_questions_in_the_manual_mean_what_it_says(demo):
     for last, question, meant in rows:
         asked = demo.query(f"{ask_query(question, last)} today:2006-02-15")
         assert asked.meta["query"] == meant
+
+
+def test_the_japanese_guide_leads_from_a_csv_file_to_a_report(tmp_path):
+    guide = (ROOT / "README.ja.md").read_text()
+    _install, *steps = re.findall(r"^```sh\n(.*?)^```", guide, re.M | re.S)
+    script = f'kazoe() {{ "{sys.executable}" -m kazoe "$@"; }}\n{"".join(steps)}'
+    settings = {"KAZOE_CORPUS": str(tmp_path / "corpus"), "KAZOE_LANG": "ja"}
+    try:
+        subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | settings, check=True)
+    finally:
+        ServerLock.of(tmp_path / "corpus").stop()
+    report = (tmp_path / "報告.html").read_text("utf-8")
+    assert all(
+        part in report
+        for part in ("<h1>朝の報告", "ウォッチ「値上げ」", "観光客が増加", "<figure>")
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,6 +5,7 @@ from kazoe.lsp import prose
 from kazoe.lsp.card import Card
 from kazoe.lsp.quantities import quantity_card
 from kazoe.lsp.terms import term_card
+from kazoe.render.wording import joined
 from kazoe_query.language import _
 
 
@@ -19,5 +20,5 @@ def prose_card(corpus: Corpus, line: str, offset: int) -> Card | None:
     else:
         card = term_card(corpus, words, at)
     if card and corpus.info["corpus"]["demo"]:
-        return card._replace(summary=f"{card.summary} ({_('demo corpus, not real news')})")
+        return card._replace(summary=joined(card.summary, _("demo corpus, not real news")))
     return card

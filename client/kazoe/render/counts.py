@@ -7,7 +7,7 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer, grouped
-from kazoe.render.crosstab import Counts, days_of, percent, shown_label
+from kazoe.render.crosstab import Counts, days_of, percent, share_tick, shown_label
 from kazoe.render.headings import heading
 from kazoe.render.heatmap import heat_map
 from kazoe.render.lines import Block, flowed, line
@@ -90,7 +90,7 @@ def _lines(screen: Screen, counts: Counts, overlay: str) -> Block:
     if is_compared:
         legend.append(line((counts.measure_name, styles.FAINT)))
     height = min(max(screen.room - 4, 9), 16)
-    label = (lambda share: f"{figure(round(share * 100, 10))}%") if is_compared else figure
+    label = share_tick if is_compared else figure
     chart = line_chart(
         curves, screen.width, height, label=label, second=second, periods=counts.period_names()
     )

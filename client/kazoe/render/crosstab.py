@@ -9,7 +9,7 @@ from kazoe import Row
 from kazoe.render.answer import Answer
 from kazoe.render.headings import heading
 from kazoe.render.series import Place
-from kazoe.render.wording import period_in_words
+from kazoe.render.wording import figure, period_in_words
 from kazoe_query.commands.options import PERIOD_KEYS
 from kazoe_query.fold import fold
 from kazoe_query.language import _, current_language
@@ -42,7 +42,7 @@ class Counts(NamedTuple):
             measure=meta["measure"],
             period_key=period_key(options.keys),
             overlays=meta.get("series", []),
-            is_ranked=options.sort in ("largest", "value"),
+            is_ranked=options.sort in ("largest", "value", "share"),
         )
 
     @property
@@ -135,6 +135,10 @@ def days_of(label: str, key: str) -> Period:
 
 def shown_label(label: str) -> str:
     return label or _("(none)")
+
+
+def share_tick(share: float) -> str:
+    return f"{figure(round(share * 100, 10))}%"
 
 
 def percent(share: float) -> str:

@@ -4,7 +4,6 @@ import math
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 from rich.cells import cell_len
 
 from kazoe import Row
@@ -12,7 +11,7 @@ from kazoe.export.charts.canvas import LINE_HEIGHT, MARKERS, Canvas, Spot, colum
 from kazoe.render import styles
 from kazoe.render.answer import Answer, grouped
 from kazoe.render.counts import caption
-from kazoe.render.crosstab import Counts, Grid, days_of, grids, percent, shown_label
+from kazoe.render.crosstab import Counts, Grid, days_of, grids, percent, share_tick, shown_label
 from kazoe.render.headings import heading
 from kazoe.render.lists import score_name
 from kazoe.render.wording import counted, figure, joined, range_name
@@ -104,7 +103,7 @@ def _lines(axes: Axes, counts: Counts) -> list[tuple[Artist, str]]:
         legend.append((drawn, term))
     axes.set_ylim(bottom=0)
     axes.set_ylabel(counts.measure_name)
-    axes.yaxis.set_major_formatter(PercentFormatter(xmax=1))
+    axes.yaxis.set_major_formatter(lambda share, _place: share_tick(float(share)))
     return legend
 
 
