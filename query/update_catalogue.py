@@ -8,6 +8,7 @@ that a wheel, a git install and an editable install all have it without a build 
 
 import ast
 import re
+import runpy
 import sys
 from collections.abc import Iterator
 from io import BytesIO
@@ -22,6 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ("query/kazoe_query", "server/kazoe_server", "client/kazoe")
 WRITTEN = ROOT / "query/kazoe_query/locale/ja/LC_MESSAGES/kazoe.po"
 COMPILED = WRITTEN.with_suffix(".mo")
+PLUGINS = runpy.run_path(str(ROOT / "client/editors/translations.py"))
 
 _MARKERS = {"_": 1, "translatable": 1, "ngettext": 2}
 """The functions that mark a message, and how many of their arguments are text."""
@@ -74,7 +76,14 @@ def compiled(catalogue: Catalog) -> bytes:
     return file.getvalue()
 
 
+def plugin_files(catalogue: Catalog) -> dict[Path, str]:
+    files: dict[Path, str] = PLUGINS["translated_files"](lambda text: _translation(catalogue[text]))
+    return files
+
+
 def _marked_texts() -> Iterator[tuple[str, tuple[str, ...]]]:
+    for path, text in PLUGINS["messages"]():
+        yield path.relative_to(ROOT).as_posix(), (text,)
     for path in sorted(path for source in SOURCES for path in (ROOT / source).rglob("*.py")):
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         calls = (node for node in nodes if isinstance(node, ast.Call))
@@ -110,6 +119,8 @@ def main() -> int:
     with WRITTEN.open("wb") as file:
         write_po(file, catalogue, width=0, include_lineno=False)
     COMPILED.write_bytes(compiled(catalogue))
+    for path, text in plugin_files(catalogue).items():
+        path.write_text(text, encoding="utf-8")
     found = list(faults(catalogue))
     print(*found, f"{len(catalogue)} messages, {len(found)} to mend in {WRITTEN}", sep="\n")
     return 1 if found else 0

@@ -19,6 +19,8 @@ def test_every_message_is_translated_and_compiled(script):
     catalogue = script["updated_catalogue"]()
     assert list(script["faults"](catalogue)) == [], UPDATE
     assert script["compiled"](catalogue) == script["COMPILED"].read_bytes(), UPDATE
+    for path, text in script["plugin_files"](catalogue).items():
+        assert path.read_text("utf-8") == text, UPDATE
 
 
 def test_a_missing_translation_and_a_changed_place_are_faults(script):
