@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from kazoe.conversation.transcript import write_answer
-from kazoe.export import Written
+from kazoe.export import Exported
 from kazoe.render.answer import Answer
 from kazoe.render.remarks import echo, note_lines
 from kazoe.render.screen import Screen
@@ -32,7 +32,7 @@ def print_reading(answer: Answer, typed: str) -> None:
     screen.write(note_lines(screen, answer.notes))
 
 
-def print_written(path: Path, written: Written) -> None:
+def print_written(path: Path, written: Exported) -> None:
     screen = Screen(sys.stderr)
     screen.say(_("Wrote {path}: {rows}.").format(path=path, rows=counted(written.rows, "row")))
     screen.write(note_lines(screen, written.notes))

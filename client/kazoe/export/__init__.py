@@ -31,13 +31,13 @@ class Document(NamedTuple):
         return (part for part in self.parts if isinstance(part, Answer))
 
 
-class Written(NamedTuple):
+class Exported(NamedTuple):
     rows: int
     notes: Sequence[str] = ()
     """What the file could not hold."""
 
 
-_Writer = Callable[[Document, BinaryIO], Written]
+_Writer = Callable[[Document, BinaryIO], Exported]
 
 
 class Format(NamedTuple):
@@ -68,7 +68,7 @@ def format_of(path: Path) -> Format:
     raise KazoeError(message.format(extensions=", ".join(FORMATS)))
 
 
-def export(parts: Iterable[Answer | Heading], path: Path, title: str = "") -> Written:
+def export(parts: Iterable[Answer | Heading], path: Path, title: str = "") -> Exported:
     """On any failure, an existing file stays as it was."""
     module, function = format_of(path).writer.split(".")
     write: _Writer = getattr(import_module(f"{__name__}.{module}"), function)

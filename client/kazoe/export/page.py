@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from fontTools import subset
 
-from kazoe.export import Document, Heading, Written
+from kazoe.export import Document, Exported, Heading
 from kazoe.export.charts.fonts import FONT_FILE
 from kazoe.export.citing import default_title
 from kazoe.export.markup import Html, element, fragment
@@ -33,7 +33,7 @@ class _Chapter(NamedTuple):
     """Each with its own title."""
 
 
-def write_page(document: Document, file: BinaryIO) -> Written:
+def write_page(document: Document, file: BinaryIO) -> Exported:
     chapters, anchors, rows, notes = [_Chapter(None, [])], count(1), 0, list[str]()
     title = document.title
     for part in document.parts:
@@ -50,7 +50,7 @@ def write_page(document: Document, file: BinaryIO) -> Written:
     else:
         content = fragment(_chapters(chapters))
     file.write(_page(title or _("Report"), content).encode())
-    return Written(rows, list(dict.fromkeys(notes)))
+    return Exported(rows, list(dict.fromkeys(notes)))
 
 
 def _chapters(chapters: list[_Chapter]) -> Iterator[Html]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from kazoe.export import Document, Written
+from kazoe.export import Document, Exported
 from kazoe.export.charts import DRAWINGS, draw
 from kazoe.export.charts.canvas import Canvas
 from kazoe.export.charts.fonts import borrow_letters, drawing_style
@@ -12,15 +12,15 @@ from kazoe.render.wording import listing
 from kazoe_query.language import _
 
 
-def write_png(document: Document, file: BinaryIO) -> Written:
+def write_png(document: Document, file: BinaryIO) -> Exported:
     return _write(document, file, "png")
 
 
-def write_svg(document: Document, file: BinaryIO) -> Written:
+def write_svg(document: Document, file: BinaryIO) -> Exported:
     return _write(document, file, "svg")
 
 
-def _write(document: Document, file: BinaryIO, form: str) -> Written:
+def _write(document: Document, file: BinaryIO, form: str) -> Exported:
     (answer,) = document.answers()
     rows = list(answer.rows) if answer.kind in DRAWINGS else []
     with drawing_style():
@@ -28,7 +28,7 @@ def _write(document: Document, file: BinaryIO, form: str) -> Written:
         canvas.title(document.title or default_title(answer))
         cited = dict.fromkeys(article for spot in canvas.spots for article in spot.articles)
         sources = sources_line(answer, list(map(answer.article, cited)))
-        return Written(len(rows), save(canvas, file, form, [sources, query_line(answer)]))
+        return Exported(len(rows), save(canvas, file, form, [sources, query_line(answer)]))
 
 
 def save(canvas: Canvas, file: BinaryIO, form: str, footnotes: Sequence[str] = ()) -> list[str]:

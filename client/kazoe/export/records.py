@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, BinaryIO, TextIO, cast
 
 from kazoe import Row
-from kazoe.export import Document, Written
+from kazoe.export import Document, Exported
 from kazoe.render.answer import Answer
 from kazoe.render.crosstab import Counts
 from kazoe.render.text import ACTING, printable
@@ -53,14 +53,14 @@ class CsvWriter:
         return written
 
 
-def write_jsonl_file(document: Document, file: BinaryIO) -> Written:
-    return Written(write_jsonl(document.answers(), cast(TextIO, codecs.getwriter("utf-8")(file))))
+def write_jsonl_file(document: Document, file: BinaryIO) -> Exported:
+    return Exported(write_jsonl(document.answers(), cast(TextIO, codecs.getwriter("utf-8")(file))))
 
 
-def write_csv_file(document: Document, file: BinaryIO) -> Written:
+def write_csv_file(document: Document, file: BinaryIO) -> Exported:
     # Without the byte order mark, Excel reads the file in the system's old encoding.
     writer = CsvWriter(cast(TextIO, codecs.getwriter("utf-8-sig")(file)), "\r\n")
-    return Written(sum(map(writer.write, document.answers())))
+    return Exported(sum(map(writer.write, document.answers())))
 
 
 def fields_and_rows(answer: Answer) -> tuple[list[str], Iterator[Row]]:

@@ -11,7 +11,7 @@ import xlsxwriter
 from rich.cells import cell_len
 from xlsxwriter.exceptions import FileCreateError
 
-from kazoe.export import Document, Written
+from kazoe.export import Document, Exported
 from kazoe.export.flat import DAY_FIELDS, flat_table
 from kazoe.export.records import cell
 from kazoe.render.answer import Answer
@@ -30,12 +30,14 @@ _MEASURED_ROWS = 100
 _WIDEST_COLUMN = 80
 
 
-def write_workbook(document: Document, file: BinaryIO) -> Written:
+def write_workbook(document: Document, file: BinaryIO) -> Exported:
     with TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "default_date_format": "yyyy-mm-dd"}
         try:
             with xlsxwriter.Workbook(file, options) as workbook:
-                return Written(sum(_write_sheet(workbook, answer) for answer in document.answers()))
+                return Exported(
+                    sum(_write_sheet(workbook, answer) for answer in document.answers())
+                )
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError that it wraps
 

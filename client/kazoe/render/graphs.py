@@ -12,7 +12,7 @@ from kazoe.render.plot import MARKERS, Curve, line_chart
 from kazoe.render.screen import Screen
 from kazoe.render.series import (
     OWN_LOOKS,
-    Series,
+    GraphLine,
     charts_of,
     compared_points,
     needs_log_scale,
@@ -138,13 +138,13 @@ def _marker(look: int) -> Text:
     return line((f"{MARKERS[look]} ", styles.PALETTE[look]))
 
 
-def _curves(chart: list[Series]) -> Iterator[Curve]:
+def _curves(chart: list[GraphLine]) -> Iterator[Curve]:
     for series in chart:
         for stretch in series.stretches():
             yield Curve(MARKERS[series.look], styles.PALETTE[series.look], stretch)
 
 
-def _legend(chart: list[Series], width: int) -> Block:
+def _legend(chart: list[GraphLine], width: int) -> Block:
     entries = [
         line(_marker(series.look), (series.name, styles.STRONG))
         for series in chart

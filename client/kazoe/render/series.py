@@ -20,7 +20,7 @@ Place = tuple[float, float]
 """A day ordinal and a value."""
 
 
-class Series(NamedTuple):
+class GraphLine(NamedTuple):
     name: str
     unit: str
     look: int
@@ -58,7 +58,7 @@ def year_names(points: Iterable[Row]) -> dict[float, str]:
     return names
 
 
-def compared_points(chart: list[Series]) -> list[Row]:
+def compared_points(chart: list[GraphLine]) -> list[Row]:
     """Largest first, if each series has one point and all are of one year: that makes bars."""
     points = [point for series in chart for point in series.points]
     days = [place_of(point)[0] for point in points]
@@ -67,14 +67,14 @@ def compared_points(chart: list[Series]) -> list[Row]:
     return []
 
 
-def needs_log_scale(chart: list[Series]) -> bool:
+def needs_log_scale(chart: list[GraphLine]) -> bool:
     if compared_points(chart):
         return False
     values: list[float] = sorted(point["value"] for series in chart for point in series.points)
     return values[0] > 0 and values[-1] > _FLATTENED * values[len(values) // 2]
 
 
-def charts_of(points: list[Row]) -> dict[str, list[Series]]:
+def charts_of(points: list[Row]) -> dict[str, list[GraphLine]]:
     """By unit, since one axis cannot show yen and percent."""
     groups = [
         group
@@ -82,12 +82,12 @@ def charts_of(points: list[Row]) -> dict[str, list[Series]]:
         for group in grouped(named, "unit").values()
     ]
     groups.sort(key=len, reverse=True)
-    charts: dict[str, list[Series]] = {}
+    charts: dict[str, list[GraphLine]] = {}
     for rank, group in enumerate(groups):
         unit = group[0]["unit"] or ""
         in_order = sorted(group, key=place_of)
         charts.setdefault(unit, []).append(
-            Series(group[0]["series"], unit, min(rank, OWN_LOOKS), in_order)
+            GraphLine(group[0]["series"], unit, min(rank, OWN_LOOKS), in_order)
         )
     return charts
 

@@ -10,7 +10,7 @@ from kazoe.render.answer import Answer, grouped
 from kazoe.render.counts import caption
 from kazoe.render.series import (
     OWN_LOOKS,
-    Series,
+    GraphLine,
     charts_of,
     compared_points,
     needs_log_scale,
@@ -51,7 +51,7 @@ def points(canvas: Canvas, answer: Answer) -> None:
     canvas.time_axis(panels[-1], [spot.place[0] for spot in canvas.spots], year_names(rows))
 
 
-def _line(canvas: Canvas, axes: Axes, series: Series) -> Artist:
+def _line(canvas: Canvas, axes: Axes, series: GraphLine) -> Artist:
     colour, marker = styles.PALETTE[series.look], MARKERS[series.look]
     for stretch in series.stretches():
         days, values = zip(*stretch, strict=True)
@@ -60,7 +60,7 @@ def _line(canvas: Canvas, axes: Axes, series: Series) -> Artist:
     return drawn
 
 
-def _write_values(axes: Axes, chart: list[Series]) -> None:
+def _write_values(axes: Axes, chart: list[GraphLine]) -> None:
     axes.margins(y=0.1)
     for series in chart:
         for point in series.points:
