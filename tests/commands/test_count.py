@@ -105,6 +105,18 @@ def test_rows_can_be_sorted_by_size(engine):
     assert engine.column("count 値上げ by:quarter sort:value", "hits") == [0, 0, 1, 2]
 
 
+def test_rows_can_be_sorted_by_share(tmp_path):
+    bodies = {"北": ["雪", "雪", "雨"], "南": ["雪"]}
+    articles = [
+        article(f"{region}{n}", body, 地域=region)
+        for region in bodies
+        for n, body in enumerate(bodies[region])
+    ]
+    engine = Engine(tmp_path, articles)
+    assert engine.column("count 雪 by:地域", "地域") == ["北", "南"]
+    assert engine.column("count 雪 by:地域 sort:share", "地域") == ["南", "北"]
+
+
 def test_without_a_pattern_the_articles_are_counted(engine):
     assert engine.rows("count where:地域=沖縄") == [{"articles": 3}]
     rows = engine.rows("count by:地域 until:2019-04")

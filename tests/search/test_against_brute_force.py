@@ -13,6 +13,7 @@ from kazoe_server.indexing.runners import jobs_for
 from kazoe_server.search import build as segments
 from kazoe_server.search.index import matching, packed
 from kazoe_server.search.index.layout import SORTED_DEPTH
+from kazoe_server.search.index.ordering import SORTED_CONTEXT
 from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.update import updating
 from kazoe_server.text.symbols import to_symbols
@@ -189,6 +190,18 @@ def test_frequent_strings_have_their_articles_counted(tmp_path, seed):
         start = rng.randrange(len(whole))
         text = whole[start : start + rng.choice([1, 2, 3, 5, SORTED_DEPTH, SORTED_DEPTH + 1])]
         assert engine.column(f"count {text}", "articles") == [sum(text in each for each in bodies)]
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_many_hits_are_sorted_by_the_text_beside_them(tmp_path, side):
+    rng = random.Random(0)
+    words = ["あ", "い", "の", "の", "ううううの", "え" * 9 + "の" + "え" * 9]
+    bodies = ["".join(rng.choices(words, k=rng.randrange(12))) for _ in range(1500)]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    step = 1 if side == "right" else -1
+    by_date = engine.rows("search の")
+    expected = sorted(by_date, key=lambda row: row[side][::step][:SORTED_CONTEXT])
+    assert engine.rows(f"search の sort:{side}") == expected
 
 
 def test_patterns_that_differ_only_beyond_the_sorted_depth(tmp_path):

@@ -23,7 +23,7 @@ from kazoe_server.search.index.ordering import split_at_undated
 from kazoe_server.store.arrays import Array
 
 MAX_CELLS = 5_000_000
-_BY_SIZE = ("largest", "value")
+_BY_SIZE = ("largest", "share", "value")
 
 
 def count(query: Query, context: Context) -> Result:
@@ -57,7 +57,7 @@ def _by_term(query: Query, selection: Selection) -> Result:
     ]
     totals = [row["hits"] for row in rows]
     if query.options.sort in _BY_SIZE:
-        rows.sort(key=lambda row: row["articles"], reverse=query.options.sort == "largest")
+        rows.sort(key=lambda row: row["articles"], reverse=query.options.sort != "value")
     return advised(Result("counts", rows, meta=_meta(query, keys=[])), query, selection, totals)
 
 
@@ -134,8 +134,9 @@ def _cells(query: Query, axes: dict[str, Axis], tables: list[Table]) -> Iterator
     row_places, column_places, terms = np.nonzero(shown)
     cells = np.stack([rows[row_places], columns[column_places], terms], axis=1)
     if query.options.sort in _BY_SIZE:
-        measure = articles / sizes.clip(1) if len(tables) > 1 else hits
-        sign = -1 if query.options.sort == "largest" else 1
+        by_share = len(tables) > 1 or (query.options.sort == "share" and query.patterns)
+        measure = articles / sizes.clip(1) if by_share else hits
+        sign = 1 if query.options.sort == "value" else -1
         cells = cells[np.argsort(sign * measure[tuple(cells.T)], kind="stable")]
 
     all_articles = max(int(sizes.sum()), 1)
@@ -160,5 +161,6 @@ def _figures(hits: int, articles: int, size: int) -> Row:
 def _meta(query: Query, keys: list[str]) -> Row:
     """`measure` is what a chart shows. Terms are compared as shares, since corpora grow."""
     terms = [named.name for named in query.patterns]
-    measure = "share" if len(terms) > 1 else "hits" if terms else "articles"
+    by_share = len(terms) > 1 or query.options.sort == "share"
+    measure = "share" if by_share else "hits" if terms else "articles"
     return {"keys": keys, "terms": terms, "measure": measure}

@@ -47,11 +47,10 @@ def search(query: Query, context: Context) -> Result:
 
 def _rows_with_sentence_values(index: Index, hits: Hits) -> Iterator[Row]:
     """So that in `[80..]歳 NEAR 死亡` the rows of 死亡 have their ages too."""
-    ascending = hits.spans.argsort()
-    sentences, values = index.sentences_at(hits.starts[ascending]), hits.values[ascending]
+    own_sentences, ascending = index.sentences_at(hits.starts), hits.spans.argsort()
+    sentences, values = own_sentences[ascending], hits.values[ascending]
     is_value = ~np.isnan(values)
     value_sentences, values = sentences.repeat(is_value.sum(axis=1)), values[is_value]
-    own_sentences = sentences[ascending.argsort()]
     firsts = value_sentences.searchsorted(own_sentences)
     lasts = value_sentences.searchsorted(own_sentences, "right")
     for row, first, last in zip(_all_rows(index, [hits]), firsts, lasts, strict=True):
