@@ -19,12 +19,12 @@ from kazoe_server.search.index.ordering import (
     split_at_undated,
     windows_from_oldest,
 )
-from kazoe_server.search.passages import Passage, best_passage, lead, marks_by_article
+from kazoe_server.search.passages import best_passages
 from kazoe_server.store.arrays import Array
-from kazoe_server.store.article import Article
 
 BATCH = 21  # a screenful, and one to tell whether there is more
 _WINDOW = 2000
+_NO_SPANS = np.empty(0, np.int64)
 
 
 def articles(query: Query, context: Context) -> Result:
@@ -53,17 +53,14 @@ def matching_rows(selection: Selection, found: Iterable[Hits]) -> Iterator[Row]:
         for at in range(0, len(cuts) - 1, BATCH):
             batch = cuts[at : at + BATCH + 1]
             groups = [hits.spans[start:end] for start, end in pairwise(batch.tolist())]
-            read = _read(selection, numbers[batch[:-1]])
-            marks = marks_by_article(index, groups)
-            for article, group, own_marks in zip(read, groups, marks, strict=True):
-                yield _row(article, len(group), best_passage(article, own_marks))
+            yield from _rows(selection, numbers[batch[:-1]], groups)
 
 
 def _all_rows(selection: Selection, order: str) -> Iterator[Row]:
     for numbers in _ordered_articles(selection, order):
         for at in range(0, len(numbers), BATCH):
-            for article in _read(selection, numbers[at : at + BATCH]):
-                yield _row(article, 0, lead(article))
+            batch = numbers[at : at + BATCH]
+            yield from _rows(selection, batch, [_NO_SPANS] * len(batch))
 
 
 def _ordered_articles(selection: Selection, order: str) -> Iterator[Array]:
@@ -77,20 +74,20 @@ def _ordered_articles(selection: Selection, order: str) -> Iterator[Array]:
         yield articles_in(rest.between(first, min(first + _WINDOW, rest.last)))
 
 
-def _read(selection: Selection, numbers: Array) -> list[Article]:
-    return selection.snapshot.articles(selection.index.keys[numbers].tolist())
-
-
-def _row(article: Article, hits: int, passage: Passage) -> Row:
-    return {
-        "article": article.id,
-        "date": article.date,
-        "time": article.time,
-        "title": article.title,
-        "source": article.source,
-        "url": article.url,
-        "fields": article.fields,
-        "hits": hits,
-        "passage": passage.text,
-        "marks": [mark._asdict() for mark in passage.marks],
-    }
+def _rows(selection: Selection, numbers: Array, spans: list[Array]) -> Iterator[Row]:
+    """`spans` has the hits of each article."""
+    stored = selection.snapshot.without_bodies(selection.index.keys[numbers].tolist())
+    passages = best_passages(selection.index, numbers, spans)
+    for article, own_spans, passage in zip(stored, spans, passages, strict=True):
+        yield {
+            "article": article.id,
+            "date": article.date,
+            "time": article.time,
+            "title": article.title,
+            "source": article.source,
+            "url": article.url,
+            "fields": article.fields,
+            "hits": len(own_spans),
+            "passage": passage.text,
+            "marks": [mark._asdict() for mark in passage.marks],
+        }

@@ -16,7 +16,7 @@ from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.selection import Selection, select
 from kazoe_server.search.fields import Fields
 from kazoe_server.search.filters import size_of
-from kazoe_server.search.grouping import Axis, Table, add_up, field_axis, period_axis, period_edges
+from kazoe_server.search.grouping import Axis, Sums, add_up, field_axis, period_axis, period_edges
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Scope
 from kazoe_server.search.index.ordering import split_at_undated
@@ -122,7 +122,7 @@ def _undated_notes(query: Query, count: int) -> list[str]:
     return [message.format(count=count)] if count else []
 
 
-def _cells(query: Query, axes: dict[str, Axis], tables: list[Table]) -> Iterator[Row]:
+def _cells(query: Query, axes: dict[str, Axis], tables: list[Sums]) -> Iterator[Row]:
     """Periods oldest first, and other labels by their hits; within a cell, the terms as typed.
 
     A cell without articles is left out, unless periods are the only key.

@@ -14,7 +14,7 @@ from kazoe_server.store.snapshot import Snapshot
 SOURCE = "source"
 
 
-class Column:
+class FieldColumn:
     """Values that fold alike are one value, in the spelling that comes first."""
 
     def __init__(self, name: str, parts: Iterable[tuple[list[str], Array]]) -> None:
@@ -59,13 +59,13 @@ class Fields:
         for name in dict.fromkeys(name for each in index.segments for name in field_names(each)):
             self._spellings.setdefault(fold(name), []).append(name)
         self.names = [spellings[0] for spellings in self._spellings.values()]
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, FieldColumn] = {}
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Fields":
         return Fields(snapshot.cached(Index.load))
 
-    def column(self, name: str) -> Column | None:
+    def column(self, name: str) -> FieldColumn | None:
         """Of a field or of "source", read on first use; None if no article has such a field."""
         name = fold(name)
         if name == SOURCE:
@@ -75,10 +75,10 @@ class Fields:
         return self._columns.get(name)
 
     @cached_property
-    def sources(self) -> Column:
-        return Column(SOURCE, [(self._index.source_names, self._index.sources)])
+    def sources(self) -> FieldColumn:
+        return FieldColumn(SOURCE, [(self._index.source_names, self._index.sources)])
 
-    def _read(self, spellings: list[str]) -> Column:
+    def _read(self, spellings: list[str]) -> FieldColumn:
         parts = []
         for segment in self._index.segments:
             values, codes = [""], np.zeros(len(segment["keys"]), int)
@@ -87,4 +87,4 @@ class Fields:
                 codes = np.where(own_codes > 0, own_codes.astype(int) + len(values), codes)
                 values += own_values
             parts.append((values, codes))
-        return Column(spellings[0], parts)
+        return FieldColumn(spellings[0], parts)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kazoe_query.fold import fold
 from kazoe_query.syntax import Options
-from kazoe_server.search.fields import SOURCE, Column, Fields
+from kazoe_server.search.fields import SOURCE, FieldColumn, Fields
 from kazoe_server.search.index.index import FIELDS, Index, Scope
 from kazoe_server.search.index.layout import UNDATED, ordinal
 from kazoe_server.store.arrays import Array
@@ -81,7 +81,7 @@ def _numbers_by_key(snapshot: Snapshot) -> Array:
     return numbers
 
 
-def _having(column: Column | None, values: Iterable[str], scope: Scope) -> Array:
+def _having(column: FieldColumn | None, values: Iterable[str], scope: Scope) -> Array:
     flags = np.zeros(scope.last - scope.first, bool)
     if column:
         for code in set(map(column.code_of, values)) - {None}:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_query.time.japan import FISCAL_FIRST_MONTH
-from kazoe_server.search.fields import Column
+from kazoe_server.search.fields import FieldColumn
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
@@ -33,7 +33,7 @@ class Axis(NamedTuple):
     """For each run, its place in `labels`."""
 
 
-class Table(NamedTuple):
+class Sums(NamedTuple):
     """A row for each label of the first axis, and a column for each of the second."""
 
     hits: Array
@@ -43,7 +43,7 @@ class Table(NamedTuple):
     """All the articles of a cell."""
 
 
-def field_axis(column: Column, scope: Scope) -> Axis:
+def field_axis(column: FieldColumn, scope: Scope) -> Axis:
     first, last = column.run_starts.searchsorted([scope.first + 1, scope.last])
     ends = np.append(column.run_starts[first:last], scope.last)[: scope.last - scope.first]
     return Axis(column.values, ends - scope.first, column.codes[ends - 1])
@@ -68,13 +68,13 @@ def period_axis(index: Index, dated: Scope, key: str) -> Axis:
     return Axis(_labels(edges[:-1], key), newer[periods] - dated.first, periods)
 
 
-def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Table:
+def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Sums:
     """`tally` has the hits of each article of the scope."""
     whole_scope = Axis([""], np.array([scope.last - scope.first]), np.zeros(1, np.int32))
     rows, columns = (*axes, whole_scope)[:2]
     sums = np.zeros((3, len(rows.labels), len(columns.labels)), np.int64)
     _add_up(tally, scope.allowed, rows.ends, rows.codes, columns.ends, columns.codes, sums)
-    return Table(*sums)
+    return Sums(*sums)
 
 
 def _labels(starts: Array, key: str) -> list[str]:

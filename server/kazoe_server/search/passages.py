@@ -1,4 +1,4 @@
-"""The sentence of an article that shows best why it matched."""
+"""The sentence of an article that shows best why it matched, cut from the index's text."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from kazoe_server.search.index.excerpts import excerpts
 from kazoe_server.search.index.index import FIELDS, Index
 from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.store.arrays import Array
-from kazoe_server.store.article import Article
 from kazoe_server.text.sentences import SENTENCE_ENDS, sentence_spans
 
 LONGEST = 160
@@ -21,10 +20,13 @@ BEFORE = 60
 COMPARED_HITS = 50
 CUT = "…"
 
+_REACH = 2 * LONGEST + 2
+"""Symbols read on either side of a hit. An emoji takes two."""
 _STOP = re.compile(f"[{SENTENCE_ENDS}]")
 
 
-class Found(NamedTuple):
+class _Hit(NamedTuple):
+    span: int
     sentence: int
     field: str
     offset: int
@@ -38,49 +40,65 @@ class Mark(NamedTuple):
     length: int
 
 
-class Passage(NamedTuple):
+class ShownPassage(NamedTuple):
     text: str
     """From the body."""
     marks: list[Mark]
 
 
-def marks_by_article(index: Index, spans: Sequence[Array]) -> list[list[Found]]:
-    """The first hits of each article, given its ascending spans."""
+def best_passages(index: Index, articles: Array, spans: Sequence[Array]) -> list[ShownPassage]:
+    """For each article, given its ascending spans, the body's sentence with the most kinds of hit.
+
+    That is the first among equals, and the lead if the body has no hit.
+    """
+    hits = _first_hits(index, spans)
+    sentences = list(map(_best_sentence, hits))
+    centres = [
+        sentence[0].span if sentence else index.body_start(article) << LENGTH_BITS
+        for article, sentence in zip(articles.tolist(), sentences, strict=True)
+    ]
+    around = excerpts(index, np.array(centres, np.int64), _REACH)
+    texts = map("".join, zip(around.lefts, around.matches, around.rights, strict=True))
+    return list(map(_passage, texts, map(len, around.lefts), sentences, hits))
+
+
+def _first_hits(index: Index, spans: Sequence[Array]) -> list[list[_Hit]]:
     compared = [own[:COMPARED_HITS] for own in spans]
     together = np.concatenate(compared)
-    sentences = index.sentences_at(together >> LENGTH_BITS)
-    found = excerpts(index, together)
+    sentences, found = index.sentences_at(together >> LENGTH_BITS), excerpts(index, together, 1)
     fields = (FIELDS[field] for field in found.fields)
-    hits = map(Found, sentences.tolist(), fields, found.offsets, found.matches)
+    hits = map(_Hit, together.tolist(), sentences.tolist(), fields, found.offsets, found.matches)
     return [list(islice(hits, len(own))) for own in compared]
 
 
-def best_passage(article: Article, hits: list[Found]) -> Passage:
-    """The body's first sentence with the most different matches; its lead if it has none."""
-    marks = [Mark("title", hit.offset, len(hit.text)) for hit in hits if hit.field == "title"]
+def _best_sentence(hits: list[_Hit]) -> list[_Hit]:
     in_body = (hit for hit in hits if hit.field == "body")
-    sentences = [list(group) for _, group in groupby(in_body, lambda hit: hit.sentence)]
-    if not sentences:
-        return Passage(lead(article).text, marks)
-    best = max(sentences, key=_different_matches) if sentences[1:] else sentences[0]
-    start, end, opening, closing = _sentence_around(article.body, best[0].offset)
-    marks += [
-        Mark("passage", len(opening) + hit.offset - start, min(len(hit.text), end - hit.offset))
-        for hit in best
-        if hit.offset < end
-    ]
-    return Passage(opening + article.body[start:end] + closing, marks)
+    sentences = [list(group) for _, group in groupby(in_body, lambda hit: hit.sentence)] or [[]]
+    return max(sentences, key=_different_matches) if sentences[1:] else sentences[0]
 
 
-def lead(article: Article) -> Passage:
-    opening = article.body[: 2 * LONGEST].lstrip()[: LONGEST + 1]
+def _passage(text: str, centre: int, sentence: list[_Hit], hits: list[_Hit]) -> ShownPassage:
+    """`text` is a stretch of the body, with the sentence's first hit at `centre`."""
+    marks = [Mark("title", hit.offset, len(hit.text)) for hit in hits if hit.field == "title"]
+    if not sentence:
+        return ShownPassage(_lead(text), marks)
+    start, end, opening, closing = _sentence_around(text, centre)
+    for hit in sentence:
+        if (offset := centre + hit.offset - sentence[0].offset) < end:
+            length = min(len(hit.text), end - offset)
+            marks.append(Mark("passage", len(opening) + offset - start, length))
+    return ShownPassage(opening + text[start:end] + closing, marks)
+
+
+def _lead(body: str) -> str:
+    opening = body.lstrip()[: LONGEST + 1]
     folded = fold_with_offsets(opening)
     _, end = next(sentence_spans(folded.text), (0, 0))
     sentence = opening[: folded.origin(end)].rstrip()
-    return Passage(sentence[:LONGEST] + CUT * (len(sentence) > LONGEST), [])
+    return sentence[:LONGEST] + CUT * (len(sentence) > LONGEST)
 
 
-def _different_matches(hits: list[Found]) -> int:
+def _different_matches(hits: list[_Hit]) -> int:
     return len({fold(hit.text) for hit in hits})
 
 

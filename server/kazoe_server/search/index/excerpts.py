@@ -34,9 +34,10 @@ class Excerpts(NamedTuple):
     rights: list[str]
 
 
-def excerpts(index: Index, spans: Array) -> Excerpts:
+def excerpts(index: Index, spans: Array, context: int = CONTEXT) -> Excerpts:
+    """With so many symbols on either side, as far as the field goes."""
     places = np.empty((3, len(spans)), np.int64)
-    strings = _strings(index, spans, places, only_matches=False)
+    strings = _strings(index, spans, places, context)
     columns = (strings[column::_STRINGS] for column in range(_STRINGS))
     return Excerpts(places[0], places[1].tolist(), places[2].tolist(), *columns)
 
@@ -44,16 +45,17 @@ def excerpts(index: Index, spans: Array) -> Excerpts:
 def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
     """Stretches of text in the article's own characters, less what folding takes out of them."""
     spans = starts << LENGTH_BITS | (ends - starts)
-    return _strings(index, spans, _NO_PLACES, only_matches=True)
+    return _strings(index, spans, _NO_PLACES, context=0)
 
 
-def _strings(index: Index, spans: Array, places: Array, only_matches: bool) -> list[str]:
-    cuts = np.zeros(len(spans) * (1 if only_matches else _STRINGS) + 1, np.int64)
-    needed, room = _USUAL_LENGTH * len(cuts), -1
+def _strings(index: Index, spans: Array, places: Array, context: int) -> list[str]:
+    """Without a context, only the matches."""
+    cuts = np.zeros(len(spans) * (_STRINGS if context else 1) + 1, np.int64)
+    needed, room = _USUAL_LENGTH * len(cuts) + 2 * context * len(spans), -1
     while needed > room:
         room = needed
         characters = np.empty(room, np.uint32)
-        needed = _excerpts(index.table, spans, only_matches, places, cuts, characters)
+        needed = _excerpts(index.table, spans, context, places, cuts, characters)
     text = str(characters[:needed].data, "utf-32-le")
     return [text[start:end] for start, end in pairwise(cuts.tolist())]
 
@@ -106,10 +108,10 @@ def _write_id(row: Row, article: int, characters: Pointer, at: int, room: int) -
 
 @c.kernel
 def _excerpts(
-    table: Array, spans: Array, only_matches: bool, places: Array, cuts: Array, characters: Array
+    table: Array, spans: Array, context: int, places: Array, cuts: Array, characters: Array
 ) -> int:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
-    row = c.row_of(table, word(0))
+    row, only_matches = c.row_of(table, word(0)), context == 0
     for hit in range(len(spans)):
         start = spans[hit] >> LENGTH_BITS
         row = c.row_near(row, start)
@@ -127,7 +129,7 @@ def _excerpts(
         places[2, hit] = start - field_start + drift
         title = word(fields[2 * article])
         title_end = min(title + MAX_TITLE, fields[2 * article + 1] - 1)
-        left, right = max(start - CONTEXT, field_start), min(end + CONTEXT, fields[field + 1] - 1)
+        left, right = max(start - context, field_start), min(end + context, fields[field + 1] - 1)
         # In slots. What folding took out on either side of the match goes with its context.
         strings = (
             (2 * title, 2 * title_end + 1),

@@ -16,7 +16,7 @@ import numpy as np
 from kazoe_query.syntax import Phrase
 from kazoe_server.search.index import positions as by_position
 from kazoe_server.search.index import scan as kernel
-from kazoe_server.search.index.compiled import FIRST_POSITION, address_table
+from kazoe_server.search.index.compiled import FIRST_ARTICLE, FIRST_POSITION, address_table
 from kazoe_server.search.index.layout import LENGTH_BITS, article_lengths, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
 from kazoe_server.store.arrays import Array, Arrays, unpack_strings
@@ -195,6 +195,11 @@ class Index:
         base = self._first_positions[number]
         return self.segments[number]["text"][max(start - base, 0) : end - base]
 
+    def body_start(self, article: int) -> int:
+        number = bisect_right(self._first_articles, article) - 1
+        field = 2 * (article - self._first_articles[number]) + 1
+        return self._first_positions[number] + int(self.segments[number]["field_starts"][field])
+
     def articles_at(self, positions: Array) -> Array:
         return by_position.articles_at(self.table, _contiguous(positions))
 
@@ -253,6 +258,10 @@ class Index:
     @cached_property
     def _first_positions(self) -> list[int]:
         return list(self.table[:, FIRST_POSITION].tolist())
+
+    @cached_property
+    def _first_articles(self) -> list[int]:
+        return list(self.table[:, FIRST_ARTICLE].tolist())
 
     @cached_property
     def _days_ascending(self) -> Array:

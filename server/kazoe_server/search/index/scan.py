@@ -27,11 +27,9 @@ from kazoe_server.search.index.checking import (
 )
 from kazoe_server.search.index.compiled import Pointer, Row, f64, i32, i64, subroutine, u16, word
 from kazoe_server.search.index.frequent import FREQUENT, stored_articles
-from kazoe_server.search.index.layout import KEY_SYMBOLS, LENGTH_BITS, SORTED_DEPTH
+from kazoe_server.search.index.layout import KEY_SYMBOLS, SORTED_DEPTH
 from kazoe_server.search.index.positions import field_at, number_at, suffix_position
 from kazoe_server.store.arrays import Array
-
-__all__ = ["LENGTH_BITS"]
 
 ESTIMATE, COUNT_HITS, COUNT_ARTICLES, MARK, TALLY, COLLECT, VALUES = range(7)
 ANY_FIELD = -1

@@ -34,7 +34,7 @@ class Strength(IntEnum):
     CLEAN = 3
 
 
-class Cut(NamedTuple):
+class Boundary(NamedTuple):
     strength: Strength
     content: int
     """How much of the added text it takes to reach the last word with a meaning of its own."""
@@ -49,7 +49,7 @@ def cuts_beside(
     side: int,
     reach: list[int],
     of_fragments: bool = False,
-) -> dict[int, Cut]:
+) -> dict[int, Boundary]:
     """The ways to lengthen a hit on one side, by ascending number of tokens.
 
     `reach` is the hit's row of `Contexts.reach`, and each cut's `content` is in tokens too. A hit
@@ -76,7 +76,7 @@ def cuts_beside(
     }
 
 
-def _cuts(text: str, words: list[Word], start: int, end: int, side: int) -> dict[int, Cut]:
+def _cuts(text: str, words: list[Word], start: int, end: int, side: int) -> dict[int, Boundary]:
     """The ways to lengthen `text[start:end]` on one side, by the number of characters added."""
     opening, closing = (_OPENING, _CLOSING) if side == RIGHT else (_CLOSING, _OPENING)
     unclosed = max(sum((mark in opening) - (mark in closing) for mark in text[start:end]), 0)
@@ -102,7 +102,7 @@ def _cuts(text: str, words: list[Word], start: int, end: int, side: int) -> dict
                 strength = _beginning(words, at, content)
             edge = word.end if side == RIGHT else word.start
             if strength and not (edge and _ONE_WORD.match(text, edge - 1)):
-                cuts[added] = Cut(strength, content, not content and word.surface in _LINKING)
+                cuts[added] = Boundary(strength, content, not content and word.surface in _LINKING)
     return cuts
 
 

@@ -16,7 +16,7 @@ from kazoe_query.syntax import Term
 from kazoe_server.search.index.contexts import LEFT, NUMBER, RIGHT
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
-from kazoe_server.search.usage.boundaries import Cut, Strength, cuts_beside
+from kazoe_server.search.usage.boundaries import Boundary, Strength, cuts_beside
 from kazoe_server.search.usage.sample import Sample, sample_beside, sample_between
 from kazoe_server.search.usage.spelling import Choice, Usage, spell_out
 from kazoe_server.search.usage.trie import LONGEST, REPEATED, Node, Trie, kiwi_score
@@ -86,7 +86,7 @@ class _Kiwi:
         self.of_fragments = of_fragments
         self.index, self.morphology, self.sample = index, morphology, sample
         self.trie = Trie(sample.contexts.tokens, sample.weights)
-        self._cuts: dict[int, dict[int, Cut]] = {}
+        self._cuts: dict[int, dict[int, Boundary]] = {}
 
     def best(self, count: int) -> list[_Phrase]:
         phrases: dict[Node, _Phrase] = {}
@@ -106,7 +106,7 @@ class _Kiwi:
             self._add_rare(phrases, count)
         return self._varied(list(phrases.values()))[:count]
 
-    def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Cut) -> None:
+    def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Boundary) -> None:
         node = self.trie.node_at(row, depth)
         if node in phrases or not (share := self._share_as_word(node)):
             return
@@ -160,7 +160,7 @@ class _Kiwi:
             covered |= {other: max(covered.get(other, 0), node.size) for other in shorter}
         return sorted(kept.values(), key=lambda phrase: -phrase.score)
 
-    def _cuts_of(self, row: int) -> dict[int, Cut]:
+    def _cuts_of(self, row: int) -> dict[int, Boundary]:
         """By depth, ascending."""
         if row not in self._cuts:
             sample = self.sample
