@@ -8,13 +8,13 @@ harsher than the kernel, which would keep the pages that are used most.
 import ctypes
 import mmap
 import os
+import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 
 from benchmarks.corpora import Corpus
 from benchmarks.forms import Draws
@@ -56,11 +56,11 @@ def under_a_cap(corpus: Corpus) -> None:
             queries = draws.queries(form, count)
             free = latency(answer, queries, draws.queries(form, 20), SECONDS_A_FORM)
             cache.shrink_to(0)
-            times = []
+            times, end = [], time.perf_counter() + SECONDS_A_FORM
             for query in draws.queries(form, 2 * count):
                 times.append(latency(answer, [query]).median)
                 cache.shrink_to(SHARE * cache.size)
-                if sum(times) > SECONDS_A_FORM:
+                if time.perf_counter() > end:
                     break
             capped = Latency.of(times[len(times) // 2 :])  # the first half fills the cache
             yield f"`{form}`", ", ".join(free.cells()), ", ".join(capped.cells())
@@ -81,20 +81,21 @@ class _PageCache:
 
     def shrink_to(self, most: float) -> None:
         held = {path: _bytes_in_memory(content) for path, content in self._maps.items()}
-        if sum(held.values()) <= most:
-            return
-        mappings = psutil.Process().memory_maps(grouped=False)
         while sum(held.values()) > most:
             path = next(self._next_to_drop)
-            # The kernel keeps a page for as long as a process has it mapped.
-            for mapping in (each for each in mappings if each.path == str(path.resolve())):
-                start, end = (int(address, 16) for address in mapping.addr.split("-"))
-                _LIBC.madvise(
-                    ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED
-                )
-            with path.open("rb") as file:
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            _drop_from_memory(path)
             held[path] = 0
+
+
+def _drop_from_memory(path: Path) -> None:
+    """The kernel keeps a page for as long as a process has it mapped."""
+    name = str(path.resolve())
+    for mapping in Path("/proc/self/maps").read_text().splitlines():
+        if mapping.endswith(name):
+            start, end = (int(address, 16) for address in mapping.split()[0].split("-"))
+            _LIBC.madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
+    with path.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def _bytes_in_memory(content: np.memmap[Any, Any]) -> int:
