@@ -5,7 +5,6 @@ undated last. So an article is a number, a period is a range of them, and a hit'
 rank.
 """
 
-import mmap
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_query.syntax import Phrase
+from kazoe_server.search.index import paging
 from kazoe_server.search.index import positions as by_position
 from kazoe_server.search.index import scan as kernel
 from kazoe_server.search.index.compiled import FIRST_ARTICLE, FIRST_POSITION, address_table
@@ -24,7 +24,6 @@ from kazoe_server.store.snapshot import Snapshot
 
 FIELDS = ("title", "body")
 
-_PRELOADED_BYTES = 2 << 30  # a larger index may not fit in memory, and is left to the system
 _EVERY_ARTICLE = np.empty(0, bool)
 _NO_SPANS = np.empty(0, np.int64)
 _NO_VALUES = np.empty((0, 0), np.float64)
@@ -78,16 +77,12 @@ class Index:
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Index":
-        return Index(list(ordered_segments(snapshot).values()))
+        segments = list(ordered_segments(snapshot).values())
+        paging.expect_random_reads(segments)
+        return Index(segments)
 
     def load_pages(self) -> None:
-        """Touch each page that a search reads, newest first, so that no query waits for a fault."""
-        room = _PRELOADED_BYTES
-        for segment in self.segments:
-            for name in ("signposts", "suffixes", "text", "field_blocks"):
-                if (room := room - segment[name].nbytes) < 0:
-                    return
-                segment[name].view(np.uint8)[:: mmap.PAGESIZE].sum()
+        paging.load_pages(self.segments)
 
     @cached_property
     def keys(self) -> Array:
