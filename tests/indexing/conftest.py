@@ -1,6 +1,6 @@
 import pytest
 
-from kazoe_server.indexing.admit import admit
+from indexing.tools import admit
 from kazoe_server.store.update import updating
 
 

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 
 import zstandard
 
+from kazoe_server.indexing.admit import Admission
 from kazoe_server.indexing.contents import contents_of
 from kazoe_server.readers import Reading
 from kazoe_server.readers.inputs import find_inputs
@@ -69,6 +70,13 @@ def holders(folder, text):
         )
 
     return [path.name for path in folder.rglob("*") if holds(path)]
+
+
+def admit(update, batches, **options):
+    admission = Admission(update, **options)
+    for batch in batches:
+        admission.take(batch)
+    return admission.counts
 
 
 def generation(folder):

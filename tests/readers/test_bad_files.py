@@ -26,11 +26,10 @@ def test_bad_json_records_are_named_and_the_good_go_in(tmp_path):
         assert cause in problem
 
 
-def test_a_broken_element_of_an_array_costs_only_itself(tmp_path):
+def test_an_array_is_read_up_to_its_first_broken_element(tmp_path):
     text = '[{"body": "一"},\n{"body": "a "b" c"},\n{"body": "二",},\n{"body": "三"}]'
-    articles, problems = read(write(tmp_path / "a.json", text))
-    assert [article.body for article in articles] == ["一", "三"]
-    assert [problem.split(":")[1] for problem in problems] == ["2", "3"]
+    [article], [problem] = read(write(tmp_path / "a.json", text))
+    assert article.body == "一" and "a.json:2: " in problem and "The rest is not read" in problem
 
 
 def test_bad_rows_cost_only_themselves(tmp_path):

@@ -73,7 +73,7 @@ def test_a_page_saved_as_a_single_file(tmp_path):
 
 def test_word(tmp_path):
     document = docx.Document()
-    for text in ("港の祭り", "2006年1月16日", SENTENCES[0]):
+    for text in ("港の祭り", "2006年1月16日", SENTENCES[0] + " "):
         document.add_paragraph(text)
     ruby = """<w:r xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:ruby>
         <w:rt><w:r><w:t>ひとで</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>人出</w:t></w:r></w:rubyBase>

@@ -5,8 +5,7 @@ from contextlib import closing
 import pytest
 
 import kazoe
-from indexing.tools import answers, holders, json_lines, stored, write
-from kazoe_server.indexing.admit import admit
+from indexing.tools import admit, answers, holders, json_lines, stored, write
 from kazoe_server.indexing.remove import remove
 from kazoe_server.store.article import Article, Delivery, Origin
 from kazoe_server.store.database import Store

@@ -37,7 +37,6 @@ def assert_reads_as(snapshot, articles, chance):
     wanted = [articles[key] for key in keys]
     assert snapshot.articles(keys + keys[:2]) == wanted + wanted[:2]
     assert snapshot.without_bodies(keys) == [each._replace(body="") for each in wanted]
-    assert snapshot.article_fields(keys) == [each.fields for each in wanted]
     assert snapshot.headlines(keys) == [(a.id, a.date, a.time, a.title) for a in wanted]
     assert [snapshot.key_of(each.id) for each in wanted] == keys
 

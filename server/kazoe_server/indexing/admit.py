@@ -3,7 +3,6 @@
 docs/corpus.md has the rules as a table, and `identity` the evidence that they go by.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kazoe_server.indexing import identity
@@ -18,7 +17,9 @@ _NO_HISTORY = History()
 
 
 @dataclass
-class Counts:
+class Outcomes:
+    """How many articles met each fate."""
+
     added: int = 0
     replaced: int = 0
     unchanged: int = 0
@@ -40,7 +41,7 @@ class Admission:
 
         With `restore`, articles that the user has removed come back.
         """
-        self.counts = Counts()
+        self.counts = Outcomes()
         self._update, self._replace, self._restore = update, replace, restore
         self._slots = Slots(update)
         self._removed: dict[str, list[str]] = {}
@@ -305,15 +306,6 @@ class Admission:
         if history != _NO_HISTORY:
             latest = text_digest(slot.article) if slot.article else ""
             self._slots.put_history(slot, history._replace(latest=latest))
-
-
-def admit(
-    update: Update, batches: Iterable[Batch], replace: bool = False, restore: bool = False
-) -> Counts:
-    admission = Admission(update, replace, restore)
-    for batch in batches:
-        admission.take(batch)
-    return admission.counts
 
 
 def _has_history(each: Article | Delivery) -> bool:

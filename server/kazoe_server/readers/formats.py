@@ -34,6 +34,9 @@ _BY_EXTENSION: dict[str, Reader] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_web_page),
     **dict.fromkeys((".mhtml", ".mht"), read_web_archive),
 }
+EXTENSIONS = {*_BY_EXTENSION, *JSON_EXTENSIONS, ".txt", ".text", ".parquet", ".docx", ".pdf"}
+EXTENSIONS |= {".xlsx", ".xlsm", ".xls", ".ods"}
+"""Of the files that are read when they are found in a folder or an archive."""
 _ARCHIVES = {rb"7z\xbc\xaf": "7-Zip", rb"Rar!\x1a": "RAR", rb"..-lh\d-": "LHA"}
 _NOT_READ = {
     rb"SQLite format 3": "SQLite",

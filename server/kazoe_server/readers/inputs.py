@@ -20,6 +20,7 @@ from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER
 from kazoe_server.readers.decoding import as_utf8
+from kazoe_server.readers.formats import EXTENSIONS
 from kazoe_server.readers.records import STANDARD_INPUT, Irrelevant, Unreadable
 from kazoe_server.readers.source import STREAM_ERRORS, Source
 
@@ -35,9 +36,6 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _PACKED = {".gz", ".bz2", ".xz", ".zip", ".tar", ".tgz"}
-_READABLE = _PACKED | {".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt", ".text"}
-_READABLE |= {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".xml", ".rss", ".rdf", ".atom", ".nml"}
-_READABLE |= {".md", ".markdown", ".html", ".htm", ".xhtml", ".mhtml", ".mht", ".docx", ".pdf"}
 _ABOUT_THE_FILES = re.compile(
     r"(?i)(readme|licen[cs]e|changes|changelog|copying)([-_.](ja|jp|en))?(\.(txt|md|rst))?"
 )
@@ -210,7 +208,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
 
 
 def _expect_known_kind(name: str) -> None:
-    if PurePosixPath(name.lower()).suffix not in _READABLE:
+    if PurePosixPath(name.lower()).suffix not in _PACKED | EXTENSIONS:
         raise Irrelevant(_("its extension is none that kazoe reads"))
 
 

@@ -26,7 +26,6 @@ from kazoe_server.readers.source import Source, without_surrogates
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
 _ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*\n\s*\{", re.MULTILINE)
-_FIRST_KEY = re.compile(r'\{\s*"[^"]*"')
 _LONG_NUMBER = re.compile(rb"[:\[,]\s*-?[0-9]{19}")
 _BLOCK = 1 << 20
 _CHUNK = 2 << 20
@@ -142,11 +141,6 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
         except (ValueError, RecursionError) as error:
             position = getattr(error, "pos", at)
             ran_out = "Unterminated" in str(error) or len(text) - position < len("-Infinity")
-            resume = _next_of_its_kind(text, at, position) if open_arrays and not ran_out else None
-            if resume is not None:
-                yield line + text.count("\n", at, position), _invalid(error)
-                line, at = line + text.count("\n", at, resume), resume
-                continue
             held = len(text) - at
             if held <= MAX_RECORD_SIZE and (more := stream.read(max(held, _BLOCK))):
                 text, at = text[at:] + more, 0
@@ -164,14 +158,6 @@ def _values(source: Source) -> Iterator[tuple[Place, Any]]:
         line, at = line + written.count("\n"), end
     if open_arrays > 0:
         raise Unreadable(_("it is cut short: the array never ends"), line)
-
-
-def _next_of_its_kind(text: str, broken: int, fault: int) -> int | None:
-    """Where the next element starts that opens as the broken one does, as with `{"id"`."""
-    if not (opening := _FIRST_KEY.match(text, broken)):
-        return None
-    following = re.compile(rf",\s*({re.escape(opening[0])})").search(text, max(fault - 1, broken))
-    return following.start(1) if following else None
 
 
 def _mended(value: Any) -> Any:

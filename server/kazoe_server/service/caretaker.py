@@ -118,14 +118,14 @@ class Caretaker:
         with closing(store.connect()) as db:
             if format_of(db) != FORMAT:
                 return
+            if not self._is_sound(store.database, lambda: not violated_seal(store)):
+                yield store.database.name
             files = {store.array_path(each.name, each.born): each for each in _listed_files(db)}
             self._verdicts = {
                 path: verdict
                 for path, verdict in self._verdicts.items()
                 if path in files or path == store.database
             }
-            if not self._is_sound(store.database, lambda: not violated_seal(store)):
-                yield store.database.name
             for path, listed in files.items():
                 is_sound = self._is_sound(path, partial(is_intact, path, listed))
                 if not is_sound and listed in _listed_files(db):  # else an update has deleted it

@@ -23,7 +23,7 @@ class Correction(NamedTuple):
     """None takes the correction back."""
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     edition: int
     generation: int
     correction: Correction
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 class Log(NamedTuple):
     edition: int = 0
     """Of the latest entry that was ever made."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[LogEntry, ...] = ()
     is_lost: bool = False
     """Both copies of the file are damaged."""
 
@@ -60,7 +60,7 @@ def read_log(store: Store) -> Log:
     for path in store.correction_files:
         if record := read_record(path):
             entries = [
-                Entry(entry[0], entry[1], Correction(*entry[2])) for entry in record["entries"]
+                LogEntry(entry[0], entry[1], Correction(*entry[2])) for entry in record["entries"]
             ]
             return Log(record["edition"], tuple(entries))
     return Log(is_lost=any(path.exists() for path in store.correction_files))
@@ -80,7 +80,7 @@ def append(store: Store, corrections: Iterable[Correction], generation: int) -> 
     with locked_log(store) as log:
         log.in_force(generation)  # a damaged log is not to be written over
         numbered = enumerate(corrections, log.edition + 1)
-        new = tuple(Entry(edition, generation, correction) for edition, correction in numbered)
+        new = tuple(LogEntry(edition, generation, correction) for edition, correction in numbered)
         write_log(store, Log(log.edition + len(new), log.entries + new))
 
 

@@ -153,7 +153,8 @@ class Store:
                     "{known}. Upgrade kazoe to open it."
                 )
                 raise CorpusError(message.format(folder=self.folder, found=version, known=FORMAT))
-            if version < 1 or len(db.execute("SELECT generation FROM state").fetchall()) != 1:
+            state = "SELECT typeof(generation) FROM state"
+            if version < 1 or db.execute(state).fetchall() != [("integer",)]:
                 raise damaged(self.folder, DATABASE)
         except BaseException:
             db.close()

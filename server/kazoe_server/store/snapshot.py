@@ -153,10 +153,6 @@ class Snapshot:
         ids, dates, titles, *rest = self._columns(keys, "id", "date", "title", "source", *DETAILS)
         return list(map(Article, ids, dates, titles, repeat(""), *rest))
 
-    def article_fields(self, keys: Iterable[int]) -> list[Mapping[str, str]]:
-        """As `articles`, but only the fields."""
-        return self._columns(keys, "fields")[0]
-
     def headlines(self, keys: Iterable[int]) -> list[tuple[str, str | None, str, str]]:
         """As `articles`, but only the id, date, time and title."""
         return list(zip(*self._columns(keys, "id", "date", "time", "title"), strict=True))

@@ -30,7 +30,12 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.out is None:
             sys.stdout.buffer.writelines(dump_lines(contents))
         else:
-            _save(contents, arguments.out, arguments.force)
+            try:
+                _save(contents, arguments.out, arguments.force)
+            except OSError as error:
+                message = _("{file} could not be written, and is as it was: {cause}")
+                cause = error.strerror
+                raise KazoeError(message.format(file=arguments.out, cause=cause)) from error
     if contents.is_incomplete:
         message = _(
             "The corpus is damaged, and some of it could not be read. The rest is in the dump, "

@@ -20,7 +20,7 @@ from kazoe.cli.manage.console import (
 from kazoe.location import corpus_to_write
 from kazoe.render.text import printable
 from kazoe_query.language import _, ngettext
-from kazoe_server.indexing.admit import Admission, Counts
+from kazoe_server.indexing.admit import Admission, Outcomes
 from kazoe_server.indexing.build import build, catch_up, is_far_behind
 from kazoe_server.indexing.dump import restore_settings
 from kazoe_server.indexing.runners import Progress, Runner, jobs_for
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
         # An empty corpus is not made: it would take the demo's place.
         if not first and not reading.settings:
             say(_("No articles were found."))
-            _print(_summary(Counts(), reading))
+            _print(_summary(Outcomes(), reading))
             return FAILED if reading.rejected or not Store(folder).database.exists() else ANSWERED
         with updating(folder, say_waiting) as update:
             counts = _admit(update, reading, chain([first], batches), arguments)
@@ -125,7 +125,7 @@ def _admit(
     reading: Reading,
     batches: Iterable[Batch | CompressedBatch],
     arguments: argparse.Namespace,
-) -> Counts:
+) -> Outcomes:
     """A dump's other lines stand ahead of its articles, and so take effect ahead of them."""
     admission, restored = Admission(update, arguments.replace, arguments.restore), 0
     for batch in batches:
@@ -147,7 +147,7 @@ def _print(lines: Iterable[str]) -> None:
         print(printable(line))
 
 
-def _summary(counts: Counts, reading: Reading) -> Iterator[str]:
+def _summary(counts: Outcomes, reading: Reading) -> Iterator[str]:
     yield _(
         "{added:,} added, {replaced:,} replaced, {unchanged:,} unchanged, {rejected:,} rejected."
     ).format(rejected=reading.rejected, **vars(counts))
@@ -158,7 +158,7 @@ def _summary(counts: Counts, reading: Reading) -> Iterator[str]:
         yield message.format(count=len(reading.settings))
 
 
-def _remarks(counts: Counts) -> Iterator[tuple[int, str]]:
+def _remarks(counts: Outcomes) -> Iterator[tuple[int, str]]:
     yield counts.undated, ngettext(
         "{count:,} article came without a date, and will be on no timeline. "
         "If the files have one, name it with --map date=NAME.",

@@ -41,7 +41,8 @@ def read_word(source: Source, naming: Naming) -> Records:
         parts = [document.element, *map(docx.oxml.parse_xml, notes)]
     except (KeyError, ValueError, AttributeError, etree.XMLSyntaxError) as error:
         raise Unreadable(_("it cannot be read as Word: {error}").format(error=error)) from error
-    text = join_paragraphs("".join(piece for part in parts for piece in _pieces(part)).split("\0"))
+    paragraphs = "".join(piece for part in parts for piece in _pieces(part)).split("\0")
+    text = join_paragraphs(each.rstrip(" \t") for each in paragraphs)
     yield "", file_entry(source, headed_text(text, naming), naming)
 
 

@@ -10,6 +10,7 @@ from io import BufferedReader, BytesIO
 
 from lxml import etree
 
+from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_server.readers.documents import library
 from kazoe_server.readers.markup import Element, html_to_text, join_paragraphs, text_of
@@ -97,7 +98,7 @@ def _record(page: Element, text: str, location: str, naming: Naming) -> Record:
     # The heading and the date are often part of what Readability takes.
     heading = [line for line in lines[:_HEADING_LINES] if line and "。" not in line]
     days = [line for line in heading if is_day(line, naming)]
-    for line in [line for line in heading if line == title] + days[:1]:
+    for line in [line for line in heading if fold(line) == fold(title)] + days[:1]:
         lines.remove(line)
     scripts = "".join(page.xpath('//script[@type="application/ld+json"]/text()'))
     dates = page.xpath(_PUBLISHED) + _JSON_LD_DATE.findall(scripts) + page.xpath(_OTHER_DATES)
