@@ -10,8 +10,6 @@ from kazoe.cli import ANSWERED
 from kazoe.render import styles
 from kazoe.render.screen import Screen
 from kazoe.render.waiting import Waiting
-from kazoe.repl.completer import QueryCompleter
-from kazoe.repl.prompt import Prompt
 from kazoe.repl.session import Session
 from kazoe_query.language import _
 
@@ -31,6 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
                 session.screen.say(f"kazoe> {text.strip()}")
                 session.handle(text)
             return ANSWERED
+        # Only now, so that the greeting shows while prompt-toolkit is imported.
+        from kazoe.repl.completer import QueryCompleter
+        from kazoe.repl.prompt import Prompt
+
         completer = QueryCompleter(
             lambda: connect(where, key=arguments.key),
             lambda: session.refinable_query,
