@@ -10,6 +10,7 @@ from kazoe_query.syntax import Group, Pattern, Phrase, Term, Text, ranges_of, wa
 from kazoe_server.search.index.index import Hits, Index, Scope
 from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.store.arrays import Array
+from kazoe_server.store.kernels import compiled
 
 FIRST_WINDOW_HITS = 200
 MAX_WINDOW_HITS = 500_000
@@ -176,8 +177,11 @@ def _find_near(index: Index, near: Group, scope: Scope) -> Hits:
         found.append(find(index, operand, scope))
         scope = scope.only(_having(index, found[-1], scope))
     sentences = [index.sentences_at(hits.starts) for hits in found]
-    shared = reduce(lambda some, others: some[among(some, others)], sentences)
-    return united(hits.take(among(own, shared)) for hits, own in zip(found, sentences, strict=True))
+    shared = reduce(lambda some, others: some[places_among(some, others) >= 0], sentences)
+    return united(
+        hits.take(places_among(own, shared) >= 0)
+        for hits, own in zip(found, sentences, strict=True)
+    )
 
 
 def _flags_and_hits(index: Index, pattern: Pattern, scope: Scope) -> tuple[Array, list[Hits]]:
@@ -200,10 +204,15 @@ def _having(index: Index, hits: Hits, scope: Scope) -> Array:
     return flags
 
 
-def among(numbers: Array, ascending: Array) -> Array:
-    """`np.isin` without its sorting."""
-    found: Array = np.append(ascending, -1)[ascending.searchsorted(numbers)] == numbers
-    return found
+@compiled(nogil=True)
+def places_among(numbers: Array, others: Array) -> Array:
+    """Where each number is among the others, or -1. Both ascend, so one pass finds them all."""
+    places, place = np.empty(len(numbers), np.int64), 0
+    for at, number in enumerate(numbers):
+        while place < len(others) and others[place] < number:
+            place += 1
+        places[at] = place if place < len(others) and others[place] == number else -1
+    return places
 
 
 def united(found: Iterable[Hits]) -> Hits:

@@ -70,7 +70,7 @@ def scan(
     # One allocation, since each costs as much as a binary search.
     scratch = np.empty(2 * _BATCH + count + PLAN * segments + largest // 64 + 1, np.int64)
     scratch_at = word(scratch.ctypes.data)
-    positions, articles = i64(scratch_at), i64(scratch_at + 8 * _BATCH)
+    positions, fields = i64(scratch_at), i64(scratch_at + 8 * _BATCH)
     values, plan_at = f64(scratch_at + 16 * _BATCH), scratch_at + 8 * (2 * _BATCH + count)
     plan, seen = i64(plan_at), i64(plan_at + 8 * PLAN * segments)
 
@@ -83,6 +83,7 @@ def scan(
     if mode == ESTIMATE:
         return candidates, 0 if exact else candidates
 
+    numbers = c.BEFORE_NUMBERS if side == c.BEFORE_KEYS else c.AFTER_NUMBERS
     is_filtered = len(allowed) > 0 or only_field != ANY_FIELD
     hits = having = 0
     for run in range(2 * segments):  # a segment's suffixes, then its numbers
@@ -103,7 +104,7 @@ def scan(
         for first in range(low, high, _BATCH * every):
             ranks = (first, min(first + _BATCH * every, high), every)
             if by_value:
-                size = _list_numbers(row, row[side + 1], ranks, least, most, positions)
+                size = _list_numbers(row, row[numbers], ranks, least, most, positions)
             else:
                 size = _list_suffixes(row, ranks, lead_of(pieces, count, anchor), positions)
             if not is_whole:
@@ -111,7 +112,8 @@ def scan(
                     row, -base, last_article - first_article - base, positions, size
                 )
             if is_filtered:
-                size = _keep_allowed(row, only_field, allowed, base, positions, size)
+                _find_fields(row, positions, size, fields)
+                size = _keep_allowed(fields, only_field, allowed, base, positions, size)
 
             if not (exact_by_value if by_value else exact):
                 _prefetch_text(row, positions, size)
@@ -139,8 +141,8 @@ def scan(
                     found_values[hits + hit, anchor] = f64(row[c.NUMBER_VALUES])[number]
 
             if COUNT_ARTICLES <= mode <= TALLY:
-                _find_articles(row, positions, size, articles)
-                having += _record(mode, articles, size, seen, word(found.ctypes.data), base)
+                _find_fields(row, positions, size, fields)
+                having += _record(mode, fields, size, seen, word(found.ctypes.data), base)
             hits += size
     return hits, having
 
@@ -198,15 +200,18 @@ def _keep_between(row: Row, first: int, last: int, positions: Pointer, size: int
 
 @subroutine
 def _keep_allowed(
-    row: Row, only_field: int, allowed: Array, base: int, positions: Pointer, size: int
+    fields: Pointer, only_field: int, allowed: Array, base: int, positions: Pointer, size: int
 ) -> int:
-    """`base` is the place in `allowed` of the segment's first article."""
+    """`base` is the place in `allowed` of the segment's first article. Overwrites `fields`."""
     flags, kept = c.u8(word(allowed.ctypes.data) + base), word(0)
     for candidate in range(size):
-        position = positions[kept] = positions[candidate]
-        field = field_at(row, position)
-        is_allowed = len(allowed) == 0 or flags[field >> 1] != 0
-        kept += is_allowed & (field & 1 != 1 - only_field)
+        field = fields[candidate]
+        fields[candidate] = (len(allowed) == 0 or flags[field >> 1] != 0) & (
+            field & 1 != 1 - only_field
+        )
+    for candidate in range(size):
+        positions[kept] = positions[candidate]
+        kept += fields[candidate]
     return kept
 
 
@@ -225,24 +230,25 @@ def _is_number(row: Row, position: int, value: float) -> bool:
 
 
 @subroutine
-def _find_articles(row: Row, positions: Pointer, size: int, articles: Pointer) -> None:
+def _find_fields(row: Row, positions: Pointer, size: int, fields: Pointer) -> None:
     for hit in range(size):
-        articles[hit] = field_at(row, positions[hit]) >> 1
+        fields[hit] = field_at(row, positions[hit])
 
 
 @subroutine
-def _record(mode: int, articles: Pointer, size: int, seen: Pointer, found: int, base: int) -> int:
-    """Note a segment's articles as `mode` asks. For COUNT_ARTICLES, how many were not yet seen."""
+def _record(mode: int, fields: Pointer, size: int, seen: Pointer, found: int, base: int) -> int:
+    """Note the fields' articles as `mode` asks. For COUNT_ARTICLES, how many were not yet seen."""
     new = word(0)
     if mode == COUNT_ARTICLES:
         for hit in range(size):
-            block, bit = articles[hit] >> 6, articles[hit] & 63
+            article = fields[hit] >> 1
+            block, bit = article >> 6, article & 63
             new += ~seen[block] >> bit & 1
             seen[block] |= 1 << bit
     elif mode == MARK:
         for hit in range(size):
-            c.u8(found)[base + articles[hit]] = 1
+            c.u8(found)[base + (fields[hit] >> 1)] = 1
     else:
         for hit in range(size):
-            i32(found)[base + articles[hit]] += 1
+            i32(found)[base + (fields[hit] >> 1)] += 1
     return new

@@ -35,8 +35,9 @@ class Sentences:
         for wording in index.wordings(phrase):
             # Most candidates are in other sentences, and need not be checked for whole words.
             hits = index.candidates(wording, self._scope)
-            shared = matching.among(index.sentences_at(hits.starts), self._numbers)
-            articles = index.articles_at(hits.starts[shared])
+            places = matching.places_among(index.sentences_at(hits.starts), self._numbers)
+            shared = places >= 0
+            articles = self.articles[places[shared]]
             whole = index.are_words(wording, hits.take(shared), articles)
             having[articles[whole] - self._scope.first] = True
         return int(np.count_nonzero(having))
