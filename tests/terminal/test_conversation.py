@@ -92,7 +92,6 @@ def test_every_answer_has_next_steps_that_run(demo, query):
         ([41.2, 45.3], "%", "45.3% in 2006-02, up 4.1 points from 41.2%."),
         ([3e8, 1e8], "円", "1億円 in 2006-02, down 2億円 from 3億円."),
         ([7, 7], "人", "7人 in 2006-02, unchanged."),
-        ([7], "人", "7人 in 2006-01."),
     ],
 )
 def test_a_graph_opens_with_its_latest_value_and_its_change(values, unit, ending):
@@ -109,6 +108,22 @@ def test_a_graph_opens_with_its_latest_value_and_its_change(values, unit, ending
     }
     sentence, answer = opened(Answer(parse("graph 甲"), "points", [*rows[::-1], another_line]))
     assert sentence == f"甲 was {ending}" and len(list(answer.rows)) == len(rows) + 1
+
+
+def test_a_graph_of_single_points_opens_with_the_only_or_the_largest():
+    point = {"name": "甲", "start": "2006-01-01", "end": "2006-01-31", "unit": "人"}
+    rows = [point | {"series": "甲", "value": 7}, point | {"series": "乙", "value": 9}]
+    one, two = (opened(Answer(parse("graph 甲"), "points", it))[0] for it in (rows[:1], rows))
+    assert one == "甲 was 7人 in 2006-01."
+    assert two == "Of these 2 values, the largest is 9人 (乙, 2006-01)."
+
+
+def test_the_steps_after_a_story_are_about_the_whole_story(demo):
+    first_row, answer = answer_to(
+        demo, f"topic show {next(demo.query('topic list'))['topic']}"
+    ).peeked()
+    step, *_ = next_steps(answer, first_row | {"labels": ["発端"]}, demo.info["corpus"])
+    assert step.query == f"articles {answer.meta['labels'][0]}"
 
 
 def test_a_count_by_field_names_the_highest_share_too():

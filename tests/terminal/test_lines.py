@@ -57,6 +57,10 @@ def test_wrapping_loses_nothing_and_fits():
 def test_a_line_does_not_begin_with_a_full_stop_or_split_a_word():
     lines = wrapped(line("あいうえお。かき Tokyo"), 10)
     assert [each.plain.strip() for each in lines] == ["あいうえ", "お。かき", "Tokyo"]
+    assert [each.plain for each in wrapped(line("使い方はヘルプへ"), 10)] == [
+        "使い方は",
+        "ヘルプへ",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 from kazoe.cli.arguments import translate_argparse
@@ -67,15 +68,14 @@ SUBCOMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        _spare_the_garbage_collector()
     translate_argparse()
+    load = _import_for_good if argv is None else import_module  # a caller's process is not ours
     words = list(sys.argv[1:] if argv is None else argv)
     chosen = SUBCOMMANDS.get(words[0]) if words else None
     parser = _subcommand_parser(words.pop(0), chosen) if chosen else _repl_parser()
     try:
         if chosen:
-            module = import_module(chosen.module)
+            module = load(chosen.module)
             module.add_arguments(parser)
             arguments = parser.parse_args(words)
         else:
@@ -84,7 +84,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 return main(["query", *words])
             if unknown:
                 parser.error(_advice(unknown[0]))
-            module = import_module("kazoe.cli.interactive")
+            module = load("kazoe.cli.interactive")
         status: int = module.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -99,10 +99,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _spare_the_garbage_collector() -> None:
-    """It would search all that is imported again and again, and once more at the exit."""
-    gc.set_threshold(100_000)
+def _import_for_good(module: str) -> ModuleType:
+    """Modules are never garbage, so the collector is kept from searching them, also at the exit."""
     atexit.register(gc.freeze)
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def exit_status(error: Exception) -> int:

@@ -9,7 +9,7 @@ from kazoe import Row
 from kazoe.conversation.rewriting import total_of
 from kazoe.render.answer import Answer, grouped
 from kazoe.render.crosstab import Counts, percent
-from kazoe.render.series import charts_of, compared_points, place_of
+from kazoe.render.series import place_of
 from kazoe.render.wording import (
     amount,
     change_sentence,
@@ -169,7 +169,7 @@ def _statistics(rows: list[Row], answer: Answer) -> str:
 
 def _points(rows: list[Row], answer: Answer) -> str:
     """Of the first name's fullest line, since two lines' values cannot be subtracted."""
-    if any(map(compared_points, charts_of(rows).values())):
+    if 1 < len(rows) == len(grouped(rows, "series")):  # no line has a change to tell of
         return _figures(rows, answer)
     names = [name for name in grouped(rows, "name") if answer.query.argument.startswith(name)]
     named = [row for row in rows if row["name"] == (names or [rows[0]["name"]])[0]]

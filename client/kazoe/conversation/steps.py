@@ -180,7 +180,7 @@ def _after_topics(asked: _Asked) -> Iterator[Step]:
 
 
 def _after_timeline(asked: _Asked) -> Iterator[Step]:
-    labels = asked.first_row["labels"]
+    labels = asked.meta.get("labels") or asked.first_row["labels"]
     is_named = asked.query.command == "topic track"
     name = asked.query.argument if is_named else next(iter(labels), "")
     pattern = " ".join(map(spell_literal, name.split()))

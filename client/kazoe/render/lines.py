@@ -17,10 +17,10 @@ Part = str | tuple[str, str] | Text
 Block = list[Text]
 """Lines that stay together on a screen."""
 
-# What a line is not broken inside: a Latin word, a figure or one character, with the brackets
-# before it and the punctuation and combining marks after it.
+# What a line is not broken inside: a Latin or katakana word, a figure or one character, with the
+# brackets before it and the punctuation and combining marks after it.
 _UNBREAKABLE = re.compile(
-    r"[「『（【［]{0,3}(?:(?:[!-~０-９]|(?<=\d)[，．万億兆])+|.)"
+    r"[「『（【［]{0,3}(?:(?:[!-~０-９]|(?<=\d)[，．万億兆])+|[ァ-ヺ][ァ-ヺー]*|.)"
     r"[、。，．」』）】］％ー\u0300-\u036f\u3099\u309aﾞﾟ\ufe0f]{0,4} *"
 )
 
