@@ -2,23 +2,16 @@
 
 import math
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from kazoe_server.topics.clustering import classes, neighbours
+from kazoe_server.topics.clustering import classes, evidence, linking, neighbours
 from kazoe_server.topics.clustering.classes import WINDOW_DAYS, ClassModel, exchange
-from kazoe_server.topics.clustering.linking import link
-from kazoe_server.topics.clustering.tallies import MOST_MENTIONS, tally
-from kazoe_server.topics.features.bags import COUNT, IN_LEAD, IN_TITLE
-from kazoe_server.topics.features.vectors import (
-    dots,
-    membership,
-    number_by_first,
-    ranks,
-    with_values,
-)
+from kazoe_server.topics.features.bags import is_leading
+from kazoe_server.topics.features.vectors import dots, number_by_first, ranks
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
 
@@ -65,7 +58,9 @@ def test_moves_raise_the_likelihood_within_the_window(seed):
 def test_neighbours_are_the_most_similar_rows(seed):
     vectors = matrix(np.random.default_rng(seed))
     products = (vectors @ vectors.T).toarray() * ~np.eye(30, dtype=bool)
-    one, other = neighbours.neighbours(vectors, np.arange(30))
+    found = neighbours.neighbours(vectors).tocoo()
+    one, other = found.coords
+    assert found.data == pytest.approx(products[one, other], abs=1e-5)
     assert dots(vectors, one, vectors, other) == pytest.approx(products[one, other], abs=1e-5)
     for row in range(30):
         best = np.sort(products[row])[::-1][: neighbours.NEIGHBOURS]
@@ -79,29 +74,39 @@ def test_ranks_order_each_row(seed):
     assert ranks(vectors).tolist() == [int((row > value).sum()) for row in rows for value in row]
 
 
-def test_linking_finds_the_groups_that_the_judge_knows(seed):
-    truth = np.random.default_rng(seed).integers(7, size=200)
-    pairs = np.nonzero(~np.eye(200, dtype=bool))
+def merged_one_by_one(pairs, chances, group, is_open):
+    group = group.copy()
+    while True:
+        bonds = {}
+        for one, other in combinations(np.unique(group), 2):
+            between = np.isin(group[pairs[0]], [one, other]) & np.isin(
+                group[pairs[1]], [one, other]
+            )
+            between &= (group[pairs[0]] != group[pairs[1]]) & (chances >= linking.LEAST_CHANCE)
+            if between.any() and is_open[np.isin(group, [one, other])].any():
+                sizes = np.count_nonzero(group == one), np.count_nonzero(group == other)
+                bonds[one, other] = linking.bond(chances[between].sum(), *sizes)
+        if max(bonds.values(), default=0) < linking.LEAST_BOND:
+            return number_by_first(group)
+        one, other = max(bonds, key=bonds.get)
+        group[group == other] = one
 
-    def judge(group, larger, smaller):
-        return np.where(truth[larger] == truth[smaller], 1.0, -1.0)
 
-    assert link(judge, np.arange(200), pairs).tolist() == number_by_first(truth).tolist()
+def test_linking_merges_the_strongest_bond_first(seed):
+    random = np.random.default_rng(seed)
+    pairs = np.nonzero(np.triu(random.random((24, 24)) < 0.2, 1))
+    given = pairs, random.random(len(pairs[0])) ** 3, random.integers(40, size=24)
+    is_open = random.random(24) < 0.6
+    assert linking.link(*given, is_open).tolist() == merged_one_by_one(*given, is_open).tolist()
 
 
-def test_a_tally_counts_each_groups_use_of_each_word(seed):
+def test_near_uses_are_those_within_some_days_or_articles(seed, monkeypatch):
+    monkeypatch.setattr(evidence, "NEAR_ARTICLES", 2)
     random = np.random.default_rng(seed)
     flags = (random.integers(1, 256, (30, 40)) * (random.random((30, 40)) < 0.3)).astype(np.uint8)
-    group = random.integers(6, size=30)
-    found = tally(csr_array(flags), membership(group, 6))
-    in_title = flags & IN_TITLE > 0
-    wanted = [
-        flags > 0,
-        in_title,
-        flags & (IN_TITLE | IN_LEAD) > 0,
-        np.minimum(flags & COUNT, MOST_MENTIONS) + in_title,
-    ]
-    counts = found.articles.data, found.titles, found.leads, found.mentions
-    for values, by_article in zip(counts, wanted, strict=True):
-        sums = [by_article[group == number].sum(axis=0).tolist() for number in range(6)]
-        assert with_values(found.articles, values).toarray().tolist() == sums
+    day, place = np.sort(random.integers(90, size=30)), np.arange(30)
+    near = (abs(day[:, None] - day) <= evidence.NEAR_DAYS) | (abs(place[:, None] - place) <= 2)
+    articles, leads = evidence.near_uses(csr_array(flags), day)
+    assert articles.tolist() == (near.astype(int) @ (flags > 0))[flags > 0].tolist()
+    others = near - np.eye(30)
+    assert leads.tolist() == (others @ is_leading(flags))[flags > 0].tolist()

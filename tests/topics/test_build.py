@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from training.topics.markets import market_reports
 
 from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store
@@ -75,6 +76,15 @@ def test_hurricanes_of_other_names_are_other_topics(tmp_path):
         for offset, place in enumerate(places.split())
     ]
     articles = hurricanes + wire(60, stories=5, alone=150)
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+
+
+def test_markets_that_cite_each_other_are_a_topic_each(tmp_path):
+    reports = [
+        Article(f"market{each.series}-{n}", day(int(each.moment)), each.title, each.body, "", "")
+        for n, each in enumerate(market_reports(days=5, seed=7))
+    ]
+    articles = reports + wire(5, stories=5, alone=150)
     assert partition(revise(tmp_path, articles)) == true_stories(articles)
 
 

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from kazoe_query.errors import QueryError
@@ -49,10 +51,22 @@ def test_corrections_outlast_a_rebuild_new_articles_and_the_founders(tmp_path, k
     ask(tmp_path, "topic detach trial-2")
     corrected = assignments(tmp_path)
     with updating(tmp_path) as update:
-        update.drop_part("topics")
+        update.reset("topics")
     assert revise(tmp_path) == corrected
     now = revise(tmp_path, list(story("trial", [20, 21, 22, 23]))[3:], ["fire-0", "trial-0"])
     assert now["fire-1"] == now["trial-1"] == now["trial-3"] != now["trial-2"]
+
+
+def test_corrections_outlast_a_dump(cli, folder, tmp_path):
+    known = revise(folder, [*story("fire", [1, 2, 3]), *story("trial", [20, 21, 22])])
+    ask(folder, f"topic merge {known['fire-0']} {known['trial-0']}")
+    ask(folder, "topic detach trial-2")
+    corrected, listed = assignments(folder), ask(folder, "topic corrections").rows
+    assert cli("dump", "--out", tmp_path / "dump.jsonl").status == 0
+    shutil.rmtree(folder)
+    assert cli("index", tmp_path / "dump.jsonl").status == 0
+    assert assignments(folder) == corrected != known
+    assert ask(folder, "topic corrections").rows == listed
 
 
 @pytest.mark.parametrize(

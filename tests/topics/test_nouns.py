@@ -1,6 +1,17 @@
 import pytest
 
-from kazoe_server.topics.features.bags import COUNT, IN_LEAD, IN_TITLE, WHOLE, join_bags, read_bags
+from kazoe_server.topics.features.bags import (
+    COUNT,
+    FIRST_WORDS,
+    IN_TITLE,
+    LEAD,
+    OPENING,
+    SUBJECT,
+    WHOLE,
+    ZONE,
+    join_bags,
+    read_bags,
+)
 
 
 def entries(title, body="", user_words=()):
@@ -42,9 +53,25 @@ def test_a_quantity_matches_but_a_date_does_not():
     assert entries("3月16日に12人").keys() == {"12人"}
 
 
-def test_the_lead_is_the_first_sentence():
-    found = entries("速報", "きのうの夜に大きな地震があった。津波は来なかった。")
-    assert (bool(found["地震"] & IN_LEAD), bool(found["津波"] & IN_LEAD)) == (True, False)
+def test_a_word_is_in_the_zone_of_its_first_mention():
+    lead = "地震があったのはきのうのことだが、津波はそれからしばらくしても来なくて安心した。"
+    found = entries("速報", f"{lead}停電はあった。{'あ' * 250}。断水と地震。")
+    zones = [found[word] & ZONE for word in ("地震", "津波", "安心", "停電", "断水")]
+    assert zones == [FIRST_WORDS, SUBJECT, LEAD, OPENING, 0]
+
+
+def test_an_article_is_read_the_same_among_others():
+    texts = [
+        ("やまゆり園", "まゆり園の「絆」と施設"),
+        ("", ""),
+        ("「リタ」の3", "人と阪神・淡路大震災"),
+    ]
+    together = read_bags(texts, ())
+    for row, text in enumerate(texts):
+        words, _, matrix = together.take([row])
+        assert dict(zip(words, matrix.sorted_indices().data.tolist(), strict=True)) == entries(
+            *text
+        )
 
 
 def test_a_compound_also_matches_by_its_pieces():

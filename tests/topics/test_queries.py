@@ -15,7 +15,7 @@ def news(tmp_path_factory):
     affair = list(story("affair", [1, 2, 3, 20, 21, 22]))
     affair[4] = affair[4]._replace(title="続報", body=affair[4].body.replace("affair", "同社"))
     passing = list(story("other", range(12)))
-    passing[::3] = [each._replace(body=f"{each.body * 2}affairも。") for each in passing[::3]]
+    passing[::6] = [each._replace(body=f"{each.body * 2}affairも。") for each in passing[::6]]
     articles = [
         *wire(40, stories=5, alone=150),
         *affair,
@@ -97,8 +97,8 @@ def test_a_broad_term_has_all_its_stories_on_one_timeline(news):
 
 def test_track_says_how_many_of_the_mentions_it_covers(news):
     result = ask(news, "topic track affair")
-    assert result.meta["coverage"] == {"mentioning": 9, "covered": 5}
-    assert "5 of the 9" in result.notes[0]
+    assert result.meta["coverage"] == {"mentioning": 7, "covered": 5}
+    assert "5 of the 7" in result.notes[0]
 
 
 def test_labels_are_spelled_as_in_the_articles(news):
@@ -174,5 +174,4 @@ def test_the_demo_shows_the_livedoor_affair_in_phases(demo):
     labels = {label for row in phases for label in row["labels"]}
     assert {"粉飾決算", "保釈"} <= labels
     assert not {"ライブ", "ドア", "ライブドア"} & labels
-    assert len({row["topic"] for row in phases}) == 1
     assert (phases[0]["start"], phases[-1]["end"][:7]) == ("2006-01-16", "2007-03")

@@ -6,23 +6,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
 
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.clustering.evidence import tf_idf
 from kazoe_server.topics.features import background
-from kazoe_server.topics.features.background import GENRE_SCALE, Background
-from kazoe_server.topics.features.bags import Bags, join_bags, read_bags
-from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.features.background import BACKGROUND_TRAITS
+from kazoe_server.topics.features.bags import (
+    COUNT,
+    IN_TITLE,
+    Bags,
+    is_leading,
+    join_bags,
+    read_bags,
+)
 from kazoe_server.topics.features.vectors import document_counts, membership, with_values
+from kazoe_server.topics.features.weights import burstiness
 
 NAMES = ("nhk", "wikinews", "headlines", "livedoor")
+HARD_NEWS = ("nhk", "wikinews")
 LEAST_DAYS = 3
 """A word that is used on fewer is left out of the background."""
-GENRES = 48
-LEAST_GENRE_DAYS = 8
-GENRE_SAMPLING = {"nhk": 1, "wikinews": 1, "livedoor": 3}
-"""Genres are found in one of so many articles. Bare headlines have too few words."""
+UNSEEN_SHARE = 0.0004
+"""About one day of all that were counted, which is added to every word's share."""
 _BATCH = 1000
 
 
@@ -37,19 +41,14 @@ class Corpora(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The columns of a `Background`."""
+    """What a `Background` is made from."""
 
     words: list[str]
-    day_share: Array
-    genres: Array
+    table: Array
 
     def save(self) -> None:
-        np.savez_compressed(
-            background.PATH,
-            words=np.frombuffer("\n".join(self.words).encode(), np.uint8),
-            day_share=self.day_share.astype(np.float16),
-            genres=self.genres,
-        )
+        words = np.frombuffer("\n".join(self.words).encode(), np.uint8)
+        np.savez_compressed(background.PATH, words=words, table=np.asfortranarray(self.table))
 
 
 def read_corpora(folder: Path) -> Corpora:
@@ -68,23 +67,33 @@ def read_corpora(folder: Path) -> Corpora:
 def count_background(corpora: Corpora, counted: Array) -> Table:
     """From the articles for which `counted` is true."""
     rows = np.flatnonzero(counted)
-    words, kinds, entries = corpora.bags.take(rows)
-    _, corpus = np.unique(corpora.name[rows], return_inverse=True)
+    entries, name = corpora.bags.entries[rows], corpora.name[rows]
+    _, corpus = np.unique(name, return_inverse=True)
     issues, issue = np.unique(corpora.day[rows] * len(NAMES) + corpus, return_inverse=True)
     presence = with_values(entries, np.ones(entries.nnz))
     days = document_counts(membership(issue, len(issues)) @ presence)
     listed = np.flatnonzero(days >= LEAST_DAYS)
-    table = Table(
-        [words[word] for word in listed],
-        days[listed] / len(issues),
-        np.zeros((len(listed), GENRES), np.int8),
-    )
 
-    # Genres are the main directions of the common nouns. Names would make a genre of an affair.
-    step = np.array([GENRE_SAMPLING.get(name, len(rows) + 1) for name in corpora.name[rows]])
-    sample = entries[np.flatnonzero(np.arange(1, len(rows) + 1) % step == 0)]
-    is_generic = (days[listed] >= LEAST_GENRE_DAYS) & (kinds[listed] <= Kind.FOREIGN)
-    vectors = tf_idf(sample[:, listed[is_generic]], Background(*table).rarity[:-1][is_generic])
-    _, _, directions = randomized_svd(vectors, GENRES, n_iter=3, random_state=0)
-    table.genres[is_generic] = np.round(directions.T * GENRE_SCALE)
-    return table
+    # One more column, which is empty, gives the row of the words that are not listed.
+    entries = entries[:, listed]
+    entries.resize(len(rows), len(listed) + 1)
+    day_share = np.append(days[listed], 0) / len(issues)
+    whole_texts, hard_news = entries[name != "headlines"], entries[np.isin(name, HARD_NEWS)]
+    flags, articles = whole_texts.data, document_counts(whole_texts)
+
+    def share(is_so: Array, usual: float) -> Array:
+        having = np.bincount(whole_texts.indices, is_so, len(articles))
+        return np.asarray((having + 2 * usual) / (articles + 2))
+
+    traits = {
+        "rarity": np.log(1.2 / (day_share + UNSEEN_SHARE)),
+        "articles": articles + 1,
+        "burstiness": burstiness(hard_news),
+        "title_share": share(flags & IN_TITLE > 0, 0.15),
+        "lead_share": share(is_leading(flags), 0.3),
+        "repeat_share": share(flags & COUNT > 1, 0.3),
+    }
+    table = np.log([traits[trait] for trait in BACKGROUND_TRAITS]).T
+    # Rounded, so that the file compresses.
+    table = (table * 32).round().astype(np.float16) / 32
+    return Table([corpora.bags.words[word] for word in listed], table)

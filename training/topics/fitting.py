@@ -1,104 +1,105 @@
-"""Fits a `Judge`: first its views, with a logistic model, and then the model on their cosines."""
+"""Fits a `Judge`, its views and its model together, on the compared pairs of labelled articles."""
 
 import json
-import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import StandardScaler
-from training.topics.examples import Examples
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+from training.topics.trials import PUBLISHED, UNKNOWN, Trial
 
-from kazoe_server.store.arrays import Array
 from kazoe_server.topics.clustering import judge
-from kazoe_server.topics.clustering.evidence import FAINT, MEASURES, Evidence
-from kazoe_server.topics.clustering.judge import Judge, model_inputs
-from kazoe_server.topics.clustering.linking import Odds
-from kazoe_server.topics.clustering.tallies import USE_TRAITS
+from kazoe_server.topics.clustering.evidence import FAINT, FLAG_TRAITS, MEASURES, USE_TRAITS
+from kazoe_server.topics.clustering.judge import (
+    ANCHOR,
+    COSINES,
+    GIST,
+    HEAVIEST,
+    IDENTITY,
+    PRESENCE,
+    VIEWS,
+    Judge,
+)
+from kazoe_server.topics.features.vectors import row_of_entries
 from kazoe_server.topics.features.weights import WORD_TRAITS
 
-FIRST_VIEWS = (
-    {"share": 1, "in_leads": 1.5, "mentions": 0.7, "title_share": 1, "place": 1, "person": 1},
-    {"share": 0.2, "background_rarity": 0.5, "rarity": 0.5, "in_one_article": -1},
-    {"share": 1, "background_rarity": 1, "rarity": 0.5, "mentions": 0.5},
-)
-"""Where the search for the views starts."""
-VIEW_STEPS = 40
-VIEW_PENALTY = 1e-4
-NETWORKS, HIDDEN_UNITS = 4, 16
-NETWORK_SHARE = 0.6
-"""The rest of the log-odds is the logistic model's, which is the safer far from the examples."""
-LEANING = 0.3
-"""Added to the log-odds: a missed link costs a story more than a wrong one."""
+EPOCHS = 26
+LEARNING_RATE = 0.03
+WEIGHT_DECAY = 1e-4
+HIDDEN_UNITS = 16
+COMPARISONS = COSINES + 5
+IMPORTANCE = {"stories-nhk": 2, "headlines": 0.5, "livedoor": 0.3}
+"""By how a set's name begins. Dense whole articles matter most, and are the scarcest."""
 
 
-def first_views() -> Array:
-    traits = (*USE_TRAITS, *WORD_TRAITS)
-    return np.array([[view.get(trait, 0) for trait in traits] for view in FIRST_VIEWS], np.float32)
+class Lesson(NamedTuple):
+    """The labelled pairs of a trial."""
+
+    # A row for each word of each article.
+    article: Tensor
+    traits: Tensor
+    """`USE_TRAITS`, `WORD_TRAITS`, then `FLAG_TRAITS`."""
+    # A row for each word that a pair shares.
+    pair: Tensor
+    in_one: Tensor
+    """The word's row among those of the articles."""
+    in_other: Tensor
+    # A row for each pair.
+    one: Tensor
+    other: Tensor
+    measures: Tensor
+    is_same: Tensor
+    weight: Tensor
 
 
-def by_context(evidence: Evidence) -> Odds:
-    """A judge to start from, which knows one cosine."""
-    column = MEASURES.index("context")
-    return lambda *pairs: 4 * evidence.compare(*pairs).measures[:, column] + 3.5
+def lesson_of(trial: Trial) -> Lesson:
+    evidence, is_known = trial.evidence, trial.story != UNKNOWN
+    kept = is_known[evidence.pairs[0]] & is_known[evidence.pairs[1]]
+    one, other = (np.cumsum(is_known)[side[kept]] - 1 for side in evidence.pairs)
+    story, words = trial.story[is_known], evidence.compared[is_known]
+    uses = evidence.use_traits[is_known[row_of_entries(evidence.compared)]]
+    traits = np.hstack([uses, evidence.word_traits[words.indices], FLAG_TRAITS[words.data]])
 
+    layout = words.indices, words.indptr
+    numbered = csr_array((np.arange(1, words.nnz + 1), *layout), words.shape, copy=True)
+    present = csr_array((np.ones(words.nnz, int), *layout), words.shape, copy=True)
+    in_one = numbered[one].multiply(present[other]).sorted_indices()
+    in_other = present[one].multiply(numbered[other]).sorted_indices()
 
-def fit_views(examples: Examples, start: Array) -> Array:
-    """The exponents under which a logistic model of cosines and measures is likeliest."""
-    measures = StandardScaler().fit_transform(examples.measures)
-    measures = np.column_stack([measures, np.full(len(measures), 3)])  # for the bias
-    weight, views = examples.weight / examples.weight.sum(), len(start)
-
-    def loss_and_slope(parameters: Array) -> tuple[float, Array]:
-        exponents, model = parameters[: start.size].reshape(start.shape), parameters[start.size :]
-        viewed = [_View(examples, each) for each in exponents]
-        inputs = model_inputs([view.cosine for view in viewed], measures)
-        odds = inputs @ model
-        error = weight * (expit(odds) - examples.is_same)
-        slopes = [
-            view.slope(error * (of_log / (view.cosine + FAINT) + 2 * of_square * view.cosine))
-            for view, of_log, of_square in zip(viewed, model, model[views:], strict=False)
-        ]
-        loss = weight @ (np.logaddexp(0, odds) - odds * examples.is_same)
-        slope = np.concatenate([*slopes, error @ inputs])
-        return loss + VIEW_PENALTY * parameters @ parameters, slope + 2 * VIEW_PENALTY * parameters
-
-    guess = np.r_[start.ravel(), np.ones(2 * views), np.zeros(len(MEASURES)), 1]
-    options = {"maxfun": VIEW_STEPS, "maxcor": 20}
-    best = minimize(loss_and_slope, guess, method="L-BFGS-B", jac=True, options=options).x
-    return np.asarray(best[: start.size].reshape(start.shape), np.float32)
-
-
-def fit_judge(examples: Examples, views: Array) -> Judge:
-    inputs = model_inputs([_View(examples, each).cosine for each in views], examples.measures)
-    scaler, weight = StandardScaler().fit(inputs), examples.weight / examples.weight.mean()
-    lesson = scaler.transform(inputs), examples.is_same, weight
-    linear = LogisticRegression(C=0.1, solver="newton-cholesky").fit(*lesson)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        networks = [_network(seed).fit(*lesson) for seed in range(NETWORKS)]
-
-    # The networks become one wide layer, and the scaling becomes part of the weights.
-    direct = (1 - NETWORK_SHARE) * linear.coef_[0] / scaler.scale_
-    hidden = np.hstack([each.coefs_[0] for each in networks]) / scaler.scale_[:, None]
-    biases = np.hstack([each.intercepts_[0] for each in networks]) - scaler.mean_ @ hidden
-    output = np.vstack([each.coefs_[1] for each in networks])[:, 0] * NETWORK_SHARE / NETWORKS
-    bias = (1 - NETWORK_SHARE) * linear.intercept_[0] - scaler.mean_ @ direct + LEANING
-    bias += NETWORK_SHARE * np.mean([each.intercepts_[1] for each in networks])
-    fitted = Judge(
-        use_exponents=views[:, : len(USE_TRAITS)],
-        word_exponents=views[:, len(USE_TRAITS) :],
-        lowest=inputs.min(axis=0),
-        highest=inputs.max(axis=0),
-        direct_weights=direct,
-        hidden_weights=hidden,
-        hidden_biases=biases,
-        output_weights=output,
-        bias=bias,
+    # A large story has many pairs for each of its articles, and the score counts articles.
+    size = np.bincount(story)[story]
+    weight = np.minimum(size[one], size[other]) ** -0.5 * (1 if trial.variant == PUBLISHED else 0.4)
+    weight *= next((x for name, x in IMPORTANCE.items() if trial.labels.startswith(name)), 1)
+    columns = (
+        *(row_of_entries(words), traits),
+        *(row_of_entries(in_one), in_one.data - 1, in_other.data - 1),
+        *(one, other, evidence.measures[kept]),
+        *((story[one] == story[other]).astype(np.float32), weight.astype(np.float32)),
     )
-    return Judge._make(np.asarray(weights, np.float32) for weights in fitted)
+    return Lesson._make(map(torch.tensor, columns))
+
+
+def fit_judge(lessons: Sequence[Lesson], seed: int = 0) -> Judge:
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)  # sums in one order, so that the weights can be made again
+    network, steps = Network(lessons), EPOCHS * len(lessons)
+    optimizer = torch.optim.Adam(network.parameters(), weight_decay=WEIGHT_DECAY)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.15)
+    usual_weight = sum(float(each.weight.sum()) for each in lessons) / len(lessons)
+    for _ in range(EPOCHS):
+        for number in torch.randperm(len(lessons)).tolist():
+            lesson = lessons[number]
+            loss = nn.functional.binary_cross_entropy_with_logits(
+                network(lesson), lesson.is_same, lesson.weight / usual_weight, reduction="sum"
+            )
+            optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            optimizer.step()
+            schedule.step()
+    with torch.no_grad():
+        return network.as_judge(lessons)
 
 
 def save(fitted: Judge) -> None:
@@ -109,34 +110,102 @@ def save(fitted: Judge) -> None:
     judge.PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
-def _network(seed: int) -> MLPClassifier:
-    return MLPClassifier(
-        (HIDDEN_UNITS,),
-        alpha=0.3,
-        batch_size=512,
-        learning_rate_init=0.005,
-        max_iter=20,
-        random_state=seed,
-    )
+class _Scaled(nn.Module):
+    """A linear layer whose parameters are those for standardised inputs."""
+
+    def __init__(self, mean: Tensor, spread: Tensor, start: Tensor) -> None:
+        super().__init__()
+        self.mean, self.spread = mean, spread
+        self.weights = nn.Parameter(start)
+        self.biases = nn.Parameter(torch.zeros(start.shape[1]))
+
+    def plain(self) -> tuple[Tensor, Tensor]:
+        """The weights and biases for the inputs as they are."""
+        weights = self.weights / self.spread[:, None]
+        return weights, self.biases - self.mean @ weights
 
 
-class _View:
-    """The cosine of each example under one row of exponents, and its derivative."""
+class Network(nn.Module):
+    """`Judge.chances` as log-odds, with derivatives."""
 
-    def __init__(self, examples: Examples, exponents: Array) -> None:
-        self.examples = examples
-        weights = np.exp(examples.traits @ exponents.astype(np.float32))
-        self.groups = max(examples.larger.max(), examples.smaller.max()) + 1
-        length = np.sqrt(np.bincount(examples.group, weights**2, self.groups))
-        self.unit = weights / length[examples.group]
-        self.products = self.unit[examples.in_larger] * self.unit[examples.in_smaller]
-        self.cosine = np.bincount(examples.pair, self.products, len(examples.weight))
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        super().__init__()
+        traits = torch.cat([each.traits[::7] for each in lessons])
+        start = 0.05 * torch.randn(traits.shape[1], VIEWS)
+        self.views = _Scaled(traits.mean(0), traits.std(0).clamp(min=0.4), start)
+        # The views are learned as departures from the plain weight or its square.
+        self.plain = torch.zeros(traits.shape[1], VIEWS)
+        self.plain[USE_TRAITS.index("plain_weight"), :COSINES] = 1
+        self.plain[USE_TRAITS.index("plain_weight"), [GIST, IDENTITY]] = 2
+        self.first_biases = torch.zeros(VIEWS)
+        self.first_biases[[ANCHOR, PRESENCE]] = torch.tensor([-1.6, 1])
 
-    def slope(self, by_cosine: Array) -> Array:
-        """Of a loss by the exponents, from its slope by each cosine."""
-        examples, words = self.examples, len(self.unit)
-        shared = by_cosine[examples.pair] * self.products
-        by_word = np.bincount(examples.in_larger, shared, words)
-        by_word += np.bincount(examples.in_smaller, shared, words)
-        by_word -= np.bincount(examples.group, by_word)[examples.group] * self.unit**2
-        return np.asarray(by_word.astype(np.float32) @ examples.traits)
+        measures = torch.cat([each.measures for each in lessons])
+        mean = torch.cat([torch.full((COSINES,), -2.0), torch.zeros(5), measures.mean(0)])
+        spread = torch.cat(
+            [torch.ones(COSINES + 3), torch.full((2,), 1 / 3), measures.std(0) + 0.01]
+        )
+        # The first unit goes straight to the log-odds, and the others are the hidden layer.
+        start = 0.13 * torch.randn(COMPARISONS + len(MEASURES), 1 + HIDDEN_UNITS)
+        start[:, 0] = 0.5 * (torch.arange(len(start)) < COSINES)
+        self.units = _Scaled(mean, spread, start)
+        self.output = nn.Parameter(0.05 * torch.randn(HIDDEN_UNITS))
+
+    def forward(self, lesson: Lesson) -> Tensor:
+        weights, biases = self.units.plain()
+        units = self._inputs(lesson) @ weights + biases
+        return units[:, 0] + units[:, 1:].relu() @ self.output
+
+    def as_judge(self, lessons: Sequence[Lesson]) -> Judge:
+        inputs = torch.cat(list(map(self._inputs, lessons)))
+        (exponents, view_biases), (weights, biases) = self._exponents(), self.units.plain()
+        uses, words, flags = exponents.split(
+            [len(USE_TRAITS), len(WORD_TRAITS), len(FLAG_TRAITS.T)]
+        )
+        fitted = {
+            "word_exponents": words,
+            "flag_exponents": flags,
+            "use_exponents": uses,
+            "view_biases": view_biases,
+            "lowest": inputs.amin(0),
+            "highest": inputs.amax(0),
+            "direct_weights": weights[:, 0],
+            "hidden_weights": weights[:, 1:],
+            "hidden_biases": biases[1:],
+            "output_weights": self.output,
+            "bias": biases[0],
+        }
+        return Judge(**{name: values.detach().numpy() for name, values in fitted.items()})
+
+    def _exponents(self) -> tuple[Tensor, Tensor]:
+        exponents, biases = self.views.plain()
+        return exponents + self.plain, biases + self.first_biases
+
+    def _inputs(self, lesson: Lesson) -> Tensor:
+        exponents, biases = self._exponents()
+        views = (lesson.traits @ exponents + biases).clamp(max=HEAVIEST).exp()
+        presence = views[:, PRESENCE:] / (1 + views[:, PRESENCE:])
+        matched, held = views[:, : ANCHOR + 1], views[:, GIST : IDENTITY + 1]
+        as_one = torch.cat([matched, held, presence, presence], 1).index_select(0, lesson.in_one)
+        as_other = torch.cat([matched, presence, presence, held], 1).index_select(
+            0, lesson.in_other
+        )
+        shared = _sums(as_one * as_other, lesson.pair, len(lesson.one))
+        own = torch.cat([views[:, :COSINES] ** 2, held], 1)
+        totals = _sums(own, lesson.article, int(lesson.other.max()) + 1) + 1e-4
+        one, other = totals.index_select(0, lesson.one), totals.index_select(0, lesson.other)
+
+        cosines = shared[:, :COSINES] / (one[:, :COSINES] * other[:, :COSINES]).sqrt()
+        anchors, gist_of_one, identity_of_one, gist_of_other, identity_of_other = shared.T[ANCHOR:]
+        told = gist_of_one / one[:, -2], gist_of_other / other[:, -2]
+        lacked = one[:, -1] - identity_of_one, other[:, -1] - identity_of_other
+        sums = torch.stack([anchors, torch.minimum(*lacked), torch.maximum(*lacked)], 1).clamp(
+            min=0
+        )
+        shares = torch.stack([torch.minimum(*told), torch.maximum(*told)], 1)
+        return torch.cat([(cosines + FAINT).log(), (sums + 0.1).log(), shares, lesson.measures], 1)
+
+
+def _sums(values: Tensor, group: Tensor, groups: int) -> Tensor:
+    total = max(groups, int(group.max()) + 1)
+    return torch.zeros(total, values.shape[1]).index_add(0, group, values)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any
 
 from rich.cells import cell_len
@@ -34,12 +34,12 @@ _LAG_HEADINGS = {
 
 
 def labels_of(row: Row) -> str:
-    return ", ".join(row["labels"])
+    return listing(row["labels"])
 
 
 def labels_within(row: Row, width: int) -> str:
     """Whole labels: the first, and as many more as fit."""
-    lists = accumulate(row["labels"], "{}, {}".format)
+    lists = (listing(row["labels"][: last + 1]) for last in range(len(row["labels"])))
     return max((each for each in lists if cell_len(each) <= width), key=len, default=labels_of(row))
 
 
@@ -49,7 +49,7 @@ def _labels_column(heading: str) -> Column:
 
 def id_column(screen: Screen, field: str) -> list[Column]:
     """In the REPL a row's number does the id's work, so the id shows only if there is room."""
-    crowded = screen.is_interactive and screen.width < 100
+    crowded = screen.is_interactive and screen.width < 140
     return [] if crowded else [text_column(field, styles.FAINT)]
 
 
@@ -112,12 +112,15 @@ def timeline(screen: Screen, answer: Answer) -> Iterator[Block]:
     phases = list(answer.rows)
     if not (days := articles_a_day(phases)):
         return
-    outline, cast = _outline(screen, phases), _cast(screen, answer.meta)
+    is_one_year = phases[0]["start"][:4] == phases[-1]["end"][:4]
+    of_date = slice(5 if is_one_year else 0, None)
+    outline, cast = _outline(screen, phases, of_date), _cast(screen, answer.meta, of_date)
     others = answer.meta.get("others", [])
     needed = len(outline) + len(cast) + len(answer.notes) + len(others) + bool(others)
     has_room = not screen.is_interactive or screen.room > needed + _CHART_HEIGHT + 2
     yield _overview(screen, phases, answer.meta, days, has_room)
-    yield outline + cast
+    # Where the articles follow, the outline of a lone phase would only repeat their heading.
+    yield (outline if screen.is_interactive or len(phases) > 1 else []) + cast
     if not screen.is_interactive:
         for row in phases:
             yield [line()]
@@ -149,17 +152,16 @@ def _overview(
     ]
 
 
-def _outline(screen: Screen, phases: list[Row]) -> Block:
+def _outline(screen: Screen, phases: list[Row], of_date: slice) -> Block:
     """The headline has the first claim on a line, and whole labels fill the rest."""
-    is_one_year = phases[0]["start"][:4] == phases[-1]["end"][:4]
-    digits = len(str(max(len(row["articles"]) for row in phases)))
-    lines = []
-    for row in phases:
+    sizes = [counted(len(row["articles"]), "article") for row in phases]
+    width, lines = max(map(cell_len, sizes)), []
+    for row, size in zip(phases, sizes, strict=True):
         lead = line(
             screen.number("phase", row),
             ("● ", styles.GREEN),
-            (row["start"][5:] if is_one_year else row["start"], styles.STRONG),
-            (f" {len(row['articles']):>{digits}} ", styles.FAINT),
+            (row["start"][of_date], styles.STRONG),
+            (f" {cut(size, width)} ", styles.FAINT),
         )
         told = head(line(lead, row["headline"]["title"]), screen.width)
         room = screen.width - told.cell_len - 2
@@ -170,17 +172,18 @@ def _outline(screen: Screen, phases: list[Row]) -> Block:
     return lines
 
 
-def _cast(screen: Screen, meta: Mapping[str, Any]) -> Block:
+def _cast(screen: Screen, meta: Mapping[str, Any], of_date: slice) -> Block:
     """A line for each kind of name, each with the day of its first mention, and the figures."""
     names = meta.get("names", [])
     items = {
         _(heading): [
-            (each["name"], each["first"]["date"][5:]) for each in names if each["kind"] == kind
+            (each["name"], each["first"]["date"][of_date]) for each in names if each["kind"] == kind
         ]
         for kind, heading in _HEADINGS.items()
     }
     items[_("Figures")] = [
-        (f"{each['name']} {amount(each)}", each["date"][5:]) for each in meta.get("figures", [])
+        (f"{each['name']} {amount(each)}", each["date"][of_date])
+        for each in meta.get("figures", [])
     ]
     width, lines = max(map(cell_len, items)), []
     for heading, dated in items.items():
@@ -214,7 +217,7 @@ def _summary(number: Text, bullet: str, row: Row, size: int, end: Text, width: i
     lead = line(
         number,
         (f"{bullet} ", styles.GREEN),
-        (f"{period(row['start'], row['end']):<17}", styles.STRONG),
+        (cut(period(row["start"], row["end"]), 22), styles.STRONG),
         (f" {cut(counted(size, 'article'), 14)}", styles.FAINT),
     )
     labels = labels_within(row, width - lead.cell_len - end.cell_len)

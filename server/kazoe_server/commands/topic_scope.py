@@ -18,6 +18,7 @@ from kazoe_server.search.filters import articles_in, filters_articles, scope_of
 from kazoe_server.search.index.excerpts import spellings
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.store.arrays import Array
+from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics.catalog import Articles, Catalog, date_of
@@ -52,14 +53,15 @@ class TopicScope:
                 "This corpus was indexed for search only, so it has no topics. "
                 "Run kazoe index again without --only search."
             )
-            raise KazoeError(message)
+            raise KazoeError(progress_note(snapshot.store) or message)
         self.snapshot, self.is_filtered = snapshot, filters_articles(options)
         self.catalog, self._index = snapshot.cached(Catalog.load), snapshot.cached(Index.load)
         self.articles = self.catalog.articles
         self._join, self._scope = snapshot.cached(_join), scope_of(snapshot, options)
         self.notes = filter_notes(snapshot, options)
         if snapshot.is_behind("topics"):
-            self.notes.append(_("Articles indexed with --only search are in no topic yet."))
+            note = _("Articles indexed with --only search are in no topic yet.")
+            self.notes.append(progress_note(snapshot.store) or note)
         if not len(self.articles.key):
             self.notes.append(_("Topics need dated articles, and the corpus has none."))
 

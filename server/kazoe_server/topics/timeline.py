@@ -14,7 +14,7 @@ from scipy.special import xlogy
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import Articles, Mentions
 from kazoe_server.topics.clustering.labels import are_alike, shown_labels
-from kazoe_server.topics.features.bags import IN_LEAD, IN_TITLE
+from kazoe_server.topics.features.bags import IN_TITLE, LEAD, ZONE
 from kazoe_server.topics.features.vectors import best_of, distinct
 
 MOST_PHASES = 12
@@ -68,7 +68,7 @@ def tell(articles: Articles, rows: Array, story_names: Sequence[str]) -> Timelin
 
 def emphasis(flags: Array) -> Array:
     """Of a mention in a title, a lead, or the rest of a body."""
-    return np.where(flags & IN_TITLE, 3, np.where(flags & IN_LEAD, 1.5, 0.5))
+    return np.where(flags & IN_TITLE, 3, np.where(flags & ZONE >= LEAD, 1.5, 0.5))
 
 
 def _piece_starts(day: Array, minute: Array, cluster: Array) -> Array:

@@ -9,22 +9,23 @@ from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
+from kazoe_server.topics.features.vectors import by_word
 
 REACH = 40
 """Articles looked at on either side, for each word."""
-NEIGHBOURS = 8
-LEAST_SIMILARITY = 0.02
+NEIGHBOURS = 24
+LEAST_SIMILARITY = 0.025
 
 
-def neighbours(keywords: csr_array, rows: Array) -> tuple[Array, Array]:
-    """Each of `rows`, paired with the other rows most like it. The matrix is in time order."""
-    by_word = csr_array(
-        (np.arange(keywords.nnz), keywords.indices, keywords.indptr), keywords.shape
-    )
-    postings = by_word.tocsc()
+def neighbours(keywords: csr_array) -> csr_array:
+    """For each row, its products with the others most like it, in descending order. The rows are
+    in time order."""
+    postings = by_word(keywords)
     place = np.empty(keywords.nnz, np.int64)
     place[postings.data] = np.arange(keywords.nnz)
-    found = np.full((len(rows), NEIGHBOURS), -1)
+    total = keywords.shape[0]
+    found = np.full((total, NEIGHBOURS), -1, np.int32)
+    best = np.full(found.shape, LEAST_SIMILARITY, np.float32)
     _nearest(
         keywords.indptr,
         keywords.indices,
@@ -32,13 +33,13 @@ def neighbours(keywords: csr_array, rows: Array) -> tuple[Array, Array]:
         postings.indptr,
         postings.indices,
         keywords.data[postings.data],
-        rows,
-        np.zeros(keywords.shape[0], np.float32),
-        np.empty(keywords.shape[0] + 1, np.int64),
-        np.full(found.shape, LEAST_SIMILARITY, np.float32),
+        np.zeros(total, np.float32),
+        np.empty(total + 1, np.int64),
+        best,
         found,
     )
-    return rows[np.nonzero(found >= 0)[0]], found[found >= 0]
+    starts = np.r_[0, np.count_nonzero(found >= 0, axis=1).cumsum()].astype(np.int32)
+    return csr_array((best[found >= 0], found[found >= 0], starts), (total, total))
 
 
 @compiled()
@@ -49,15 +50,14 @@ def _nearest(
     posting_starts: Array,
     posting_rows: Array,
     posting_values: Array,
-    rows: Array,
     sums: Array,
     touched: Array,
     best: Array,
     found: Array,
 ) -> None:
-    for index in range(len(rows)):
+    for row in range(len(found)):
         seen = 0
-        for entry in range(starts[rows[index]], starts[rows[index] + 1]):
+        for entry in range(starts[row], starts[row + 1]):
             here, word = place[entry], words[entry]
             first = max(here - REACH, posting_starts[word])
             for at in range(first, min(here + REACH + 1, posting_starts[word + 1])):
@@ -65,14 +65,14 @@ def _nearest(
                 touched[seen] = other
                 seen += sums[other] == 0
                 sums[other] += posting_values[here] * posting_values[at]
-        sums[rows[index]] = 0
+        sums[row] = 0
         for at in range(seen):
             other, slot = touched[at], NEIGHBOURS
-            while slot > 0 and sums[other] > best[index, slot - 1]:
+            while slot > 0 and sums[other] > best[row, slot - 1]:
                 slot -= 1
                 if slot + 1 < NEIGHBOURS:
-                    best[index, slot + 1] = best[index, slot]
-                    found[index, slot + 1] = found[index, slot]
+                    best[row, slot + 1] = best[row, slot]
+                    found[row, slot + 1] = found[row, slot]
             if slot < NEIGHBOURS:
-                best[index, slot], found[index, slot] = sums[other], other
+                best[row, slot], found[row, slot] = sums[other], other
             sums[other] = 0

@@ -14,7 +14,7 @@ from kazoe_server.topics.clustering.classes import ClassModel, exchange
 from kazoe_server.topics.clustering.evidence import Evidence
 from kazoe_server.topics.clustering.judge import shipped_judge
 from kazoe_server.topics.clustering.labels import aptness, choose_labels, typicality
-from kazoe_server.topics.clustering.linking import judging, link, link_stories, touching
+from kazoe_server.topics.clustering.linking import link
 from kazoe_server.topics.features.background import shipped_background
 from kazoe_server.topics.features.headings import without_standing_titles
 from kazoe_server.topics.features.vectors import distinct
@@ -47,13 +47,13 @@ def cluster_shard(shard: Shard) -> Clustered:
 
     bags = without_standing_titles(shard.bags, shard.day)
     evidence = Evidence(bags, shard.day, shipped_background())
-    stories = link_stories(judging(shipped_judge(), evidence), evidence, topic, is_open)
+    stories = link(evidence.pairs, shipped_judge().chances(evidence), topic, is_open)
     senior = senior_topic(stories, topic, is_in_use)
 
     # An open article may have the digest that its former cluster still goes by.
     start = np.where(is_open, ~shard.digest, shard.cluster)
     model = ClassModel(evidence.keywords)
-    clusters = exchange(model, shard.day, start, _within(stories, evidence.pairs, is_open))
+    clusters = exchange(model, shard.day, start, _within(stories, evidence.closest, is_open))
     apt = aptness(bags, evidence.word_traits)
     return Clustered(
         shard=shard._replace(cluster=shard.digest[clusters], topic=senior, is_open=is_open),
@@ -70,14 +70,11 @@ def link_shards(shards: Sequence[Shard]) -> Array:
     both = join_shards([_border(before, nearest_last=True), _border(after, nearest_last=False)])
     bags = without_standing_titles(both.bags, both.day)
     evidence = Evidence(bags, both.day, shipped_background())
-    _, first, topic = np.unique(both.topic, return_index=True, return_inverse=True)
-
-    one, other = np.hstack([evidence.pairs, evidence.pairs_of_groups(first[topic])])
     is_after = both.day >= after.day[0]
+    one, other = evidence.pairs
     across = is_after[one] != is_after[other]
-    is_in_open_topic = (np.bincount(topic, both.is_open) > 0)[topic]
-    pairs = touching((one[across], other[across]), is_in_open_topic)
-    stories = link(judging(shipped_judge(), evidence), topic, pairs)
+    chances = shipped_judge().chances(evidence)[across]
+    stories = link((one[across], other[across]), chances, both.topic, both.is_open)
     return _changes(both.topic, both.topic[stories])
 
 

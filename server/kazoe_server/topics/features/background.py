@@ -1,4 +1,4 @@
-"""What words are like in news at large: how rare they are, and which genres use them.
+"""What words are like in news at large: how rare they are, and how articles use them.
 
 Among the articles at hand, the words of a large affair look common. `python -m training.topics`
 counts this table from several years and outlets.
@@ -14,28 +14,28 @@ import numpy as np
 from kazoe_server.store.arrays import Array
 
 PATH = Path(__file__).with_name("background.npz")
-GENRE_SCALE = 127
-"""A word's place among the genres is stored in bytes, and this stands for 1."""
-UNSEEN_SHARE = 0.0004
-"""About one day of all that were counted, which is added to every word's share."""
+
+BACKGROUND_TRAITS = (
+    "rarity",  # from the share of an outlet's days on which it is used, so that no burst counts
+    "articles",
+    "burstiness",
+    "title_share",  # of its articles, those that have it in the title
+    "lead_share",
+    "repeat_share",
+)
 
 
 class Background:
-    """Columns with a row a word, and a last row for every word that is not listed."""
+    def __init__(self, words: Sequence[str], table: Array) -> None:
+        """`table` has a row for each word, and a last one for every word that is not listed."""
+        self._row_of, self._table = dict(zip(words, count())), table.astype(np.float32)
 
-    def __init__(self, words: Sequence[str], day_share: Array, genres: Array) -> None:
-        self._row_of = dict(zip(words, count()))
-        self.rarity = np.log(1.2 / (np.append(day_share, 0) + UNSEEN_SHARE)).astype(np.float32)
-        """From the share of an outlet's days on which the word is used, so that no burst counts."""
-        self.genres = np.vstack([genres, np.zeros(genres.shape[1], np.int8)])
-        """The word's part in the main directions in which articles' common nouns vary."""
-
-    def rows_of(self, words: Sequence[str]) -> Array:
-        return np.fromiter(map(self._row_of.get, words, repeat(-1)), np.int32, len(words))
+    def traits(self, words: Sequence[str]) -> Array:
+        """A row for each word, and a column for each of `BACKGROUND_TRAITS`."""
+        return self._table[np.fromiter(map(self._row_of.get, words, repeat(-1)), int, len(words))]
 
 
 @cache
 def shipped_background() -> Background:
-    with np.load(PATH) as table:
-        words = table["words"].tobytes().decode().split("\n")
-        return Background(words, table["day_share"].astype(np.float32), table["genres"])
+    with np.load(PATH) as stored:
+        return Background(stored["words"].tobytes().decode().split("\n"), stored["table"])

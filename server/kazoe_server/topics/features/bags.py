@@ -11,19 +11,23 @@ from scipy.sparse import csr_array, vstack
 
 from kazoe_query.fold import fold
 from kazoe_server.store.arrays import Array
-from kazoe_server.text.morphology import morphology
-from kazoe_server.topics.features.nouns import noun_runs, nouns_of
+from kazoe_server.text.morphology import Morphology, morphology
+from kazoe_server.topics.features.nouns import find_runs, nouns_of
 from kazoe_server.topics.features.vectors import unfold
 
 READ_CHARACTERS = 1500
 """News says first what it is about. The rest of a long body adds cost and digressions."""
 
-# An entry is one byte: how often the body holds the word, where it stands, and whether it is whole.
-COUNT, IN_OPENING, IN_LEAD, IN_TITLE, WHOLE = 0b1111, 16, 32, 64, 128
-"""The lead is the body's first sentence, and the opening is the few that follow it."""
+# An entry is one byte: how often the body holds the word, the earliest zone of the body that does,
+# whether the title does, and whether the word is ever whole there.
+COUNT, ZONE, IN_TITLE, WHOLE = 0b111, 0b111_000, 64, 128
+ZONES = OPENING, LEAD, SUBJECT, FIRST_WORDS = 8, 16, 24, 32
+"""Each is inside the one before. The lead is the first sentence, and the opening a few more.
+A lead names its affair or its series before its news: 熊本地震で…, 6日の東京株式市場は…"""
+SUBJECT_CHARACTERS, FIRST_CHARACTERS = 30, 10
 
-_ZONES = np.array([IN_TITLE, IN_LEAD, IN_OPENING, 0], np.uint8)
-_LEAD_OPENING_AND_REST = re.compile("(.{10,200}?。|.{0,200})(.{0,250}。|)(.*)", re.DOTALL)
+_LEAD_AND_OPENING = re.compile("(.{10,200}?。|.{0,200})(.{0,250}。|)", re.DOTALL)
+_ADDRESS_OR_BULLET = re.compile(r"https?://[!-~]+|[①-⓿]")
 _TAG = re.compile("【[^【】]{1,16}】")
 """An outlet marks a kind of article so in its titles: 【速報】."""
 
@@ -42,36 +46,53 @@ class Bags(NamedTuple):
         return Bags(words, self.kinds[used], entries[:, used])
 
 
+def is_leading(flags: Array) -> Array:
+    """Whether entries are of words in the title or the lead."""
+    return np.asarray((flags & IN_TITLE > 0) | (flags & ZONE >= LEAD))
+
+
 def read_bags(texts: Sequence[tuple[str, str]], user_words: tuple[str, ...]) -> Bags:
     """The bags of some titles and bodies."""
-    tagger = morphology(user_words)
-    zones = [zone for title, body in texts for zone in _zones_of(title, body)]
-    run_ids: dict[tuple[str, ...], int] = defaultdict(count().__next__)
-    runs_of = {
-        zone: list(map(run_ids.__getitem__, noun_runs(zone, tagger)))
-        for zone in dict.fromkeys(zones)
-    }
-    runs = list(map(runs_of.__getitem__, zones))
-    nouns_of_run = list(map(nouns_of, run_ids))
-    nouns = list(chain(*nouns_of_run))
+    titles = [_TAG.sub(" ", _readable(title)) for title, _ in texts]
+    bodies = [_readable(body) for _, body in texts]
+    place_of: dict[str, int] = defaultdict(count().__next__)
+    title_of, body_of = (np.fromiter(map(place_of.__getitem__, x), int) for x in (titles, bodies))
+    words, kinds, entries = _read_as_bodies(list(place_of), morphology(user_words))
+    in_titles = entries[title_of]
+    in_titles.data = in_titles.data & WHOLE | IN_TITLE
+    in_bodies = entries[body_of]
+    # Adding is `or` for every bit but WHOLE, which both may have.
+    both = in_titles.astype(np.int16) + in_bodies.astype(np.int16)
+    flags = np.where(both.data >= 2 * WHOLE, both.data - WHOLE, both.data).astype(np.uint8)
+    return Bags(words, kinds, csr_array((flags, both.indices, both.indptr), both.shape))
+
+
+def _read_as_bodies(texts: list[str], tagger: Morphology) -> Bags:
+    runs = find_runs(texts, tagger)
+    nouns_of_run = list(map(nouns_of, runs.distinct))
+    nouns = list(chain.from_iterable(nouns_of_run))
     kind_of = np.array([kind for _, kind, _ in nouns], np.uint8)
     whole_of = np.array([whole for _, _, whole in nouns], np.uint8) * np.uint8(WHOLE)
     words, kinds, word_of = _vocabulary([text for text, _, _ in nouns], kind_of)
 
-    # Each occurrence of a run unfolds into the nouns of that run.
-    run = np.fromiter(chain(*runs), np.int64)
-    zone_of_run, _ = unfold(np.array(list(map(len, runs)), np.int64))
-    sizes = np.array(list(map(len, nouns_of_run)), np.int64)
-    occurrence, within = unfold(sizes[run])
-    noun = (np.cumsum(sizes) - sizes)[run[occurrence]] + within
-    article, zone = np.divmod(zone_of_run[occurrence], len(_ZONES))
+    text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    text = text_starts.searchsorted(runs.start, "right") - 1
+    offset = runs.start - text_starts[text]
+    zone_ends = np.array(list(map(_zone_ends, texts)), int).reshape(-1, len(ZONES))
+    zone = (offset[:, None] < zone_ends[text]).sum(axis=1, dtype=np.uint8) * np.uint8(OPENING)
 
-    cells, cell = np.unique(article * len(words) + word_of[noun], return_inverse=True)
-    entries = np.minimum(np.bincount(cell, zone > 0), COUNT).astype(np.uint8)
-    np.bitwise_or.at(entries, cell, whole_of[noun] | _ZONES[zone])
+    # Each occurrence of a run unfolds into the nouns of that run.
+    sizes = np.array(list(map(len, nouns_of_run)), int)
+    occurrence, within = unfold(sizes[runs.run])
+    noun = (np.cumsum(sizes) - sizes)[runs.run[occurrence]] + within
+    cells, cell = np.unique(text[occurrence] * len(words) + word_of[noun], return_inverse=True)
+    earliest, whole = np.zeros((2, len(cells)), np.uint8)
+    np.maximum.at(earliest, cell, zone[occurrence])
+    np.maximum.at(whole, cell, whole_of[noun])
+    flags = np.minimum(np.bincount(cell), COUNT).astype(np.uint8) | earliest | whole
     rows, columns = np.divmod(cells, max(len(words), 1))
     coordinates = rows.astype(np.int32), columns.astype(np.int32)
-    return Bags(words, kinds, csr_array((entries, coordinates), (len(texts), len(words))))
+    return Bags(words, kinds, csr_array((flags, coordinates), (len(texts), len(words))))
 
 
 def join_bags(parts: Sequence[Bags]) -> Bags:
@@ -88,11 +109,15 @@ def join_bags(parts: Sequence[Bags]) -> Bags:
     return Bags(words, kinds, vstack(blocks, format="csr"))
 
 
-def _zones_of(title: str, body: str) -> tuple[str, ...]:
-    """The folded text of each of `_ZONES`."""
-    zones = _LEAD_OPENING_AND_REST.match(fold(body[:READ_CHARACTERS]))
-    assert zones
-    return _TAG.sub(" ", fold(title[:READ_CHARACTERS])), *zones.groups()
+def _readable(text: str) -> str:
+    return _ADDRESS_OR_BULLET.sub(" ", fold(text[:READ_CHARACTERS]))
+
+
+def _zone_ends(body: str) -> tuple[int, int, int, int]:
+    found = _LEAD_AND_OPENING.match(body)
+    assert found
+    lead = found.end(1)
+    return found.end(), lead, min(lead, SUBJECT_CHARACTERS), FIRST_CHARACTERS
 
 
 def _vocabulary(texts: list[str], kind_of: Array) -> tuple[list[str], Array, Array]:

@@ -5,13 +5,19 @@ match 耐震偽装. Dates are left out, and a quantity is never a label.
 """
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, count, pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from kazoe_query.numerals import plain_number, read_number
 from kazoe_query.scripts import HIRAGANA, KANJI, KATAKANA, is_hiragana, is_kanji
+from kazoe_server.store.arrays import Array
 from kazoe_server.text import compounds as role
 from kazoe_server.text.compounds import compound_spans, surface_and_role
 from kazoe_server.text.morphology import Morphology, read_token
@@ -41,12 +47,11 @@ Noun = tuple[str, int, bool]
 Run = tuple[str, ...]
 """The tokens of a compound or a quantity, or one of the marks below and what it marks."""
 
-_FRAGMENT, _QUOTED = "fragment", "quoted"
+_FRAGMENT, _DOTTED, _QUOTED = "fragment", "dotted", "quoted"
 
 _KINDS_OF_NAME = {"地名": Kind.PLACE, "人名": Kind.PERSON}
-_ADDRESS_OR_BULLET = re.compile(r"https?://[!-~]+|[①-⓿]")
 _QUOTED_NAME = re.compile(rf"(?<=[{KANJI}{KATAKANA}])[「『]([^「」『』。、 をがは]{{2,12}})[」』]")
-_ENDS_IN_LETTER = re.compile(rf"[^\t]*[{HIRAGANA}{KANJI}]\t")
+_LETTER = re.compile(f"[{HIRAGANA}{KANJI}]")
 _TIME_UNITS = tuple("年月日時分秒")
 
 # These three read a letter for each word's role.
@@ -58,28 +63,79 @@ _PIECE = re.compile(
 )
 
 
-def noun_runs(text: str, morphology: Morphology) -> list[Run]:
-    """What `nouns_of` reads, from folded text."""
-    tokens = morphology.tokens(_ADDRESS_OR_BULLET.sub(" ", text))
-    roles = "".join(map(_role, tokens))
+class Runs(NamedTuple):
+    """What `nouns_of` reads in some texts."""
+
+    distinct: list[Run]
+    # A row for each occurrence.
+    run: Array
+    start: Array
+    """In the texts, laid end to end with one character between them."""
+
+
+def find_runs(texts: list[str], morphology: Morphology) -> Runs:
+    """Of folded texts. They are searched as one, which is quicker than a call for each."""
+    number_of: dict[str, int] = defaultdict(count(1).__next__)
+    stream = array("i")
+    for text in texts:
+        stream.extend(map(number_of.__getitem__, morphology.tokens(text)))
+        stream.append(0)
+    tokens, numbers = ["", *number_of], np.frombuffer(stream, np.int32)
+    surfaces, letters = zip((" ", role.OTHER), *map(surface_and_role, number_of), strict=True)
+    roles = np.frombuffer("".join(letters).encode(), np.uint8)[numbers].tobytes().decode()
+    starts = np.r_[0, np.array(list(map(len, surfaces)))[numbers].cumsum()]
+
+    compounds = _table(compound_spans(roles))
+    quantities = _table(found.span() for found in _QUANTITY.finditer(roles))
+    dotted = _table(found.span() for found in _DOTTED_NAMES.finditer(roles))
     # 淡路大震災 is only a part of 阪神・淡路大震災.
-    dotted = [name.span() for name in _DOTTED_NAMES.finditer(roles)]
-    after_dot = {first + 2 for first, _ in dotted}
-    runs = [
-        (_FRAGMENT, *tokens[first:last])
-        if first in after_dot or (tokens[first] < "ゟ" and _is_cut(tokens, first))
-        else tuple(tokens[first:last])
-        for first, last in compound_spans(roles)
-    ]
-    runs += [(_QUOTED, _text_of(tokens[first:last])) for first, last in dotted]
-    runs += [tuple(tokens[slice(*quantity.span())]) for quantity in _QUANTITY.finditer(roles)]
-    return runs + [(_QUOTED, name) for name in _QUOTED_NAME.findall(text)]
+    is_fragment = np.isin(compounds[:, 0], dotted[:, 0] + 2)
+    is_fragment |= _may_be_cut(surfaces, numbers, compounds[:, 0])
+
+    runs: list[Run] = []
+    run, start = [], []
+    for mark, spans in (
+        ((), np.r_[compounds[~is_fragment], quantities]),
+        ((_FRAGMENT,), compounds[is_fragment]),
+        ((_DOTTED,), dotted),
+    ):
+        spelled, spelling = _distinct_spans(numbers, spans)
+        run.append(len(runs) + spelling)
+        start.append(starts[spans[:, 0]])
+        runs += [(*mark, *map(tokens.__getitem__, each)) for each in spelled]
+    quoted = list(_QUOTED_NAME.finditer("。".join(texts)))
+    run.append(len(runs) + np.arange(len(quoted)))
+    start.append(np.array([name.start() for name in quoted], int))
+    runs += [(_QUOTED, name[1]) for name in quoted]
+    return Runs(runs, np.concatenate(run), np.concatenate(start))
+
+
+def _table(spans: Iterable[tuple[int, int]]) -> Array:
+    return np.fromiter(chain.from_iterable(spans), int).reshape(-1, 2)
+
+
+def _distinct_spans(numbers: Array, spans: Array) -> tuple[list[Sequence[int]], Array]:
+    """The distinct sequences of numbers in some spans, and which of them each span has."""
+    place_of: dict[bytes, int] = defaultdict(count().__next__)
+    slices = map(slice, *(spans.T * numbers.itemsize).tolist())
+    places = np.fromiter(map(place_of.__getitem__, map(numbers.tobytes().__getitem__, slices)), int)
+    return [array("i", each) for each in place_of], places
+
+
+def _may_be_cut(surfaces: Sequence[str], numbers: Array, firsts: Array) -> Array:
+    """Whether each compound may be the rest of a word that the tagger lacks, as まゆり園 is of
+    やまゆり園: it begins in hiragana, right after other letters."""
+    begins_in_hiragana = np.array([is_hiragana(surface[0]) for surface in surfaces])
+    ends_in_letter = np.array([bool(_LETTER.match(surface[-1])) for surface in surfaces])
+    return np.asarray(begins_in_hiragana[numbers[firsts]] & ends_in_letter[numbers[firsts - 1]])
 
 
 @lru_cache(maxsize=1 << 17)
 def nouns_of(run: Run) -> tuple[Noun, ...]:
     if run[0] == _QUOTED:
         return ((run[1], Kind.NAME.value, True),)
+    if run[0] == _DOTTED:
+        return ((_text_of(run[1:]), Kind.NAME.value, True),)
     if run[0] == _FRAGMENT:
         return tuple((text, kind, False) for text, kind, _ in nouns_of(run[1:]))
     roles = "".join(map(_role, run))
@@ -123,13 +179,6 @@ def _piece(tokens: Run, is_serial: bool) -> tuple[str, int, bool]:
     if letter in (role.KATAKANA, role.LATIN):
         return text, Kind.FOREIGN.value, len(text) > 1
     return text, Kind.COMMON.value, letter == role.NOUN and (len(text) > 1 or is_kanji(text))
-
-
-def _is_cut(tokens: list[str], first: int) -> bool:
-    """True if a compound may be the rest of a word that the tagger lacks, as まゆり園 is of
-    やまゆり園: it begins in hiragana, right after other letters."""
-    begins_in_hiragana = is_hiragana(tokens[first][0])
-    return first > 0 and begins_in_hiragana and bool(_ENDS_IN_LETTER.match(tokens[first - 1]))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from kazoe_server.store.arrays import Array
@@ -16,6 +16,11 @@ def document_counts(matrix: csr_array) -> Array:
 
 def row_of_entries(matrix: csr_array) -> Array:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def by_word(matrix: csr_array) -> csc_array:
+    """Column by column, with each entry's place in `matrix` as its value."""
+    return csr_array((np.arange(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape).tocsc()
 
 
 def with_values(matrix: csr_array, values: Array) -> csr_array:

@@ -14,7 +14,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.topics.catalog import Articles
 from kazoe_server.topics.clustering.labels import shown_labels
-from kazoe_server.topics.features.bags import IN_LEAD, IN_OPENING, IN_TITLE, WHOLE, Bags, join_bags
+from kazoe_server.topics.features.bags import IN_TITLE, LEAD, WHOLE, ZONE, Bags, join_bags
 from kazoe_server.topics.features.vectors import (
     best_of,
     document_counts,
@@ -36,7 +36,7 @@ FITTED_TOPICS = 60_000
 LEAST_SIMILARITY = 0.1
 LEAST_ARTICLES = 3
 """A word, topic or theme in fewer articles than this can show no pattern."""
-_LEADING = IN_TITLE | IN_LEAD | IN_OPENING
+_LEADING = IN_TITLE | ZONE
 
 
 class Themes(NamedTuple):
@@ -64,7 +64,7 @@ def find_themes(bags: Bags, topic: Array) -> Themes:
     entries = bags.entries
     _, topic, sizes = np.unique(topic, return_inverse=True, return_counts=True)
     flags = np.arange(256)
-    emphasis = 1 + 1.5 * (flags & IN_LEAD > 0) + (flags & IN_TITLE > 0)
+    emphasis = 1 + 1.5 * (flags & ZONE >= LEAD) + (flags & IN_TITLE > 0)
     articles = with_values(entries, emphasis[entries.data] * rarity(entries)[entries.indices])
     topics = unit_rows(membership(topic, len(sizes)) @ unit_rows(articles))
 
