@@ -32,7 +32,8 @@ class Background:
 
     def traits(self, words: Sequence[str]) -> Array:
         """A row for each word, and a column for each of `BACKGROUND_TRAITS`."""
-        return self._table[np.fromiter(map(self._row_of.get, words, repeat(-1)), int, len(words))]
+        rows = np.fromiter(map(self._row_of.get, words, repeat(-1)), int, len(words))
+        return np.asarray(self._table[rows])
 
 
 @cache
