@@ -246,3 +246,14 @@ def test_a_server_refuses_damage_and_goes_on_after_the_repair(cli, store):
     flip_a_key(store)
     with pytest.raises(KazoeError, match="kazoe check"):
         kazoe.connect(store.folder).query("count 。")
+
+
+def test_a_damaged_backup_that_takes_the_place_of_a_corpus_gives_no_answer(store, tmp_path):
+    backup = Store(shutil.copytree(store.folder, tmp_path / "backup"))
+    flip_a_key(backup)
+    with kazoe.connect(store.folder) as corpus:
+        assert list(corpus.query("count 。"))
+        store.data.rename(tmp_path / "old")
+        backup.data.rename(store.data)
+        with pytest.raises(KazoeError, match="kazoe check"):
+            corpus.query("count 。")

@@ -101,7 +101,8 @@ class Reading:
                 self._batch.append(read)
                 article = read.article if isinstance(read, Delivery) else read
                 self._characters += len(article.body) + len(article.title)
-                self._characters += sum(map(len, article.fields.values()))
+                if article.fields:
+                    self._characters += sum(map(len, article.fields.values()))
                 if len(self._batch) == _BATCH_ARTICLES or self._characters > _BATCH_CHARACTERS:
                     yield self._take_batch()
 
