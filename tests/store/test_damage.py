@@ -65,12 +65,12 @@ def overwrite(path, at, data):
         file.write(data)
 
 
-def flip_a_bit(store, prefix, array, at=0):
+def flip_a_bit(store, prefix, array):
     with closing(Snapshot.open(store)) as snapshot:
         listed = next(each for each in snapshot.array_files() if each.name.startswith(prefix))
     path = store.array_path(listed.name, listed.born)
     content = path.read_bytes()
-    at += aligned(8 + int.from_bytes(content[:8], "little"))
+    at = aligned(8 + int.from_bytes(content[:8], "little"))
     at += map_file(path, listed).extents[array].start
     overwrite(path, at, bytes([content[at] ^ 1]))
     return path
@@ -78,7 +78,7 @@ def flip_a_bit(store, prefix, array, at=0):
 
 def change_text(store):
     """In the first block of articles."""
-    return flip_a_bit(store, "articles-", "frames", at=100)
+    return flip_a_bit(store, "articles-", "frames")
 
 
 def flip_a_key(store):

@@ -90,7 +90,7 @@ def test_kill_while_a_corpus_is_created(cli, folder, change):
     assert " added, 0 replaced, 0 unchanged" in cli("index", change.news).out
 
 
-@pytest.mark.parametrize("kilobytes", [8, 64, 200])
+@pytest.mark.parametrize("kilobytes", [8, 40, 100])
 def test_a_disk_that_takes_no_more(cli, folder, change, kilobytes):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes << 10, kilobytes << 10))
