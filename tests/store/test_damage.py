@@ -21,6 +21,7 @@ from kazoe_server.indexing.demo import demo_articles
 from kazoe_server.indexing.remove import remove
 from kazoe_server.indexing.words import change_words
 from kazoe_server.service.caretaker import Caretaker
+from kazoe_server.store.article import Article
 from kazoe_server.store.checksums import aligned, map_file
 from kazoe_server.store.corrections import correct
 from kazoe_server.store.database import PAGE_SIZE, Store
@@ -206,8 +207,8 @@ def test_index_files_that_are_all_gone_are_made_again(cli, store, loss):
 
 
 def test_with_no_intact_copy_nothing_changes_and_no_backup_is_replaced(cli, store, tmp_path):
-    copies = [each._replace(id=f"copy-{n}") for n, each in enumerate(stored(store.folder) * 2)]
-    index_articles(store.folder, copies, only_search=True)  # for more than one block
+    undated = Article("old", None, "", "古い記事。" * 4000, "", "")  # so it joins the same segment
+    index_articles(store.folder, [undated, undated._replace(id="next block")], only_search=True)
     articles, backup = stored(store.folder), tmp_path / "backup.jsonl"
     cli("dump", "--out", backup)
     flip_a_key(store)
