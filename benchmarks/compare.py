@@ -4,6 +4,7 @@ import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
+from threading import Barrier
 from typing import Any
 
 from benchmarks import measure
@@ -115,20 +116,22 @@ def _repeated(ask: Callable[[Any], Any], query: object) -> measure.Latency:
 
 def _throughput(connect: Callable[[Any], Any], address: object, literals: list[str]) -> float:
     """Each client is a process, on the same cores as the server."""
-    start = time.time() + 6
-    shares = [(connect, address, literals[n::CLIENTS], start) for n in range(CLIENTS)]
-    with multiprocessing.get_context("spawn").Pool(CLIENTS) as pool:
+    context = multiprocessing.get_context("spawn")
+    with context.Manager() as manager, context.Pool(CLIENTS) as pool:
+        all_ready = manager.Barrier(CLIENTS)
+        shares = [(connect, address, literals[n::CLIENTS], all_ready) for n in range(CLIENTS)]
         return sum(pool.starmap(_keep_asking, shares, chunksize=1)) / SECONDS
 
 
 def _keep_asking(
-    connect: Callable[[Any], Any], address: object, literals: list[str], start: float
+    connect: Callable[[Any], Any], address: object, literals: list[str], all_ready: Barrier
 ) -> int:
     client, answered = connect(address), 0
-    time.sleep(start - time.time())
+    all_ready.wait()
+    end = time.perf_counter() + SECONDS
     for ask, literal in zip(cycle([client.articles, client.first_page]), cycle(literals)):
         ask(literal)
-        if time.time() > start + SECONDS:
+        if time.perf_counter() > end:
             break
         answered += 1
     return answered
