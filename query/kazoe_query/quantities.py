@@ -20,7 +20,9 @@ _UNIT = f"[かカ][月所国]|[{KANJI}]{{0,2}}?[%°℃a-z{KATAKANA}]{{0,12}}?"
 _SHORT_UNIT = f" (?:{'|'.join(_ENGLISH_UNITS)})|%|℃|[a-z]+|[かカ][月所国]|[{KATAKANA}]+|[{KANJI}]|"
 """Where no word such as 以上 shows where the unit ends."""
 _AT_LEAST = "(?:か、?それ)?以上|かそれより上|を下らない| or more"
-_ABOVE = "超(?:え|過)?(?![一-龥])|を(?:超|越|こ)[えす]|を上回|より(?:も)?(?:多|大き|高|上)|オーバー"
+_ABOVE = (
+    f"超(?:え|過)?(?![{KANJI}])|を(?:超|越|こ)[えす]|を上回|より(?:も)?(?:多|大き|高|上)|オーバー"
+)
 _AT_MOST = "(?:か、?それ)?以下|かそれより下|以内|まで| or less"
 _BELOW = "未満|を下回|を切[るっ]|を割[るっり]|に満たな|より(?:も)?(?:少な|小さ|低|安|下)"
 _ROUGHLY = "[くぐ]らい|前後|程度|ほど|位|近[くい]|近辺|付近|あたり|内外|ばかり|規模"
@@ -29,7 +31,7 @@ _COUNTED = ("歳", "才", "人", "名", "件", "回", "台", "社", "位", "階"
 _LARGEST_COUNTED = 1000
 
 
-class Quantity(NamedTuple):
+class SpokenRange(NamedTuple):
     start: int
     end: int
     range: str
@@ -39,7 +41,7 @@ class Quantity(NamedTuple):
     """True for 100億円未満, since a range includes its ends."""
 
 
-def quantity_at(text: str, at: int) -> Quantity | None:
+def quantity_at(text: str, at: int) -> SpokenRange | None:
     """The longest one that begins at a place in folded text."""
     found = (_read(match) for form in _forms() if (match := form.match(text, at)))
     return max(filter(None, found), key=lambda quantity: quantity.end, default=None)
@@ -76,7 +78,7 @@ def _forms() -> list[re.Pattern[str]]:
     return [re.compile(form) for form in forms]
 
 
-def _read(match: re.Match[str]) -> Quantity | None:
+def _read(match: re.Match[str]) -> SpokenRange | None:
     said = {name: text for name, text in match.groupdict().items() if text}
     numbers = {name: _value(said[name]) for name in ("low", "high", "near") if name in said}
     values = {name: value for name, value in numbers.items() if value is not None}
@@ -85,7 +87,7 @@ def _read(match: re.Match[str]) -> Quantity | None:
         return None
     unit = _ENGLISH_UNITS.get(unit.strip(), unit)
     if "near" in values:
-        return Quantity(*match.span(), f"[~{spell_number(values['near'])}]", unit)
+        return SpokenRange(*match.span(), f"[~{spell_number(values['near'])}]", unit)
 
     low, high = values.get("low", -math.inf), values.get("high", math.inf)
     if len(values) == 2 and "first_unit" not in said and said["low"][-1] not in LARGE_UNITS:
@@ -98,7 +100,7 @@ def _read(match: re.Match[str]) -> Quantity | None:
     includes_unwanted_end = "above" in said or ("below" in said and not is_counted)
     if low > high:
         return None
-    return Quantity(*match.span(), spell_range(low, high), unit, includes_unwanted_end)
+    return SpokenRange(*match.span(), spell_range(low, high), unit, includes_unwanted_end)
 
 
 def _value(number: str) -> float | None:

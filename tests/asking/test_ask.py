@@ -9,8 +9,12 @@ import kazoe
 from kazoe_query.asking import ask_query
 from kazoe_query.commands import COMMANDS
 from kazoe_query.parser import parse
+from kazoe_server.commands.ask import meaning_of
+from kazoe_server.store.article import Article
+from search.engine import Engine
 
 TODAY = "today:2006-02-15"
+TRAINING = Path(__file__).parents[2] / "training/asking"
 
 
 def article(date, title, body, source="朝日新聞", area="東京"):
@@ -35,13 +39,18 @@ ARTICLES = [
 def corpus(tmp_path_factory):
     from kazoe.server_lock import ServerLock
     from kazoe_server.indexing.build import index_articles
-    from kazoe_server.store.article import Article
 
     folder = tmp_path_factory.mktemp("corpus")
     index_articles(folder, [Article(str(n), url="", **each) for n, each in enumerate(ARTICLES)])
     with kazoe.connect(folder) as corpus:
         yield corpus
     ServerLock.of(folder).stop()
+
+
+@pytest.fixture(scope="module")
+def snapshot(tmp_path_factory):
+    articles = [Article(str(n), url="", **each) for n, each in enumerate(ARTICLES)]
+    return Engine(tmp_path_factory.mktemp("snapshot"), articles).snapshot
 
 
 def asked(corpus, line, last=None):
@@ -121,6 +130,16 @@ which gets more coverage, 地震 or 台風? => count 地震, 台風
 そもそもどんな話題があるの => topic list
 3分で地震の記事を読みたい => articles 地震
 地震の発生から収束までの経緯 => topic track 地震
+会議の資料に内閣支持率の経年変化を載せたいんだけど => graph 内閣支持率
+沖縄県の基地問題の記事 => articles 沖縄県 基地問題
+地震と津波が同じ文に出てくるところ => search 地震 NEAR 津波
+地震・台風・津波の登場回数をそれぞれ => count 地震, 台風, 津波
+甲社と乙社の営業利益を比べて => graph 甲社の営業利益, 乙社の営業利益
+甲社の売上高と営業利益の推移 => graph 甲社の売上高, 甲社の営業利益
+千葉県じゃなくて千葉の記事 => articles 千葉 as:word
+「何年ぶり」の数字の分布 => numbers [..]年ぶり
+去年の今ごろの記事 => articles since:2005-02 until:2005-02
+観光客の推移 => count 観光客 by:year
 find amounts over 10 billion yen => search [100億..]円
 news about 地震 but not 津波 last year => articles 地震 NOT 津波 since:2005 until:2005
 """
@@ -229,9 +248,19 @@ def test_errors_point_into_the_line(corpus):
         corpus.query("ask 2006年2月30日の記事")
 
 
+def test_questions_that_it_was_not_fitted_to_mostly_get_their_command(snapshot):
+    right = []
+    for line in (TRAINING / "held_out.txt").read_text("utf-8").splitlines()[1:]:
+        question, queries = line.split(" => ")
+        meaning = meaning_of(parse(f"{ask_query(question)} {TODAY}"), snapshot)
+        commands = {parse(query).command for query in queries.split(" | ")}
+        right.append(meaning.drafts[0].command in commands)
+    assert sum(right) >= 0.9 * len(right)
+
+
 def test_any_line_gives_a_query_that_only_reads_or_a_refusal(corpus):
     """Pieces of real questions and of syntax, in any order."""
-    written = (Path(__file__).parents[2] / "training/asking/development.txt").read_text()
+    written = (TRAINING / "questions.txt").read_text("utf-8")
     lines = [line.split(" => ")[0].split(" >> ")[-1] for line in written.splitlines()[2:]]
     signs = [*'"「」()*[]、 ', " OR ", " NOT ", "..", "ｶﾞ", "\u200b", "😀"]
     lasts = [None, None, *(case[0] for case in cases(FOLLOW_UPS)), "topic list", "usage *地震"]

@@ -1,6 +1,6 @@
 """How many questions `ask` reads as they were meant, and how long the reading takes.
 
-    python training/asking/evaluate.py CORPUS training/asking/held_out.txt
+    python -m training.asking.evaluate CORPUS training/asking/held_out.txt
 
 CORPUS is a folder into which Japanese Wikinews has been indexed. A question counts if its query is
 one of the accepted ones, or has rows and the same rows as one of them.
@@ -9,9 +9,10 @@ one of the accepted ones, or has rows and the same rows as one of them.
 import argparse
 import statistics
 import time
-from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
+
+from training.asking.lessons import TODAY
+from training.asking.wordings import read_questions
 
 from kazoe_query.asking import ask_query
 from kazoe_query.errors import KazoeError
@@ -21,16 +22,6 @@ from kazoe_server.commands.ask import meaning_of
 from kazoe_server.commands.result import Context, Row
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
-
-TODAY = date(2006, 2, 15)
-
-
-def questions(path: Path) -> Iterator[tuple[str, list[str]]]:
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
-            asked, _, accepted = line.partition(" => ")
-            last, _, question = asked.rpartition(" >> ")
-            yield ask_query(question, last), accepted.split(" | ")
 
 
 def answer(text: str, snapshot: Snapshot) -> tuple[str, list[Row]]:
@@ -56,7 +47,8 @@ def main() -> None:
     arguments = parser.parse_args()
     snapshot = Snapshot.open(Store(arguments.corpus))
     right, milliseconds = [], []
-    for text, accepted in questions(arguments.questions):
+    for last, question, accepted in read_questions(arguments.questions):
+        text = ask_query(question, last)
         started = time.process_time()
         meaning_of(parse(text, TODAY), snapshot)
         milliseconds.append(1000 * (time.process_time() - started))

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple, TypeVar
 
 from kazoe_query.numerals import read_number
+from kazoe_query.scripts import KANJI
 from kazoe_query.time import japan
 from kazoe_query.time.period import Period, Shift, days, months
 
@@ -25,7 +26,7 @@ ERA_SPELLINGS = {
 }
 
 
-class Written(NamedTuple):
+class WrittenPeriod(NamedTuple):
     period: Period
     end: int
     """Where it ends in the text."""
@@ -58,7 +59,7 @@ def read_period(text: str, today: date | None = None) -> Period | None:
     return written.period if written and written.end == len(text) else None
 
 
-def period_at(text: str, at: int, today: date | None = None) -> Written | None:
+def period_at(text: str, at: int, today: date | None = None) -> WrittenPeriod | None:
     """The longest period that begins at a place. Raises `ValueError` as `read_period` does."""
     try:
         return _period_at(text, at, today)
@@ -66,7 +67,7 @@ def period_at(text: str, at: int, today: date | None = None) -> Written | None:
         raise ValueError(text) from error
 
 
-def period_within(text: str, at: int, context: Period) -> Written | None:
+def period_within(text: str, at: int, context: Period) -> WrittenPeriod | None:
     """A month or day without its year, as the end of a range: the 3月 of 2005年1月から3月."""
     start = context.start
     for span in (_year(start.year), _month(start.year, start.month)):
@@ -88,7 +89,7 @@ def spell_ends(first: date | None, last: date | None) -> tuple[str, str]:
     return (str(first)[:length] if first else "", str(last)[:length] if last else "")
 
 
-def _period_at(text: str, at: int, today: date | None) -> Written | None:
+def _period_at(text: str, at: int, today: date | None) -> WrittenPeriod | None:
     heads = _ABSOLUTE_HEADS | _RELATIVE_HEADS if today else _ABSOLUTE_HEADS
     matches = {form: re.compile(form).match(text, at) for form in heads}
     found = [(match, heads[form]) for form, match in matches.items() if match]
@@ -98,11 +99,11 @@ def _period_at(text: str, at: int, today: date | None) -> Written | None:
     return _narrowed(read(match, today or date.min), text, match.end())
 
 
-def _narrowed(span: _Span, text: str, at: int) -> Written:
+def _narrowed(span: _Span, text: str, at: int) -> WrittenPeriod:
     for form, read in _PARTS[span.unit].items():
         if match := re.compile(f"[の ]?(?:{form})").match(text, at):
             return _narrowed(read(match, span.period), text, match.end())
-    return Written(span.period, at)
+    return WrittenPeriod(span.period, at)
 
 
 def _read_by(table: dict[str, _Read], *forms: str) -> Callable[[_Read], _Read]:
@@ -353,7 +354,7 @@ def _first_or_last_month(match: re.Match[str], year: Period) -> _Span:
     return _Span(_month_of(year.end if match["last"] else year.start))
 
 
-@_read_by(_OF_A_YEAR, f"{_SEASON}(?![一-龥])")
+@_read_by(_OF_A_YEAR, f"{_SEASON}(?![{KANJI}])")
 def _season(match: re.Match[str], year: Period) -> _Span:
     return _Span(months(year.start.year, japan.SEASONS[match["season"]], 3))
 

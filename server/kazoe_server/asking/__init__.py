@@ -1,7 +1,8 @@
 """A question in Japanese or simple English to the queries that it may mean.
 
-`line` cuts it into words, and `pieces` into cues, times, quantities and terms, which `terms`
-settles. `question` gathers those into what is wanted and of which `subjects`. `readings` drafts a
-query for each reading, or `following` refines the last query, and `meaning` chooses between them.
-Wherever the words alone do not decide, they ask the corpus's `holdings`.
+Rules read what has a grammar: `line` cuts the question into words, `pieces` into cues, times,
+quantities and nouns, and `terms` joins compounds. Fitted `classifiers` then decide from `features`
+which nouns are `subjects`, and what the `question` wants. `readings` drafts the queries, or
+`following` refines the last one, and `meaning` chooses between them. Where the words alone do not
+decide, they ask the corpus's `holdings`.
 """

@@ -126,10 +126,12 @@ def keys_at(text: str, at: int, field_names: Mapping[str, str]) -> Iterator[tupl
 
 def _each(japanese: str, english: str) -> str:
     before = "毎|各|どの|(?:一番|いちばん|最も)?(?:多い|多かった|少ない|少なかった)"
-    after = "別|べつ|ごと|毎|単位|次|おき|あたり|当たり|で(?:分け|わけ|割|区切|集計)"
+    after = (
+        "別|べつ|ごと|毎|単位|刻み|きざみ|区切り|次|おき|あたり|当たり|で(?:分け|わけ|割|区切|集計)"
+    )
     after += "|に(?=何[件回本]|ど[のれ])|間(?=の|[件本回]数)"
     in_english = f"(?:(?:by|per|each|every|which) |(?=[a-z]+ly))(?:{english})\\b"
-    return f"(?:{before})(?:{japanese})|[1一]?(?:{japanese})(?:{after})|{in_english}"
+    return f"(?:{before})(?:{japanese})|(?:[1一]|ひと)?(?:{japanese})(?:{after})|{in_english}"
 
 
 @cache

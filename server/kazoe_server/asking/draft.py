@@ -10,16 +10,15 @@ from kazoe_query.rewriting import argument_as_typed, joined, name_of
 from kazoe_query.syntax import Query
 from kazoe_query.terms import spell_range
 from kazoe_query.time.written import spell_ends
-from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.times import When
 
-_SORTS = {
-    Cue.LARGEST: ("largest", "size", "relevance"),
-    Cue.SMALLEST: ("value",),
-    Cue.NEWEST: ("date",),
-    Cue.OLDEST: ("oldest",),
-    Cue.RELEVANT: ("relevance",),
-    Cue.RISING: ("rising",),
+SORTS_OF_ORDER = {
+    "largest": ("largest", "size", "relevance"),
+    "smallest": ("value",),
+    "newest": ("date",),
+    "oldest": ("oldest",),
+    "relevant": ("relevance",),
+    "rising": ("rising",),
 }
 """The first of these that a command has."""
 _NOT_KEPT_AS_TYPED = ("since", "until", "vs", "today", "after")
@@ -77,14 +76,16 @@ class Draft:
         """With these instead of those that it has of the same names."""
         return self.without(*(option.partition(":")[0] for option in options)).adding(*options)
 
-    def ordered(self, order: Cue | None) -> "Draft":
-        if order is None:
+    def ordered(self, order: str) -> "Draft":
+        if order == "none":
             return self
         known = COMMANDS[self.command].sorts
-        sort = next((sort for sort in _SORTS[order] if sort in known), _SORTS[order][0])
+        sort = next(
+            (sort for sort in SORTS_OF_ORDER[order] if sort in known), SORTS_OF_ORDER[order][0]
+        )
         # A command without orders has its best rows first, and one without dates its newest.
-        is_default = known[:1] in ((), (sort,)) if order == Cue.LARGEST else known[:1] == (sort,)
-        is_default |= order == Cue.NEWEST and sort not in known
+        is_default = known[:1] in ((), (sort,)) if order == "largest" else known[:1] == (sort,)
+        is_default |= order == "newest" and sort not in known
         return self.without("sort") if is_default else self.adding(f"sort:{sort}")
 
     @property

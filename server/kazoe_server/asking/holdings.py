@@ -12,7 +12,6 @@ from kazoe_query.syntax import Term
 from kazoe_query.terms import literal_pieces
 from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.catalogue import statistic_names
-from kazoe_server.figures.graphs.lookup import find_graph
 from kazoe_server.search.fields import Fields
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import UNDATED
@@ -55,17 +54,14 @@ class Holdings:
         everything = self._index.everything
         return all(self._index.count_hits(phrase, everything) for phrase in term.phrases if phrase)
 
-    def is_statistic(self, name: str) -> bool:
-        """Nearly any noun has some figure near it, so points alone do not make it one."""
-        may_be_one = names_a_measure(name) or _MAY_BE_A_MEASURE.search(name)
-        return bool(may_be_one or self.lists_statistic(name)) and self.has_points(name)
+    def kind_of(self, name: str) -> str:
+        """How much a subject looks like a statistic."""
+        if names_a_measure(name):
+            return "measure"
+        return "maybe" if _MAY_BE_A_MEASURE.search(name) or self.lists_statistic(name) else "thing"
 
     def lists_statistic(self, name: str) -> bool:
         return fold(name) in self._snapshot.cached(_statistic_names)
-
-    def has_points(self, name: str) -> bool:
-        has_names = bool(self._snapshot.cached(_statistic_names))
-        return has_names and bool(find_graph(self._snapshot, name).points)
 
     @cached_property
     def period(self) -> Period | None:

@@ -1,11 +1,14 @@
 """A typed line, folded and cut into words."""
 
+import re
 from datetime import date
 
 from kazoe_query.fold import fold_query
 from kazoe_query.scripts import is_kanji, is_katakana
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.text.morphology import Word
+
+_LATIN_WORDS = re.compile("[a-z] [a-z]")
 
 
 class Line:
@@ -27,10 +30,9 @@ class Line:
     def is_nominal(self, start: int, end: int) -> bool:
         return is_noun(self.word_at(start)) and is_noun(self.word_at(end - 1))
 
-    def is_adverbial(self, start: int, end: int) -> bool:
-        """True for a noun such as 普通 or 実際, which can stand without a particle."""
-        word = self.word_at(start)
-        return word.end == end and "副詞可能" in word.pos3
+    @property
+    def has_latin_sentence(self) -> bool:
+        return _LATIN_WORDS.search(self.text) is not None
 
     def has_name(self, start: int, end: int) -> bool:
         """Whether a stretch has a proper noun, or a word that the dictionary lacks."""

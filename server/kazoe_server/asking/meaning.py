@@ -8,20 +8,22 @@ from typing import NamedTuple
 from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_query.scripts import HIRAGANA
-from kazoe_server.asking.cues import WANTS, Cue
+from kazoe_server.asking.cues import ORDERS, WANTS, Cue
+from kazoe_server.asking.deciding import GENEROUS, Intent, intent_of, question_of
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.following import refinements
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.line import Line
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.readings import readings
+from kazoe_server.asking.terms import whole_terms
 
 LONGEST_QUESTION = 200
 """A longer line is a pattern."""
 
 _HAS_GRAMMAR = re.compile(f"[{HIRAGANA}]|(?:^| )(?:what|which|words?) ")
 _HAS_SYNTAX = re.compile(r'["\[*]|「[^「」]*(?:\.\.|。。|~)| (?:and|or|not|near) ')
-_NEEDS_A_SUBJECT = (Cue.STORY, Cue.COURSE, Cue.FIRST, Cue.SEARCH, Cue.COMPARE)
+_NEED_A_SUBJECT = ("topic track", "search", "synonyms", "usage", "related")
 
 
 class Meaning(NamedTuple):
@@ -36,29 +38,34 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
     literal = Draft("search", (typed,), label=_("The words as typed"))
     if len(typed) > LONGEST_QUESTION:
         return Meaning([literal])
-    question = Question(Line(typed, holdings, today))
+    line = Line(typed, holdings, today)
+    question = question_of(line, pieces := whole_terms(line))
     # A whole line that articles hold may have been meant as a phrase, whatever else it says.
     is_held = holdings.hits(question.line.text) > 0
     is_word_list = " " in typed and not _HAS_GRAMMAR.search(question.line.text)
     as_typed = [literal] if is_held or (is_word_list and not question.quantity) else []
 
-    if last and (refined := refinements(question, last)):
+    intent = intent_of(question)
+    if last and (refined := refinements(question, intent_of(question, last.subjects), last)):
         may_be_whole = question.wanted or (question.times and question.has(*WANTS))
-        alone = _alone(question)[:1] if may_be_whole else []
+        alone = _alone(question, intent)[:1] if may_be_whole else []
         anew = [replace(draft, label=_("As a new question")) for draft in alone]
         return Meaning([*refined, *anew, *as_typed], refines=True, notes=_notes(question))
-    if _is_searched_as_typed(question, is_held):
-        return Meaning([literal, *_other_than_a_search(question, literal)])
-    if not (drafts := _alone(question)):
+    if _is_searched_as_typed(question, intent, is_held):
+        return Meaning([literal, *_other_than_a_search(question, intent, literal)])
+    if not (drafts := _alone(question, intent)):
         note = _(
             "This names nothing to ask about, so it is searched for as typed. "
             "Questions look like 地震の記事は何件？ or 内閣支持率の推移."
         )
         return Meaning([literal], notes=(note,))
+    if (fuller := question_of(line, pieces, GENEROUS)).subjects != question.subjects:
+        label = _("With more of its words")
+        drafts += [replace(each, label=label) for each in readings(fuller, intent_of(fuller))[:1]]
     return Meaning([*drafts, *as_typed], notes=_notes(question))
 
 
-def _is_searched_as_typed(question: Question, is_held: bool) -> bool:
+def _is_searched_as_typed(question: Question, intent: Intent, is_held: bool) -> bool:
     """True for a word or a pattern, and for a phrase that asks nothing and that articles hold."""
     line = question.line
     if [piece[:2] for piece in question.pieces] == [(0, len(line.text))] and not question.quantity:
@@ -67,31 +74,43 @@ def _is_searched_as_typed(question: Question, is_held: bool) -> bool:
         is_fragment = any(line.words[at].pos1 in ("助詞", "助動詞", "接続詞") for at in (0, -1))
         if is_fragment or not (question.has(*WANTS) or question.times or question.keys):
             return True
-    if not question.is_plain:
+    if not _is_plain(question):
         return False
-    if is_held or _HAS_SYNTAX.search(line.text) or not _HAS_GRAMMAR.search(line.text):
+    if _HAS_SYNTAX.search(line.text) or not _HAS_GRAMMAR.search(line.text):
         return True
-    if question.has(Cue.WORD) and question.subjects:
-        return False
     # What is left is searched for by its terms, where the line as a whole would find nothing.
     terms_are_held = all(line.holdings.hits(fold(each.text)) for each in question.subjects)
-    return " " in line.text or len(question.pieces) <= 1 or not terms_are_held
+    is_by_terms = " " not in line.text and len(question.pieces) > 1 and terms_are_held
+    return intent.wishes[0] == "search" and not is_by_terms
 
 
-def _other_than_a_search(question: Question, literal: Draft) -> list[Draft]:
-    if not question.is_plain:
-        return readings(question)[:1]
+def _is_plain(question: Question) -> bool:
+    """True for a line that has no word of a question."""
+    bounds = question.times, question.keys, question.quantity, question.limit, question.asked_unit
+    leaves_out = question.has(Cue.WITHOUT, Cue.NOT) and question.wanted != question.subjects
+    asks = question.has(*WANTS, *ORDERS, Cue.REQUEST, Cue.TITLE) or question.is_asked
+    return not (asks or any(bounds) or leaves_out)
+
+
+def _other_than_a_search(question: Question, intent: Intent, literal: Draft) -> list[Draft]:
+    if not _is_plain(question):
+        return readings(question, intent)[:1]
     is_statistic = question.holdings.lists_statistic(question.line.text)
     return [Draft("graph", literal.subjects)] if is_statistic else []
 
 
-def _alone(question: Question) -> list[Draft]:
+def _alone(question: Question, intent: Intent) -> list[Draft]:
     """An outlet or a field's value is a filter, unless nothing else is there to ask about."""
-    drafts = readings(question)
+    drafts = readings(question, intent)
     if not question.filters:
         return drafts
-    as_terms = readings(Question(question.line, filters_are_terms=True))
-    if not drafts or (question.has(*_NEEDS_A_SUBJECT) and not question.wanted):
+    with_terms = question_of(question.line, whole_terms(question.line, filters_are_terms=True))
+    other_intent = intent_of(with_terms)
+    as_terms = readings(with_terms, other_intent)
+    needs_a_subject = other_intent.wishes[0] in _NEED_A_SUBJECT or question.has(
+        Cue.FIRST, Cue.COMPARE
+    )
+    if not drafts or (needs_a_subject and not question.wanted):
         return as_terms
     other = [replace(draft, label=_("With the name as a word")) for draft in as_terms[:1]]
     return [drafts[0], *other, *drafts[1:]]

@@ -13,7 +13,7 @@ from kazoe_query.fold import fold_query
 from kazoe_query.language import _
 from kazoe_query.lexer import QUOTED, tokenize
 from kazoe_query.numerals import read_number
-from kazoe_query.quantities import Quantity, quantity_at
+from kazoe_query.quantities import SpokenRange, quantity_at
 from kazoe_query.scripts import KANJI, KATAKANA
 from kazoe_server.asking.cues import Cue, cues_at, cues_in_kana_at, keys_at
 from kazoe_server.asking.line import Line, is_noun
@@ -31,6 +31,7 @@ _LIMIT = re.compile(
 )
 _ASKED_UNIT = re.compile(f"(?:何|なん)(パーセント|%|[{KATAKANA}]+|[万億兆]?[{KANJI}])")
 _INSIDE_NAMES = "・-.&+=/#"
+_PARTS_A_LIST = re.compile(f"(?<![{KATAKANA}a-z])[・/]|[・/](?![{KATAKANA}a-z])")  # 中国・韓国
 _LIGHT_VERBS = """
     有る 居る 為る 成る 出る 来る 見る 言う 使う 書く 入る 含む 関する 対する つく 就く 付く 巡る
     起きる 起こる 載る 扱う 触れる 作る 知る 分かる 出来る 無い 良い 呉れる 貰う 頂く 恐れ入る
@@ -39,7 +40,7 @@ _LIGHT_VERBS = """
 _MAKES_A_REQUEST = re.compile("し(?:て(?!い)|たい|ろ|なさい)|せよ")
 
 
-class Term(NamedTuple):
+class Mention(NamedTuple):
     """Something that the question is about."""
 
     is_noun: bool = True
@@ -47,6 +48,7 @@ class Term(NamedTuple):
     """In Japanese quotation marks, which are no part of it."""
     is_pattern: bool = False
     """Written in the query language."""
+    is_unwanted: bool = False
 
 
 class Operator(NamedTuple):
@@ -72,7 +74,7 @@ class AskedUnit(NamedTuple):
     unit: str
 
 
-Meaning = Cue | Term | When | Quantity | Operator | Filter | Key | Limit | AskedUnit
+Meaning = Cue | Mention | When | SpokenRange | Operator | Filter | Key | Limit | AskedUnit
 
 
 class Piece(NamedTuple):
@@ -81,7 +83,7 @@ class Piece(NamedTuple):
     meaning: Meaning
 
 
-NOUN, QUOTATION, PATTERN = Term(), Term(is_quoted=True), Term(is_pattern=True)
+NOUN, QUOTATION, PATTERN = Mention(), Mention(is_quoted=True), Mention(is_pattern=True)
 
 
 def cut(line: Line) -> Iterator[Piece]:
@@ -127,7 +129,7 @@ def _recognised_at(line: Line, at: int) -> Piece | None:
         last_word = line.word_at(end - 1)
         if last_word.pos1 in ("動詞", "形容詞", "助動詞"):  # the rest is an inflection
             found.append(Piece(at, last_word.end, meaning))
-        elif last_word.end == end or isinstance(meaning, Quantity | Limit):
+        elif last_word.end == end or isinstance(meaning, SpokenRange | Limit):
             found.append(Piece(at, end, meaning))
     # MeCab cannot be trusted with where the words of unconverted kana end.
     found += (Piece(at, end, cue) for end, cue in cues_in_kana_at(line.text, at))
@@ -160,12 +162,13 @@ def _cues_and_names_at(line: Line, at: int) -> Iterator[tuple[int, Meaning]]:
         yield asked.end(), AskedUnit(asked[1])
 
 
-def _term_of(line: Line, word: Word) -> Term | None:
+def _term_of(line: Line, word: Word) -> Mention | None:
     if is_noun(word):
         is_request = word.pos3 == "サ変可能" and _MAKES_A_REQUEST.match(line.text, word.end)
         return None if is_request else NOUN
     if word.surface in _INSIDE_NAMES:
         is_inside = word.start > 0 and word.end < len(line.text)
+        is_inside = is_inside and not _PARTS_A_LIST.match(line.text, word.start)
         return NOUN if is_inside and line.is_nominal(word.start - 1, word.end + 1) else None
     is_content = word.pos1 in ("動詞", "形容詞") and word.lemma not in _LIGHT_VERBS
-    return Term(is_noun=False) if is_content else None
+    return Mention(is_noun=False) if is_content else None

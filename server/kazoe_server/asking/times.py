@@ -4,8 +4,9 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from kazoe_query.scripts import HIRAGANA, KANJI
 from kazoe_query.time.period import Period
-from kazoe_query.time.written import Written, period_at, period_within, read_period
+from kazoe_query.time.written import WrittenPeriod, period_at, period_within, read_period
 
 _PREPOSITION = re.compile(
     "(?:(?P<since>since|between)|(?P<after>after)|(?P<until>until|till|through|up to)"
@@ -17,11 +18,12 @@ _AND = re.compile(" and ")
 _UP_TO = re.compile("まで(?:の間)?|にかけて|の(?:間|あいだ)|以前|")
 _POSTPOSITION = re.compile(
     " ?(?:(?P<since>以降|以後|以来|から(?:今|現在)まで|から|~)|(?P<after>よりも?(?:後|あと))"
-    "|(?P<until>以前|(?:いっぱい|の終わり)?まで)|(?P<before>よりも?前)|(?P<versus>(?:と|に)(?:比べ|くらべ|比較)|より|比(?![一-龥]))"
-    "|に(?:入|はい|な)(?:ってから|って|り)|の?[1一](?:年|[かカ]月|週|日)間?|いっぱい|ごろ|頃|中(?![一-龥])|分)"
+    f"|(?P<until>以前|(?:いっぱい|の終わり)?まで)|(?P<before>よりも?前)|(?P<versus>(?:と|に)(?:比べ|くらべ|比較)|より|比(?![{KANJI}]))"
+    "|に(?:入|はい|な)(?:ってから|って|り)|の?[1一](?:年|[かカ]月|週|日)間?|いっぱい|ごろ|頃|分|付け?"
+    f"|中(?![{KANJI}]))"
 )
 _NAMES_A_TIME = re.compile(
-    "[年月日週朝夜春夏秋冬ぁ-ん]|[a-z]{3}|fy|q|^[0-9]{4}[-/][0-9]|^[0-9]{8}$"
+    f"[年月日週朝夜春夏秋冬{HIRAGANA}]|[a-z]{{3}}|fy|q|^[0-9]{{4}}[-/][0-9]|^[0-9]{{8}}$"
 )
 _BARE_YEAR = re.compile("(?:19|20)[0-9]{2}s?")
 _AFTER_BARE_YEAR = re.compile("$|[ ?、,。のはもにとだで~\\-]|から|まで|以[降後前来]")
@@ -30,6 +32,7 @@ _VAGUE = {
     "(?:ここ|この|過去|最近の?|直近の?)数週間": "4w",
     "(?:ここ|この|過去|最近の?|直近の?)数[かカ]月間?": "6m",
     "(?:ここ|この|過去|最近の?|直近の?)数年間?|近年": "5y",
+    "[去昨]年の(?:今|いま)(?:ごろ|頃)": "12か月前",
     "年明け|年初": "今年1月",
     "年末(?!年始)": "12月",
 }
@@ -73,13 +76,13 @@ def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
     return postposition.end() if postposition else first.end, _related(first.period, said, relation)
 
 
-def _period_at(text: str, at: int, today: date, is_introduced: bool) -> Written | None:
+def _period_at(text: str, at: int, today: date, is_introduced: bool) -> WrittenPeriod | None:
     """Options take forms that mean something else in a sentence: 3d, h5, 2000, may."""
     for form, meant in _VAGUE.items():
         if (vague := re.compile(form).match(text, at)) and (period := read_period(meant, today)):
-            return Written(period, vague.end())
+            return WrittenPeriod(period, vague.end())
     if (within := _WITHIN.match(text, at)) and (period := read_period(f"過去{within[1]}", today)):
-        return Written(period, within.end())
+        return WrittenPeriod(period, within.end())
     try:
         written = period_at(text, at, today)
     except ValueError:
@@ -96,7 +99,7 @@ def _period_at(text: str, at: int, today: date, is_introduced: bool) -> Written 
     return written if _NAMES_A_TIME.search(said) else None
 
 
-def _range_end(text: str, at: int, first: Period, today: date) -> Written | None:
+def _range_end(text: str, at: int, first: Period, today: date) -> WrittenPeriod | None:
     """The 3月 of 2005年1月から3月 is that year's, not the latest."""
     if re.compile("[0-9一二三四五六七八九十]{1,3}[月日](?!前)").match(text, at):
         return period_within(text, at, first)

@@ -12,16 +12,16 @@ from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.times import When
 
-KEY_OF_UNIT = {"年": "year", "月": "month", "日": "day"}
+_KEY_OF_UNIT = {"年": "year", "月": "month", "日": "day"}
 _MOST_DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92}
 _FEWEST_DAYS = {"year": 3 * 365, "month": 90, "day": 0}
 """Of a period that is worth dividing by each unit."""
 
 
-def bounded(draft: Draft, question: Question) -> Draft:
+def bounded(draft: Draft, question: Question, order: str) -> Draft:
     """With the question's dates, filters, order and limit, in place of any that it had."""
     when, baseline = _when_and_baseline(question, draft.when)
-    if draft.command == "brief" and is_this_morning(when, question):
+    if draft.command == "brief" and _is_this_morning(when, question):
         when = None
     if "vs" in COMMANDS[draft.command].options:
         draft = replace(draft, when=when, versus=baseline or draft.versus)
@@ -30,11 +30,16 @@ def bounded(draft: Draft, question: Question) -> Draft:
         draft = replace(draft, when=both)
     else:
         draft = replace(draft, when=when)
-    if question.has(Cue.TITLE) != question.has(Cue.BODY) and draft.subjects:
+    reads_text = draft.subjects or draft.command == "keywords"
+    if reads_text and question.has(Cue.TITLE) != question.has(Cue.BODY):
         draft = draft.adding("in:title" if question.has(Cue.TITLE) else "in:body")
-    if question.has(Cue.WHOLE_WORD):
-        draft = draft.adding("as:word")
-    draft = draft.in_place(*question.filters).ordered(question.order)
+    is_inside_another = any(question.line.text.count(each.text) > 1 for each in question.wanted)
+    if question.has(Cue.WHOLE_WORD) or (question.has(Cue.CORRECTION) and is_inside_another):
+        draft = draft.adding("as:word")  # 東京都じゃなくて京都
+    if order in ("largest", "smallest") and draft.command in ("search", "articles"):
+        has_values = any("[" in subject for subject in draft.subjects)  # those of its ranges
+        draft = replace(draft, command="search" if has_values else "articles")
+    draft = draft.in_place(*question.filters).ordered(order)
     if question.limit:
         draft = draft.adding(f"limit:{question.limit}")
     return draft
@@ -71,7 +76,7 @@ def _moved(when: When | None, question: Question) -> When:
     return When(moved.start, moved.end)
 
 
-def is_this_morning(when: When | None, question: Question) -> bool:
+def _is_this_morning(when: When | None, question: Question) -> bool:
     """True for today, if no article is later: what is wanted is then the newest day's news."""
     today, held = question.line.today, question.holdings.period
     return when is not None and when.since == today and (held is None or held.end <= today)
@@ -94,17 +99,10 @@ def _is_wider(when: When, other: When) -> bool:
     return when.since <= other.since and other.until <= when.until
 
 
-def keys_of(question: Question) -> list[str]:
-    """Those that are asked for outright, or by 何月が多い and いつ多かった."""
-    if question.keys or not question.has(Cue.COMMON):
+def keys_of(question: Question, last: When | None = None) -> list[str]:
+    """Those that are asked for, or else the one that gives each compared period a row."""
+    if question.keys:
         return question.keys
-    if key := KEY_OF_UNIT.get(question.asked_unit or ""):
-        return [key]
-    return units_of_time(question, spanning(question.times))[:1] if question.has(Cue.WHEN) else []
-
-
-def key_of_comparison(question: Question, last: When | None = None) -> list[str]:
-    """The key that gives each compared period a row: `year` for 去年と今年 and 前年と比べて."""
     baseline = _when_and_baseline(question, last)[1]
     when = baseline or (question.times[0] if question.times[1:] else None)
     if not (when and when.since and when.until):
@@ -114,13 +112,17 @@ def key_of_comparison(question: Question, last: When | None = None) -> list[str]
     return [next((key for key, most in _MOST_DAYS.items() if length <= most), year)]
 
 
-def units_of_time(question: Question, when: When | None) -> list[str]:
-    """The one or two keys of `by:` that give a readable number of rows, the better first."""
+def keys_over_time(question: Question, when: When | None) -> list[list[str]]:
+    """One or two choices for `by:` that give a readable number of rows, the better first."""
+    if keys := keys_of(question):
+        return [keys]
+    if key := _KEY_OF_UNIT.get(question.asked_unit or ""):  # 何月が多い
+        return [[key]]
     if (held := question.holdings.period) is None:
-        return ["year"]
+        return [["year"]]
     since, until = when[:2] if when else (None, None)
     length = (min(until or date.max, held.end) - max(since or date.min, held.start)).days
-    return [unit for unit, fewest in _FEWEST_DAYS.items() if length >= fewest][:2] or ["day"]
+    return [[unit] for unit, fewest in _FEWEST_DAYS.items() if length >= fewest][:2] or [["day"]]
 
 
 def by_option(keys: list[str]) -> str:

@@ -1,0 +1,87 @@
+"""The classifiers at work on a line: first its subjects, then what is wanted of them."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, cast
+
+from kazoe_server.asking import features
+from kazoe_server.asking.classifiers import shipped_classifiers
+from kazoe_server.asking.cues import Cue
+from kazoe_server.asking.line import Line
+from kazoe_server.asking.pieces import NOUN, Mention, Operator, Piece
+from kazoe_server.asking.question import Question
+from kazoe_server.asking.subjects import Link, Subject, find_subjects
+
+CLOSE = 0.15
+"""A reading is offered too if it is at least this likely beside the likeliest."""
+
+
+class Judge(NamedTuple):
+    """Chooses by features. In fitting it looks the answer up, so it is also given the words."""
+
+    role: Callable[[Iterator[str], Piece], str]
+    link: Callable[[Iterator[str], Subject, Subject], str]
+
+
+class Intent(NamedTuple):
+    wishes: list[str]
+    """Every one, the likeliest first."""
+    close: list[str]
+    """Those that are nearly as likely as the first, with it."""
+    order: str
+    turn: str
+
+
+def _role_or_subject(features: Iterator[str], _piece: Piece) -> str:
+    chances = shipped_classifiers().role.chances(features)
+    best = next(iter(chances))
+    return "wanted" if best == "wording" and chances["wanted"] >= CLOSE * chances[best] else best
+
+
+FITTED = Judge(
+    role=lambda seen, _piece: shipped_classifiers().role.best(seen),
+    link=lambda seen, _left, _right: shipped_classifiers().link.best(seen),
+)
+GENEROUS = FITTED._replace(role=_role_or_subject)
+"""In doubt it takes a noun for a subject."""
+
+
+def question_of(line: Line, found: list[Piece], judge: Judge = FITTED) -> Question:
+    pieces = [_with_role(line, found, number, judge) for number in range(len(found))]
+    subjects: list[Subject] = []
+    for subject in find_subjects(line, pieces):
+        previous = next((each for each in reversed(subjects) if each.link != "NOT"), None)
+        if subject.link is None and previous and not (subject.quantity or previous.quantity):
+            link = judge.link(features.of_link(line, pieces, previous, subject), previous, subject)
+            subject = subject._replace(link=cast(Link, link))
+        subjects.append(subject)
+    return Question(line, pieces, subjects)
+
+
+def intent_of(question: Question, last_subjects: tuple[str, ...] = ()) -> Intent:
+    classifiers, seen = shipped_classifiers(), list(features_of(question, last_subjects))
+    chances = classifiers.wish.chances(seen)
+    close = [wish for wish, chance in chances.items() if chance >= CLOSE * max(chances.values())]
+    return Intent(list(chances), close, classifiers.order.best(seen), classifiers.turn.best(seen))
+
+
+def features_of(question: Question, last_subjects: tuple[str, ...]) -> Iterator[str]:
+    """A line without a subject is taken to be about that of the last query."""
+    names = question.names() or ([] if question.quantity else list(last_subjects))
+    kind = question.holdings.kind_of(names[0]) if names else "nothing"
+    return features.of_line(question.line, question.pieces, kind)
+
+
+def _with_role(line: Line, pieces: list[Piece], number: int, judge: Judge) -> Piece:
+    """A noun may only word the question, and a cue may be what it is about: 変化の類義語."""
+    piece = pieces[number]
+    meaning, neighbours = piece.meaning, pieces[max(number - 1, 0) : number + 2]
+    is_term = isinstance(meaning, Mention) and meaning.is_noun
+    is_nominal_cue = isinstance(meaning, Cue) and line.is_nominal(piece.start, piece.end)
+    is_operand = any(isinstance(each.meaning, Operator) for each in neighbours)
+    if is_operand or not (is_term or is_nominal_cue):
+        return piece
+    role = judge.role(features.of_role(line, pieces, number), piece)
+    if role == "wording":
+        return piece._replace(meaning=Cue.FILLER) if is_term else piece
+    term = meaning if isinstance(meaning, Mention) else NOUN
+    return piece._replace(meaning=term._replace(is_unwanted=role == "unwanted"))

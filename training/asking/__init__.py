@@ -1,0 +1,1 @@
+"""Fits the classifiers of `ask` to model-written questions, and scores the reader."""
