@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from kazoe_query.errors import QueryError
@@ -8,6 +9,7 @@ from kazoe_query.syntax import Text
 from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.strings import locate
+from kazoe_server.search.synonyms.vectors import DIMENSIONS, SPACES, WordVectors
 from search.engine import Engine, article
 
 FRAMES = {
@@ -94,6 +96,26 @@ def test_a_shared_kanji_counts_only_with_shared_use(tmp_path):
     engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
     scores = {row["term"]: row["score"] for row in engine.rows("synonyms 倒産")}
     assert next(iter(scores)) == "破綻" and scores.get("出産", 0) < scores["破綻"] / 2
+
+
+def test_a_known_synonym_is_found_without_a_shared_context(tmp_path):
+    bodies = ["店の倒産を伝える。", "「破産」と記す。", "「出産」と記す。"]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    terms = engine.column("synonyms 倒産", "term")
+    assert terms[0] == "破産" and "出産" not in terms
+
+
+def test_nearest_words_are_those_of_the_highest_cosines():
+    spaces = np.random.default_rng(0).normal(size=(len(SPACES), 60, DIMENSIONS))
+    words = list(map(str, range(60)))
+    vectors = WordVectors.rounded(words, list(spaces))
+    units = spaces / np.linalg.norm(spaces, axis=2, keepdims=True)
+    cosines = vectors.cosines("7", words)
+    assert cosines == pytest.approx(np.einsum("swd,sd->ws", units, units[:, 7]), abs=0.06)
+    totals = cosines @ [1, 1, 2]
+    nearest = list(map(int, vectors.nearest("7", 5)))
+    assert totals[nearest] == pytest.approx(np.sort(totals)[::-1][:5])
+    assert not vectors.nearest("unknown", 5) and not vectors.cosines("7", ["unknown"]).any()
 
 
 def test_close_numbers_are_one_context(tmp_path):

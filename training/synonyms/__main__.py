@@ -1,51 +1,64 @@
-"""python -m training.synonyms CORPUS DICTIONARY [--test-set FILE]"""
+"""python -m training.synonyms CORPUS DICTIONARY TEXT... [--test-set FILE]"""
 
 import argparse
+import gzip
+import json
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from training.synonyms.examples import example_of, read_dictionary, read_test_set, training_nouns
+from training.synonyms.counting import count_words
+from training.synonyms.dictionary import every_word, read_dictionary, read_test_set
+from training.synonyms.encoder import Encoder
+from training.synonyms.examples import example_of, training_nouns
 from training.synonyms.fitting import fit, reciprocal_ranks
 
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.ranker import WEIGHTS_FILE
+from kazoe_server.search.synonyms.vectors import VECTORS_FILE
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
 
-FOLDS = 3
+NOUNS, FOLDS = 2000, 3
+MOST_ARTICLES = 90_000
+"""Of one file of text, evenly spread, so that it does not drown the others."""
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Fit the ranker of synonyms, and score it.")
-    parser.add_argument("corpus", type=Path, help="a corpus folder")
+    parser = argparse.ArgumentParser(description="Fit the vectors and the ranker of synonyms.")
+    parser.add_argument("corpus", type=Path, help="a corpus folder, for the ranker")
     parser.add_argument("dictionary", type=Path, help="sudachi-synonyms-dictionary.json")
+    parser.add_argument("text", type=Path, nargs="+", help="gzipped JSON Lines, for the vectors")
     parser.add_argument("--test-set", type=Path, help="nouns to keep out of the fit, and score")
-    parser.add_argument("--nouns", type=int, default=800, help="how many to fit to")
-    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     arguments = parser.parse_args()
 
-    snapshot = Snapshot.open(Store(arguments.corpus))
-    index, dictionary = snapshot.cached(Index.load), read_dictionary(arguments.dictionary)
+    index = Snapshot.open(Store(arguments.corpus)).cached(Index.load)
+    dictionary = read_dictionary(arguments.dictionary)
     test_set = read_test_set(arguments.test_set) if arguments.test_set else {}
-    nouns = islice(training_nouns(index, dictionary, test_set), arguments.nouns)
-    examples = [example_of(index, noun, dictionary[noun]) for noun in nouns]
+    encoder = Encoder(count_words(texts_of(arguments.text)), dictionary)
+    vectors = encoder.vectors(kept_out=every_word(test_set))
+    vectors.save(VECTORS_FILE)
 
+    # The ranker must see vectors that have not been told the answer, as for a noun that is new.
+    nouns, examples = list(islice(training_nouns(index, dictionary, test_set), NOUNS)), []
+    for fold in (nouns[number::FOLDS] for number in range(FOLDS)):
+        untold = encoder.vectors(kept_out=every_word(test_set) | set(fold))
+        examples += [example_of(index, untold, noun, dictionary[noun]) for noun in fold]
     ranker = fit(examples)
-    np.savez(arguments.out, **ranker._asdict())
+    np.savez(WEIGHTS_FILE, **ranker._asdict())
+
     if test_set:
-        tests = (example_of(index, noun, synonyms) for noun, synonyms in test_set.items())
-        report("Test set", [reciprocal_ranks(ranker, test) for test in tests])
-    ranks = []
-    for fold in range(FOLDS):
-        ranker = fit([each for number, each in enumerate(examples) if number % FOLDS != fold])
-        ranks += [reciprocal_ranks(ranker, example) for example in examples[fold::FOLDS]]
-    report("Cross-validated", ranks)
+        tests = (example_of(index, vectors, noun, listed) for noun, listed in test_set.items())
+        every, own_script = np.mean([reciprocal_ranks(ranker, test) for test in tests], axis=0)
+        print(f"{len(test_set)} nouns: MRR {every:.3f}, {own_script:.3f} in their own script")
 
 
-def report(name: str, ranks: list[tuple[float, float]]) -> None:
-    every, own_script = np.mean(ranks, axis=0)
-    print(f"{name}, {len(ranks)} nouns: MRR {every:.3f}, {own_script:.3f} in their own script")
+def texts_of(paths: list[Path]) -> Iterator[str]:
+    for path in paths:
+        lines = gzip.decompress(path.read_bytes()).splitlines()
+        for article in map(json.loads, lines[:: len(lines) // MOST_ARTICLES + 1]):
+            yield f"{article['title']}。{article['body']}"
 
 
 if __name__ == "__main__":

@@ -1,29 +1,25 @@
 """Nouns of a corpus with their candidates, each marked by whether the dictionary lists it."""
 
-import json
 import random
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from training.synonyms.dictionary import Synonyms, every_word
 
-from kazoe_query.fold import fold
+from kazoe_query.scripts import HIRAGANA, KATAKANA
 from kazoe_query.syntax import Text
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.evidence import Evidence
-from kazoe_server.search.synonyms.ranking import Comparison
-from kazoe_server.search.synonyms.words import is_part
+from kazoe_server.search.synonyms.ranking import SynonymSearch
+from kazoe_server.search.synonyms.vectors import WordVectors
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.opposites import are_opposites
 
-Synonyms = dict[str, set[str]]
-
 _HITS = range(20, 5000)
-_MOSTLY_INSIDE_WORDS = re.compile(".|[a-z]{2,3}|[ぁ-ー]{2}")
+_MOSTLY_INSIDE_WORDS = re.compile(f".|[a-z]{{2,3}}|[{HIRAGANA}{KATAKANA}]{{2}}")
 
 
 class Example(NamedTuple):
@@ -33,29 +29,13 @@ class Example(NamedTuple):
     """False for a loanword's original spelling: one of the two is in Latin letters."""
 
 
-def read_dictionary(path: Path) -> Synonyms:
-    """SudachiDict's synonyms, as the JSON of the package sudachi-synonyms-dictionary."""
-    synonyms: Synonyms = defaultdict(set)
-    for group in json.loads(path.read_text("utf-8")):
-        nouns = {fold(item["midashi"]) for item in group["items"] if item["taigenYogen"] == "体言"}
-        for noun in nouns:
-            synonyms[noun] |= {other for other in nouns - {noun} if not is_part(other, noun)}
-    return synonyms
-
-
-def read_test_set(path: Path) -> Synonyms:
-    """JSON with `tasks`, each a `term` and its `synonyms`."""
-    tasks = json.loads(path.read_text("utf-8"))["tasks"]
-    return {fold(task["term"]): set(map(fold, task["synonyms"])) for task in tasks}
-
-
 def training_nouns(index: Index, dictionary: Synonyms, test_set: Synonyms) -> Iterator[str]:
     """In a seeded order, common enough nouns that have nothing to do with the test set."""
 
     def hits(text: str) -> int:
         return index.count_hits((Text(text),), index.everything)
 
-    held_out = set(test_set).union(*test_set.values())
+    held_out = every_word(test_set)
     nouns = sorted(noun for noun in dictionary if noun and noun not in held_out)
     random.Random(0).shuffle(nouns)
     for noun in nouns:
@@ -66,8 +46,8 @@ def training_nouns(index: Index, dictionary: Synonyms, test_set: Synonyms) -> It
             yield noun
 
 
-def example_of(index: Index, noun: str, synonyms: set[str]) -> Example:
-    comparison = Comparison(index, morphology(), (Text(noun),), index.everything)
+def example_of(index: Index, vectors: WordVectors, noun: str, synonyms: set[str]) -> Example:
+    comparison = SynonymSearch(index, morphology(), vectors, (Text(noun),), index.everything)
     if not comparison.entries:
         return Example({}, np.empty(0, bool), np.empty(0, bool))
     texts = [entry.text for entry in comparison.entries]

@@ -11,8 +11,8 @@ from kazoe_server.store.arrays import Array
 
 NETWORKS, HIDDEN_UNITS = 4, 24
 EPOCHS, BATCH_NOUNS = 16, 32
-LEARNING_RATE, WEIGHT_DECAY = 0.02, 0.01
-SHARE_OF_ANY_SYNONYM = 0.3
+LEARNING_RATE, WEIGHT_DECAY = 0.02, 0.003
+SHARE_OF_ANY_SYNONYM = 0.2
 """The rest of the loss is for synonyms in the noun's own script, which are harder to find."""
 HOPELESS = 0.03
 """Nouns whose synonyms get less of the softmax count for less: the corpus has another sense."""

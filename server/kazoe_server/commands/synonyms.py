@@ -8,7 +8,8 @@ from kazoe_query.syntax import Query, Term
 from kazoe_server.commands.hints import why_no_hits
 from kazoe_server.commands.result import Context, Result
 from kazoe_server.commands.selection import select
-from kazoe_server.search.synonyms.ranking import Comparison
+from kazoe_server.search.synonyms.ranking import SynonymSearch
+from kazoe_server.search.synonyms.vectors import shipped_vectors
 from kazoe_server.text.morphology import morphology
 
 LONGEST_TERM = 100
@@ -30,7 +31,8 @@ def synonyms(query: Query, context: Context) -> Result:
     if not hits:
         return Result("synonyms", (), notes or why_no_hits(index, term, options))
 
-    comparison = Comparison(index, morphology(context.snapshot.words), term.phrases[0], scope)
+    tagger = morphology(context.snapshot.words)
+    comparison = SynonymSearch(index, tagger, shipped_vectors(), term.phrases[0], scope)
     best = islice(comparison.synonyms(), options.limit)
     rows = [
         {"term": text, "score": round(score, 3), "contexts": contexts, "opposite": is_opposite}

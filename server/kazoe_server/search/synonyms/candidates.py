@@ -1,37 +1,35 @@
-"""Terms worth comparing with a term: from its contexts, from its articles and from its spelling."""
+"""Terms worth comparing with a term: by its spelling, its vectors and its contexts."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from kazoe_query.syntax import Text
 from kazoe_server.search.index.contexts import LEFT, RIGHT, prefix_hashes, read_contexts
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.synonyms.contexts import SIDES, TermContexts
 from kazoe_server.search.synonyms.strings import locate
+from kazoe_server.search.synonyms.vectors import WordVectors
 from kazoe_server.search.synonyms.words import (
     HIRAGANA,
-    KANJI,
     KATAKANA,
     OTHER,
     SCRIPTS,
-    Entry,
+    Analysis,
     is_part,
 )
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import spellings
-from kazoe_server.text.symbols import FIELD_END, to_symbols
+from kazoe_server.text.symbols import to_symbols
 
-FROM_CONTEXTS, FROM_ARTICLES, FROM_SPELLING = 180, 80, 50
+CANDIDATES, FROM_VECTORS = 100, 85
 TRIED_A_CANDIDATE = 3
-FOLLOWED_CONTEXTS, FOLLOWED_RANGES, HITS_A_CONTEXT = 300, 8, 64
-NEIGHBOURHOODS, NEIGHBOURHOOD = 100, 150
-HITS_OF_PARTS = 2000
+FOLLOWED_CONTEXTS, FOLLOWED_RANGES, HITS_A_CONTEXT = 120, 4, 40
 LONGEST_TERM, LONGEST_JAPANESE, MOST_HIRAGANA = 14, 5, 3
 """Longer terms are runs of katakana or of Latin letters, unless the term itself is longer."""
+_LOOKED_UP_AT_ONCE = 50
 
 
 class Strings(NamedTuple):
@@ -69,25 +67,35 @@ class Strings(NamedTuple):
 def candidates(
     index: Index,
     scope: Scope,
-    term: Entry,
+    vectors: WordVectors,
+    term: Analysis,
     contexts: TermContexts,
-    look_up: Callable[[str], Entry],
-) -> list[Entry]:
+    look_up: Callable[[str], Analysis],
+) -> list[Analysis]:
     found = {spelling: look_up(spelling) for spelling in (*term.spellings(), *spellings(term.text))}
-    for strings, count in (
-        (_in_same_contexts(index, scope, term, contexts), FROM_CONTEXTS),
-        (_in_same_articles(index, term, contexts.edges[LEFT]), FROM_ARTICLES),
-        (_spelled_alike(index, scope, term), FROM_SPELLING),
+    for strings, most in (
+        (_nearest(index, scope, vectors, term), FROM_VECTORS),
+        (_in_same_contexts(index, scope, term, contexts), CANDIDATES),
     ):
-        tried = islice(strings, count * TRIED_A_CANDIDATE)
+        count = max(most - len(found), 0)
+        new = (string for string in strings if string not in found)
+        tried = islice(new, count * TRIED_A_CANDIDATE)
         entries = (look_up(string) for string in tried if not is_part(string, term.text))
         fitting = (entry for entry in entries if entry.could_replace(term))
         found |= {entry.text: entry for entry in islice(fitting, count)}
     return [entry for entry in found.values() if entry.text != term.text]
 
 
+def _nearest(index: Index, scope: Scope, vectors: WordVectors, term: Analysis) -> Iterator[str]:
+    """By the vectors, of the words that the corpus has."""
+    nearest = vectors.nearest(term.text, FROM_VECTORS * TRIED_A_CANDIDATE)
+    for first in range(0, len(nearest), _LOOKED_UP_AT_ONCE):
+        words = nearest[first : first + _LOOKED_UP_AT_ONCE]
+        yield from compress(words, locate(index, words, scope, 1)[1].tolist())
+
+
 def _in_same_contexts(
-    index: Index, scope: Scope, term: Entry, contexts: TermContexts
+    index: Index, scope: Scope, term: Analysis, contexts: TermContexts
 ) -> Iterator[str]:
     """The paper's method: look each context up, and read what stands in the term's place."""
     # A short context that the term has only once still has other hits; a long one seldom does.
@@ -117,36 +125,7 @@ def _in_same_contexts(
     return strings.ranked(which, information[owner] * (shares[owner] * times) ** 0.25)
 
 
-def _in_same_articles(index: Index, term: Entry, starts: Array) -> Iterator[str]:
-    """Writers vary their words, so a synonym often stands a few sentences away."""
-    starts = starts[:: len(starts) // NEIGHBOURHOODS + 1]
-    offsets = np.arange(-NEIGHBOURHOOD, NEIGHBOURHOOD + LONGEST_TERM + 1, dtype=np.int32)
-    windows = index.symbols_at(starts, offsets)
-    fields = np.cumsum(windows == FIELD_END, axis=1)
-    windows[fields != fields[:, NEIGHBOURHOOD, None]] = FIELD_END
-    scripts = SCRIPTS[windows[:, : 2 * NEIGHBOURHOOD]]
-    rows, columns = np.nonzero((scripts[:, 1:] >= KANJI) & (scripts[:, 1:] != scripts[:, :-1]))
-    texts = sliding_window_view(windows, LONGEST_TERM + 1, axis=1)[rows, columns + 1]
-    strings = _strings(texts, np.full(len(texts), RIGHT), term)
-    which, _ = strings.once_each(index.articles_at(starts)[rows])
-    return strings.ranked(which, np.where(strings.lengths[which] > 1, 1.0, 0.3))
-
-
-def _spelled_alike(index: Index, scope: Scope, term: Entry) -> Iterator[str]:
-    """Words with one of the term's kanji, or else with its first or last letters."""
-    parts = sorted(term.kanji)[:LONGEST_JAPANESE] or [term.text[:2], term.text[-3:]]
-    places, _ = locate(index, parts, scope, HITS_OF_PARTS // len(parts))
-    before = read_contexts(index, places.starts, LEFT, 1 if term.kanji else LONGEST_TERM).tokens
-    script = SCRIPTS[to_symbols(parts[0])[0]]
-    alike = (SCRIPTS[before] == script) & (script != OTHER)
-    run = np.logical_and.accumulate(alike, axis=1).sum(axis=1)
-    starts = np.append(places.starts - run, places.starts[run > 0] if term.kanji else run[:0])
-    texts = read_contexts(index, starts, RIGHT, LONGEST_TERM + 1).tokens
-    strings = _strings(texts, np.full(len(texts), RIGHT), term)
-    return strings.ranked(np.arange(len(strings.rows)), np.ones(len(strings.rows)))
-
-
-def _strings(texts: Array, sides: Array, term: Entry) -> Strings:
+def _strings(texts: Array, sides: Array, term: Analysis) -> Strings:
     """Of letters only, cutting no run of katakana or Latin, and not much longer than the term."""
     own = SCRIPTS[to_symbols(term.text)]
     longest = max(LONGEST_JAPANESE, len(own) + 2 if term.kanji or HIRAGANA in own else 0)

@@ -1,6 +1,7 @@
 """A term's contexts: the one to three words on either side of it, with ranges for numbers."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -35,20 +36,24 @@ SLACK = 1.25
 FIRST_RANGE, MOST_RANGES = NUMBER + 1, 30
 """A range's token is a control character too."""
 _BUCKET_BITS = 16
+_BEGINS_A_PHRASE = ("名詞", "代名詞", "接頭辞", "形状詞", "連体詞", "動詞", "形容詞", "副詞")
+_ENDS_A_PHRASE = ("名詞", "代名詞", "接尾辞", "助詞")
+_FINISHES_A_PREDICATE = tuple("うくぐすつぬぶむるいただ")
+_BRACKETS = to_symbols('「」『』()【】〈〉《》[]“”"')
 
 Beside = dict[int, Contexts]
 """What stands on each side of some hits."""
 
 
-class Matches(NamedTuple):
+class ContextHits(NamedTuple):
     """Which hits stand in which of the term's contexts."""
 
     rows: Array
     contexts: Array
 
-    def among(self, wanted: Array) -> "Matches":
+    def among(self, wanted: Array) -> "ContextHits":
         kept = wanted[self.rows]
-        return Matches(self.rows[kept], self.contexts[kept])
+        return ContextHits(self.rows[kept], self.contexts[kept])
 
 
 def read_beside(index: Index, starts: Array, ends: Array, width: int) -> Beside:
@@ -68,7 +73,8 @@ def stands_alone(texts: list[str], owners: Array, beside: Beside) -> Array:
 class TermContexts:
     """Of a sample of the term's hits.
 
-    `sides`, `lengths`, `tokens`, `counts` and `examples` (one of the hits) have a row a context.
+    `sides`, `lengths`, `tokens`, `counts`, `examples` (one of the hits) and `is_phrase` (whether it
+    reads well) have a row a context.
     """
 
     def __init__(self, index: Index, morphology: Morphology, phrase: Phrase, scope: Scope) -> None:
@@ -83,7 +89,7 @@ class TermContexts:
         self.beside, self.edges = beside, {LEFT: hits.starts, RIGHT: hits.ends}
         self._lows, self._highs = _ranges(beside)
         tokens = {side: self._with_ranges(beside[side]) for side in SIDES}
-        word_ends, self.follower = _word_ends(beside, wording, morphology)
+        word_ends, phrase_ends, self.follower = _word_ends(beside, wording, morphology)
 
         columns = []
         for side in SIDES:
@@ -91,11 +97,13 @@ class TermContexts:
             rows, depths = np.nonzero(ends & (ends.cumsum(axis=1) <= CONTEXT_WORDS))
             hashes = self._hashes(tokens[side], side)[rows, depths]
             hashes, firsts = np.unique(hashes, return_index=True)
-            columns.append((hashes, np.full(len(hashes), side), rows[firsts], depths[firsts] + 1))
-        hashes, sides, rows, lengths = map(np.concatenate, zip(*columns, strict=True))
+            rows, depths = rows[firsts], depths[firsts]
+            is_phrase = phrase_ends[side][rows, depths]
+            columns.append((hashes, np.full(len(hashes), side), rows, depths + 1, is_phrase))
+        hashes, sides, rows, lengths, is_phrase = map(np.concatenate, zip(*columns, strict=True))
         order = hashes.argsort()
         self._sorted_hashes, self.sides = hashes[order], sides[order]
-        self.examples, self.lengths = rows[order], lengths[order]
+        self.examples, self.lengths, self.is_phrase = rows[order], lengths[order], is_phrase[order]
         self.tokens = np.where(
             self.sides[:, None] == LEFT, tokens[LEFT][self.examples], tokens[RIGHT][self.examples]
         )
@@ -109,7 +117,7 @@ class TermContexts:
         )
         """For each token of each context, whether it is a letter other than hiragana."""
 
-    def matches(self, beside: Beside) -> Matches:
+    def matches(self, beside: Beside) -> ContextHits:
         rows, contexts = [], []
         for side in SIDES:
             hashes = self._hashes(self._with_ranges(beside[side]), side).T.ravel()
@@ -118,7 +126,7 @@ class TermContexts:
             equal = self._sorted_hashes[nearest] == hashes[likely]
             rows.append(likely[equal] % max(len(beside[side].tokens), 1))
             contexts.append(nearest[equal])
-        return Matches(np.concatenate(rows), np.concatenate(contexts))
+        return ContextHits(np.concatenate(rows), np.concatenate(contexts))
 
     def phrase(self, context: int) -> Phrase:
         tokens = self.tokens[context, : self.lengths[context]][:: self.sides[context]]
@@ -171,8 +179,9 @@ def _ranges(beside: Beside) -> tuple[Array, Array]:
 
 def _word_ends(
     beside: Beside, wording: str, morphology: Morphology
-) -> tuple[dict[int, Array], str]:
-    """On each side, the tokens that complete a word; and a word to show the term's usual role."""
+) -> tuple[dict[int, Array], dict[int, Array], str]:
+    """On each side, the tokens that complete a word and those that complete a phrase; and a word to
+    show the term's usual role."""
     middle = np.tile(to_symbols(wording), (len(beside[RIGHT].tokens), 1))
     lines = np.hstack([beside[LEFT].tokens[:, ::-1], middle, beside[RIGHT].tokens, middle[:, :1]])
     lines[:, -1] = END
@@ -192,7 +201,25 @@ def _word_ends(
         for at in last_words
     )
     nominal = 2 * roles[NOUN_FOLLOWER] >= roles.total()
-    return {
-        LEFT: starts_word[:, WIDTH - 1 :: -1][:, :LONGEST_CONTEXT],
-        RIGHT: starts_word[:, after + 1 : after + 1 + LONGEST_CONTEXT],
-    }, NOUN_FOLLOWER if nominal else roles.most_common(1)[0][0]
+    opens, closes = np.zeros((2, lines.size), bool)
+    opens[kept[np.append(0, ends[:-1])]], closes[kept[ends - 1]] = np.array(
+        list(map(_edges, words))
+    ).T
+    outwards = {LEFT: np.s_[:, WIDTH - 1 : WIDTH - 1 - LONGEST_CONTEXT : -1]}
+    outwards[RIGHT] = np.s_[:, after : after + LONGEST_CONTEXT]
+    is_bracket = np.isin(lines, _BRACKETS)
+    phrase_ends = {
+        side: edges.reshape(lines.shape)[outwards[side]]
+        & ~np.logical_or.accumulate(is_bracket[outwards[side]], axis=1)
+        for side, edges in ((LEFT, opens), (RIGHT, closes))
+    }
+    word_ends = {LEFT: starts_word[outwards[LEFT]], RIGHT: starts_word[:, 1:][outwards[RIGHT]]}
+    return word_ends, phrase_ends, NOUN_FOLLOWER if nominal else roles.most_common(1)[0][0]
+
+
+@lru_cache(maxsize=1 << 15)
+def _edges(token: str) -> tuple[bool, bool]:
+    """Whether a phrase can begin with a word, and end with it."""
+    surface, pos1, _, _ = read_token(token)
+    is_finished = pos1 in ("動詞", "形容詞", "助動詞") and surface.endswith(_FINISHES_A_PREDICATE)
+    return pos1 in _BEGINS_A_PHRASE, pos1 in _ENDS_A_PHRASE or is_finished

@@ -8,7 +8,8 @@ from kazoe_query.scripts import is_hiragana, is_kanji, is_katakana
 from kazoe_server.search.index.contexts import LEFT, RIGHT
 from kazoe_server.search.synonyms.contexts import TermContexts
 from kazoe_server.search.synonyms.hits import CandidateHits
-from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Entry
+from kazoe_server.search.synonyms.vectors import SPACES, WordVectors
+from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Analysis
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import usual_name
 
@@ -23,6 +24,7 @@ _SCRIPTS: dict[str, Callable[[str], bool]] = {
     "Latin": str.isascii,
 }
 _FRONT_RUNNERS = 5
+_NEAR = 0.15  # a cosine
 _ALIKE_RANKS = 40
 """What shared characters count for falls to a third over this many places in the order by use."""
 
@@ -79,26 +81,39 @@ def from_use(
     return evidence
 
 
-def from_spelling(term: Entry, entries: list[Entry], use: Evidence) -> Evidence:
+def from_vectors(vectors: WordVectors, term: Analysis, entries: list[Analysis]) -> Evidence:
+    """What other text has shown of common words."""
+    cosines = vectors.cosines(term.text, [entry.text for entry in entries])
+    evidence = {
+        "has vectors": np.array([term.text in vectors and e.text in vectors for e in entries]),
+        "rank by vectors": _log_rank(cosines.sum(axis=1)),
+    }
+    for space, column in zip(SPACES, cosines.T, strict=True):
+        evidence[f"{space} vectors"] = column
+        evidence[f"rank by {space} vectors"] = _log_rank(column)
+    return evidence
+
+
+def from_spelling(term: Analysis, entries: list[Analysis], use: Evidence) -> Evidence:
     """What the letters and UniDic show.
 
     A shared character counts only as far as the two are used alike.
     """
 
-    def each(figure: Callable[[Entry], float]) -> Array:
+    def each(figure: Callable[[Analysis], float]) -> Array:
         return np.fromiter(map(figure, entries), float, len(entries))
 
     rank_by_use = np.expm1(_log_rank(-use["rank by contexts"] - use["rank by subjects"]))
     alike = np.exp(-rank_by_use / _ALIKE_RANKS)
     letters, origin, reading, kana = set(term.text), term.origin, term.reading, term.loose_kana
-    part_of_speech = term.part_of_speech
+    part_of_speech, name, size = term.part_of_speech, usual_name(term.text), term.size
     kanji = each(lambda e: len(e.kanji & term.kanji) / max(len(term.kanji), 1))
     evidence = {
         "same lemma": each(lambda e: e.lemmas == term.lemmas),
         "original spelling": each(lambda e: e.text == origin or e.origin == term.text),
         "same reading": each(lambda e: e.reading == reading),
         "same kana": each(lambda e: e.loose_kana == kana),
-        "same name": each(lambda e: usual_name(e.text) == usual_name(term.text)),
+        "same name": each(lambda e: usual_name(e.text) == name),
         "any kanji": (kanji > 0) * alike,
         "share of kanji": kanji * alike,
         "first letter": each(lambda e: e.text[0] == term.text[0]) * alike,
@@ -109,20 +124,22 @@ def from_spelling(term: Entry, entries: list[Entry], use: Evidence) -> Evidence:
         "proper": each(lambda e: e.words[-1].pos2 == "固有名詞"),
         "the term is proper": np.full(len(entries), part_of_speech[1] == "固有名詞"),
         "unknown": each(lambda e: not e.words[0].reading),
-        "more words": each(lambda e: e.size) > term.size,
+        "more words": each(lambda e: e.size) > size,
         "further words": (each(lambda e: len(e.words)) - len(term.words)).clip(0),
         "one character": each(lambda e: len(e.text) == 1 < len(term.text)),
         "length": np.log(each(lambda e: len(e.text)) / len(term.text)),
     }
-    for name, is_in_script in _SCRIPTS.items():
-        evidence[name] = np.array([is_in_script(entry.text) for entry in entries])
-        evidence[f"the term is {name}"] = np.full(len(entries), is_in_script(term.text))
+    for script, is_in_script in _SCRIPTS.items():
+        evidence[script] = np.array([is_in_script(entry.text) for entry in entries])
+        evidence[f"the term is {script}"] = np.full(len(entries), is_in_script(term.text))
     return evidence
 
 
-def is_same_word(evidence: Evidence) -> Array:
+def is_known_alike(evidence: Evidence) -> Array:
+    """True for another spelling of the term, and for a word that other text gives its subjects."""
     ways = ("same lemma", "original spelling", "same kana", "same name")
-    return np.asarray(np.any([evidence[way] for way in ways], axis=0))
+    is_near = evidence["subject vectors"] >= _NEAR
+    return np.asarray(np.any([evidence[way] for way in ways], axis=0) | is_near)
 
 
 def only_looks_alike(evidence: Evidence) -> Array:

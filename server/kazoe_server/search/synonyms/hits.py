@@ -14,18 +14,18 @@ from kazoe_server.search.synonyms.contexts import (
 )
 from kazoe_server.search.synonyms.strings import locate
 from kazoe_server.search.synonyms.subjects import subject_cosines
-from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Entry
+from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Analysis
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.symbols import from_symbols
 
-CANDIDATE_HITS, CHECKED_HITS = 120, 4
+CANDIDATE_HITS, CHECKED_HITS = 120, 3
 _TAGGED_AROUND = 5  # tokens
 
 
 class CandidateHits:
     def __init__(
-        self, index: Index, scope: Scope, entries: list[Entry], contexts: TermContexts
+        self, index: Index, scope: Scope, entries: list[Analysis], contexts: TermContexts
     ) -> None:
         self._index, self._entries, self._contexts = index, entries, contexts
         texts = [entry.text for entry in entries]
@@ -79,17 +79,17 @@ class CandidateHits:
         return np.asarray(self._beside[self._contexts.sides[context]].values[rows])
 
     def spelling_as_word(self, candidate: int, morphology: Morphology) -> str:
-        """A candidate's usual spelling; nothing if in the text it is mostly part of other words."""
+        """A candidate's usual spelling; nothing if in the text it is only part of other words."""
         first = self.counts[:candidate].sum()
         rows = self._rows[first : first + self.counts[candidate]]
-        rows = rows[:: len(rows) // CHECKED_HITS + 1].tolist()
-        whole = [row for row in rows if self._is_word(self._entries[candidate], row, morphology)]
-        if not whole or 3 * len(whole) < len(rows):
+        rows = rows[:: len(rows) // CHECKED_HITS + 1]
+        entry = self._entries[candidate]
+        if not any(self._is_word(entry, row, morphology) for row in rows.tolist()):
             return ""
-        found = spellings(self._index, self._places.starts[whole], self._places.ends[whole])
+        found = spellings(self._index, self._places.starts[rows], self._places.ends[rows])
         return max(found, key=found.count)
 
-    def _is_word(self, entry: Entry, row: int, morphology: Morphology) -> bool:
+    def _is_word(self, entry: Analysis, row: int, morphology: Morphology) -> bool:
         left, right = (_as_text(self._beside[side].tokens[row])[::side] for side in SIDES)
         start, end = len(left), len(left + entry.text)
         words = morphology.words(left + entry.text + right)

@@ -2,10 +2,10 @@
 
 As in the paper, the contexts on both sides are looked up and the strings that stand in the term's
 place become candidates, with the numbers in a context merged into ranges. Beyond it, candidates
-also come from the term's articles and its spelling, the contexts of each are then compared with the
-term's, and a small fitted network weighs that with what UniDic knows of the two. Everything rests
-on samples of bounded size, so nothing is prepared at index time and a frequent term costs little
-more than a rare one.
+also come from the shipped vectors of common words, the contexts of each are then compared with the
+term's, and a small fitted network weighs that with the vectors and what UniDic knows of the two.
+Everything rests on samples of bounded size, so nothing is prepared at index time and a frequent
+term costs little more than a rare one.
 """
 
 from collections.abc import Iterator
@@ -22,13 +22,15 @@ from kazoe_server.search.synonyms.evidence import (
     Evidence,
     from_spelling,
     from_use,
-    is_same_word,
+    from_vectors,
+    is_known_alike,
     only_looks_alike,
     shared_contexts,
 )
 from kazoe_server.search.synonyms.hits import CandidateHits
 from kazoe_server.search.synonyms.ranker import shipped_ranker
 from kazoe_server.search.synonyms.reasons import Reasons
+from kazoe_server.search.synonyms.vectors import WordVectors
 from kazoe_server.search.synonyms.words import look_up
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
@@ -45,17 +47,24 @@ class Synonym(NamedTuple):
     is_opposite: bool
 
 
-class Comparison:
+class SynonymSearch:
     """A term that has hits, against its candidates."""
 
-    def __init__(self, index: Index, morphology: Morphology, phrase: Phrase, scope: Scope) -> None:
-        self.morphology = morphology
+    def __init__(
+        self,
+        index: Index,
+        morphology: Morphology,
+        vectors: WordVectors,
+        phrase: Phrase,
+        scope: Scope,
+    ) -> None:
+        self.morphology, self._vectors = morphology, vectors
         self.contexts = TermContexts(index, morphology, phrase, scope)
         entry_of = partial(look_up, follower=self.contexts.follower, morphology=morphology)
         self.term = entry_of(self.contexts.wording)
-        self.entries = candidates(index, scope, self.term, self.contexts, entry_of)
+        self.entries = candidates(index, scope, vectors, self.term, self.contexts, entry_of)
         self.hits = CandidateHits(index, scope, self.entries, self.contexts)
-        self.reasons = Reasons(index, morphology, self.contexts)
+        self.reasons = Reasons(index, self.contexts)
         self.sampled = self.contexts.every > 1 or bool((self.hits.every > 1).any())
         self.has_term = np.zeros(index.articles, bool)
         self.has_term[scope.first : scope.last] = index.mark(phrase, scope)
@@ -76,14 +85,16 @@ class Comparison:
     @cached_property
     def evidence(self) -> Evidence:
         use = from_use(self.hits, self.contexts, *self._shared, self.has_term)
-        return use | from_spelling(self.term, self.entries, use)
+        known = from_vectors(self._vectors, self.term, self.entries)
+        return use | known | from_spelling(self.term, self.entries, use)
 
     @cached_property
     def related(self) -> Array:
-        """The candidates that share a context with the term, or are the same word."""
+        """The candidates that share a context with the term, or are known to be like it."""
         is_used_alike = self._shared[0].any(axis=1) & ~only_looks_alike(self.evidence)
-        occurs = self.hits.counts > 0
-        return np.flatnonzero(occurs & (is_used_alike | is_same_word(self.evidence)))
+        return np.flatnonzero(
+            (self.hits.counts > 0) & (is_used_alike | is_known_alike(self.evidence))
+        )
 
     @cached_property
     def _shared(self) -> tuple[Array, Array]:

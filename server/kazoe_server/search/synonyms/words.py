@@ -53,7 +53,7 @@ def is_part(one: str, other: str) -> bool:
     return not stem or stem != _ENDINGS.sub("", other)
 
 
-class Entry(NamedTuple):
+class Analysis(NamedTuple):
     """A folded string as UniDic reads it."""
 
     text: str
@@ -95,7 +95,7 @@ class Entry(NamedTuple):
         in_hiragana = scripts.to_hiragana(self.reading)
         return list(filter(None, (self.reading, in_hiragana, lemma, self.origin)))
 
-    def could_replace(self, term: "Entry") -> bool:
+    def could_replace(self, term: "Analysis") -> bool:
         first, last = self.words[0], self.words[-1]
         if self.size > len(term.words) + 1 or last.end != len(self.text):
             return False
@@ -109,7 +109,7 @@ class Entry(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def look_up(text: str, follower: str, morphology: Morphology) -> Entry:
+def look_up(text: str, follower: str, morphology: Morphology) -> Analysis:
     words = [word for word in morphology.words(text + follower) if word.start < len(text)]
     lemmas = [fold_characters(word.lemma) for word in words]
-    return Entry(text, words, frozenset(_KANJI.findall(text)), lemmas)
+    return Analysis(text, words, frozenset(_KANJI.findall(text)), lemmas)
