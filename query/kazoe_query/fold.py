@@ -18,7 +18,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from kazoe_query.respelling import RESPELLED_FORMS, respell
-from kazoe_query.unseen import Cut, find_cuts, find_marks, may_have_cuts
+from kazoe_query.unseen import Omission, find_cuts, find_marks, may_have_cuts
 from kazoe_query.variants import RADICALS, usual_forms
 
 # JIS and Windows decoders give these pairs for the same bytes.
@@ -120,7 +120,7 @@ def _foldable() -> re.Pattern[str]:
     return re.compile(f"[{basic}\U00020000-\U0002ffff]+")
 
 
-def _without(cuts: Iterable[Cut], text: str) -> Folded:
+def _without(cuts: Iterable[Omission], text: str) -> Folded:
     kept = StringIO(newline="")
     joined: list[int] = []
     skipped: list[int] = []

@@ -5,10 +5,17 @@ the text, where the neighbour is not known.
 """
 
 import re
+from functools import cache
+from pathlib import Path
 
 from kazoe_query.regex import regex
 from kazoe_query.scripts import HIRAGANA, KANJI, KATAKANA
 
+WHOLE_WORDS_FILE = Path(__file__).with_name("whole_words.txt")
+"""Katakana words that no ー lengthens. `python -m training.katakana` lists them."""
+SHORTEST_WHOLE_WORD = 3
+
+_LONGEST_WHOLE_WORD = 40
 _NUMERALS = "〇一二三四五六七八九十百千万億"
 _FORMAL_NUMERALS = str.maketrans("壱弐参伍拾", "一二三五十")
 _ANY_NUMERAL = f"{_NUMERALS}壱弐参伍拾廿卅"
@@ -42,4 +49,17 @@ def respell(text: str) -> str:
 
 
 def _respelled(found: re.Match[str]) -> str:
+    if found.lastgroup == "long_vowel" and _ends_a_whole_word(found.string, found.start()):
+        return found[0]  # ロッテ―オリックス
     return _RESPELLED.get(found.lastgroup or "") or found[0].translate(_FORMAL_NUMERALS)
+
+
+def _ends_a_whole_word(text: str, end: int) -> bool:
+    backwards = text[max(end - _LONGEST_WHOLE_WORD, 0) : end][::-1]
+    run = regex(f"[{KATAKANA}]{{{SHORTEST_WHOLE_WORD},}}").match(backwards)
+    return run is not None and run[0][::-1] in _whole_words()
+
+
+@cache
+def _whole_words() -> frozenset[str]:
+    return frozenset(WHOLE_WORDS_FILE.read_text(encoding="utf-8").split())

@@ -40,8 +40,20 @@ _SPACE = rf"""(?<=[ ]) (?P<space>
     | (?<=[0-9 ]兆[ ]) (?=[0-9,]+[ ]?[千百]?[億万]) | (?<=[0-9 ]億[ ]) (?=[0-9,]+[ ]?[千百]?万)
     | (?<=[{JAPANESE}][ ]) (?<![万億兆][ ]) (?=[0-9][0-9,.]{{0,20}}[ ]{_UNIT})  # は 25 歳
 )"""
+# After a word for a kind of work, 《》 holds its title (歌曲《さくら》), unless it reads that word.
+_WORKS = """
+    歌曲:きょく 名曲:きょく 楽曲:きょく 新曲:きょく 組曲:きょく 合唱曲:きょく 唱歌:か 主題歌:か
+    子守歌:うた 童謡:よう 民謡:よう 歌劇:げき 映画:が 漫画:が 絵画:が 版画:が 作品:ひん 新作:さく
+    代表作:さく 絵本:ほん 小説:せつ 詩集:しゅう 歌集:しゅう 句集:しゅう 写真集:しゅう 雑誌:し
+    番組:ぐみ 企画:かく 特集:しゅう 連載:さい 列車:しゃ 特急:きゅう
+""".split()
+"""Each with the end of its reading."""
+_NO_TITLE = "".join(
+    f"(?!(?<={work}《)(?![{HIRAGANA}ー]{{0,30}}{reading}》))"
+    for work, reading in (each.split(":") for each in _WORKS)
+)
 _RUBY = rf"""(?P<ruby>
-      (?<=[{KANJI}]《) [{HIRAGANA}ー]{{1,30}} 》
+      (?<=[{KANJI}]《) {_NO_TITLE} [{HIRAGANA}ー]{{1,30}} 》
     | (?<=\|) (?P<base>[^|《》、。\s\0{_MARKS}]{{1,30}}) 《 [{HIRAGANA}{KATAKANA}・]{{1,30}} 》
 )"""
 _CANDIDATE = f"(?x)[{_MARKS}《| ](?:{_SPACE}|{_MARK}|{_RUBY})"
@@ -54,7 +66,7 @@ _ENGLISH_START = re.compile(" *[a-z]")
 _LINE_END = re.compile(r"[\n\0]")
 
 
-class Cut(NamedTuple):
+class Omission(NamedTuple):
     start: int
     end: int
     merged: str = ""
@@ -65,18 +77,18 @@ def may_have_cuts(text: str) -> bool:
     return _CUT_START.search(text) is not None
 
 
-def find_cuts(text: str) -> Iterator[Cut]:
+def find_cuts(text: str) -> Iterator[Omission]:
     """In order and without overlaps, for text whose characters are folded."""
     wraps = (_wrap_at(text, at) for at in reversed(_wrapped_breaks(text)))
     return merge(_cuts_of(regex(_CANDIDATE).finditer(text), text), wraps)
 
 
-def find_marks(text: str) -> Iterator[Cut]:
+def find_marks(text: str) -> Iterator[Omission]:
     """Only the cuts of marks and invisible characters."""
     return _cuts_of(_ANY_MARK.finditer(text), text)
 
 
-def _cuts_of(candidates: Iterator[re.Match[str]], text: str) -> Iterator[Cut]:
+def _cuts_of(candidates: Iterator[re.Match[str]], text: str) -> Iterator[Omission]:
     last_end = 0
     for found in candidates:
         start, end = found.span()
@@ -86,20 +98,20 @@ def _cuts_of(candidates: Iterator[re.Match[str]], text: str) -> Iterator[Cut]:
                 continue
             yield cut
         elif found["base"]:
-            yield Cut(start, start + 1)
-            yield Cut(found.end("base"), end)
+            yield Omission(start, start + 1)
+            yield Omission(found.end("base"), end)
         else:
-            yield Cut(start, end)
+            yield Omission(start, end)
         last_end = end
 
 
-def _cut_of_mark(base: str, mark: str, at: int) -> Cut | None:
+def _cut_of_mark(base: str, mark: str, at: int) -> Omission | None:
     """`base` is the character before the mark, if there is one that can take it."""
     if mark in _VOICING_MARKS:
         voiced = unicodedata.normalize("NFC", base + mark)
-        return Cut(at - 1, at + 1, voiced) if base and len(voiced) == 1 else None
+        return Omission(at - 1, at + 1, voiced) if base and len(voiced) == 1 else None
     is_selector = unicodedata.category(mark) == "Mn"
-    return Cut(at - 1, at + 1, base) if base and is_selector else Cut(at, at + 1)
+    return Omission(at - 1, at + 1, base) if base and is_selector else Omission(at, at + 1)
 
 
 def _wrapped_breaks(text: str) -> list[int]:
@@ -113,13 +125,13 @@ def _wrapped_breaks(text: str) -> list[int]:
     return wraps
 
 
-def _wrap_at(text: str, at: int) -> Cut:
+def _wrap_at(text: str, at: int) -> Omission:
     """The break with the spaces around it."""
     line, following = _lines_up_to(text, at)[1], _line_from(text, at + 1)
     start = at - len(line) + len(line.rstrip())
     end = at + 1 + len(following) - len(following.lstrip())
     is_english = _ENGLISH_START.match(following) and _ENGLISH_END.search(line)
-    return Cut(start, end, " " if is_english else "")
+    return Omission(start, end, " " if is_english else "")
 
 
 def _line_from(text: str, start: int) -> str:
