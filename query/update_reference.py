@@ -21,7 +21,7 @@ def _commands() -> str:
     rows = (
         (
             _code(f"{name} {command.placeholder}".strip()),
-            command.row or command.summary,
+            command.row or f"(none) {command.summary}",
             _fields(command),
             str(command.default_limit or ""),
             command.page and f"[{command.page}]({command.page}.md)",
@@ -47,11 +47,8 @@ def _taken_by(option: str) -> str:
     taking = [name for name in with_options if option in COMMANDS[name].options] or ["ask"]
     others = [name for name in with_options if name not in taking]
     if len(others) < len(taking) / 2:
-        return (
-            f"All with options, but {', '.join(map(_code, others))}"
-            if others
-            else "All with options"
-        )
+        exceptions = f", except {', '.join(map(_code, others))}" if others else ""
+        return f"All that take options{exceptions}"
     return ", ".join(map(_code, taking))
 
 

@@ -25,7 +25,7 @@ _WITH_OPERATORS = ("pattern", "optional pattern", "patterns", "optional patterns
 _NAME_SEPARATOR = re.compile(r"[,，、=＝]\s*")
 
 
-class Candidate(NamedTuple):
+class Suggestion(NamedTuple):
     text: str
     """Replaces `query[start:offset]`."""
     start: int
@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
 
 
 class Fit(NamedTuple):
-    candidates: list[Candidate]
+    candidates: list[Suggestion]
     lookup: Lookup | None = None
     start: int = 0
     """`query[start:offset]` is what has been typed of the thing to look up."""
@@ -77,27 +77,27 @@ def _lookup(command: str, text: str, word: Token, follows: bool) -> tuple[Lookup
     return None if follows and not word.text else lookup, start
 
 
-def _command_words(before: list[Token], word: Token) -> Iterator[Candidate]:
+def _command_words(before: list[Token], word: Token) -> Iterator[Suggestion]:
     """Whole command names at the start of a query, and their second words after a verb."""
     if len(before) > 1:
         return
     verb = f"{before[0].text} " if before else ""
     for name, command in COMMANDS.items():
         if name.startswith(verb + word.text):
-            yield Candidate(name.removeprefix(verb), word.span[0], "command", _(command.summary))
+            yield Suggestion(name.removeprefix(verb), word.span[0], "command", _(command.summary))
 
 
-def _options(command: str, given: list[Token], word: Token) -> Iterator[Candidate]:
+def _options(command: str, given: list[Token], word: Token) -> Iterator[Suggestion]:
     used = {token.text.partition(":")[0] for token in given if token.kind == "option"}
     for name in COMMANDS[command].options:
         if name.startswith(word.text) and (OPTIONS[name].repeats or name not in used):
-            yield Candidate(f"{name}:", word.span[0], "option", _(OPTIONS[name].summary))
+            yield Suggestion(f"{name}:", word.span[0], "option", _(OPTIONS[name].summary))
 
 
-def _operators(typed: str, start: int) -> Iterator[Candidate]:
+def _operators(typed: str, start: int) -> Iterator[Suggestion]:
     for operator in OPERATORS:
         if operator.startswith(fold(typed).upper()) and (typed.isupper() or not typed):
-            yield Candidate(operator, start, "operator", _(OPERATOR_SUMMARIES[operator]))
+            yield Suggestion(operator, start, "operator", _(OPERATOR_SUMMARIES[operator]))
 
 
 def _option_value(command: str, word: Token) -> Fit:
@@ -118,5 +118,5 @@ def _option_value(command: str, word: Token) -> Fit:
         first_key, comma, typed = typed.rpartition(",")
         start += len(first_key + comma)
     values = [value for value in option_values(command, name) if value.startswith(typed)]
-    candidates = [Candidate(value, start, "value", "") for value in values]
+    candidates = [Suggestion(value, start, "value", "") for value in values]
     return Fit(candidates, "key" if name == "by" else None, start)

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kazoe_query.regex import regex
+from kazoe_query.scripts import HIRAGANA, KATAKANA
 from kazoe_query.time.japan import ERAS
 
 KANJI_DIGITS = "〇一二三四五六七八九零"
@@ -52,7 +53,10 @@ _LOOKAHEAD = 5  # the longest measure
 _SHORT_RUN = 32  # characters; longer runs are lists, which seldom repeat
 
 # A hyphen joins what stands before it (F-15, 3-2, 10日-15日) unless that is clearly running text.
-_JOINING = r"(?:[0-9a-zァ-ー%)」』\-]|[0-9一二三四五六七八九十][^ぁ-ん、。,~(:比\n\0]{1,2})\Z"
+_JOINING = (
+    rf"(?:[0-9a-z{KATAKANA}・%)」』\-]"
+    rf"|[0-9一二三四五六七八九十][^{HIRAGANA}、。,~(:比\n\0]{{1,2}})\Z"
+)
 _AFTER_BULLET = frozenset("時日月年位歳番回号")  # ▲10時 opens an item of a list
 
 

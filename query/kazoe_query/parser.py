@@ -11,6 +11,7 @@ from kazoe_query.language import _
 from kazoe_query.lexer import Token, as_text, as_typed, tokenize
 from kazoe_query.options import read_options
 from kazoe_query.patterns import read_pattern
+from kazoe_query.scripts import is_hiragana
 from kazoe_query.suggest import corrected
 from kazoe_query.syntax import NamedPattern, Query, Range, Term, Text, ranges_of
 from kazoe_query.terms import read_term
@@ -165,7 +166,9 @@ def _unknown_command(tokens: list[Token], text: str) -> QueryError:
         return QueryError(_("The query is empty. Try: search [20..40]歳の"), (0, len(text)))
     verb = tokens[0]
     if verb.text not in VERBS:
-        fix = corrected(text, verb, VERBS) or f"search {text.strip()}"
+        is_a_sentence = any(map(is_hiragana, text)) and "[" not in text
+        likely = "ask" if is_a_sentence else "search"
+        fix = corrected(text, verb, VERBS) or f"{likely} {text.strip()}"
         message = _("A query begins with one of {commands}.").format(commands=", ".join(VERBS))
         return QueryError(message, verb.span, fix)
     actions = [name.split()[1] for name in COMMANDS if name.startswith(f"{verb.text} ")]

@@ -6,20 +6,22 @@ is left unfinished.
 """
 
 from kazoe_query.regex import regex
+from kazoe_query.scripts import HIRAGANA
 
-_ITEM = r"""(?x)[・•■□●○◎◆◇▼▽★☆※*#>→【〔<①-⑳] | [-—▲△](?![0-9]) | \(?注[0-9)]
-      | \(? (?:[0-9]{1,2}|[a-zア-ンⅰ-ⅹ]|[ivx]+) (?: \) | \.(?![0-9]) | [ ](?![円年月日人万億]) )
-      | [^ぁ-ん、。:]{1,8}:(?![0-9])  # a label, as in 価格:無料
+_ITEM = rf"""(?x)[・•■□●○◎◆◇▼▽★☆※*#>→【〔<①-⑳] | [-—▲△](?![0-9]) | \(?注[0-9)]
+      | \(? (?:[0-9]{{1,2}}|[a-zア-ンⅰ-ⅹ]|[ivx]+) (?: \) | \.(?![0-9]) | [ ](?![円年月日人万億]) )
+      | [^{HIRAGANA}、。:]{{1,8}}:(?![0-9])  # a label, as in 価格:無料
       | \([^()]*\)\Z | \[[^\[\]]*\]\Z | 《[^《》]*》\Z"""
 _TABLE_ROW = r"\t|  "
 _CANNOT_BEGIN = (
-    "[、。)」』ーぁぃぅぇぉっゃゅょァィゥェォッャュョんをン々%]|[がのはにとで](?:[^ぁ-ん]|な[りっ])"
+    "[、。)」』ーぁぃぅぇぉっゃゅょァィゥェォッャュョんをン々%]"
+    f"|[がのはにとで](?:[^{HIRAGANA}]|な[りっ])"
 )
 _CANNOT_END = ("、", "「", "『", "(")
 _MAY_END = r"(?:[)」』】\]>…]|ま(?:す|した|せん)|です|でした)\Z"
-_CLAUSE = "。|[ぁ-ん]、|[^ぁ-ん][でにと]?は"
-_ARGUMENT = r"[^ぁ-ん][がを]|、"
-_HIRAGANA = "[ぁ-ん]"
+_CLAUSE = f"。|[{HIRAGANA}]、|[^{HIRAGANA}][でにと]?は"
+_ARGUMENT = f"[^{HIRAGANA}][がを]|、"
+_HIRAGANA = f"[{HIRAGANA}]"
 
 _NARROWEST = 10
 """Newspapers set 11 to 15 characters a line. Shorter lines are alike in length by chance."""

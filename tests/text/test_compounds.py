@@ -1,6 +1,6 @@
 import pytest
 
-from kazoe_server.text.compounds import find_compounds
+from kazoe_server.text.compounds import compound_spans, surface_and_role
 from kazoe_server.text.morphology import morphology
 
 
@@ -18,6 +18,7 @@ from kazoe_server.text.morphology import morphology
     ],
 )
 def test_compounds(text, compounds):
-    found = list(find_compounds(text, morphology()))
-    assert [compound.text for compound in found] == compounds.split()
-    assert all(text[one.start : one.end] == "".join(one.parts) for one in found)
+    words = [surface_and_role(token) for token in morphology().tokens(text)]
+    spans = compound_spans("".join(role for _, role in words))
+    found = ["".join(surface for surface, _ in words[first:end]) for first, end in spans]
+    assert found == compounds.split()

@@ -16,7 +16,7 @@ from kazoe.lsp.hover import prose_card
 from kazoe.lsp.server import KazoeServer
 from kazoe.render.text import printable
 from kazoe.render.wording import counted
-from kazoe_query.completion import Candidate, what_fits
+from kazoe_query.completion import Suggestion, what_fits
 from kazoe_query.language import _
 from kazoe_query.parser import MAX_QUERY_CHARACTERS
 
@@ -239,9 +239,9 @@ async def _query_items(
     if queries.is_comment(line.text) or len(line.text) > MAX_QUERY_CHARACTERS:
         return []
 
-    def look_up(corpus: Corpus) -> list[Candidate]:
+    def look_up(corpus: Corpus) -> list[Suggestion]:
         found = corpus.complete(line.text, offset)
-        return [Candidate(it["text"], it["start"], it["kind"], it["detail"]) for it in found]
+        return [Suggestion(it["text"], it["start"], it["kind"], it["detail"]) for it in found]
 
     candidates, lookup, _start = what_fits(line.text, offset)
     if lookup:

@@ -17,7 +17,7 @@ from kazoe.export import FORMATS
 from kazoe.render.text import printable
 from kazoe.repl.help import SUBJECTS
 from kazoe_query.commands import VERBS
-from kazoe_query.completion import Candidate, what_fits
+from kazoe_query.completion import Suggestion, what_fits
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed, tokenize
@@ -27,7 +27,7 @@ _PAUSE_SECONDS = 0.03  # typing faster than this asks the server nothing
 
 
 class Completions(NamedTuple):
-    candidates: list[Candidate]
+    candidates: list[Suggestion]
     question: str | None = None
     """The query, ending as the typed text does, for which the corpus has candidates too."""
 
@@ -38,7 +38,7 @@ def completions_for(text: str, last_query: str | None) -> Completions:
     if not tokens or (len(tokens) == 1 and tokens[0].span[1] == len(text)):
         word = tokens[0].text if tokens else ""
         commands = what_fits(text, len(text)).candidates + [
-            Candidate(name, len(text) - len(word), "command", _(command.summary))
+            Suggestion(name, len(text) - len(word), "command", _(command.summary))
             for name, command in REPL_COMMANDS.items()
             if name.startswith(word)
         ]
@@ -78,7 +78,7 @@ def _of_query(text: str, prefix: str) -> Completions:
     return Completions(candidates, prefix + text if fit.lookup else None)
 
 
-def _own_arguments(command: str, typed: str, start: int) -> Iterator[Candidate]:
+def _own_arguments(command: str, typed: str, start: int) -> Iterator[Suggestion]:
     choices: dict[str, str] = {}
     if command == "export":
         yield from _files(typed, start, tuple(FORMATS))
@@ -92,15 +92,15 @@ def _own_arguments(command: str, typed: str, start: int) -> Iterator[Candidate]:
             choices = {quote_if_needed(name): query for name, query in saved_queries().items()}
     for choice, detail in choices.items():
         if choice.startswith(typed):
-            yield Candidate(choice, start, "value", detail)
+            yield Suggestion(choice, start, "value", detail)
 
 
-def _files(typed: str, start: int, endings: tuple[str, ...]) -> Iterator[Candidate]:
+def _files(typed: str, start: int, endings: tuple[str, ...]) -> Iterator[Suggestion]:
     for found in PathCompleter(expanduser=True).get_completions(Document(typed), CompleteEvent()):
         name = found.display_text
         if name.lower().endswith((*endings, "/")) and not name.startswith("."):
             path = typed + found.text + ("/" if name.endswith("/") else "")
-            yield Candidate(quote_if_needed(path), start, "file", "")
+            yield Suggestion(quote_if_needed(path), start, "file", "")
 
 
 class QueryCompleter(Completer):
@@ -141,23 +141,23 @@ class QueryCompleter(Completer):
         for completion in _completions(_shifted(found, len(text) - len(question)), text, seen):
             yield completion
 
-    def _look_up(self, question: str) -> list[Candidate]:
+    def _look_up(self, question: str) -> list[Suggestion]:
         try:
             self._corpus = self._corpus or self._connect()
             found = self._corpus.complete(question)
         except KazoeError:
             return []  # the next query will say what is wrong
         return [
-            Candidate(each["text"], each["start"], each["kind"], each["detail"]) for each in found
+            Suggestion(each["text"], each["start"], each["kind"], each["detail"]) for each in found
         ]
 
 
-def _shifted(candidates: list[Candidate], by: int) -> list[Candidate]:
+def _shifted(candidates: list[Suggestion], by: int) -> list[Suggestion]:
     return [each._replace(start=each.start + by) for each in candidates]
 
 
 def _completions(
-    candidates: Iterable[Candidate], text: str, seen: set[tuple[str, int]]
+    candidates: Iterable[Suggestion], text: str, seen: set[tuple[str, int]]
 ) -> Iterator[Completion]:
     for new, start, _kind, detail in candidates:
         if (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from kazoe_query.completion import Candidate, Fit, what_fits
+from kazoe_query.completion import Fit, Suggestion, what_fits
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
 from kazoe_query.language import ngettext
@@ -41,7 +41,7 @@ def complete(text: str, offset: int, snapshot: Snapshot) -> list[Row]:
     return [candidate._asdict() for candidate in (*fit.candidates, *found)]
 
 
-def _names(fit: Fit, text: str, snapshot: Snapshot) -> Iterator[Candidate]:
+def _names(fit: Fit, text: str, snapshot: Snapshot) -> Iterator[Suggestion]:
     """For text that ends at the cursor."""
     kind = _KINDS.get(str(fit.lookup), str(fit.lookup))
     ending = "=" if fit.lookup == "field" else ""
@@ -49,7 +49,7 @@ def _names(fit: Fit, text: str, snapshot: Snapshot) -> Iterator[Candidate]:
     for name in _names_with(text[fit.start :], sizes):
         size = sizes[name]
         detail = ngettext("{count:,} article", "{count:,} articles", size) if size else ""
-        yield Candidate(quote_if_needed(name) + ending, fit.start, kind, detail.format(count=size))
+        yield Suggestion(quote_if_needed(name) + ending, fit.start, kind, detail.format(count=size))
 
 
 def _sizes_by_name(fit: Fit, text: str, snapshot: Snapshot) -> Mapping[str, int]:
@@ -75,7 +75,7 @@ def _sizes_by_name(fit: Fit, text: str, snapshot: Snapshot) -> Mapping[str, int]
             return {}
 
 
-def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator[Candidate]:
+def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator[Suggestion]:
     """The word with each usual continuation of its last phrase; typed ranges and gaps stay."""
     word = text[start:offset]
     word += '"' * (fold(word).count('"') % 2)
@@ -86,7 +86,7 @@ def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator
     last, scope = Term(term.phrases[-1:]), scope_of(snapshot, _filters(text))
     usages, _ = usual_phrases(index, morphology(snapshot.words), last, scope, MOST_PHRASES)
     if len(term.phrases) == 1 and not ranges_of(term):
-        yield from (Candidate(u.text, start, "phrase", _hits(u.hits)) for u in usages)
+        yield from (Suggestion(u.text, start, "phrase", _hits(u.hits)) for u in usages)
         return
     for added in dict.fromkeys(usage.continuation for usage in usages):
         quoted = fold(word).endswith('"')
@@ -94,7 +94,7 @@ def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator
         # Counting across a gap would take too long between two keys.
         phrase = (read := _read(longer)) and single_phrase(read)
         detail = _hits(index.count_hits(phrase, scope)) if phrase else ""
-        yield Candidate(longer, start, "phrase", detail)
+        yield Suggestion(longer, start, "phrase", detail)
 
 
 def _read(word: str) -> Term | None:

@@ -8,11 +8,9 @@ no part of one, unless its number names something: 台風14号, 福島第1原発
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
-from typing import NamedTuple
 
-from kazoe_query.scripts import is_katakana
-from kazoe_server.text.morphology import Morphology, read_token
+from kazoe_query.scripts import HIRAGANA, is_katakana
+from kazoe_server.text.morphology import read_token
 
 NAME = "N"
 NOUN = "C"
@@ -59,7 +57,7 @@ _ROLES_BY_SPELLING = {
     # Titles of address and plurals, and words that make an adverbial of what they follow.
     **dict.fromkeys("ちゃん 氏 様 君 等 達 後 頃 以降 以上 以下 以来 以内 現在".split(), OTHER),
 }
-_NO_NOUN = re.compile(r"[ぁ-ゖー]{1,2}|[\W_]+")
+_NO_NOUN = re.compile(rf"[{HIRAGANA}ー]{{1,2}}|[\W_]+")
 _LATIN = re.compile("[A-Za-z][A-Za-z0-9]*")
 
 _COMPOUND = re.compile(
@@ -71,34 +69,6 @@ _COMPOUND = re.compile(
     """,
     re.VERBOSE,
 )
-
-
-class Compound(NamedTuple):
-    """One noun, or several that read as one."""
-
-    start: int
-    end: int
-    text: str
-    parts: tuple[str, ...]
-    roles: str
-    """A letter for each part."""
-
-    @property
-    def is_name(self) -> bool:
-        """True if it holds a proper noun, or a word in katakana or Latin letters."""
-        return NAME in self.roles or KATAKANA in self.roles or LATIN in self.roles
-
-
-def find_compounds(text: str, morphology: Morphology) -> Iterator[Compound]:
-    """The compound nouns of folded text, left to right. A lone noun is a compound of one part."""
-    if not (tokens := morphology.tokens(text)):
-        return
-    surfaces, letters = zip(*map(surface_and_role, tokens), strict=True)
-    starts = [0, *accumulate(map(len, surfaces))]
-    roles = "".join(letters)
-    for first, last in compound_spans(roles):
-        start, end = starts[first], starts[last]
-        yield Compound(start, end, text[start:end], surfaces[first:last], roles[first:last])
 
 
 def compound_spans(roles: str) -> Iterator[tuple[int, int]]:

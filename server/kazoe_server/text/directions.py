@@ -1,10 +1,12 @@
 """Words for rise and fall.
 
-`RISE`, `FALL` and `CHANGE` are regular expressions over folded text, without capturing groups, to
+`RISE` and `FALL` are regular expressions over folded text, without capturing groups, to
 be built into larger ones. They match a word's stem, so 下が covers 下がる and 下がった.
 """
 
 import re
+
+from kazoe_query.scripts import HIRAGANA
 
 UP, DOWN = 1, -1
 
@@ -33,10 +35,9 @@ FALL = f"(?:{'|'.join(fall for _, fall in _PAIRS)})"
 BETTER = "(?:改善|好転|回復|持ち直)"
 WORSE = "(?:悪化|後退|低迷|不振)"
 """Whether these are a rise depends on the statistic: unemployment falls when it gets better."""
-CHANGE = f"(?:{RISE}|{FALL}|{BETTER}|{WORSE})"
 
-_UPWARD = re.compile(f"(?:{RISE}|{BETTER})[ぁ-ん]{{0,3}}")
-_DOWNWARD = re.compile(f"(?:{FALL}|{WORSE})[ぁ-ん]{{0,3}}")
+_UPWARD = re.compile(f"(?:{RISE}|{BETTER})[{HIRAGANA}]{{0,3}}")
+_DOWNWARD = re.compile(f"(?:{FALL}|{WORSE})[{HIRAGANA}]{{0,3}}")
 
 
 def direction_of(word: str) -> int:

@@ -72,9 +72,9 @@ class Morphology:
         """The words of folded text, which cover it whole."""
         words, start = [], 0
         for line in self.tagged(text).split("\n")[:-1]:
-            surface, pos1, pos2, pos3, form, lemma, reading = line.split("\t")
-            end = start + len(surface)
-            words.append(Word(start, end, surface, pos1, pos2, pos3, form, lemma, reading))
+            fields = _fields(line)
+            end = start + len(fields[0])
+            words.append(tuple.__new__(Word, (start, end, *fields)))  # twice as fast as Word()
             start = end
         return words
 
@@ -94,6 +94,11 @@ def read_token(token: str) -> tuple[str, str, str, str]:
     surface, context = token.split("\t")
     pos1, pos2, pos3 = _parts_of_speech()[context]
     return surface, pos1, pos2, pos3
+
+
+@lru_cache(maxsize=1 << 15)
+def _fields(line: str) -> tuple[str, ...]:
+    return tuple(line.split("\t"))
 
 
 @cache
