@@ -60,7 +60,7 @@ def test_rows_are_best_first_and_their_contexts_hold_both_terms(engine):
     rows = engine.rows("synonyms 首相")
     assert not any(row["opposite"] for row in rows)
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
-    assert "*の退陣" in rows[0]["contexts"]
+    assert "*の退陣を" in rows[0]["contexts"]
     for row in rows:
         assert row["term"] != "首相" and 0 <= row["score"] <= 1
         for context in row["contexts"]:

@@ -21,6 +21,7 @@ from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
 
 NOUNS, FOLDS = 2000, 3
+SHARE_WITH_FEWER_VECTORS = 0.2
 MOST_ARTICLES = 90_000
 """Of one file of text, evenly spread, so that it does not drown the others."""
 
@@ -42,9 +43,14 @@ def main() -> None:
 
     # The ranker must see vectors that have not been told the answer, as for a noun that is new.
     nouns, examples = list(islice(training_nouns(index, dictionary, test_set), NOUNS)), []
+    random = np.random.default_rng(0)
     for fold in (nouns[number::FOLDS] for number in range(FOLDS)):
         untold = encoder.vectors(kept_out=every_word(test_set) | set(fold))
-        examples += [example_of(index, untold, noun, dictionary[noun]) for noun in fold]
+        # In other corpora some words have no vectors, and must be judged without.
+        fewer = untold.only(np.flatnonzero(random.random(len(untold.words)) < 0.5))
+        for noun in fold:
+            known = fewer if random.random() < SHARE_WITH_FEWER_VECTORS else untold
+            examples.append(example_of(index, known, noun, dictionary[noun]))
     ranker = fit(examples)
     np.savez(WEIGHTS_FILE, **ranker._asdict())
 

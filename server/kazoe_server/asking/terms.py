@@ -78,7 +78,9 @@ def _are_one_term(line: Line, left: Piece, right: Piece) -> bool:
     if second == NOUN and not isinstance(first, Mention) and line.is_nominal(*left[:2]):
         # A compound's head comes last: 検索エンジン asks for no search.
         is_modifier = isinstance(first, Key | Filter) or first in _MODIFIERS
-        return hits > 0 or not is_modifier or line.word_at(right.start).pos1 == "接尾辞"
+        is_suffix = line.word_at(right.start).pos1 == "接尾辞"
+        is_suffix |= isinstance(first, Filter) and right.end - right.start == 1  # 沖縄県
+        return hits > 0 or not is_modifier or is_suffix
     if second == NOUN:  # 振り込め詐欺, 新しい教科書
         return hits > 0
     if not hits or not (first == NOUN or isinstance(first, Filter)):

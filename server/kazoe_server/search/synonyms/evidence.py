@@ -144,8 +144,9 @@ def is_known_alike(evidence: Evidence) -> Array:
 
 def only_looks_alike(evidence: Evidence) -> Array:
     """True for 出産 beside 倒産: it shares a kanji, but neither subjects nor an article."""
-    is_apart = (evidence["subjects above the mean"] <= 0) & (evidence["articles"] == 0)
-    return np.asarray(is_apart & (evidence["any kanji"] > 0))
+    is_apart = evidence["subjects above the mean"] <= 0
+    is_apart |= evidence["has vectors"] & (evidence["subject vectors"] < _NEAR)
+    return np.asarray(is_apart & (evidence["articles"] == 0) & (evidence["any kanji"] > 0))
 
 
 def _log_rank(figures: Array) -> Array:

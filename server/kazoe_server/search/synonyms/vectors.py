@@ -37,6 +37,9 @@ class WordVectors:
         words = np.frombuffer("\n".join(self.words).encode(), np.uint8)
         np.savez_compressed(path, words=words, table=self._table)
 
+    def only(self, rows: Array) -> "WordVectors":
+        return WordVectors([self.words[row] for row in rows.tolist()], self._table[rows])
+
     def __contains__(self, word: str) -> bool:
         return word in self._rows
 
