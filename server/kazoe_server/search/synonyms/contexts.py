@@ -205,8 +205,10 @@ def _word_ends(
     opens[kept[np.append(0, ends[:-1])]], closes[kept[ends - 1]] = np.array(
         list(map(_edges, words))
     ).T
-    outwards = {LEFT: np.s_[:, WIDTH - 1 : WIDTH - 1 - LONGEST_CONTEXT : -1]}
-    outwards[RIGHT] = np.s_[:, after : after + LONGEST_CONTEXT]
+    outwards: dict[int, tuple[slice, slice]] = {
+        LEFT: np.s_[:, WIDTH - 1 : WIDTH - 1 - LONGEST_CONTEXT : -1],
+        RIGHT: np.s_[:, after : after + LONGEST_CONTEXT],
+    }
     is_bracket = np.isin(lines, _BRACKETS)
     phrase_ends = {
         side: edges.reshape(lines.shape)[outwards[side]]

@@ -24,7 +24,8 @@ _SCRIPTS: dict[str, Callable[[str], bool]] = {
     "Latin": str.isascii,
 }
 _FRONT_RUNNERS = 5
-_NEAR = 0.15  # a cosine
+_NEAR, _NEAR_WITH_KANJI = 0.15, 0.25  # cosines
+_NO_SHARE = 0.01  # keeps a logarithm finite
 _ALIKE_RANKS = 40
 """What shared characters count for falls to a third over this many places in the order by use."""
 
@@ -47,7 +48,7 @@ def from_use(
     """What the corpus shows. `shared` and `most` are those of `shared_contexts`."""
 
     def share_of(wanted: Array) -> Array:
-        return np.asarray(np.log(shared @ wanted / (most @ wanted + 1e-9) + 0.01))
+        return np.asarray(np.log(shared @ wanted / (most @ wanted + 1e-9) + _NO_SHARE))
 
     count, has_words = len(hits.counts), np.asarray(contexts.is_letter.any(axis=1))
     left, right = share_of(contexts.sides == LEFT), share_of(contexts.sides == RIGHT)
@@ -135,18 +136,24 @@ def from_spelling(term: Analysis, entries: list[Analysis], use: Evidence) -> Evi
     return evidence
 
 
-def is_known_alike(evidence: Evidence) -> Array:
-    """True for another spelling of the term, and for a word that other text gives its subjects."""
+def may_be_listed(evidence: Evidence) -> Array:
+    """True for another spelling of the term, and for a word that is used like it.
+
+    Particles alone do not show that. Nor does a kanji: 出産 has one of 倒産, but not its subjects.
+    """
     ways = ("same lemma", "original spelling", "same kana", "same name")
-    is_near = evidence["subject vectors"] >= _NEAR
-    return np.asarray(np.any([evidence[way] for way in ways], axis=0) | is_near)
-
-
-def only_looks_alike(evidence: Evidence) -> Array:
-    """True for 出産 beside 倒産: it shares a kanji, but neither subjects nor an article."""
-    is_apart = evidence["subjects above the mean"] <= 0
-    is_apart |= evidence["has vectors"] & (evidence["subject vectors"] < _NEAR)
-    return np.asarray(is_apart & (evidence["articles"] == 0) & (evidence["any kanji"] > 0))
+    is_same_word = np.any([evidence[way] for way in ways], axis=0)
+    subjects = evidence["subject vectors"]
+    is_used_alike = (evidence["contexts with words"] > np.log(1.01 * _NO_SHARE)) | (
+        subjects >= _NEAR
+    )
+    is_apart = np.where(
+        evidence["has vectors"],
+        subjects < _NEAR_WITH_KANJI,
+        evidence["subjects above the mean"] <= 0,
+    )
+    only_looks_alike = is_apart & (evidence["articles"] == 0) & (evidence["any kanji"] > 0)
+    return np.asarray(is_same_word | (is_used_alike & ~only_looks_alike))
 
 
 def _log_rank(figures: Array) -> Array:

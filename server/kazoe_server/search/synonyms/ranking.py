@@ -23,8 +23,7 @@ from kazoe_server.search.synonyms.evidence import (
     from_spelling,
     from_use,
     from_vectors,
-    is_known_alike,
-    only_looks_alike,
+    may_be_listed,
     shared_contexts,
 )
 from kazoe_server.search.synonyms.hits import CandidateHits
@@ -90,11 +89,8 @@ class SynonymSearch:
 
     @cached_property
     def related(self) -> Array:
-        """The candidates that share a context with the term, or are known to be like it."""
-        is_used_alike = self._shared[0].any(axis=1) & ~only_looks_alike(self.evidence)
-        return np.flatnonzero(
-            (self.hits.counts > 0) & (is_used_alike | is_known_alike(self.evidence))
-        )
+        """The numbers of the candidates that are ranked."""
+        return np.flatnonzero((self.hits.counts > 0) & may_be_listed(self.evidence))
 
     @cached_property
     def _shared(self) -> tuple[Array, Array]:

@@ -20,7 +20,8 @@ class Reasons:
         self._has_letters = np.asarray(letters.any(axis=1))
         self._nearest_letters = tokens[np.arange(len(tokens)), letters.argmax(axis=1)]
         is_number = (tokens >= NUMBER) & (tokens < FIRST_RANGE + MOST_RANGES)
-        self._has_number = (is_number & (np.arange(WIDTH) < contexts.lengths[:, None])).any(axis=1)
+        is_inside = np.arange(WIDTH) < contexts.lengths[:, None]
+        self._has_number = np.asarray((is_number & is_inside).any(axis=1))
         self._spelled: dict[int, str] = {}
 
     def most_telling(self, shared: Array) -> list[int]:
