@@ -89,7 +89,7 @@ class Draws:
             "LABEL": [quote(row["labels"][0]) for row in topics if row["labels"]],
             "TOPIC": [row["topic"] for row in topics[::2]],
             "SECOND": [row["topic"] for row in topics[1::2]],
-            "ARTICLE": [quote(row["article"]) for row in topics],
+            "ARTICLE": [quote(row["article"]) for row in topics if row["size"] > 2],
             "NAME": names,
             "POINT": [row["point"] for name in names[-3:] for row in rows_of(f"graph {name}")],
             "SERIES": [str(_write_series(corpus.work / "series.csv", years))],

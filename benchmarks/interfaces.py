@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import compress
 from statistics import quantiles
 
 import psutil
@@ -15,7 +16,7 @@ from benchmarks.clients import every_client
 from benchmarks.corpora import Corpus
 from benchmarks.forms import FORMS, THEN, Draws
 from benchmarks.measure import Latency, latency, megabytes, memory_of, milliseconds, table
-from benchmarks.peers.kazoe import Client, serving
+from benchmarks.peers.kazoe import Client, Refused, serving
 from kazoe_query.commands import COMMANDS
 from kazoe_query.parser import parse
 
@@ -25,9 +26,15 @@ SECONDS_A_FORM = 3
 
 
 def timed(ask: Callable[[str], object], queries: list[str]) -> Latency:
-    def ask_each_step(query: str) -> None:
-        for step in query.split(THEN):
-            ask(step)
+    """An answer is False if the server refused the query, as it may a drawn correction."""
+
+    def ask_each_step(query: str) -> bool:
+        try:
+            for step in query.split(THEN):
+                ask(step)
+        except Refused:
+            return False
+        return True
 
     return latency(ask_each_step, queries, most_seconds=SECONDS_A_FORM)
 
@@ -42,9 +49,10 @@ def commands(corpus: Corpus) -> None:
         def row(form: str) -> tuple[object, ...]:
             first = timed(client.query, draws.queries(form, 1))
             later = timed(client.query, draws.queries(form, corpus.settings.queries))
-            return f"`{form}`", milliseconds(first.median), *later.cells(), len(later.answers)
+            answered = f"{sum(later.answers)} of {len(later.answers)}"
+            return f"`{form}`", milliseconds(first.median), *later.cells(), answered
 
-        header = ("Query", "First use", "Median", "95th percentile", "Queries")
+        header = ("Query", "First use", "Median", "95th percentile", "Answered")
         table("The first 20 rows of each command, over a socket", header, map(row, FORMS))
         print(f"\nServer start to first answer: {server.first_answer_seconds:.2f} s")
         rows = (
@@ -65,12 +73,14 @@ def interfaces(corpus: Corpus) -> None:
         def rows() -> Iterator[tuple[str, ...]]:
             seen = set()
             for form in FORMS:
-                queries = draws.queries(form, QUERIES_AN_INTERFACE)
+                queries = draws.queries(form, 3 * QUERIES_AN_INTERFACE)
                 if (command := parse(queries[0].split(THEN)[0]).command) in seen:
                     continue
                 seen.add(command)
                 queries = list(map(partial(_limited, command), queries))
-                timed(clients["Socket"], queries)
+                answered = compress(queries, timed(clients["Socket"], queries).answers)
+                if not (queries := list(answered)[:QUERIES_AN_INTERFACE]):
+                    continue
                 is_for_assistants = THEN not in form and "SERIES" not in form
                 medians = (
                     milliseconds(timed(ask, queries).median)

@@ -47,6 +47,10 @@ class Engine:
         return self.index.count(phrase, self.index.everything)[0]
 
 
+class Refused(Exception):
+    """The server answered with an error."""
+
+
 class Client:
     def __init__(self, endpoint: str) -> None:
         self.socket = zmq.Context.instance().socket(zmq.REQ)
@@ -59,7 +63,7 @@ class Client:
         self.socket.send(msgpack.packb({"id": 1, "method": method, "params": params}))
         reply = msgpack.unpackb(self.socket.recv())
         if "error" in reply:
-            raise RuntimeError(f"{params}: {reply['error']}")
+            raise Refused(f"{params}: {reply['error']}")
         return reply["result"]
 
     def query(self, text: str) -> Any:
