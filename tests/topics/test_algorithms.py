@@ -58,12 +58,12 @@ def test_moves_raise_the_likelihood_within_the_window(seed):
 def test_neighbours_are_the_most_similar_rows(seed):
     vectors = matrix(np.random.default_rng(seed))
     products = (vectors @ vectors.T).toarray() * ~np.eye(30, dtype=bool)
-    found = neighbours.neighbours(vectors).tocoo()
+    found = neighbours.neighbours(vectors, 8).tocoo()
     one, other = found.coords
     assert found.data == pytest.approx(products[one, other], abs=1e-5)
     assert dots(vectors, one, vectors, other) == pytest.approx(products[one, other], abs=1e-5)
     for row in range(30):
-        best = np.sort(products[row])[::-1][: neighbours.NEIGHBOURS]
+        best = np.sort(products[row])[::-1][:8]
         wanted = best[best > neighbours.LEAST_SIMILARITY]
         assert products[row, other[one == row]] == pytest.approx(wanted, abs=1e-5)
 

@@ -3,6 +3,7 @@ import pytest
 from kazoe_query.errors import KazoeError
 from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import morphology
+from kazoe_server.topics import ranking
 from kazoe_server.topics.ranking import words_of
 from topics.wire import ask, day, revise, story, tracked, wire
 
@@ -93,6 +94,11 @@ def test_track_answers_no_term_by_a_part_of_it(news, term):
 def test_a_broad_term_has_all_its_stories_on_one_timeline(news):
     assert tracked(news, "暖冬") == {"skis-0", "greens-0", "coats-0"}
     assert ask(news, "topic track 暖冬").meta["topics"] == 3
+
+
+def test_a_broad_timeline_keeps_to_its_most_articles(news, monkeypatch):
+    monkeypatch.setattr(ranking, "MOST_BROAD_ARTICLES", 2)
+    assert len(tracked(news, "暖冬")) == 2
 
 
 def test_track_says_how_many_of_the_mentions_it_covers(news):

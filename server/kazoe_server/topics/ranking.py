@@ -28,9 +28,10 @@ PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
 BROAD_SHARE = 0.6
 """A term is broad if its best topic has less than this of all that the topics about it say."""
-CENTRAL = 0.25
+CENTRAL = 0.3
 """The mean prominence from which a topic is about a term."""
-MOST_BROAD_TOPICS = 300
+MOST_BROAD_ARTICLES = 300
+"""A timeline lists every article, and reading their headlines is most of its time."""
 RISING_DAYS = 7
 
 _ONE_WORD = re.compile(f"[{KATAKANA}]+|[a-z0-9]+|[0-9]+.")
@@ -125,7 +126,8 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
     as_a_word = np.array(list(map(has_the_word, leaders.tolist())), bool)
     merit[leaders[as_a_word]] *= AS_A_WORD
     order = np.argsort(-merit, kind="stable")
-    about = order[amount[order] >= CENTRAL * size[order]][:MOST_BROAD_TOPICS]
+    about = order[amount[order] >= CENTRAL * size[order]]
+    about = about[size[about].cumsum() <= MOST_BROAD_ARTICLES]
     if as_a_word.any() and not as_a_word.all():
         about = about[np.array(list(map(has_the_word, about.tolist())), bool)]
     story = order[:1]

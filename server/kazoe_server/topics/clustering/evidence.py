@@ -35,8 +35,13 @@ HABITUAL = 5
 """So many articles that open or are titled alike make a formula."""
 SEASON_DAYS = 200
 """After so long, the same number names another typhoon."""
+NEIGHBOURS = 24
 CLOSEST = 8
 """The neighbours that lend an article their words."""
+CROWDED_DAY = 1000
+"""Articles. Such days are a survey's and not a wire's, and only the closest are compared there."""
+COPY = 0.9
+"""The likeness from which a further neighbour is compared even there."""
 NEAR_DAYS, NEAR_ARTICLES = 7, 50
 """Two articles are of one time if they are within either."""
 FAINT = 0.03
@@ -93,9 +98,12 @@ class Evidence:
         """The entries that the judge weighs."""
 
         sought = only(_with_subjects(weights, flags, self.word_traits), is_compared & is_shared)
-        nearest = neighbours(sought)
+        nearest = neighbours(sought, NEIGHBOURS)
+        is_closest = np.arange(nearest.nnz) - nearest.indptr[row_of_entries(nearest)] < CLOSEST
+        closest = only(nearest, is_closest)
+        if len(day) > CROWDED_DAY * len(distinct(day)):
+            nearest = only(nearest, is_closest | (nearest.data > COPY))
         rows = row_of_entries(nearest)
-        closest = only(nearest, np.arange(nearest.nnz) - nearest.indptr[rows] < CLOSEST)
         self.closest = row_of_entries(closest), closest.indices
         earlier, later = np.minimum(rows, nearest.indices), np.maximum(rows, nearest.indices)
         self.pairs: tuple[Array, Array] = np.divmod(distinct(earlier * len(day) + later), len(day))

@@ -13,18 +13,17 @@ from kazoe_server.topics.features.vectors import by_word
 
 REACH = 40
 """Articles looked at on either side, for each word."""
-NEIGHBOURS = 24
 LEAST_SIMILARITY = 0.025
 
 
-def neighbours(keywords: csr_array) -> csr_array:
+def neighbours(keywords: csr_array, most: int) -> csr_array:
     """For each row, its products with the others most like it, in descending order. The rows are
     in time order."""
     postings = by_word(keywords)
     place = np.empty(keywords.nnz, np.int64)
     place[postings.data] = np.arange(keywords.nnz)
     total = keywords.shape[0]
-    found = np.full((total, NEIGHBOURS), -1, np.int32)
+    found = np.full((total, most), -1, np.int32)
     best = np.full(found.shape, LEAST_SIMILARITY, np.float32)
     _nearest(
         keywords.indptr,
@@ -55,6 +54,7 @@ def _nearest(
     best: Array,
     found: Array,
 ) -> None:
+    most = found.shape[1]
     for row in range(len(found)):
         seen = 0
         for entry in range(starts[row], starts[row + 1]):
@@ -67,12 +67,12 @@ def _nearest(
                 sums[other] += posting_values[here] * posting_values[at]
         sums[row] = 0
         for at in range(seen):
-            other, slot = touched[at], NEIGHBOURS
+            other, slot = touched[at], most
             while slot > 0 and sums[other] > best[row, slot - 1]:
                 slot -= 1
-                if slot + 1 < NEIGHBOURS:
+                if slot + 1 < most:
                     best[row, slot + 1] = best[row, slot]
                     found[row, slot + 1] = found[row, slot]
-            if slot < NEIGHBOURS:
+            if slot < most:
                 best[row, slot], found[row, slot] = sums[other], other
             sums[other] = 0
