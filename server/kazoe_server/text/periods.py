@@ -12,7 +12,16 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from kazoe_query.numerals import read_number
-from kazoe_query.time.japan import ERAS, era_year
+from kazoe_query.time.japan import (
+    DAYS_AGO,
+    ERAS,
+    MONTHS_AGO,
+    SEASONS,
+    YEARS_AGO,
+    era_year,
+    fiscal_year,
+    fiscal_year_of,
+)
 from kazoe_query.time.period import Period, Shift, days, months
 
 
@@ -29,21 +38,7 @@ _FIGURE = "0-9〇○一二三四五六七八九十"
 _N = f"[{_FIGURE}]{{1,4}}"
 _NEW = f"(?<![{_FIGURE}.,百千万億])"
 _MONTHS = "[かカヵケヶ箇]月"
-_YEARS_AGO = {
-    "再来": -2,
-    "来": -1,
-    "今": 0,
-    "本": 0,
-    "こと": 0,
-    "昨": 1,
-    "去": 1,
-    "一昨": 2,
-    "おとと": 2,
-}
-_MONTHS_AGO = {"来": -1, "今": 0, "先": 1, "先々": 2}
-_DAYS_AGO = {"あす": -1, "明日": -1, "きのう": 1, "昨日": 1, "昨夜": 1, "おととい": 2, "一昨日": 2}
 _WEEKDAYS = "月火水木金土日"
-_SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
 _SAME = "(?:の?(?:同じ|同)(?:月|期間?|時期|日|週|四半期|曜日|時刻))"
 _BUSINESS_YEAR = "(?:連結会計|連結|事業|会計)年度"
 _SHIFTS = {
@@ -72,16 +67,16 @@ _PARTS = {
     "|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|の?国?債|足らず|以内|未満))|半年間?"
     f"|(?<=この){_N}年|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
     "year": f"(?:(?:{'|'.join(ERAS)})(?:元|{_N})|{_NEW}{_N})(?:\\([^()]{{1,6}}\\))?年度?(?![代生])",
-    "near_year": "(?:再来|来|今|本|一昨|昨|去|同|前の?)年度?|ことし|おととし",
+    "near_year": f"(?:{'|'.join(YEARS_AGO)}|同年|前の?年)(?:(?<=年)度)?",
     "season": "[今昨][春夏秋冬]|この[春夏秋冬]|[今昨](?:シーズン|季)",
     "half": "[上下]半?期",
     "quarter": "第[1-4一二三四]・?四半期",
     "month": f"{_NEW}{_N}月(?:期|分|度)?|{_NEW}{_N}(?=[~\\-—ー・、]{_N}月)",
-    "near_month": "(?:来|今|先々|先|同)月",
+    "near_month": "|".join([*MONTHS_AGO, "同月"]),
     "day": f"{_NEW}{_N}日(?!本|あたり|当たり|平均|連続|ぶり|目|続け|後|分|以内|以上)"
     f"|{_NEW}{_N}(?=[~\\-—ー・、]{_N}の?両?日)"
     f"|{_NEW}{_N}の?両日",
-    "near_day": "一昨日|おととい|きのう|昨日|昨夜|きょう|今日|本日|けさ|今朝|あす|明日",
+    "near_day": "|".join(DAYS_AGO),
     "week": "[先前今]週末?|この(?:週末|土日)",
     "weekday": f"(?<=週の)[{_WEEKDAYS}]曜日?",
     "year_edge": "大みそか|大晦日|元日|元旦",
@@ -222,14 +217,14 @@ def _first_part(
             fiscal = text.endswith("度")
             if text.startswith("同"):
                 return _year((stated.start if stated else today).year, fiscal)
-            ago = _YEARS_AGO.get(text.rstrip("年度し"), 1)
-            return _year(today.year - ago - (fiscal and today.month < 4), fiscal)
+            ago = YEARS_AGO.get(text.removesuffix("度"), 1)  # or else 前の年
+            return _year((fiscal_year_of(today) if fiscal else today.year) - ago, fiscal)
         case "near_month" if text == "同月" and stated:
             return months(stated.start.year, stated.start.month)
         case "near_month":
-            return months(today.year, today.month - _MONTHS_AGO.get(text[:-1], 0))
+            return months(today.year, today.month - MONTHS_AGO.get(text, 0))
         case "near_day":
-            return days(today - timedelta(days=_DAYS_AGO.get(text, 0)))
+            return days(today - timedelta(days=DAYS_AGO[text]))
         case "year_edge":
             new_year = date(today.year + (text[0] == "大" and today.month == 12), 1, 1)
             return days(new_year - timedelta(days=text[0] == "大"))
@@ -241,7 +236,7 @@ def _first_part(
                 return days(monday + timedelta(days=4))
             return days(monday, min((today - monday).days + 1, 7))
         case "season":
-            season = months(today.year, _SEASONS.get(text[-1], today.month - 2), 3)
+            season = months(today.year, SEASONS.get(text[-1], today.month - 2), 3)
             return Shift(months=-12 * ((text[0] == "昨") or season.start > today)).apply(season)
         case "day":
             return _bare_day(part, today, after or stated, after)
@@ -269,7 +264,7 @@ def _year_number(text: str, today: date) -> int:
 
 
 def _year(year: int, fiscal: bool) -> Period:
-    return months(year, 4 if fiscal else 1, 12)
+    return fiscal_year(year) if fiscal else months(year, 1, 12)
 
 
 def _in_latest_year(
