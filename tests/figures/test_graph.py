@@ -165,6 +165,14 @@ def test_lines_and_years_can_be_chosen(news):
     assert values(news, "graph 内閣支持率 topic:poll-that-is-not") == []
 
 
+def test_by_asks_for_periods_of_a_length(news):
+    assert values(news, "graph 蜂蜜の生産量 by:year") == [2929]
+    polls = news.query("graph 内閣支持率 by:year")
+    assert len(list(polls)) == 2 and "all its points are shown" in " ".join(polls.notes)
+    with pytest.raises(kazoe.QueryError, match="one period"):
+        news.query("graph 内閣支持率 by:source")
+
+
 def test_uncertain_points_can_be_asked_for(news):
     sure, everything = (
         list(news.query(f"graph ガソリン価格 {more}")) for more in ("", "confidence:all series:all")
@@ -280,6 +288,6 @@ def test_the_title_names_the_owner(make_corpus):
         ("山田電工、民事再生法を申請", filing.format("山田電工", 3400)),
     ]
     assert graph_of(make_corpus, "負債総額", articles) == [
-        ("旅館ミナトヤ", 12e8),
+        ("ミナトヤ", 12e8),
         ("山田電工", 3400e8),
     ]

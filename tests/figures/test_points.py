@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from kazoe_query.time.period import Period, days, months
-from kazoe_server.figures.graphs.drawing import draw
-from kazoe_server.figures.graphs.matching import Match, matcher
+from kazoe_server.figures.graphs.drawing import CERTAIN, draw
+from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.graphs.rejections import Rejection
-from kazoe_server.figures.graphs.selection import Selection, chosen_lines, within
+from kazoe_server.figures.graphs.selection import PointSelection, chosen_lines, of_length, within
 from kazoe_server.figures.record import Figure
-from kazoe_server.figures.table import Table, columns_of
+from kazoe_server.figures.table import FigureTable, columns_of, joined
 from kazoe_server.text.morphology import morphology
 
 
@@ -45,9 +45,14 @@ def figure(key, value, period, **parts):
     return record._replace(**parts)
 
 
+def match(figure, confidence=0.9, centrality=0.9, telling=None):
+    """Its place tells it from others, unless other terms are given."""
+    return Match(figure, confidence, centrality, telling or tuple(figure.place.split()))
+
+
 def drawing(figures, name="来場者数", rejections=()):
-    matches = [one if isinstance(one, Match) else Match(one, 0.9) for one in figures]
-    return draw(parse_question(name, morphology()), matches, matcher().lexicon, 0.5, rejections)
+    matches = [one if isinstance(one, Match) else match(one) for one in figures]
+    return draw(parse_question(name, morphology()), matches, CERTAIN, rejections)
 
 
 def lines(figures, name="来場者数"):
@@ -118,14 +123,14 @@ def test_a_graph_has_one_unit():
         (80, "cm"),
         (70, "cm"),
     ]
-    assert [match.figure.unit for match in found.other_units] == ["%"]
+    assert [one.figure.unit for one in found.other_units] == ["%"]
 
 
 def test_of_two_values_for_one_thing_the_likelier_stands():
-    rivals = [Match(figure(1, 71, MAY), 0.6), Match(figure(1, 35, MAY, at=200), 0.9)]
-    found = drawing([*rivals, Match(figure(2, 40, JUNE), 0.2)])
+    rivals = [match(figure(1, 71, MAY), 0.6), match(figure(1, 35, MAY, at=200), 0.9)]
+    found = drawing([*rivals, match(figure(2, 40, JUNE), 0.2)])
     assert [point.value for point in found.points] == [35]
-    assert [match.figure.value for match in found.uncertain] == [71, 40]
+    assert [one.figure.value for one in found.uncertain] == [71, 40]
 
 
 def test_parts_of_a_whole_are_not_main_lines():
@@ -133,13 +138,96 @@ def test_parts_of_a_whole_are_not_main_lines():
     points = drawing(
         [
             *whole,
-            figure(2, 60, JULY, place="京都府", at=200),
-            figure(2, 90, JULY, place="東京都", at=300),
+            match(figure(2, 60, JULY, place="京都府", at=200), centrality=0.3),
+            match(figure(2, 90, JULY, place="東京都", at=300), centrality=0.3),
         ]
     ).points
     assert chosen_lines(points, ()) == {"来場者数"}
     assert chosen_lines(points, ("京都",)) == {"京都府"}
     assert len(chosen_lines(points, ("all",))) == 3
+
+
+def test_a_corpus_that_has_only_the_parts_gives_those():
+    parts = [
+        match(figure(1, 81, MAY, group=one, at=ord(one[0])), 0.9, 0.3) for one in ("男性", "女性")
+    ]
+    assert chosen_lines(drawing(parts).points, ()) == {"男性", "女性"}
+
+
+def test_a_line_that_only_stands_beside_a_better_one_is_not_main():
+    figures = [figure(1, 40, MAY), match(figure(1, 30, MAY, owner="野党", at=200), 0.6)]
+    assert chosen_lines(drawing(figures).points, ()) == {"来場者数"}
+
+
+def monthly(values, confidences):
+    return [
+        match(figure(month, value, months(2020, month)), confidence)
+        for month, (value, confidence) in enumerate(zip(values, confidences, strict=True), 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "confidences", "drawn"),
+    [
+        pytest.param([10, 11], [0.55, 0.5], [], id="no figure is sure"),
+        pytest.param([10, 11], [0.65, 0.4], [10, 11], id="one sure figure brings the others"),
+        pytest.param([10, 11], [0.98, 0.4], [10], id="weak beside a very sure one"),
+        pytest.param([900, 910, 7, 920], [0.8] * 4, [900, 910, 920], id="another size"),
+        pytest.param([900, 910, 7, 920], [0.95] * 4, [900, 910, 7, 920], id="but beyond doubt"),
+        pytest.param([900, 910, -7, 920], [0.8] * 4, [900, 910, -7, 920], id="or through zero"),
+    ],
+)
+def test_a_point_is_judged_beside_the_others(values, confidences, drawn):
+    found = drawing(monthly(values, confidences))
+    assert [point.value for point in found.points] == drawn
+    assert len(found.uncertain) == len(values) - len(drawn)
+
+
+def test_a_line_has_one_value_a_period_unless_it_is_a_toll():
+    def reports(**parts):
+        return [figure(1, 31, MAY, **parts), match(figure(2, 47, MAY, **parts), 0.6)]
+
+    assert lines(reports()) == {"来場者数": [31]}
+    assert lines(reports(basis=("total",)), "死者数") == {"死者数": [31, 47]}
+
+
+def test_a_toll_is_one_line_where_a_report_does_not_call_it_a_total():
+    day = days(date(2020, 5, 2))
+    figures = [figure(1, 31, day, basis=("total",)), figure(2, 47, day)]
+    assert lines(figures, "死者数") == {"死者数": [31, 47]}
+
+
+def test_only_telling_words_name_a_line():
+    figures = [
+        match(figure(1, 52, MAY, measure="参院選 速報"), telling=("参院",)),
+        match(figure(2, 54, JUNE, measure="知事選 雨天", place="庁舎"), telling=("知事",)),
+    ]
+    assert lines(figures, "投票率") == {"参院選": [52], "知事選": [54]}
+
+
+def test_a_word_of_every_point_names_no_line():
+    figures = [
+        match(figure(at, 6 + at / 10, MAY, measure="地震", place=place), telling=("地震",))
+        for at, place in enumerate(["青森", "岩手", "宮城", "福島"])
+    ]
+    assert set(lines(figures, "規模")) == {"青森", "岩手", "宮城", "福島"}
+
+
+def test_the_source_does_not_name_a_line_of_the_owner_that_was_asked_for():
+    figures = [figure(1, 10, MAY, owner="帝国調査 トヨタ自動車")]
+    assert lines(figures, "トヨタの従業員数") == {"トヨタの従業員数": [10]}
+
+
+def test_by_keeps_the_periods_of_one_length_if_there_are_any():
+    points = drawing([figure(1, 110, MAY), figure(2, 1300, months(2019, 1, 12))]).points
+    assert [point.value for point in of_length(points, "year")] == [1300]
+    assert of_length(points, "week") == points
+
+
+def test_less_is_asked_of_the_parts_of_a_breakdown():
+    figures = [figure(1, 500, MAY), match(figure(1, 60, MAY, place="中国", at=200), 0.25)]
+    assert lines(figures, "国別の来場者数") == {"中国": [60]}
+    assert lines(figures) == {"来場者数": [500]}
 
 
 def test_a_breakdown_asks_for_the_parts():
@@ -163,7 +251,7 @@ def test_a_rejection_follows_its_fact():
 
 
 def test_a_rejection_uncovers_the_rival():
-    rivals = [Match(figure(1, 71, MAY), 0.6), Match(figure(1, 35, MAY, at=200), 0.9)]
+    rivals = [match(figure(1, 71, MAY), 0.6), match(figure(1, 35, MAY, at=200), 0.9)]
     [point] = drawing(rivals).points
     [other] = drawing(rivals, rejections=[Rejection.of(point, "来場者数")]).points
     assert other.value == 71
@@ -171,7 +259,7 @@ def test_a_rejection_uncovers_the_rival():
 
 def test_a_filter_gives_the_value_of_the_report_that_is_left():
     points = drawing([figure(1, 52000, MAY), figure(2, 52317, MAY)]).points
-    [point] = within(points, Selection(passes=lambda keys: keys == 1))
+    [point] = within(points, PointSelection(passes=lambda keys: keys == 1))
     assert (point.value, point.figure.article) == (52000, "a1")
 
 
@@ -234,7 +322,7 @@ def test_every_figure_is_accounted_for_once(seed):
     figures = list(random_figures(random.Random(seed)))
     found = drawing(figures)
     placed = [one for point in found.points for one in point.figures]
-    placed += [match.figure for match in found.uncertain]
+    placed += [one.figure for one in found.uncertain]
     assert sorted(one.span for one in placed) == [one.span for one in figures]
     assert [point.period for point in found.points] == sorted(
         point.period for point in found.points
@@ -246,6 +334,36 @@ def test_every_figure_is_accounted_for_once(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_table_gives_back_its_figures(seed):
     figures = list(random_figures(random.Random(seed)))
-    table = Table(columns_of(figures))
-    assert table.figures(np.arange(len(table)), with_terms=True) == figures
+    table = FigureTable(columns_of(figures))
+    without_terms = [one._replace(terms={}, lead=[]) for one in figures]
+    assert table.figures(np.arange(len(table))) == without_terms
     assert table.rows_under(table.terms.index("来場")).tolist() == list(range(len(figures)))
+
+
+def spelled_out(table):
+    """Everything in it, with strings in place of their numbers."""
+    terms = np.array(table.terms)
+    return (
+        table.figures(np.arange(len(table))),
+        [terms[table.columns[field]].tolist() for field in ("terms", "setting")],
+        table.columns["percents"].tolist(),
+        {term: table.rows_under(at).tolist() for at, term in enumerate(table.terms) if at},
+        sorted(table.texts),
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_joined_tables_are_the_table_of_their_figures(seed):
+    chooser = random.Random(seed)
+    pieces, kept = [], []
+    for _ in range(3):
+        figures = [
+            one._replace(
+                terms={str(chooser.randrange(30)): [0.9, 0, 0, 0, 1]}, setting=[one.place or "所"]
+            )
+            for one in random_figures(chooser)
+        ]
+        rows = sorted(chooser.sample(range(len(figures)), chooser.randint(1, len(figures))))
+        pieces.append((FigureTable(columns_of(figures)), np.array(rows)))
+        kept += [figures[row] for row in rows]
+    assert spelled_out(FigureTable(joined(pieces))) == spelled_out(FigureTable(columns_of(kept)))

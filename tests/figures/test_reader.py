@@ -6,7 +6,7 @@ import pytest
 from training.figures.corpora import HERE, SAMPLES, read_corpus
 
 from kazoe_server.figures.reading.model import reading_model
-from kazoe_server.figures.reading.passages import read_passages
+from kazoe_server.figures.reading.passages import read_passages, read_sentences
 from kazoe_server.figures.reading.reader import read_figures
 from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import morphology
@@ -78,6 +78,14 @@ def test_a_report_s_company_reaches_its_later_sentences():
     [profit] = levels(body, title=title, day="2020-06-26")
     assert (profit.owner, profit.measure, profit.value) == ("みなと製菓", "経常利益", 1_234_000_000)
     assert [str(day) for day in profit.period] == ["2019-04-01", "2020-03-31"]
+
+
+def test_a_table_takes_its_unit_from_its_heading():
+    body = "経営成績（単位：百万円）\n売上高 12,340\n利益率 5.3\n\n以上です。指数は1,200でした。"
+    article = Article("a", "2021-03-05", "題", body, "", "")
+    sentences = read_sentences(article, morphology(), lambda *_: 1.0)
+    found = [(one.value, one.unit) for sentence in sentences for one in sentence.quantities]
+    assert found == [(12_340e6, "円"), (5.3, ""), (1200, "")]
 
 
 def test_passages_stay_short_and_hold_each_quantity_once():

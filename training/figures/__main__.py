@@ -9,44 +9,36 @@ from pathlib import Path
 
 import torch
 from training.figures import comparison, evaluation, sheets
-from training.figures.corpora import HERE, SAMPLES, read_corpus, whole_text
+from training.figures.corpora import HERE, read_corpus
+from training.figures.curve import accuracy_by_labels, plot_curve
 from training.figures.fitting import fit_reader
-from training.figures.labels import Labelled, is_blind, read_labels
+from training.figures.labels import is_blind, read_labels
 from training.figures.matching import fit_matcher
+from training.figures.pretraining import pretrain
 from training.figures.scoring import score_blind_test
+from training.figures.unlabelled import FOR_PRETRAINING, FOR_VECTORS, unlabelled_documents
 from training.figures.vectors import fit_vocabulary
 
 from kazoe_server.figures.reading.model import ReadingModel
-from kazoe_server.figures.reading.reader import read_figures
-from kazoe_server.figures.vocabulary import WEIGHTS, Vocabulary
-from kazoe_server.text.morphology import morphology
+from kazoe_server.figures.terms import Lexeme
+from kazoe_server.figures.vocabulary import WEIGHTS, TermVocabulary
 
-_UNLABELLED = ("nhk", "wikinews", "filings", "diet", "headlines", "livedoor", SAMPLES)
 _SHEET_ARTICLES = 60
 
 
 def train(arguments: argparse.Namespace) -> None:
     """Fit everything, and write the weights that ship."""
     articles = [one for one in read_labels(arguments.corpora) if not is_blind(one.article)]
-    with tempfile.TemporaryDirectory() as folder:
-        _fit(articles, arguments.corpora, Path(folder))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, draft = Path(scratch, "weights"), Path(scratch, "draft")
+        folder.mkdir()
+        fit_vocabulary(_unlabelled(arguments, FOR_VECTORS)).save(folder)
+        vocabulary = TermVocabulary.load(folder)
+        encoder = pretrain(_unlabelled(arguments, FOR_PRETRAINING), vocabulary)
+        fit_reader(articles, vocabulary, encoder, draft, folder)
+        fit_matcher(articles, ReadingModel(draft), folder)
         # Only at the end, since the files are of no use apart.
-        for path in Path(folder).iterdir():
-            shutil.copyfile(path, WEIGHTS / path.name)
-
-
-def _fit(articles: list[Labelled], corpora: Path, folder: Path) -> None:
-    fit_vocabulary(_unlabelled_texts(corpora)).save(folder)
-    vocabulary = Vocabulary.load(folder)
-    with tempfile.TemporaryDirectory() as draft:
-        fit_reader(articles, vocabulary, Path(draft), folder)
-        model = ReadingModel(Path(draft))
-    figures = [
-        figure
-        for key, one in enumerate(articles)
-        for figure in read_figures(key, one.article, morphology(), model)
-    ]
-    fit_matcher(articles, figures, vocabulary, folder)
+        shutil.copytree(folder, WEIGHTS, dirs_exist_ok=True)
 
 
 def measure(arguments: argparse.Namespace) -> None:
@@ -61,15 +53,20 @@ def measure(arguments: argparse.Namespace) -> None:
 
 
 def compare(arguments: argparse.Namespace) -> None:
-    """Print the accuracy of other learners, and of the network by the number of labels."""
-    comparison.compare(read_labels(arguments.corpora), Vocabulary.load(WEIGHTS))
+    """Print the accuracy of other learners on the same labels and inputs."""
+    comparison.compare_learners(read_labels(arguments.corpora), ReadingModel(WEIGHTS))
+
+
+def curve(arguments: argparse.Namespace) -> None:
+    """Plot the reader's accuracy against the number of labels, for the model card."""
+    vocabulary = TermVocabulary.load(WEIGHTS)
+    encoder = pretrain(_unlabelled(arguments, FOR_PRETRAINING), vocabulary)
+    plot_curve(dict(accuracy_by_labels(read_labels(arguments.corpora), vocabulary, encoder)))
 
 
 def sheet(arguments: argparse.Namespace) -> None:
     """Write a sheet of the unlabelled articles that the reader is least sure of."""
-    taken = {one.article.id for one in read_labels(arguments.corpora)}
-    for gold in arguments.without:
-        taken |= evaluation.articles_with_points(gold)
+    taken = {one.article.id for one in read_labels(arguments.corpora)} | _kept_out(arguments)
     corpus = read_corpus(arguments.corpora, arguments.name).values()
     free = [article for article in corpus if article.id not in taken and not is_blind(article)]
     model = ReadingModel(WEIGHTS)
@@ -82,28 +79,29 @@ def answers(arguments: argparse.Namespace) -> None:
     sheets.add_answers(arguments.sheet, arguments.answers, arguments.corpora)
 
 
-def _unlabelled_texts(corpora: Path) -> Iterator[str]:
-    for name in _UNLABELLED:
-        articles = read_corpus(corpora, name).values()
-        yield from (whole_text(article) for article in articles if not is_blind(article))
-    # All of these short comments would drown the news.
-    comments = list(read_corpus(corpora, "economy-watchers").values())
-    yield from (comment.body for comment in comments[::8])
+def _unlabelled(arguments: argparse.Namespace, steps: dict[str, int]) -> Iterator[list[Lexeme]]:
+    return unlabelled_documents(arguments.corpora, steps, _kept_out(arguments))
+
+
+def _kept_out(arguments: argparse.Namespace) -> set[str]:
+    tests = [*HERE.glob("blind/*.json"), *arguments.without]
+    return {article for test in tests for article in evaluation.articles_with_points(test)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.figures", description=__doc__)
     steps = parser.add_subparsers(required=True)
     parsers = {}
-    for step in (train, measure, compare, sheet, answers):
+    for step in (train, measure, compare, curve, sheet, answers):
         parsers[step] = steps.add_parser(step.__name__, help=step.__doc__)
         parsers[step].add_argument("corpora", type=Path, help="the folder of NAME.jsonl.gz files")
         parsers[step].set_defaults(step=step)
     parsers[sheet].add_argument("name", help="the corpus to choose from")
     parsers[sheet].add_argument("sheet", type=Path)
-    parsers[sheet].add_argument(
-        "--without", type=Path, nargs="*", default=[], help="tests whose articles must stay out"
-    )
+    for step in (train, curve, sheet):
+        parsers[step].add_argument(
+            "--without", type=Path, nargs="*", default=[], help="more tests whose articles stay out"
+        )
     parsers[answers].add_argument("sheet", type=Path)
     parsers[answers].add_argument("answers", type=Path)
     arguments = parser.parse_args()

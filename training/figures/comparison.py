@@ -1,14 +1,10 @@
-"""Other learners on the same labels and inputs, and the network by the number of labels.
+"""Other learners on the same labels and inputs.
 
 The others make the network's decisions one at a time: is a quantity a level, and is a word in a
 part of it? A row has the traits of the figure, the word and their neighbours, and how far apart
 they stand.
 """
 
-import random
-import tempfile
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,18 +13,15 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from training.figures.evaluation import reader_accuracy
 from training.figures.examples import Example, examples_of
-from training.figures.fitting import fit_reader
 from training.figures.labels import Labelled, is_blind
 
 from kazoe_server.figures.reading.inputs import Inputs, network_inputs
-from kazoe_server.figures.reading.model import ReadingModel, reading_model
+from kazoe_server.figures.reading.model import ReadingModel
 from kazoe_server.figures.record import KINDS, PARTS
-from kazoe_server.figures.vocabulary import Vocabulary
+from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
 
-_SHARES = (1 / 8, 1 / 4, 1 / 2)
 _NEGATIVES_KEPT = 0.15
 _THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _MEANINGS = 16  # components of a word's vector, which trees can split on
@@ -44,27 +37,10 @@ class Decisions(NamedTuple):
     """What the shipped network says of each."""
 
 
-def compare(articles: Sequence[Labelled], vocabulary: Vocabulary) -> None:
+def compare_learners(articles: list[Labelled], model: ReadingModel) -> None:
+    """Each learner's F1 is at its best threshold."""
     training = [one for one in articles if not is_blind(one.article)]
     blind = [one for one in articles if is_blind(one.article)]
-    compare_learners(training, blind, reading_model())
-    for share in _SHARES:
-        print(*accuracy_with(share, training, blind, vocabulary), flush=True)
-
-
-def accuracy_with(
-    share: float, training: list[Labelled], blind: list[Labelled], vocabulary: Vocabulary
-) -> tuple[str, dict[str, float]]:
-    some = random.Random(0).sample(training, round(share * len(training)))
-    with tempfile.TemporaryDirectory() as folder:
-        fit_reader(some, vocabulary, Path(folder), Path(folder))
-        accuracy = reader_accuracy(blind, ReadingModel(Path(folder)))
-    levels = sum(label.kind == "level" for one in some for label in one.labels)
-    return f"{levels} levels:", accuracy
-
-
-def compare_learners(training: list[Labelled], blind: list[Labelled], model: ReadingModel) -> None:
-    """Each learner's F1 is at its best threshold."""
     taught, tested = _decisions(training, model, _NEGATIVES_KEPT), _decisions(blind, model, 1.0)
     for names, train, test in zip((["level"], PARTS), taught, tested, strict=True):
         for column, name in enumerate(names):
@@ -123,7 +99,7 @@ def _some_words(example: Example, figure: int, chooser: np.random.Generator, kep
     return np.flatnonzero(is_content & is_kept)
 
 
-def _token_rows(inputs: Inputs, vocabulary: Vocabulary) -> Array:
+def _token_rows(inputs: Inputs, vocabulary: TermVocabulary) -> Array:
     neighbours = [np.roll(inputs.traits[:, :4], step, 0) for step in (-1, 1)]
     meanings = np.round(100 * vocabulary.vectors[inputs.traits[:, 0], :_MEANINGS])
     return np.hstack([inputs.traits, *neighbours, meanings]).astype(np.int32)

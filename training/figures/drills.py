@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from training.figures.labels import Label, Labelled, Statistic
 
+from kazoe_query.scripts import KANJI, KATAKANA
 from kazoe_query.time.period import Period, Shift, days, months
 from kazoe_server.figures.record import PARTS
 from kazoe_server.store.article import Article
@@ -245,4 +246,4 @@ class Writer:
 
 
 def _is_noun(name: str) -> bool:
-    return re.fullmatch("[一-鿿ァ-ヶー]{2,10}", name) is not None
+    return re.fullmatch(f"[{KANJI}{KATAKANA}]{{2,10}}", name) is not None

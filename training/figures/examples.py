@@ -11,7 +11,7 @@ from training.figures.labels import Label, Labelled, Statistic
 from kazoe_query.fold import fold
 from kazoe_query.time.period import Period, days
 from kazoe_server.figures.reading.dating import combine
-from kazoe_server.figures.reading.passages import Passage, read_passages
+from kazoe_server.figures.reading.passages import FigurePassage, read_passages
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
 from kazoe_server.figures.record import PARTS
@@ -24,7 +24,7 @@ _LEAST_FIT = 0.15
 
 
 class Example(NamedTuple):
-    passage: Passage
+    passage: FigurePassage
     tokens: Tokens
     labels: list[Label]
     """One for each of the tokens' candidates."""
@@ -74,7 +74,7 @@ def _terms(tokens: Tokens, phrase: str) -> list[str]:
     return terms or content_terms(phrase, morphology())
 
 
-def _periods(tokens: Tokens, passage: Passage) -> dict[tuple[int, int], Period]:
+def _periods(tokens: Tokens, passage: FigurePassage) -> dict[tuple[int, int], Period]:
     choices = list(enumerate([None, *tokens.times]))
     return {
         (own_at, base_at): period
@@ -84,7 +84,7 @@ def _periods(tokens: Tokens, passage: Passage) -> dict[tuple[int, int], Period]:
 
 
 def _datings(
-    periods: dict[tuple[int, int], Period], wanted: Period | None, passage: Passage
+    periods: dict[tuple[int, int], Period], wanted: Period | None, passage: FigurePassage
 ) -> list[tuple[int, int]]:
     if wanted is None:
         return []

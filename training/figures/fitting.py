@@ -4,6 +4,7 @@ import logging
 import random
 import warnings
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,21 +19,21 @@ from training.figures.drills import Writer
 from training.figures.examples import Example, examples_of
 from training.figures.labels import Labelled
 from training.figures.linear import fit_names, fit_screening
-from training.figures.network import OnePassage, Reader, Scores
+from training.figures.network import Encoder, OnePassage, Reader, Scores
 
 from kazoe_server.figures.reading.inputs import Inputs, network_inputs
 from kazoe_server.figures.reading.model import NETWORK, save_linear
 from kazoe_server.figures.record import BASES, KINDS
-from kazoe_server.figures.vocabulary import Vocabulary
+from kazoe_server.figures.vocabulary import TermVocabulary
 
-EPOCHS = 14
+EPOCHS = 10
 _TOKENS_A_BATCH = 2000
 _LEARNING_RATE = 4e-3
 _FORGOTTEN_WORDS = 0.24
 _FUNCTION_WORDS = 80  # the commonest terms, which are never forgotten
 _PARTS_WEIGHT = 0.3
-_DRAFT_AT = 0.4
-_DRILLS_AN_ARTICLE = 0.8
+_DRAFT_AT = 0.5
+_DRILLS_AN_ARTICLE = 0.4
 _IMPOSSIBLE = -1e4
 
 
@@ -52,7 +53,8 @@ class Batch(NamedTuple):
 
 def fit_reader(
     articles: Sequence[Labelled],
-    vocabulary: Vocabulary,
+    vocabulary: TermVocabulary,
+    encoder: Encoder,
     draft: Path,
     folder: Path,
     epochs: int = EPOCHS,
@@ -68,7 +70,7 @@ def fit_reader(
     drills = Writer(articles).articles(round(_DRILLS_AN_ARTICLE * len(articles)))
     examples += [example for one in drills for example in examples_of(one, screening)]
     inputs = [network_inputs(one.tokens, one.passage.day, vocabulary, svm) for one in examples]
-    readers = _train(list(zip(examples, inputs, strict=True)), vocabulary, epochs)
+    readers = _train(list(zip(examples, inputs, strict=True)), encoder, epochs)
     for reader, place in zip(readers, (draft, folder), strict=True):
         place.mkdir(parents=True, exist_ok=True)
         vocabulary.save(place)
@@ -76,13 +78,11 @@ def fit_reader(
         _export(reader, max(inputs, key=lambda one: len(one.figures)), place / NETWORK)
 
 
-def _train(
-    pairs: list[tuple[Example, Inputs]], vocabulary: Vocabulary, epochs: int
-) -> Iterator[Reader]:
+def _train(pairs: list[tuple[Example, Inputs]], encoder: Encoder, epochs: int) -> Iterator[Reader]:
     torch.manual_seed(0)
     shuffler = random.Random(0)
     plan = [group for _ in range(epochs) for group in _groups(pairs, shuffler)]
-    reader = Reader(torch.from_numpy(vocabulary.vectors))
+    reader = Reader(deepcopy(encoder))
     average = AveragedModel(reader, multi_avg_fn=get_ema_multi_avg_fn(1 - 25 / max(len(plan), 50)))
     optimizer = torch.optim.AdamW(reader.parameters(), weight_decay=0.15, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -91,8 +91,7 @@ def _train(
     for step, group in enumerate(plan):
         batch = _batch(group)
         _forget_words(*batch.inputs[:2])
-        with torch.autocast("cpu", torch.bfloat16):
-            scores, first_parts = reader(*batch.inputs)
+        scores, first_parts = reader(*batch.inputs)
         optimizer.zero_grad()
         _loss(scores, first_parts, batch).backward()
         torch.nn.utils.clip_grad_norm_(reader.parameters(), 2.0)

@@ -14,7 +14,7 @@ from kazoe_server.figures.reading.inputs import svm_features, word_traits
 from kazoe_server.figures.reading.names import FEATURES
 from kazoe_server.figures.reading.passages import read_sentences
 from kazoe_server.figures.reading.screening import screening_features
-from kazoe_server.figures.vocabulary import Vocabulary
+from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
 
@@ -43,7 +43,7 @@ def name_labels(example: Example) -> Array:
     return example.parts[..., 0].any(axis=0)
 
 
-def fit_names(examples: Sequence[Example], vocabulary: Vocabulary) -> Array:
+def fit_names(examples: Sequence[Example], vocabulary: TermVocabulary) -> Array:
     features = np.vstack(
         [svm_features(one.tokens, word_traits(one.tokens, vocabulary)) for one in examples]
     )

@@ -23,6 +23,7 @@ _FIGURE = 128
 _OWN_EMBEDDINGS = 2000  # the commonest terms; the rest have only their word vector
 _CHANNELS = len(PARTS) + 2
 _ATTENTION_HEADS = 2
+_CUES = 2
 _DROPOUT = 0.2
 _DISTANCES = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 24, 32, 48, 80, 150)
 _RELATIONS, _RELATION_VALUES = 5, 300
@@ -62,7 +63,7 @@ class Relations(nn.Module):
         bands = torch.bucketize(steps.abs(), torch.tensor(_DISTANCES), right=True) * steps.sign()
         self.register_buffer("bands", bands + len(_DISTANCES))
         self.register_buffer("offsets", torch.arange(_RELATIONS) * _RELATION_VALUES)
-        self.embedding = nn.Embedding(_RELATIONS * _RELATION_VALUES, _PAIR)
+        self.embedding = _embedding(_RELATIONS * _RELATION_VALUES, _PAIR)
 
     def forward(self, counts: Tensor, figures: Tensor) -> Tensor:
         own = counts[torch.arange(figures.shape[0]), figures][:, None]
@@ -87,6 +88,12 @@ class Relations(nn.Module):
         return _summed(self.embedding, torch.stack(relations, -1) + self.offsets)
 
 
+def _embedding(rows: int, width: int) -> nn.Embedding:
+    embedding = nn.Embedding(rows, width)
+    nn.init.normal_(embedding.weight, std=0.1)
+    return embedding
+
+
 def _summed(embedding: nn.Embedding, numbers: Tensor) -> Tensor:
     """The sum of the embeddings along the last axis, without holding them all at once."""
     if not embedding.training:  # ONNX would make a loop of the bag
@@ -95,31 +102,64 @@ def _summed(embedding: nn.Embedding, numbers: Tensor) -> Tensor:
     return bags.unflatten(0, numbers.shape[:-1])
 
 
+def _read(lstm: nn.LSTM, inputs: Tensor) -> Tensor:
+    """Short floats train an LSTM faster. Elsewhere each new shape would cost a compilation."""
+    with torch.autocast("cpu", torch.bfloat16, enabled=lstm.training):
+        return lstm(inputs)[0].float()
+
+
 def _band(difference: Tensor, reach: int) -> Tensor:
     return difference.clamp(-reach, reach) + reach
 
 
-class Reader(nn.Module):
+class Encoder(nn.Module):
+    """Reads the words of a passage, whatever its figures."""
+
+    EMBEDDING, STATE = _EMBEDDING, 2 * _HIDDEN
+
     def __init__(self, vectors: Tensor) -> None:
         super().__init__()
         sizes = [_OWN_EMBEDDINGS, *list(TRAITS.values())[1:]]
         self.register_buffer("vectors", (vectors * STEPS).round().to(torch.int8))
         self.register_buffer("offsets", torch.tensor([0, *sizes[:-1]]).cumsum(0))
         self.from_vector = nn.Linear(vectors.shape[1], _EMBEDDING)
-        self.traits = nn.Embedding(sum(sizes), _EMBEDDING)
-        self.encoder = nn.LSTM(_EMBEDDING, _HIDDEN, batch_first=True, bidirectional=True)
+        self.traits = _embedding(sum(sizes), _EMBEDDING)
+        self.lower = nn.LSTM(_EMBEDDING, _HIDDEN, batch_first=True, bidirectional=True)
         self.upper = nn.LSTM(2 * _HIDDEN, _HIDDEN, batch_first=True, bidirectional=True)
         self.to_share, self.from_shared = nn.Linear(2 * _HIDDEN, 32), nn.Linear(32, 2 * _HIDDEN)
         self.dropout = PassageDropout()
+
+    def forward(self, traits: Tensor, sameness: Tensor) -> tuple[Tensor, Tensor]:
+        """Each token's embedding and state. `sameness` is equal for the occurrences of a term."""
+        others = _summed(self.traits, traits[..., 1:] + self.offsets[1:])
+        embedded = self.dropout(self.embed_terms(traits[..., 0]) + others)
+        lower = self.dropout(_read(self.lower, embedded))
+        # What is said of a word anywhere in the passage is known at each of its occurrences.
+        is_same = (sameness[:, :, None] == sameness[:, None]).float()
+        elsewhere = is_same @ self.to_share(lower) / is_same.sum(-1, keepdim=True)
+        upper = _read(self.upper, lower + self.from_shared(torch.relu(elsewhere)))
+        return embedded, self.dropout(lower + upper)
+
+    def embed_terms(self, terms: Tensor) -> Tensor:
+        own = self.traits(terms * (terms < _OWN_EMBEDDINGS))
+        return own + self.from_vector(self.vectors[terms].float() / 16)
+
+
+class Reader(nn.Module):
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
         self.relations = Relations()
         width = 2 * _HIDDEN
         self.as_word = nn.Linear(width + _EMBEDDING, 2 * _PAIR)
         self.as_figure = nn.Linear(width, 2 * _PAIR)
         self.gate = nn.Linear(_PAIR, _PAIR)
         self.first_round = nn.Linear(_PAIR, _CHANNELS)
-        self.summary = nn.Linear(width + 3 * _PAIR, _FIGURE)
+        self.cues = nn.Linear(_PAIR, _CUES)
+        self.as_cue = nn.Linear(_EMBEDDING, _PAIR)
+        self.summary = nn.Linear(width + (3 + 2 * _CUES) * _PAIR, _FIGURE)
         self.asking, self.answering = nn.Linear(_FIGURE, _PAIR), nn.Linear(_FIGURE, _PAIR)
-        self.figure_relations = nn.Embedding(FIGURE_RELATIONS, _PAIR)
+        self.figure_relations = _embedding(FIGURE_RELATIONS, _PAIR)
         self.attention = nn.Linear(_PAIR, _ATTENTION_HEADS)
         self.revision = nn.Linear((1 + _ATTENTION_HEADS) * _FIGURE, _FIGURE)
         self.from_choices = nn.Linear((1 + _ATTENTION_HEADS) * _CHANNELS, _PAIR)
@@ -127,9 +167,6 @@ class Reader(nn.Module):
         self.second_round = nn.Linear(_PAIR, _CHANNELS)
         self.no_time = nn.Linear(_FIGURE, 2)
         self.classes = nn.Linear(_FIGURE, len(KINDS) + len(BASES) + 2)
-        for module in self.modules():
-            if isinstance(module, nn.Embedding):
-                nn.init.normal_(module.weight, std=0.1)
         for layer in (self.first_round, self.second_round):
             nn.init.constant_(layer.bias, -4)
 
@@ -137,7 +174,7 @@ class Reader(nn.Module):
         self, traits: Tensor, counts: Tensor, passages: Tensor, figures: Tensor, relations: Tensor
     ) -> tuple[Scores, Tensor]:
         """`passages` has each figure's row of the batch. Round one's parts come too."""
-        embedded, states = self._encode(traits, counts)
+        embedded, states = self.encoder(traits, counts[..., _FIRST])
         counts, is_token = counts[passages], (traits[..., 1] > 0)[passages]
         own = states[passages, figures]
         word, word_key = self.as_word(torch.cat([states, embedded], -1))[passages].chunk(2, -1)
@@ -152,7 +189,11 @@ class Reader(nn.Module):
 
         # What it found for its measure and its two times tells what kind of figure it is.
         found = shares[..., [0, -2, -1]].transpose(1, 2) @ pairs
-        summary = torch.relu(self.summary(torch.cat([own, found.flatten(1)], -1)))
+        # So may a far word of its sentence that is in none of its parts: 下げ幅, 予報, 見込み.
+        is_beside = counts[..., 0] == counts[torch.arange(figures.shape[0]), figures][:, :1]
+        cues = torch.softmax(self.cues(pairs) - 30 * ~(is_token & is_beside)[..., None], 1)
+        cued = cues.transpose(1, 2) @ torch.cat([pairs, self.as_cue(embedded)[passages]], -1)
+        summary = torch.relu(self.summary(torch.cat([own, found.flatten(1), cued.flatten(1)], -1)))
         summary = nn.functional.dropout(summary, _DROPOUT, self.training)
         attention = self._attend(summary, placed[:, figures], passages, relations)
         revised = summary + torch.relu(
@@ -175,19 +216,6 @@ class Reader(nn.Module):
             flags=classes[:, len(KINDS) :],
         )
         return scores, first_parts
-
-    def _encode(self, traits: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
-        terms = traits[..., :1]
-        numbers = torch.cat([terms * (terms < _OWN_EMBEDDINGS), traits[..., 1:]], -1) + self.offsets
-        vectors = self.vectors[terms[..., 0]].float() / 16
-        embedded = self.dropout(self.from_vector(vectors) + _summed(self.traits, numbers))
-        lower = self.dropout(self.encoder(embedded)[0])
-        # What is said of a word anywhere in the passage is known at each of its occurrences.
-        firsts = counts[..., _FIRST]
-        is_same = (firsts[:, :, None] == firsts[:, None]).float()
-        elsewhere = is_same @ self.to_share(lower) / is_same.sum(-1, keepdim=True)
-        upper = self.upper(lower + self.from_shared(torch.relu(elsewhere)))[0]
-        return embedded, self.dropout(lower + upper)
 
     def _attend(
         self, summary: Tensor, placed: Tensor, passages: Tensor, relations: Tensor

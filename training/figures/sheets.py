@@ -20,7 +20,7 @@ from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import morphology
 
 _MOST_PASSAGES = 3
-_PARTS = dict(zip("MOPG", PARTS, strict=True))
+_PARTS = {part[0].upper(): part for part in PARTS}
 _KINDS = {"C": "change", "F": "forecast", "T": "target", "H": "threshold"}
 
 Span = tuple[int, int]

@@ -5,18 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 from gensim.models import Word2Vec
 
-from kazoe_query.fold import fold
-from kazoe_server.figures.terms import words_of
-from kazoe_server.figures.vocabulary import DIMENSIONS, Vocabulary
-from kazoe_server.text.morphology import morphology
+from kazoe_server.figures.terms import Lexeme
+from kazoe_server.figures.vocabulary import DIMENSIONS, TermVocabulary
 
 _WORDS = 40_000
 
 
-def fit_vocabulary(texts: Iterable[str]) -> Vocabulary:
-    documents = [[word.term for word in words_of(fold(text), morphology())] for text in texts]
+def fit_vocabulary(documents: Iterable[list[Lexeme]]) -> TermVocabulary:
     model = Word2Vec(
-        documents,
+        [[word.term for word in words] for words in documents],
         vector_size=DIMENSIONS,
         sg=1,
         window=5,
@@ -29,4 +26,4 @@ def fit_vocabulary(texts: Iterable[str]) -> Vocabulary:
     vectors = model.wv.vectors - model.wv.vectors.mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     unknown = np.zeros((1, DIMENSIONS), np.float32)
-    return Vocabulary(["", *model.wv.index_to_key], np.vstack([unknown, vectors]))
+    return TermVocabulary(["", *model.wv.index_to_key], np.vstack([unknown, vectors]))

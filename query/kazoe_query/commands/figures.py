@@ -3,12 +3,26 @@
 from kazoe_query.commands.entry import ARTICLE_FILTERS, Command
 from kazoe_query.language import translatable
 
-_OPTIONS = (*ARTICLE_FILTERS, "series", "topic", "confidence", "limit", "sort")
+_OPTIONS = (*ARTICLE_FILTERS, "by", "series", "topic", "confidence", "limit", "sort")
 _SORTS = ("date", "value", "largest")
 _POINT = (
     "point series name start end value unit owner basis confidence article sentence mark sources"
 )
 _CORRECTION = "kind key value"
+
+
+def _correction(summary: str, handler: str, placeholder: str) -> Command:
+    return Command(
+        summary=summary,
+        handler=f"graph_corrections.{handler}",
+        row="a correction",
+        fields=_CORRECTION,
+        page="graphs",
+        argument="text",
+        placeholder=placeholder,
+        writes=True,
+    )
+
 
 COMMANDS = {
     "graph": Command(
@@ -40,47 +54,14 @@ COMMANDS = {
         page="graphs",
         lookup="statistic",
     ),
-    "graph reject": Command(
-        summary=translatable("Leave a wrong point out of graphs."),
-        handler="graph_corrections.reject",
-        row="a correction",
-        fields=_CORRECTION,
-        page="graphs",
-        argument="text",
-        placeholder="POINT",
-        writes=True,
+    "graph reject": _correction(
+        translatable("Leave a wrong point out of graphs."), "reject", "POINT"
     ),
-    "graph restore": Command(
-        summary=translatable("Take a rejected point back."),
-        handler="graph_corrections.restore",
-        row="a correction",
-        fields=_CORRECTION,
-        page="graphs",
-        argument="text",
-        placeholder="POINT",
-        writes=True,
-    ),
-    "graph alias": Command(
-        summary=translatable("Give a statistic another name."),
-        handler="graph_corrections.alias",
-        row="a correction",
-        fields=_CORRECTION,
-        page="graphs",
-        argument="text",
-        placeholder="ALIAS = NAME",
-        lookup="statistic",
-        writes=True,
-    ),
-    "graph unalias": Command(
-        summary=translatable("Forget an alias."),
-        handler="graph_corrections.unalias",
-        row="a correction",
-        fields=_CORRECTION,
-        page="graphs",
-        argument="text",
-        placeholder="ALIAS",
-        writes=True,
-    ),
+    "graph restore": _correction(translatable("Take a rejected point back."), "restore", "POINT"),
+    "graph alias": _correction(
+        translatable("Give a statistic another name."), "alias", "ALIAS = NAME"
+    )._replace(lookup="statistic"),
+    "graph unalias": _correction(translatable("Forget an alias."), "unalias", "ALIAS"),
     "graph corrections": Command(
         summary=translatable("The rejected points and the aliases."),
         handler="graph_corrections.corrections",

@@ -21,12 +21,13 @@ from kazoe_server.figures.graphs.highlights import new_figures
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, require_figures
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.rejections import point_id
-from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection
+from kazoe_server.figures.graphs.selection import EVERY_LINE, LENGTHS, PointSelection
 from kazoe_server.figures.record import text_at
 from kazoe_server.figures.units import USUAL, base_unit
 from kazoe_server.search.filters import passes
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.article import Article
+from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 
 COMMA = re.compile("[,，、､]")
@@ -121,8 +122,11 @@ def _names(query: Query) -> list[str]:
     return names
 
 
-def _selection(snapshot: Snapshot, options: Options) -> Selection:
+def _selection(snapshot: Snapshot, options: Options) -> PointSelection:
     """Dates choose among the points' periods, and the other filters among their articles."""
+    if options.keys and options.keys not in [(key,) for key in LENGTHS]:
+        message = _("A graph's by: takes one period, such as by:year. Choose lines with series:.")
+        raise QueryError(message)
     undated = options._replace(since=None, until=None)
     stories = _story_keys(snapshot, options.topics) if options.topics else None
 
@@ -130,12 +134,13 @@ def _selection(snapshot: Snapshot, options: Options) -> Selection:
         passed = passes(snapshot, undated, keys)
         return passed if stories is None else passed & np.isin(keys, stories)
 
-    return Selection(
+    return PointSelection(
         since=options.since,
         until=options.until,
         passes=passing if options.sources or options.where or options.topics else None,
         series=options.series,
         confidence=CERTAIN if options.confidence is None else options.confidence,
+        by=options.by,
     )
 
 
@@ -179,10 +184,15 @@ def _rows(
 
 def _notes(snapshot: Snapshot, graphs: list[Graph], query: Query) -> list[str]:
     notes = [note for one in graphs for note in graph_notes(snapshot, one, query)]
+    if snapshot.is_behind("figures"):
+        behind = _(
+            "The figures leave out articles. Run kazoe index without --only search to update them."
+        )
+        notes.insert(0, progress_note(snapshot.store) or behind)
     return [*filter_notes(snapshot, query.options._replace(since=None, until=None)), *notes]
 
 
-def _statistics(query: Query, snapshot: Snapshot, selection: Selection) -> Result:
+def _statistics(query: Query, snapshot: Snapshot, selection: PointSelection) -> Result:
     rows = (
         {
             "name": one.name,

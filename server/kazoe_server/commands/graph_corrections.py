@@ -15,7 +15,7 @@ from kazoe_server.figures.graphs.lookup import find_graph
 from kazoe_server.figures.graphs.matching import FAINTEST
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.rejections import Rejection, point_id
-from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection
+from kazoe_server.figures.graphs.selection import EVERY_LINE, PointSelection
 from kazoe_server.store.corrections import correct
 from kazoe_server.store.snapshot import Snapshot
 
@@ -69,7 +69,7 @@ def _point(snapshot: Snapshot, name: str, wanted: str) -> Point | None:
     """The id may be that of any report of the point, since a filter can bring another forward."""
     for least in (CERTAIN, FAINTEST):
         for point in find_graph(
-            snapshot, name, Selection(series=(EVERY_LINE,), confidence=least)
+            snapshot, name, PointSelection(series=(EVERY_LINE,), confidence=least)
         ).points:
             if any(
                 point_id(point._replace(figures=[one]), name) == wanted for one in point.figures

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from kazoe_query.language import _, ngettext
 from kazoe_query.syntax import Query
-from kazoe_server.figures.graphs.catalogue import nearest_names, statistic_name, statistic_names
+from kazoe_server.figures.graphs.catalogue import found_names, nearest_names, statistic_name
 from kazoe_server.figures.graphs.lookup import Graph, find_graph
+from kazoe_server.figures.graphs.selection import LENGTHS
 from kazoe_server.store.snapshot import Snapshot
 
 _LISTED = 5
@@ -31,11 +32,15 @@ def graph_notes(snapshot: Snapshot, graph: Graph, query: Query) -> Iterator[str]
             "The figures of {name} do not mention {words}. Check that they are what you meant."
         )
         yield note.format(name=name, words=", ".join(graph.unmet))
+    by = query.options.by
+    if by and any(point.period.length not in LENGTHS[by] for point in graph.points):
+        note = _("{name} has no figure for a period of by:{period}, so all its points are shown.")
+        yield note.format(name=name, period=by)
     if graph.other_lines:
         note = _("Other lines of {name}: {lines}. Choose with series:NAME, or series:all.")
         yield note.format(name=name, lines=_commonest(point.series for point in graph.other_lines))
     if graph.other_units:
-        units = _commonest(figure.unit or _("no unit") for figure, _confidence in graph.other_units)
+        units = _commonest(one.figure.unit or _("no unit") for one in graph.other_units)
         yield _("Left out of {name}: figures in other units ({units}).").format(
             name=name, units=units
         )
@@ -59,7 +64,7 @@ def _no_match(snapshot: Snapshot, graph: Graph) -> str:
     if nearest := nearest_names(snapshot, graph, _LISTED):
         note = _("No statistic matches {name}. The nearest: {names}.")
         return note.format(name=graph.name, names=", ".join(nearest))
-    if some := statistic_names(snapshot)[:_LISTED]:
+    if some := found_names(snapshot)[:_LISTED]:
         note = _("No statistic matches {name}. The corpus has: {names}.")
         return note.format(name=graph.name, names=", ".join(some))
     return _("No statistic matches {name}.").format(name=graph.name)

@@ -1,6 +1,6 @@
 """Figures as columns. A table is one immutable array file, with an index from terms to rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
 
@@ -15,6 +15,8 @@ NAME_TERMS = 14
 """So many of a figure's likeliest terms are kept."""
 _FILED_FROM = 20  # percent
 _TEXTS = ("article", "source", "unit", *PARTS)
+_OF_THE_RECORD = "key days spans value is_dated kind basis probabilities texts".split()
+_BY_FIGURE = (*_OF_THE_RECORD, "terms", "percents", "setting")
 
 
 def columns_of(figures: Sequence[Figure]) -> Arrays:
@@ -36,8 +38,6 @@ def columns_of(figures: Sequence[Figure]) -> Arrays:
         [texts.setdefault(getattr(figure, field), len(texts)) for field in _TEXTS]
         for figure in figures
     ]
-    rows, places = np.nonzero(percents[..., :-1].max(axis=2) >= _FILED_FROM)
-    filed = named[rows, places]
     columns: dict[str, Array] = {
         "key": np.array([one.key for one in figures], np.int64),
         "days": np.array(
@@ -55,15 +55,47 @@ def columns_of(figures: Sequence[Figure]) -> Arrays:
         "terms": named,
         "percents": percents,
         "setting": setting,
-        "postings": rows[np.argsort(filed, kind="stable")].astype(np.int32),
-        "posting_ends": np.cumsum(np.bincount(filed, minlength=len(terms))),
     }
+    return _with_strings(columns, terms, texts)
+
+
+def joined(pieces: Iterable[tuple["FigureTable", Array]]) -> Arrays:
+    """Some rows of each of some tables as one table, without the strings of the other rows."""
+    terms, texts = {"": 0}, {"": 0}
+    gathered = []
+    for table, rows in pieces:
+        columns = {field: table.columns[field][rows] for field in _BY_FIGURE}
+        for field in ("terms", "setting"):
+            columns[field] = _renumbered(columns[field], table.terms, terms)
+        columns["texts"] = _renumbered(columns["texts"], table.texts, texts)
+        gathered.append(columns)
+    whole = {field: np.concatenate([one[field] for one in gathered]) for field in _BY_FIGURE}
+    return _with_strings(whole, terms, texts)
+
+
+def _renumbered(numbers: Array, strings: list[str], known: dict[str, int]) -> Array:
+    used = np.flatnonzero(np.bincount(numbers.ravel()))
+    new = np.zeros(len(strings), np.int32)
+    new[used] = [known.setdefault(strings[number], len(known)) for number in used.tolist()]
+    return new[numbers]
+
+
+def _with_strings(
+    columns: dict[str, Array], terms: dict[str, int], texts: dict[str, int]
+) -> Arrays:
+    """Adds them, and the index from terms to rows."""
+    rows, places = np.nonzero(columns["percents"][..., :-1].max(axis=2) >= _FILED_FROM)
+    filed = columns["terms"][rows, places]
+    columns["postings"] = rows[np.argsort(filed, kind="stable")].astype(np.int32)
+    columns["posting_ends"] = np.cumsum(np.bincount(filed, minlength=len(terms)), dtype=np.int32)
+    for field, strings in (("terms", terms), ("setting", terms), ("texts", texts)):
+        columns[field] = columns[field].astype(np.min_scalar_type(len(strings)))
     columns["term_bytes"], columns["term_ends"] = pack_strings(terms)
     columns["text_bytes"], columns["text_ends"] = pack_strings(texts)
     return columns
 
 
-class Table:
+class FigureTable:
     def __init__(self, columns: Arrays) -> None:
         self.columns = columns
 
@@ -84,6 +116,10 @@ class Table:
         confidences: Array = self.columns["probabilities"].prod(axis=1)
         return confidences
 
+    def whole(self) -> tuple["FigureTable", Array]:
+        """As a piece for `joined`."""
+        return self, np.arange(len(self))
+
     def text_column(self, field: str) -> Array:
         """Numbers into `texts`."""
         return self.columns["texts"][:, _TEXTS.index(field)]
@@ -93,11 +129,10 @@ class Table:
         start, end = self.columns["posting_ends"][term - 1 : term + 1]
         return self.columns["postings"][start:end]
 
-    def figures(self, rows: Array, with_terms: bool = False) -> list[Figure]:
-        """Only matching needs the terms, and it reads them as columns."""
-        fields = ("key", "days", "spans", "value", "is_dated", "kind", "basis", "probabilities")
-        columns = [self.columns[field][rows].tolist() for field in (*fields, "texts")]
-        figures = [
+    def figures(self, rows: Array) -> list[Figure]:
+        """Without their terms: only matching needs those, and it reads them as columns."""
+        columns = [self.columns[field][rows].tolist() for field in _OF_THE_RECORD]
+        return [
             Figure(
                 key=key,
                 day=date.fromordinal(days[0]),
@@ -119,18 +154,6 @@ class Table:
                 *columns, strict=True
             )
         ]
-        return list(map(self._with_terms, figures, rows)) if with_terms else figures
-
-    def _with_terms(self, figure: Figure, row: int) -> Figure:
-        named, (setting, lead) = (
-            self.columns[field][row].tolist() for field in ("terms", "setting")
-        )
-        shares = (self.columns["percents"][row] / 100).tolist()
-        return figure._replace(
-            terms={self.terms[term]: shares[at] for at, term in enumerate(named) if term},
-            setting=[self.terms[term] for term in setting if term],
-            lead=[self.terms[term] for term in lead if term],
-        )
 
 
 def table_names(snapshot: Snapshot) -> list[str]:

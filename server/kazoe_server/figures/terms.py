@@ -17,7 +17,7 @@ NEGATIVE_PREFIXES = ("不", "非", "未", "無")
 _MAY_NEGATE = re.compile("[不非未無]|しな[いか]|せず")
 
 
-class Word(NamedTuple):
+class Lexeme(NamedTuple):
     length: int
     term: str
     word_class: str
@@ -36,15 +36,15 @@ class Word(NamedTuple):
         return "固有名詞" in self.word_class
 
 
-def words_of(text: str, morphology: Morphology) -> list[Word]:
+def words_of(text: str, morphology: Morphology) -> list[Lexeme]:
     """The words of folded text, which cover it whole."""
     words = list(map(_read_word, morphology.tagged(text).split("\n")[:-1]))
     return _with_negations(words) if _MAY_NEGATE.search(text) else words
 
 
-def _with_negations(words: list[Word]) -> list[Word]:
+def _with_negations(words: list[Lexeme]) -> list[Lexeme]:
     """不支持 is one term, which 支持しない has too, so that neither is taken for 支持."""
-    joined: list[Word] = []
+    joined: list[Lexeme] = []
     for word in words:
         last = joined[-1] if joined else word
         if (
@@ -71,13 +71,15 @@ def content_terms(text: str, morphology: Morphology) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _read_word(line: str) -> Word:
+def _read_word(line: str) -> Lexeme:
     surface, pos1, pos2, pos3, form, lemma, _reading = line.split("\t")
     word_class = f"{pos1} {pos2} {pos3} {form[:2]}"
     if lemma in ("ない", "無い", "ず"):  # 支持しない is another statistic than 支持する
-        return Word(len(surface), NEGATION, word_class, is_content=True)
+        return Lexeme(len(surface), NEGATION, word_class, is_content=True)
     is_content = pos1 in _NAMING_CLASSES and lemma not in _LIGHT_VERBS and surface[0].isalnum()
     term = lemma.partition("-")[0] if pos1 in ("動詞", "形容詞") else surface
     if is_content and _KANJI.match(term) and (pos1 == "名詞" or len(_KANJI.findall(term)) > 1):
         term = _OKURIGANA.sub("", term)  # 売り上げ, 売上げ and 売り上げる are all 売上
-    return Word(len(surface), term, word_class, is_content, is_content and pos1 not in _PREDICATES)
+    return Lexeme(
+        len(surface), term, word_class, is_content, is_content and pos1 not in _PREDICATES
+    )

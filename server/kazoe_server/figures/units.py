@@ -2,7 +2,7 @@
 
 import re
 
-from kazoe_query.scripts import KANJI
+from kazoe_query.scripts import KANJI, KATAKANA
 
 _SPELLINGS = {
     "%": "パーセント",
@@ -55,8 +55,8 @@ _KNOWN = "|".join(
     map(re.escape, sorted({*USUAL, *_SPELLINGS, *_LONG_COUNTERS.split()}, key=len, reverse=True))
 )
 UNIT = re.compile(
-    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[ァ-ー])[ァ-ヶ])"
-    f"|[ァ-ヶ][ァ-ヶー]*|[a-z]{{1,4}}(?![a-z])|[{KANJI}])|"
+    f" ?(?:(?:{_KNOWN})(?![a-z])(?!(?<=[{KATAKANA}])(?!ー)[{KATAKANA}])"
+    f"|(?!ー)[{KATAKANA}]+|[a-z]{{1,4}}(?![a-z])|[{KANJI}])|"
 )
 
 

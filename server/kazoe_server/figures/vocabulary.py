@@ -15,7 +15,7 @@ _FILE = "vocabulary.npz"
 STEPS = 127  # a vector's components are stored as bytes
 
 
-class Vocabulary:
+class TermVocabulary:
     """Number 0 stands for every unknown term, and its vector is zero."""
 
     def __init__(self, terms: Sequence[str], vectors: Array) -> None:
@@ -27,18 +27,10 @@ class Vocabulary:
 
     def save(self, folder: Path) -> None:
         vectors = np.round(self.vectors * STEPS).astype(np.int8)
-        np.savez_compressed(folder / _FILE, terms=pack(list(self.numbers)), vectors=vectors)
+        np.savez_compressed(folder / _FILE, terms=list(self.numbers), vectors=vectors)
 
     @staticmethod
-    def load(folder: Path) -> "Vocabulary":
+    def load(folder: Path) -> "TermVocabulary":
         with np.load(folder / _FILE) as arrays:
             vectors = arrays["vectors"].astype(np.float32) / STEPS
-            return Vocabulary(unpack(arrays["terms"]), vectors)
-
-
-def pack(strings: Sequence[str]) -> Array:
-    return np.frombuffer("\n".join(strings).encode(), np.uint8)
-
-
-def unpack(packed: Array) -> list[str]:
-    return packed.tobytes().decode().split("\n")
+            return TermVocabulary(arrays["terms"].tolist(), vectors)

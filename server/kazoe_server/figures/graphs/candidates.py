@@ -7,8 +7,8 @@ import numpy as np
 
 from kazoe_query.scripts import has_kanji
 from kazoe_server.figures.graphs.lexicon import Lexicon
-from kazoe_server.figures.graphs.question import Question
-from kazoe_server.figures.table import Table
+from kazoe_server.figures.graphs.question import GraphQuestion
+from kazoe_server.figures.table import FigureTable
 from kazoe_server.figures.terms import NEGATIVE_PREFIXES
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import usual_name
@@ -19,9 +19,10 @@ LIKENESSES = ("same", "holds typed", "within typed", "instead of typed", "typed 
 _SPELLED = 6  # characters of a term that are compared
 _LEAST_COVERAGE = 0.3
 _NEAR_THE_BEST = 0.55
+_FEW = 300
 
 
-class SearchableTable(Table):
+class SearchableTable(FigureTable):
     @cached_property
     def numbers(self) -> dict[str, list[int]]:
         """The terms by their usual form, in which 米国 and アメリカ are one."""
@@ -51,7 +52,7 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(
-    question: Question, tables: list[SearchableTable], lexicon: Lexicon
+    question: GraphQuestion, tables: list[SearchableTable], lexicon: Lexicon
 ) -> list[Candidates]:
     terms = [word.term for word in question.words]
     if not terms or not tables:
@@ -63,12 +64,19 @@ def find_candidates(
         weights @ _covered(table, likeness) / weights.sum()
         for table, likeness in zip(tables, likenesses, strict=True)
     ]
-    least = max(_LEAST_COVERAGE, _NEAR_THE_BEST * max(one.max() for one in coverages))
+    least = _least_coverage(np.concatenate(coverages))
     return [
         Candidates(table, rows, likeness)
         for table, likeness, coverage in zip(tables, likenesses, coverages, strict=True)
         if len(rows := np.flatnonzero(coverage >= least))
     ]
+
+
+def _least_coverage(coverages: Array) -> float:
+    """Those near the best are candidates, and where they are few, poorer ones too."""
+    poorer = np.sort(coverages[coverages >= _LEAST_COVERAGE])[:-_FEW]
+    next_after_few = np.nextafter(poorer[-1], 1) if len(poorer) else _LEAST_COVERAGE
+    return max(_LEAST_COVERAGE, float(min(next_after_few, _NEAR_THE_BEST * coverages.max())))
 
 
 def _likeness(typed: str, table: SearchableTable, lexicon: Lexicon) -> Array:
@@ -88,10 +96,16 @@ def _likeness(typed: str, table: SearchableTable, lexicon: Lexicon) -> Array:
     return np.array([same, holds, within, instead, typed_instead], np.float32)
 
 
+def strength(likeness: Array) -> Array:
+    """By typed term and the table's term, one number for how well the one stands for the other."""
+    same, holds, within, instead, _typed_instead = likeness.transpose(1, 0, 2)
+    strongest: Array = np.maximum(np.maximum(same, np.sqrt(holds * within)), 1.5 * instead)
+    return strongest.clip(max=1)
+
+
 def _covered(table: SearchableTable, likeness: Array) -> Array:
     """How well each figure has each typed term, at best."""
-    same, holds, within, instead, _typed_instead = likeness.transpose(1, 0, 2)
-    strengths = np.maximum.reduce([same, np.sqrt(holds * within), np.minimum(1.5 * instead, 1)])
+    strengths, instead = strength(likeness), likeness[:, LIKENESSES.index("instead of typed")]
     covered = np.zeros((len(likeness), len(table)), np.float32)
     for typed, term in zip(*np.nonzero(strengths >= 0.3), strict=True):
         if strengths[typed, term] >= 0.6 or instead[typed, term]:

@@ -16,9 +16,9 @@ from kazoe_query.fold import fold_characters
 from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, load_tables, require_figures
 from kazoe_server.figures.graphs.matching import matcher
-from kazoe_server.figures.graphs.selection import Selection
+from kazoe_server.figures.graphs.selection import PointSelection
 from kazoe_server.figures.record import PARTS
-from kazoe_server.figures.table import Table
+from kazoe_server.figures.table import FigureTable
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
 
@@ -66,10 +66,14 @@ def _endings() -> frozenset[str]:
 
 def statistic_names(snapshot: Snapshot) -> list[str]:
     """The user's aliases, and then the names found in the text, best first."""
-    return [*snapshot.corrections("alias"), *snapshot.cached(_all_ranked)]
+    return [*snapshot.corrections("alias"), *found_names(snapshot)]
 
 
-def best_graphs(snapshot: Snapshot, selection: Selection) -> Iterator[Graph]:
+def found_names(snapshot: Snapshot) -> list[str]:
+    return snapshot.cached(_all_ranked)
+
+
+def best_graphs(snapshot: Snapshot, selection: PointSelection) -> Iterator[Graph]:
     """A graph for each name, but for those that mostly repeat an earlier one."""
     require_figures(snapshot)
     graphs = (find_graph(snapshot, name, selection) for name in _ranked(snapshot, selection))
@@ -88,8 +92,8 @@ def best_graphs(snapshot: Snapshot, selection: Selection) -> Iterator[Graph]:
 def nearest_names(snapshot: Snapshot, graph: Graph, count: int) -> list[str]:
     """The names that have points and are most like one that has none."""
     closeness: Counter[str] = Counter()
-    for figure, confidence in graph.uncertain:
-        closeness[statistic_name(figure.measure)] += round(100 * confidence)
+    for match in graph.uncertain:
+        closeness[statistic_name(match.figure.measure)] += round(100 * match.confidence)
     alike = get_close_matches(graph.name, statistic_names(snapshot)[:_SPELLED], count, 0.45)
     names = dict.fromkeys([*alike[:2], *(name for name, _ in closeness.most_common(count)), *alike])
     return list(
@@ -120,10 +124,10 @@ def _names(snapshot: Snapshot) -> _Names:
 
 
 def _all_ranked(snapshot: Snapshot) -> list[str]:
-    return _ranked(snapshot, Selection())
+    return _ranked(snapshot, PointSelection())
 
 
-def _ranked(snapshot: Snapshot, selection: Selection) -> list[str]:
+def _ranked(snapshot: Snapshot, selection: PointSelection) -> list[str]:
     """By the number of different days that the selected figures end on."""
     names, numbers = snapshot.cached(_names)
     name_days = [np.zeros(0, np.int64)]
@@ -137,7 +141,7 @@ def _ranked(snapshot: Snapshot, selection: Selection) -> list[str]:
     return [name for _, _, name in order]
 
 
-def _selected(table: Table, selection: Selection) -> Array:
+def _selected(table: FigureTable, selection: PointSelection) -> Array:
     _day, start, end = table.columns["days"].T
     selected = (
         selection.passes(table.columns["key"]) if selection.passes else np.ones(len(table), bool)

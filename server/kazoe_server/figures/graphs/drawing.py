@@ -4,18 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.lines import sort_into_lines
 from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.points import Point, points_of
 from kazoe_server.figures.graphs.qualifiers import Qualifiers
-from kazoe_server.figures.graphs.question import Question
+from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.graphs.rejections import Rejection, rejected_points
+from kazoe_server.figures.graphs.strays import without_misreadings, without_rivals
 from kazoe_server.figures.units import base_unit, converts
 from kazoe_server.text.names import JAPAN, is_abroad, is_prefecture
 
-CERTAIN = 0.4
+CERTAIN = 0.35
 """The confidence from which a point is shown without being asked for."""
+_EXISTS = 0.6
+"""Without one figure as sure as this, the corpus is taken to lack the statistic."""
+_FOR_PARTS = 0.5
+"""A breakdown's figures stand far from the statistic's name, so less is asked of them."""
 _LATER_WEIGHT = 0.4
 
 
@@ -29,40 +33,53 @@ class Drawing(NamedTuple):
 
 
 def draw(
-    question: Question,
+    question: GraphQuestion,
     matches: list[Match],
-    lexicon: Lexicon,
     least: float = CERTAIN,
     rejections: Collection[Rejection] = (),
 ) -> Drawing:
     """A rejected point may have hidden a rival or shaped a line, so the rest is drawn again."""
-    drawing, waiting = _draw(question, matches, lexicon, least), set(rejections)
+    drawing, waiting = _draw(question, matches, least), set(rejections)
     while rejected := rejected_points(drawing.points, waiting):
         waiting -= rejected.keys()
-        gone = {id(figure) for point in rejected.values() for figure in point.figures}
+        gone = _figure_ids(list(rejected.values()))
         matches = [match for match in matches if id(match.figure) not in gone]
-        drawing = _draw(question, matches, lexicon, least)
+        drawing = _draw(question, matches, least)
     return drawing._replace(rejected=len(rejections) - len(waiting))
 
 
-def _draw(question: Question, matches: list[Match], lexicon: Lexicon, least: float) -> Drawing:
+def _draw(question: GraphQuestion, matches: list[Match], least: float) -> Drawing:
+    is_strict = least >= CERTAIN
+    if question.breakdown and least == CERTAIN:
+        least *= _FOR_PARTS
     sure = [match for match in matches if match.confidence >= least]
-    if not sure:
+    is_there = any(match.confidence >= _EXISTS for match in sure)
+    if not sure or (is_strict and not is_there):
         return Drawing([], matches, [])
     unit = _usual_unit(sure)
     in_unit = [match for match in matches if converts(match.figure.unit, unit)]
     other_units = [match for match in sure if not converts(match.figure.unit, unit)]
     # A doubtful figure may still be the exact form of a sure one.
     considered = [match for match in in_unit if match.confidence >= least / 2]
-    points = points_of(considered, unit, Qualifiers(question, lexicon))
-    points = _without_rivals([point for point in points if point.confidence >= least], least)
-    drawn = {id(figure) for point in points for figure in point.figures}
-    uncertain = [match for match in in_unit if id(match.figure) not in drawn]
-    if question.breakdown:
-        points = [
-            point for point in points if _is_of_breakdown(point, question.breakdown)
-        ] or points
-    return Drawing(sort_into_lines(points, question.name), uncertain, other_units)
+    points = points_of(considered, unit, Qualifiers(question))
+    points = [point for point in points if point.confidence >= least]
+    wanted = _of_breakdown(points, question.breakdown)
+    if is_strict:
+        drawn = without_rivals(sort_into_lines(without_misreadings(wanted), question.name))
+    else:
+        drawn = sort_into_lines(wanted, question.name)
+    placed = _figure_ids(drawn) | (_figure_ids(points) - _figure_ids(wanted))
+    uncertain = [match for match in in_unit if id(match.figure) not in placed]
+    return Drawing(drawn, uncertain, other_units)
+
+
+def _figure_ids(points: list[Point]) -> set[int]:
+    return {id(figure) for point in points for figure in point.figures}
+
+
+def _of_breakdown(points: list[Point], breakdown: str) -> list[Point]:
+    parts = [point for point in points if breakdown and _is_of_breakdown(point, breakdown)]
+    return parts or points
 
 
 def _is_of_breakdown(point: Point, breakdown: str) -> bool:
@@ -78,23 +95,15 @@ def _usual_unit(matches: list[Match]) -> str:
     """The commonest unit among those that convert to the best supported one."""
     support: dict[str, float] = defaultdict(float)
     given: set[tuple[int, tuple[int, int]]] = set()
-    for figure, confidence in sorted(matches, key=lambda match: match.figure.span):
+    for figure, confidence, centrality, _telling in sorted(
+        matches, key=lambda match: match.figure.span
+    ):
         # In 810億ドル、日本円で8兆円 the second is only a conversion.
         is_first = (figure.key, figure.sentence) not in given
-        support[base_unit(figure.unit)[0]] += confidence**2 * (1 if is_first else _LATER_WEIGHT)
+        support[base_unit(figure.unit)[0]] += (confidence * centrality) ** 2 * (
+            1 if is_first else _LATER_WEIGHT
+        )
         given.add((figure.key, figure.sentence))
     best = max(support, key=support.__getitem__)
-    units = Counter(figure.unit for figure, _ in matches if base_unit(figure.unit)[0] == best)
+    units = Counter(figure.unit for figure, *_ in matches if base_unit(figure.unit)[0] == best)
     return units.most_common(1)[0][0]
-
-
-def _without_rivals(points: list[Point], least: float) -> list[Point]:
-    """Of two values that one article seems to give for one thing and time, one is misread."""
-    if least < CERTAIN:
-        return points
-    best: dict[object, Point] = {}
-    for point in sorted(points, key=lambda one: -one.confidence):
-        figure = point.figure
-        parts = figure.measure, figure.owner, figure.place, figure.group, figure.basis
-        best.setdefault((figure.key, point.period, parts), point)
-    return list(best.values())

@@ -1,65 +1,81 @@
 """A question and its candidates as the arrays that the matching network takes."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_query.fold import fold_characters
-from kazoe_server.figures.graphs.candidates import Candidates
+from kazoe_server.figures.graphs.candidates import Candidates, strength
 from kazoe_server.figures.graphs.lexicon import YEAR_LONG, Lexicon
-from kazoe_server.figures.graphs.question import Question
-from kazoe_server.figures.record import PARTS
-from kazoe_server.figures.table import NAME_TERMS
+from kazoe_server.figures.graphs.question import GraphQuestion
+from kazoe_server.figures.graphs.spelling import compare_spellings, spelled_share
+from kazoe_server.figures.record import KINDS, PARTS, SETTING_TERMS
 from kazoe_server.figures.units import UNIT_CLASSES, base_unit, unit_class
-from kazoe_server.figures.vocabulary import Vocabulary
+from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import JAPAN, canonical_place, is_abroad, same_name, usual_name
 
-SPELLED, OWNED = -2, -1
-"""The last two columns of `Evidence.fit`."""
+IN_SETTING, IN_LEAD, SPELLED, OWNED = -4, -3, -2, -1
+"""The last columns of `MatchEvidence.fit`."""
+
+_NEARNESS = 8 / (8 + np.arange(SETTING_TERMS, dtype=np.float32))
+_SAME_SIZE = 50  # steps of a logarithm
+_PERIOD_LENGTHS = (2, 14, 45, YEAR_LONG)  # days
 
 
-class Evidence(NamedTuple):
+class MatchEvidence(NamedTuple):
+    typed_numbers: Array
+    """A row a typed term: its number in the vocabulary."""
     typed: Array
-    """A row a typed term: what is known of it."""
-    written: Array
+    """What else is known of it."""
+    written_numbers: Array
     """The same for each term that some candidate has."""
+    written: Array
     likeness: Array
     """By written term and typed term."""
     terms: Array
     """A row a candidate from here on. Its terms, as rows of `written`."""
     parts: Array
-    setting: Array
     fit: Array
-    """By typed term: how the candidate's unit, basis and wording suit it."""
+    """By typed term: how the candidate's unit, basis, wording and surroundings suit it."""
     traits: Array
     groups: Array
-    """The first candidate that has its unit, and the first of its article."""
+    """The first candidate with its unit, and with each of the numbers of `_within_articles`."""
     sizes: Array
     """The logarithm of its value."""
 
 
+BY_CANDIDATE = MatchEvidence._fields[MatchEvidence._fields.index("terms") :]
+
+
 def gather_evidence(
-    question: Question, found: list[Candidates], lexicon: Lexicon, vocabulary: Vocabulary
-) -> Evidence:
+    question: GraphQuestion, found: list[Candidates], lexicon: Lexicon, vocabulary: TermVocabulary
+) -> MatchEvidence:
     """It is the same however the figures are divided among tables."""
     units: dict[str, int] = {}
     terms: dict[str, int] = {}
     pieces = [_evidence(question, one, lexicon, units, terms) for one in found]
-    joined = Evidence(*map(np.concatenate, zip(*pieces, strict=True)))
+    joined = MatchEvidence(*map(np.concatenate, zip(*pieces, strict=True)))
     return joined._replace(
-        typed=_describe_typed(question, lexicon, vocabulary),
-        written=_describe_written(list(terms), lexicon, vocabulary),
+        typed_numbers=np.array([vocabulary.number_of(word.term) for word in question.words]),
+        typed=_describe_typed(question, lexicon),
+        written_numbers=np.array([vocabulary.number_of(term) for term in terms]),
+        written=np.array([_describe_written(term, lexicon) for term in terms], np.float32),
         groups=_by_first_row(joined.groups),
     )
 
 
-def among(evidence: Evidence, kept: Array) -> Evidence:
+def among(evidence: MatchEvidence, kept: Array) -> MatchEvidence:
     """The evidence for some of the candidates."""
-    first = Evidence._fields.index("terms")
-    some = Evidence(*evidence[:first], *(array[kept] for array in evidence[first:]))
-    return some._replace(groups=_by_first_row(some.groups))
+    some = evidence._replace(**{field: getattr(evidence, field)[kept] for field in BY_CANDIDATE})
+    used, terms = np.unique(some.terms, return_inverse=True)
+    return some._replace(
+        written_numbers=some.written_numbers[used],
+        written=some.written[used],
+        likeness=some.likeness[used],
+        terms=terms.reshape(some.terms.shape),
+        groups=_by_first_row(some.groups),
+    )
 
 
 def _by_first_row(groups: Array) -> Array:
@@ -68,129 +84,145 @@ def _by_first_row(groups: Array) -> Array:
 
 
 def _evidence(
-    question: Question,
+    question: GraphQuestion,
     candidates: Candidates,
     lexicon: Lexicon,
     unit_numbers: dict[str, int],
     term_numbers: dict[str, int],
-) -> Evidence:
+) -> MatchEvidence:
     """Units and terms are numbered as they come, and `likeness` has only the new terms."""
     table, rows, likeness = candidates
     columns = table.columns
-    used, places = np.unique(
-        np.hstack([columns["terms"][rows], columns["setting"][rows].reshape(len(rows), -1)]),
-        return_inverse=True,
-    )
+    used, places = np.unique(columns["terms"][rows], return_inverse=True)
     known = len(term_numbers)
     renumbered = np.array(
         [term_numbers.setdefault(table.terms[one], len(term_numbers)) for one in used.tolist()]
     )
-    terms, setting = np.hsplit(renumbered[places].reshape(len(rows), -1), [NAME_TERMS])
-    unit_texts, unit_of = candidates.distinct("unit")
-    bases = [base_unit(unit) for unit in unit_texts]
+    units, unit_of = candidates.distinct("unit")
+    bases = [base_unit(unit) for unit in units]
     numbers = np.array([unit_numbers.setdefault(base, len(unit_numbers)) for base, _ in bases])
     multiples = np.array([multiple for _, multiple in bases])
-    classes = np.array([UNIT_CLASSES.index(unit_class(unit)) for unit in unit_texts])[unit_of]
-    _day, start, end = columns["days"][rows].T
-    flags = np.column_stack([columns["basis"][rows], end - start + 1 >= YEAR_LONG])
-    values = columns["value"][rows]
+    classes = np.array([UNIT_CLASSES.index(unit_class(unit)) for unit in units])[unit_of]
+    sizes = np.log1p(abs(columns["value"][rows]) * multiples[unit_of])
+    spelling = compare_spellings(question, candidates)
     owned = _owned(question, candidates)
     fit = [
-        *_implied_fit(question, lexicon, classes, flags),
-        _spelled(question, unit_texts)[unit_of],
-        _spelled_in_parts(question, candidates),
+        *_implied_fit(question, lexicon, classes, candidates),
+        spelled_share(question, units)[unit_of],
+        spelling.joined_to_previous,
+        spelling.joined_to_next,
+        spelling.in_measure,
+        *_surroundings(candidates),
+        spelling.in_any_part,
         owned,
     ]
     traits = [
-        columns["probabilities"][rows],
-        flags,
-        columns["is_dated"][rows],
+        *_traits(candidates),
+        np.eye(len(UNIT_CLASSES))[classes],
+        sizes / 10,
+        spelling.overlaps,
         owned.any(axis=1),
-        columns["spans"][rows, 2] == 0,  # in the title
-        np.log1p(columns["spans"][rows, 0]) / 8,
-        np.full(len(rows), bool(question.breakdown)),
     ]
-    return Evidence(
-        typed=np.zeros(0),
-        written=np.zeros(0),
+    nothing = np.zeros(0)
+    return MatchEvidence(
+        typed_numbers=nothing,
+        typed=nothing,
+        written_numbers=nothing,
+        written=nothing,
         likeness=likeness[:, :, used[renumbered >= known]].transpose(2, 0, 1),
-        terms=terms,
+        terms=renumbered[places].reshape(len(rows), -1),
         parts=columns["percents"][rows].astype(np.float32) / 100,
-        setting=setting.reshape(len(rows), 2, -1),
         fit=np.stack(fit, axis=2, dtype=np.float32),
         traits=np.column_stack(traits).astype(np.float32),
-        groups=np.column_stack([numbers[unit_of], columns["key"][rows]]),
-        sizes=np.log1p(abs(values) * multiples[unit_of]).astype(np.float32),
+        groups=np.column_stack([numbers[unit_of], *_within_articles(candidates, sizes)]),
+        sizes=sizes.astype(np.float32),
     )
 
 
-def _describe_typed(question: Question, lexicon: Lexicon, vocabulary: Vocabulary) -> Array:
+def _within_articles(candidates: Candidates, sizes: Array) -> list[Array]:
+    """Numbers that are equal for one article, for one period in it, and for about one value."""
+    table, rows, _likeness = candidates
+    articles, ends = table.columns["key"][rows], table.columns["days"][rows, 2]
+    return [articles, articles << 22 | ends, articles << 22 | (sizes * _SAME_SIZE).astype(np.int64)]
+
+
+def _traits(candidates: Candidates) -> list[Array]:
+    """What is known of each candidate, whatever the question."""
+    table, rows, _likeness = candidates
+    columns = table.columns
+    day, start, end = columns["days"][rows].T
+    lengths = np.digitize(end - start + 1, _PERIOD_LENGTHS)
+    return [
+        columns["probabilities"][rows],
+        np.eye(len(KINDS))[columns["kind"][rows]],
+        columns["basis"][rows],
+        columns["is_dated"][rows],
+        np.eye(len(_PERIOD_LENGTHS) + 1)[lengths],
+        np.log1p(np.maximum(day - end, 0)) / 6,
+        columns["spans"][rows, 2] == 0,  # in the title
+        np.log1p(columns["spans"][rows, 0]) / 8,
+        columns["value"][rows] % 1 != 0,
+        *(table.text_column(part)[rows] > 0 for part in PARTS),
+    ]
+
+
+def _surroundings(candidates: Candidates) -> list[Array]:
+    """By candidate and typed term: how near it stands, and whether the setting and lead have it."""
+    table, rows, likeness = candidates
+    setting, lead = table.columns["setting"][rows].transpose(1, 0, 2)
+    strengths = strength(likeness)
+    in_setting = strengths[:, setting]
+    found = [(in_setting * _NEARNESS), in_setting, strengths[:, lead]]
+    return [one.max(axis=2).T for one in found]
+
+
+def _describe_typed(question: GraphQuestion, lexicon: Lexicon) -> Array:
     rows = [
         [
             *lexicon.typed.get(word.term, lexicon.typed[""]),
+            *_kind_of(word.term),
             word.term in lexicon.typed,
             word.is_place,
             word.is_proper,
             word.word_class.startswith(("接頭辞", "接尾辞")),
+            question.is_possessor(at),
             1 / (len(question.words) - at),
             1 / len(question.words),
         ]
         for at, word in enumerate(question.words)
     ]
-    return _described([word.term for word in question.words], rows, vocabulary)
+    return np.array(rows, np.float32)
 
 
-def _describe_written(terms: list[str], lexicon: Lexicon, vocabulary: Vocabulary) -> Array:
-    unknown = lexicon.written[""]
-    return _described(terms, [lexicon.written.get(term, unknown) for term in terms], vocabulary)
+def _describe_written(term: str, lexicon: Lexicon) -> list[float]:
+    return [*lexicon.written.get(term, lexicon.written[""]), *_kind_of(term)]
 
 
-def _described(terms: list[str], rows: list[list[float]], vocabulary: Vocabulary) -> Array:
-    """Each term's vector, what all terms are asked, and then its row."""
-    numbers = np.array([vocabulary.number_of(term) for term in terms])
-    rarity = np.where(numbers, np.log1p(numbers) / math.log(len(vocabulary.numbers)), 1.1)
-    places = [canonical_place(term) or "" for term in terms]
-    kinds = [
-        (place == JAPAN, is_abroad(place), len(term) == 1, term[:1].isdigit())
-        for term, place in zip(terms, places, strict=True)
-    ]
-    return np.column_stack([vocabulary.vectors[numbers], rarity, kinds, rows]).astype(np.float32)
+def _kind_of(term: str) -> tuple[bool, ...]:
+    place = canonical_place(term) or ""
+    return place == JAPAN, is_abroad(place), bool(place), len(term) == 1, term[:1].isdigit()
 
 
-def _implied_fit(question: Question, lexicon: Lexicon, classes: Array, flags: Array) -> list[Array]:
+def _implied_fit(
+    question: GraphQuestion, lexicon: Lexicon, classes: Array, candidates: Candidates
+) -> list[Array]:
     """By candidate and typed term: how likely its unit is, and the bases that it has and lacks."""
+    table, rows, _likeness = candidates
+    _day, start, end = table.columns["days"][rows].T
+    has_basis = table.columns["basis"][rows][..., None]
     implied = np.array([lexicon.implied_by(word.term) for word in question.words]).T
     usual = np.array(lexicon.implied[""])[:, None]
-    bases = implied[len(UNIT_CLASSES) :]
+    bases, year_long = implied[len(UNIT_CLASSES) : -1], implied[-1]
     return [
         implied[classes],
         np.log((implied[classes] + 0.01) / (usual[classes] + 0.01)) / 3,
-        (flags[:, :-1, None] * bases[:-1]).max(axis=1),
-        (~flags[:, :-1, None] * bases[:-1]).max(axis=1),
-        np.where(flags[:, -1:], bases[-1], 1 - bases[-1]),
+        (has_basis * bases).max(axis=1),
+        (~has_basis * bases).max(axis=1),
+        np.where((end - start + 1 >= YEAR_LONG)[:, None], year_long, 1 - year_long),
     ]
 
 
-def _spelled(question: Question, texts: list[str]) -> Array:
-    """By text and typed term, the share of the term's characters that the text has."""
-    terms = [word.term for word in question.words]
-    return np.array(
-        [[sum(map(text.__contains__, term)) / len(term) for term in terms] for text in texts]
-    )
-
-
-def _spelled_in_parts(question: Question, candidates: Candidates) -> Array:
-    """Whether a part holds the typed term as a string, wherever the analyser cut its words."""
-    held = np.zeros((len(candidates.rows), len(question.words)), bool)
-    for part in PARTS:
-        texts, which = candidates.distinct(part)
-        folded = np.array([fold_characters(text) for text in texts])
-        for column, word in enumerate(question.words):
-            held[:, column] |= (np.strings.find(folded, word.term) >= 0)[which]
-    return held
-
-
-def _owned(question: Question, candidates: Candidates) -> Array:
+def _owned(question: GraphQuestion, candidates: Candidates) -> Array:
     """By candidate and typed term, whether the term is in a name for the candidate's owner."""
     owners, which = candidates.distinct("owner")
     owned = np.zeros((len(owners), len(question.words)), bool)

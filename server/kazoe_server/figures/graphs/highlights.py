@@ -8,7 +8,7 @@ import numpy as np
 from kazoe_server.figures.graphs.catalogue import NAMEWORTHY, statistic_name
 from kazoe_server.figures.graphs.lookup import find_graph, load_tables
 from kazoe_server.figures.graphs.points import Point
-from kazoe_server.figures.graphs.selection import EVERY_LINE, Selection
+from kazoe_server.figures.graphs.selection import EVERY_LINE, PointSelection
 from kazoe_server.figures.record import Figure
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
@@ -43,7 +43,7 @@ def new_figures(snapshot: Snapshot, keys: Array) -> Iterator[NewFigure]:
     names = dict.fromkeys(filter(None, (statistic_name(figure.measure) for figure in figures)))
     told: set[tuple[int, tuple[int, int]]] = set()
     for name in list(names)[:_MOST_NAMES]:
-        points = find_graph(snapshot, name, Selection(series=(EVERY_LINE,))).points
+        points = find_graph(snapshot, name, PointSelection(series=(EVERY_LINE,))).points
         new = [point for point in points if min(point.figures, key=lambda one: one.day).key in ours]
         if not new:
             continue

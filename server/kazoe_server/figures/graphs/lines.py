@@ -29,6 +29,7 @@ _SPANS = {3: "日別", 13: "週間", 45: "月間", 100: "四半期", 340: "数�
 """The name of a period of at most so many days."""
 _YEAR_TO_DATE = "年初来累計"
 _NOT_SUMMED = frozenset(["%", "倍", "歳", "rate", ""])
+_FEW_POINTS = 3
 _ANOTHER_SCALE = 1.7
 _CONTINUES = 1.5  # the largest ratio of neighbouring values
 _TOLL_CONTINUES = 10
@@ -44,8 +45,9 @@ class LineKey(NamedTuple):
 def sort_into_lines(points: list[Point], name: str) -> list[Point]:
     """The points with their `series`, in time order."""
     lines: dict[LineKey, list[Point]] = defaultdict(list)
+    common = _common_wordings(points)
     for point in sorted(points, key=lambda one: one.period):
-        identities = frozenset(one.identity for one in point.qualifiers)
+        identities = frozenset(one.identity for one in point.qualifiers) - common
         lines[LineKey(identities, frozenset(point.figure.basis))].append(point)
     lines = _merge_unsaid(_split_by_span(lines))
     marks = _marks(lines)
@@ -58,11 +60,25 @@ def sort_into_lines(points: list[Point], name: str) -> list[Point]:
     return sorted(named, key=lambda point: (point.period, point.series, point.figure.day))
 
 
+def _common_wordings(points: list[Point]) -> set[str]:
+    """A phrase of most points' measures tells none apart: the 地震 of a graph of magnitudes."""
+    phrases = Counter(phrase for point in points for phrase in point.figure.measure.split())
+    return {
+        one.identity
+        for point in points
+        for one in point.qualifiers
+        if one.part == "measure" and phrases[one.text] > max(len(points) / 2, _FEW_POINTS)
+    }
+
+
 def _span(point: Point) -> str:
-    start, _end = period = point.period
+    period = point.period
     span = next(name for days, name in _SPANS.items() if period.length <= days)
-    is_so_far = span == "数か月" or (span == "四半期" and "total" in point.figure.basis)
-    return _YEAR_TO_DATE if is_so_far and (start.month, start.day) == (1, 1) else span
+    is_january_to_march = span == "四半期" and period.end.month == 3
+    is_so_far = span in ("四半期", "数か月") and (
+        not is_january_to_march or "total" in point.figure.basis
+    )
+    return _YEAR_TO_DATE if is_so_far and (period.start.month, period.start.day) == (1, 1) else span
 
 
 def _split_by_span(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point]]:
@@ -73,8 +89,11 @@ def _split_by_span(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Poin
     split: dict[LineKey, list[Point]] = defaultdict(list)
     for key, line in lines.items():
         for point in line:
-            split[key._replace(span=_span(point))].append(point)
-    return split
+            # Any sum over a span of time is a total of that span.
+            span = _span(point)
+            bases = key.bases if span == "日別" else key.bases - {"total"}
+            split[LineKey(key.identities, bases, span)].append(point)
+    return {key: sorted(line, key=lambda one: one.period) for key, line in split.items()}
 
 
 def _differs_by_span(points: list[Point]) -> bool:
@@ -107,10 +126,16 @@ def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point
         homes = [
             other
             for other in merged
-            if _differ_only_in_silence(key, other, parts) and _continues(line, merged[other])
+            if _differ_only_in_silence(key, other, parts)
+            and _continues(line, merged[other], key.identities == other.identities)
         ]
-        # The same owner and place on a basis left unsaid is the likeliest home of all.
-        homes = [home for home in homes if home.identities == key.identities][:1] or homes
+        # The longest line of the same owner and place is the likeliest home of all.
+        alike = [
+            home
+            for home in homes
+            if all(parts[one] == "measure" for one in home.identities ^ key.identities)
+        ]
+        homes = alike[:1] or homes
         if len(homes) == 1:
             merged[homes[0]] = sorted(merged[homes[0]] + line, key=lambda one: one.period)
         else:
@@ -131,11 +156,14 @@ def _differ_only_in_silence(key: LineKey, other: LineKey, parts: dict[str, str])
     # クリア・ポリティクス is only a piece of リアル・クリア・ポリティクス.
     pieces = {name for pair in product(ours, theirs) if is_piece(*pair) for name in pair}
     we_say, they_say = ({parts[name] for name in some - pieces} for some in (ours, theirs))
-    return "group" not in we_say | they_say and we_say & they_say <= {"measure"}
+    return "group" not in we_say | they_say and not we_say & they_say
 
 
-def _continues(line: list[Point], home: list[Point]) -> bool:
-    """No time has both, and each value is near that of a neighbour."""
+def _continues(line: list[Point], home: list[Point], is_of_the_same: bool) -> bool:
+    """No time has both, and each value is near that of a neighbour.
+
+    Where only a basis is unsaid, a second article may give that time another value: a toll rises.
+    """
     periods = [point.period for point in home]
     by_article: dict[int, list[Period]] = defaultdict(list)
     for point in home:
@@ -145,7 +173,8 @@ def _continues(line: list[Point], home: list[Point]) -> bool:
         neighbours = home[max(at - 1, 0) : at + 1]
         is_rival = any(point.period.overlap(one.period) > 0.5 for one in neighbours)
         is_beside = any(map(point.period.overlap, by_article[point.figure.key]))
-        if is_rival or is_beside or not any(_are_near(point, one) for one in neighbours):
+        is_near = any(_are_near(point, one) for one in neighbours)
+        if is_beside or not is_near or (is_rival and not is_of_the_same):
             return False
     return True
 
@@ -167,14 +196,17 @@ def _wordings(key: LineKey, line: list[Point]) -> list[str]:
 
 
 def _marks(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[str]]:
-    """A basis or span is named where it tells lines apart. A price within the day always is."""
+    """A basis or span is named where it tells lines apart."""
+    has_closes = any("close" in key.bases for key in lines)
     has_spans = len({key.span for key in lines}) > 1
     siblings: dict[tuple[frozenset[str], str], list[frozenset[str]]] = defaultdict(list)
     for key in lines:
         siblings[key.identities, key.span].append(key.bases)
     marks = {}
     for key in lines:
-        shared = frozenset.intersection(*siblings[key.identities, key.span]) - {"intraday"}
+        shared = frozenset.intersection(*siblings[key.identities, key.span])
+        if has_closes:  # even of another market, beside which it would pass for one
+            shared -= {"intraday"}
         marks[key] = [name for basis, name in BASIS_NAMES.items() if basis in key.bases - shared]
         if has_spans:
             marks[key].append(key.span)

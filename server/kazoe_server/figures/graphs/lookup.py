@@ -9,29 +9,31 @@ from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_server.figures.graphs.candidates import SearchableTable
 from kazoe_server.figures.graphs.drawing import Drawing, draw
-from kazoe_server.figures.graphs.matching import Match, Matches, matcher
+from kazoe_server.figures.graphs.matching import Match, NameMatches, matcher
 from kazoe_server.figures.graphs.points import Point
-from kazoe_server.figures.graphs.question import Question, parse_question
+from kazoe_server.figures.graphs.question import GraphQuestion, parse_question
 from kazoe_server.figures.graphs.rejections import Rejection
 from kazoe_server.figures.graphs.selection import (
     EVERY_LINE,
-    Selection,
+    PointSelection,
     chosen_lines,
     matches_within,
+    of_length,
     within,
 )
 from kazoe_server.figures.table import table_names
+from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.morphology import morphology
 
 _REMEMBERED = 256  # names
-_DEFAULT = Selection()
+_DEFAULT = PointSelection()
 
 
 class Graph(NamedTuple):
     name: str
     """As it was typed."""
-    question: Question
+    question: GraphQuestion
     """Of the name, or of what it is an alias of."""
     points: list[Point]
     """In time order."""
@@ -48,7 +50,8 @@ class Graph(NamedTuple):
 def require_figures(snapshot: Snapshot) -> None:
     if snapshot.built_at("figures") is None:
         raise KazoeError(
-            _(
+            progress_note(snapshot.store)
+            or _(
                 "This corpus was indexed for search only. "
                 "To add graphs, index it again without --only."
             )
@@ -59,7 +62,7 @@ def load_tables(snapshot: Snapshot) -> list[SearchableTable]:
     return [SearchableTable(snapshot.arrays(name)) for name in table_names(snapshot)]
 
 
-def find_graph(snapshot: Snapshot, name: str, selection: Selection = _DEFAULT) -> Graph:
+def find_graph(snapshot: Snapshot, name: str, selection: PointSelection = _DEFAULT) -> Graph:
     require_figures(snapshot)
     meant = snapshot.corrections("alias").get(fold(name), name)
     question, (_matches, unmet) = snapshot.cached(_matcher)(meant)
@@ -69,7 +72,7 @@ def find_graph(snapshot: Snapshot, name: str, selection: Selection = _DEFAULT) -
         selection = selection._replace(
             since=max(start, selection.since or start), until=min(end, selection.until or end)
         )
-    points = within(drawing.points, selection)
+    points = of_length(within(drawing.points, selection), selection.by)
     lines = chosen_lines(points, selection.series or ((EVERY_LINE,) if question.breakdown else ()))
     return Graph(
         name=name,
@@ -83,11 +86,11 @@ def find_graph(snapshot: Snapshot, name: str, selection: Selection = _DEFAULT) -
     )
 
 
-def _matcher(snapshot: Snapshot) -> Callable[[str], tuple[Question, Matches]]:
+def _matcher(snapshot: Snapshot) -> Callable[[str], tuple[GraphQuestion, NameMatches]]:
     tables, tagger = snapshot.cached(load_tables), morphology(snapshot.words)
 
     @lru_cache(maxsize=_REMEMBERED)
-    def matched(name: str) -> tuple[Question, Matches]:
+    def matched(name: str) -> tuple[GraphQuestion, NameMatches]:
         question = parse_question(name, tagger)
         return question, matcher().matches(question, tables)
 
@@ -100,12 +103,12 @@ def _drawer(snapshot: Snapshot) -> Callable[[str, float, frozenset[Rejection]], 
     @lru_cache(maxsize=_REMEMBERED)
     def drawn(name: str, least: float, rejections: frozenset[Rejection]) -> Drawing:
         question, (matches, _unmet) = matched(name)
-        return draw(question, matches, matcher().lexicon, least, rejections)
+        return draw(question, matches, least, rejections)
 
     return drawn
 
 
-def _rejections(snapshot: Snapshot, question: Question) -> frozenset[Rejection]:
+def _rejections(snapshot: Snapshot, question: GraphQuestion) -> frozenset[Rejection]:
     """原油価格 and 原油の価格 are one graph."""
     stored = snapshot.cached(_rejections_by_terms)
     return frozenset(stored.get(frozenset(), []) + stored.get(question.terms, []))

@@ -1,5 +1,6 @@
 """The one learned score: how likely each figure is to be a right point for a name."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -7,18 +8,28 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.figures.graphs.candidates import SearchableTable, find_candidates
-from kazoe_server.figures.graphs.evidence import OWNED, SPELLED, Evidence, among, gather_evidence
+from kazoe_server.figures.graphs.evidence import (
+    IN_LEAD,
+    IN_SETTING,
+    OWNED,
+    SPELLED,
+    MatchEvidence,
+    among,
+    gather_evidence,
+)
 from kazoe_server.figures.graphs.lexicon import Lexicon
-from kazoe_server.figures.graphs.question import Question
+from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.graphs.requirements import meets_requirements
 from kazoe_server.figures.networks import open_network
 from kazoe_server.figures.record import Figure
-from kazoe_server.figures.vocabulary import WEIGHTS, Vocabulary
+from kazoe_server.figures.table import NAME_TERMS
+from kazoe_server.figures.vocabulary import WEIGHTS, TermVocabulary
 from kazoe_server.store.arrays import Array
 
 NETWORK = "matcher.onnx"
 FAINTEST = 0.03
 """Below this a figure is not even an uncertain point."""
+_TELLING = 0.4
 _ANY_LIKENESS = 0.2
 _USUALLY_WRITTEN = 0.5
 
@@ -26,9 +37,14 @@ _USUALLY_WRITTEN = 0.5
 class Match(NamedTuple):
     figure: Figure
     confidence: float
+    """That it is a figure of the statistic, of the period that was read."""
+    centrality: float
+    """That it is then of the line that was asked for, and not of a subgroup or another basis."""
+    telling: tuple[str, ...]
+    """The terms that tell its statistic from others that answer the name: the 参院 of 投票率."""
 
 
-class Matches(NamedTuple):
+class NameMatches(NamedTuple):
     matches: list[Match]
     unmet: list[str]
     """The telling terms of the name that the likely figures do not have, in any wording."""
@@ -36,36 +52,41 @@ class Matches(NamedTuple):
 
 class Matcher:
     def __init__(self, folder: Path) -> None:
-        self.vocabulary, self.lexicon = Vocabulary.load(folder), Lexicon.load(folder)
+        self.vocabulary, self.lexicon = TermVocabulary.load(folder), Lexicon.load(folder)
         self._network = open_network(folder / NETWORK)
 
-    def matches(self, question: Question, tables: list[SearchableTable]) -> Matches:
+    def matches(self, question: GraphQuestion, tables: list[SearchableTable]) -> NameMatches:
         found = find_candidates(question, tables, self.lexicon)
         if not found:
-            return Matches([], [])
+            return NameMatches([], [])
         evidence = gather_evidence(question, found, self.lexicon, self.vocabulary)
-        scores = np.zeros(len(evidence.terms))
+        scores = np.zeros((len(evidence.terms), 2 + NAME_TERMS))
         if (possible := meets_requirements(question, found, evidence)).any():
             [scores[possible]] = self._network.run(None, among(evidence, possible)._asdict())
         ends = np.cumsum([len(one.rows) for one in found])
         matches: list[Match] = []
         for (table, rows, _likeness), own in zip(found, np.split(scores, ends[:-1]), strict=True):
-            kept = own >= FAINTEST
-            matches += map(
-                Match, table.figures(rows[kept]), own[kept].astype(float).round(2).tolist()
-            )
-        return Matches(matches, self._unmet(question, evidence, scores))
+            kept = own[:, 0] >= FAINTEST
+            matches += _matches(table, rows[kept], own[kept])
+        return NameMatches(matches, self._unmet(question, evidence, scores[:, 0]))
 
-    def _unmet(self, question: Question, evidence: Evidence, scores: Array) -> list[str]:
+    def _unmet(self, question: GraphQuestion, evidence: MatchEvidence, scores: Array) -> list[str]:
         likely = scores >= scores.max() / 2
-        around = np.union1d(evidence.terms[likely], evidence.setting[likely])
-        is_met = evidence.likeness[around].max(axis=(0, 2)) >= _ANY_LIKENESS
-        is_met |= evidence.fit[likely][..., [SPELLED, OWNED]].any(axis=(0, 2))
+        named = evidence.likeness[np.unique(evidence.terms[likely])]
+        around = evidence.fit[likely][..., [IN_SETTING, IN_LEAD, SPELLED, OWNED]]
+        is_met = np.maximum(named.max(axis=(0, 2)), around.max(axis=(0, 2))) >= _ANY_LIKENESS
         return [
             word.term
             for word, met in zip(question.words, is_met, strict=True)
             if not met and self.lexicon.written_share(word.term) >= _USUALLY_WRITTEN
         ]
+
+
+def _matches(table: SearchableTable, rows: Array, scores: Array) -> Iterator[Match]:
+    confidences, centralities = scores[:, :2].round(2).T.tolist()
+    numbers = table.columns["terms"][rows] * (scores[:, 2:] >= _TELLING)
+    telling = [tuple(table.terms[term] for term in row if term) for row in numbers.tolist()]
+    return map(Match, table.figures(rows), confidences, centralities, telling)
 
 
 @cache

@@ -26,6 +26,7 @@ class Point(NamedTuple):
     value: float
     unit: str
     confidence: float
+    centrality: float
     qualifiers: list[Qualifier]
     figures: list[Figure]
     """The one that gives it best, and then the rest in the order of their days."""
@@ -43,6 +44,7 @@ class Point(NamedTuple):
 class _Report(NamedTuple):
     figure: Figure
     confidence: float
+    centrality: float
     qualifiers: list[Qualifier]
     amount: Decimal
     digits: int
@@ -52,13 +54,14 @@ def points_of(matches: Sequence[Match], unit: str, qualifiers: Qualifiers) -> li
     """The matches are all in units that convert to `unit`."""
     reports = [
         _Report(
-            figure,
-            confidence,
-            qualifiers.of(figure),
-            _amount(figure),
-            significant_digits(figure.value),
+            match.figure,
+            match.confidence,
+            match.centrality,
+            qualifiers.of(match),
+            _amount(match.figure),
+            significant_digits(match.figure.value),
         )
-        for figure, confidence in matches
+        for match in matches
     ]
     return [_point(repeats, unit) for repeats in _group_repeats(reports)]
 
@@ -83,6 +86,7 @@ def _point(repeats: list[_Report], unit: str) -> Point:
         value=_value_in(unit, best.figure),
         unit=unit,
         confidence=max(one.confidence for one in repeats),
+        centrality=surest.centrality,
         qualifiers=best.qualifiers,
         figures=[best.figure, *others],
     )

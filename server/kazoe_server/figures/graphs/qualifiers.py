@@ -4,17 +4,22 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from kazoe_query.fold import fold
+from kazoe_query.fold import fold, fold_characters
 from kazoe_query.scripts import is_hiragana
-from kazoe_server.figures.graphs.lexicon import Lexicon
-from kazoe_server.figures.graphs.question import Question
-from kazoe_server.figures.record import Figure
-from kazoe_server.text.names import JAPAN, canonical_name, canonical_place, is_prefecture, same_name
+from kazoe_server.figures.graphs.matching import Match
+from kazoe_server.figures.graphs.question import GraphQuestion
+from kazoe_server.figures.graphs.spelling import bare
+from kazoe_server.text.names import (
+    JAPAN,
+    canonical_name,
+    canonical_place,
+    is_prefecture,
+    same_name,
+    usual_name,
+)
 
 _THE_OUTLET = frozenset(["本社", "本紙"])
 _AROUND_A_NAME = re.compile("^(?:株式)?会社|(?:株式(?:会社)?|氏|さん|選手)$")
-_TELLING = 0.65  # a word that is typed this often, where a figure has it, tells figures apart
-_EXPLAINED = 0.12
 
 
 class Qualifier(NamedTuple):
@@ -27,33 +32,42 @@ class Qualifier(NamedTuple):
 class Qualifiers:
     """Reads the figures of one graph, and remembers their owners so that each gets one identity."""
 
-    def __init__(self, question: Question, lexicon: Lexicon) -> None:
-        self._question, self._lexicon = question, lexicon
-        self._other_wordings = [
-            written
-            for word in question.words
-            for written, (share, _) in lexicon.wordings.get(word.term, {}).items()
-            if share >= _EXPLAINED and len(written) > 1
-        ]
+    def __init__(self, question: GraphQuestion) -> None:
+        self._question = question
         self._long_words = [word.term for word in question.words if len(word.term) > 2]
         self._owners: dict[str, list[str]] = defaultdict(list)
         self._known: dict[tuple[str, str], Qualifier | None] = {}
 
-    def of(self, figure: Figure) -> list[Qualifier]:
-        phrases = {
-            "owner": [figure.source if one in _THE_OUTLET else one for one in figure.owner.split()],
-            "place": figure.place.split()[-1:],  # of 埼玉県 熊谷市, the last
-            "group": figure.group.split(),
-            "measure": figure.measure.split(),
-        }
+    def of(self, match: Match) -> list[Qualifier]:
         qualifiers: dict[str, Qualifier] = {}
-        for part, texts in phrases.items():
+        for part, texts in self._phrases(match).items():
             found = [one for text in texts if (one := self._remembered(part, text))]
             for one in found:
                 # Of ミナトヤ and 旅館ミナトヤ, the shorter will do.
                 if not any(other.identity in one.identity != other.identity for other in found):
                     qualifiers.setdefault(one.identity, one)
         return list(qualifiers.values())
+
+    def _phrases(self, match: Match) -> dict[str, list[str]]:
+        """By part, those that may set the figure apart."""
+        figure = match.figure
+
+        def tells(phrase: str) -> bool:
+            return any(term in bare(phrase) for term in match.telling)
+
+        owners = [figure.source if one in _THE_OUTLET else one for one in figure.owner.split()]
+        # Beside the owner that was asked for, another is mostly the source or a misreading.
+        if not all(self._remembered("owner", one) for one in owners):
+            owners = list(filter(tells, owners))
+        places = [one for one in figure.place.split() if tells(one) or _is_region(one)]
+        return {
+            "owner": owners,
+            "place": places[-1:],  # of 埼玉県 熊谷市, the last
+            "group": figure.group.split(),
+            "measure": [
+                one for one in figure.measure.split() if tells(one) and not is_hiragana(one[-1])
+            ],
+        }
 
     def _remembered(self, part: str, text: str) -> Qualifier | None:
         if (part, text) not in self._known:
@@ -67,7 +81,7 @@ class Qualifiers:
         if self._is_asked(part, phrase) or (len(phrase) < 2 and not canonical_place(phrase)):
             return ""
         if part == "measure":
-            return phrase if self._tells_apart(phrase) else ""
+            return usual_name(phrase)
         if place := canonical_place(phrase):
             if place == JAPAN and self._question.breakdown != "国":
                 return ""
@@ -93,13 +107,9 @@ class Qualifiers:
         known.append(name)
         return name
 
-    def _tells_apart(self, phrase: str) -> bool:
-        """True for the 参院選 of a graph of 投票率, and false for another wording of the name."""
-        is_verb = is_hiragana(phrase[-1])
-        is_reworded = any(written in phrase for written in self._other_wordings)
-        shared = sum(character in self._question.text for character in phrase)
-        typed_share = self._lexicon.written.get(phrase, [1.0])[0]
-        return not (is_verb or is_reworded) and 2 * shared < len(phrase) and typed_share >= _TELLING
+
+def _is_region(phrase: str) -> bool:
+    return canonical_place(fold_characters(phrase)) is not None
 
 
 def contradict(one: list[Qualifier], other: list[Qualifier]) -> bool:

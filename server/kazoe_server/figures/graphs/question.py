@@ -9,7 +9,7 @@ from kazoe_query.fold import fold
 from kazoe_query.time.japan import ERAS
 from kazoe_query.time.period import Period
 from kazoe_query.time.written import read_period
-from kazoe_server.figures.terms import Word, words_of
+from kazoe_server.figures.terms import Lexeme, words_of
 from kazoe_server.text.morphology import Morphology
 
 _OVER_TIME = re.compile("の?(?:推移|グラフ|時系列)$")
@@ -23,12 +23,12 @@ _PHRASE = re.compile("[^の ]+")
 _LONGEST_OWNER = 8  # words
 
 
-class Question(NamedTuple):
+class GraphQuestion(NamedTuple):
     name: str
     """As it was typed."""
     text: str
     """Folded, and without the words that ask for a breakdown or a period."""
-    words: list[Word]
+    words: list[Lexeme]
     """Its content words."""
     owner_phrases: dict[str, range]
     """The phrases that may be an owner's name, each with its words."""
@@ -49,7 +49,7 @@ class Question(NamedTuple):
         return frozenset(word.term for word in self.words)
 
 
-def parse_question(name: str, morphology: Morphology) -> Question:
+def parse_question(name: str, morphology: Morphology) -> GraphQuestion:
     text = _OVER_TIME.sub("", plain_name(name))
     period = None
     if year := _YEAR.search(text):
@@ -59,7 +59,7 @@ def parse_question(name: str, morphology: Morphology) -> Question:
     text, breakdown = _without_breakdown(text, morphology)
     if breakdown in _SPANS_OF_TIME:  # a line has one span of time anyway
         breakdown = ""
-    words: list[Word] = []
+    words: list[Lexeme] = []
     owner_phrases = {}
     phrase_starts = {phrase.start() for phrase in _PHRASE.finditer(text)}
     at = phrase_start = first = 0
@@ -71,7 +71,7 @@ def parse_question(name: str, morphology: Morphology) -> Question:
             words.append(word)
             if len(words) - first <= _LONGEST_OWNER:
                 owner_phrases[text[phrase_start:at]] = range(first, len(words))
-    return Question(name, text, words, owner_phrases, breakdown, period)
+    return GraphQuestion(name, text, words, owner_phrases, breakdown, period)
 
 
 def _without_breakdown(text: str, morphology: Morphology) -> tuple[str, str]:

@@ -4,31 +4,35 @@ import numpy as np
 
 from kazoe_query.fold import fold
 from kazoe_server.figures.graphs.candidates import Candidates
-from kazoe_server.figures.graphs.evidence import OWNED, SPELLED, Evidence
-from kazoe_server.figures.graphs.question import Question
+from kazoe_server.figures.graphs.evidence import IN_LEAD, IN_SETTING, OWNED, SPELLED, MatchEvidence
+from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.record import PARTS
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import JAPAN, canonical_place, is_abroad, is_country, is_prefecture
 
 _STANDS_FOR = 0.2
+_NEARLY_THE_SAME = 0.6
 _POSSIBLE, _FIRM = 0.2, 0.5
 
 
-def meets_requirements(question: Question, found: list[Candidates], evidence: Evidence) -> Array:
+def meets_requirements(
+    question: GraphQuestion, found: list[Candidates], evidence: MatchEvidence
+) -> Array:
     """For each candidate, whether it has every owner and place that the question names."""
     elsewhere = np.concatenate([_is_elsewhere(question, one) for one in found])
     meets: Array = _has_names(question, evidence) & ~elsewhere
     return meets
 
 
-def _has_names(question: Question, evidence: Evidence) -> Array:
+def _has_names(question: GraphQuestion, evidence: MatchEvidence) -> Array:
     same, holds, _within, instead, _typed_instead = evidence.likeness.transpose(2, 0, 1)
     stands_for = (same > 0) | (holds == 1) | (instead >= _STANDS_FOR)
     is_owner = evidence.fit[..., OWNED] > 0
     is_named = evidence.parts[..., : len(PARTS)].max(axis=2) >= _POSSIBLE
     in_name = (stands_for[evidence.terms] & is_named[..., None]).any(axis=1)
     in_name |= is_owner | (evidence.fit[..., SPELLED] > 0)
-    nearby = stands_for[evidence.terms].any(axis=1) | stands_for[evidence.setting].any(axis=(1, 2))
+    nearby = stands_for[evidence.terms].any(axis=1)
+    nearby |= evidence.fit[..., [IN_SETTING, IN_LEAD]].max(axis=2) >= _NEARLY_THE_SAME
     is_ownerless = evidence.parts[..., PARTS.index("owner")].max(axis=1) < _FIRM
     passes = np.ones(len(in_name), bool)
     for at, word in enumerate(question.words):
@@ -39,7 +43,7 @@ def _has_names(question: Question, evidence: Evidence) -> Array:
     return passes
 
 
-def _is_elsewhere(question: Question, candidates: Candidates) -> Array:
+def _is_elsewhere(question: GraphQuestion, candidates: Candidates) -> Array:
     """Whether each is of another country than the one asked for, or of another prefecture."""
     phrases = [one for one in question.owner_phrases if f"{one}の" in question.text]
     asked = set(filter(None, map(canonical_place, phrases)))

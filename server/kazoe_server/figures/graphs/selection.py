@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import compress
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,21 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import same_name
 
 EVERY_LINE = "all"
+LENGTHS = {
+    "day": range(1, 4),
+    "week": range(4, 14),
+    "month": range(14, 46),
+    "quarter": range(80, 101),
+    "year": range(341, 380),
+    "fiscal": range(341, 380),
+}
+"""In days, for each period of `by:`."""
+_CENTRAL = 0.5
+_NEARLY_AS_CENTRAL = 0.7  # as the best line, where none is central
 _NEAR_THE_BEST = 0.8  # of its confidence
-_MAIN_SHARE = 0.6  # of the articles
 
 
-class Selection(NamedTuple):
+class PointSelection(NamedTuple):
     since: str | None = None
     """With `until`, it keeps the points whose period reaches into those days."""
     until: str | None = None
@@ -29,9 +40,11 @@ class Selection(NamedTuple):
     series: tuple[str, ...] = ()
     """Words of the lines that are wanted, or `EVERY_LINE`. Without any, the main lines."""
     confidence: float = CERTAIN
+    by: str | None = None
+    """One of `LENGTHS`, for the points whose periods are so long."""
 
 
-def within(points: list[Point], selection: Selection) -> list[Point]:
+def within(points: list[Point], selection: PointSelection) -> list[Point]:
     if selection.since or selection.until:
         points = [point for point in points if _is_in_time(point.period, selection)]
     if selection.passes and points:
@@ -45,14 +58,20 @@ def within(points: list[Point], selection: Selection) -> list[Point]:
     return points
 
 
-def matches_within(matches: list[Match], selection: Selection) -> list[Match]:
+def of_length(points: list[Point], by: str | None) -> list[Point]:
+    """Where none is that long, all: a poll is never a year's, but can be read year by year."""
+    fitting = [point for point in points if by and point.period.length in LENGTHS[by]]
+    return fitting or points
+
+
+def matches_within(matches: list[Match], selection: PointSelection) -> list[Match]:
     if selection.passes and matches:
         passing = selection.passes(np.array([match.figure.key for match in matches]))
         matches = list(compress(matches, passing))
     return [match for match in matches if _is_in_time(match.figure.period, selection)]
 
 
-def _is_in_time(period: Period, selection: Selection) -> bool:
+def _is_in_time(period: Period, selection: PointSelection) -> bool:
     is_too_early = selection.since and str(period.end) < selection.since
     is_too_late = selection.until and str(period.start) > selection.until
     return not (is_too_early or is_too_late)
@@ -79,27 +98,31 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 
 def _main_lines(points: list[Point]) -> set[str]:
-    """A line is left to `series:` if it only ever stands beside a point that answers better."""
+    """Those that answer the name itself. Subgroups and mere siblings are left to `series:`."""
+    lines: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        lines[point.series].append(point)
+    centralities = {
+        name: fmean([one.centrality for one in line], [one.confidence for one in line])
+        for name, line in lines.items()
+    }
+    least = min(_CENTRAL, _NEARLY_AS_CENTRAL * max(centralities.values(), default=0))
+    return {name for name in _not_only_siblings(points) if centralities[name] >= least}
+
+
+def _not_only_siblings(points: list[Point]) -> set[str]:
+    """The lines that do not always stand beside a point that answers better."""
     by_article: dict[int, list[Point]] = defaultdict(list)
     for point in points:
         for key in {figure.key for figure in point.figures}:
             by_article[key].append(point)
-    with_whole = sum(any(map(_is_whole, own)) for own in by_article.values())
-    is_mostly_whole = with_whole >= _MAIN_SHARE * len(by_article)
-    main = set()
+    names = set()
     for own in by_article.values():
         best = max(own, key=lambda point: point.confidence)
-        has_whole = is_mostly_whole and any(map(_is_whole, own))
-        for point in own:
-            is_breakdown = has_whole and not _is_whole(point)
-            is_sibling = (
-                point.confidence < _NEAR_THE_BEST * best.confidence
-                and point.period.overlap(best.period)
-            )
-            if not (is_breakdown or is_sibling):
-                main.add(point.series)
-    return main
-
-
-def _is_whole(point: Point) -> bool:
-    return not any(qualifier.part in ("place", "group") for qualifier in point.qualifiers)
+        names |= {
+            point.series
+            for point in own
+            if point.confidence >= _NEAR_THE_BEST * best.confidence
+            or not point.period.overlap(best.period)
+        }
+    return names

@@ -20,8 +20,8 @@ from kazoe_server.figures.reading.structure import (
     phrase_tails,
 )
 from kazoe_server.figures.reading.tokens import Tokens
-from kazoe_server.figures.terms import Word
-from kazoe_server.figures.vocabulary import Vocabulary
+from kazoe_server.figures.terms import Lexeme
+from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.periods import Mention
 
@@ -57,7 +57,7 @@ class Inputs(NamedTuple):
     figure_relations: Array
 
 
-def network_inputs(tokens: Tokens, day: date, vocabulary: Vocabulary, svm: Array) -> Inputs:
+def network_inputs(tokens: Tokens, day: date, vocabulary: TermVocabulary, svm: Array) -> Inputs:
     traits = np.zeros((len(tokens.words) + 1, len(TRAITS)), np.int64)
     traits[:-1, :4] = word_traits(tokens, vocabulary)
     traits[:-1, _TRAIT["name"]] = label_names(svm_features(tokens, traits[:-1]), svm)
@@ -82,13 +82,13 @@ def network_inputs(tokens: Tokens, day: date, vocabulary: Vocabulary, svm: Array
     return Inputs(traits, counts, np.array(tokens.candidates), relations[np.ix_(read, read)])
 
 
-def word_traits(tokens: Tokens, vocabulary: Vocabulary) -> Array:
+def word_traits(tokens: Tokens, vocabulary: TermVocabulary) -> Array:
     """The first four traits, which a word has wherever it stands."""
     words = list(tokens.words)
     for token, quantity in tokens.quantities.items():
         unit = quantity.unit.partition("/")[0] or "0"
-        words[token] = Word(0, unit, f"quantity {'/' in quantity.unit}", is_content=True)
-    return np.array([_word_traits(word, vocabulary) for word in words])
+        words[token] = Lexeme(0, unit, f"quantity {'/' in quantity.unit}", is_content=True)
+    return np.array([traits_of_word(word, vocabulary) for word in words])
 
 
 def svm_features(tokens: Tokens, traits: Array) -> Array:
@@ -101,7 +101,7 @@ def svm_features(tokens: Tokens, traits: Array) -> Array:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word_traits(word: Word, vocabulary: Vocabulary) -> tuple[int, int, int, int]:
+def traits_of_word(word: Lexeme, vocabulary: TermVocabulary) -> tuple[int, int, int, int]:
     return (
         vocabulary.number_of(word.term),
         _hashed(word.term[:1], "first character"),

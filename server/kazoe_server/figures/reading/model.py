@@ -9,7 +9,7 @@ import numpy as np
 
 from kazoe_server.figures.networks import open_network
 from kazoe_server.figures.reading.inputs import Inputs
-from kazoe_server.figures.vocabulary import WEIGHTS, Vocabulary, pack, unpack
+from kazoe_server.figures.vocabulary import WEIGHTS, TermVocabulary
 from kazoe_server.store.arrays import Array
 
 NETWORK = "reader.onnx"
@@ -28,9 +28,9 @@ class Outputs(NamedTuple):
 
 class ReadingModel:
     def __init__(self, folder: Path) -> None:
-        self.vocabulary = Vocabulary.load(folder)
+        self.vocabulary = TermVocabulary.load(folder)
         with np.load(folder / _LINEAR) as arrays:
-            features, weights = unpack(arrays["features"]), arrays["screening"].tolist()
+            features, weights = arrays["features"].tolist(), arrays["screening"].tolist()
             self.screening: dict[str, float] = dict(zip(features, weights, strict=True))
             self.svm = arrays["svm"].astype(np.float32)
         self._network = open_network(folder / NETWORK)
@@ -47,7 +47,7 @@ def reading_model(folder: Path = WEIGHTS) -> ReadingModel:
 def save_linear(folder: Path, screening: Mapping[str, float], svm: Array) -> None:
     np.savez_compressed(
         folder / _LINEAR,
-        features=pack(list(screening)),
+        features=list(screening),
         screening=np.array(list(screening.values()), np.float16),
         svm=svm.astype(np.float16),
     )

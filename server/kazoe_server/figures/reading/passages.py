@@ -10,8 +10,14 @@ from datetime import date
 from typing import NamedTuple
 
 from kazoe_query.fold import Folded, fold_with_offsets
-from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY, Quantity, find_quantities
-from kazoe_server.figures.reading.screening import LEAST_PROBABILITY
+from kazoe_server.figures.reading.quantities import (
+    MAY_HOLD_QUANTITY,
+    Quantity,
+    find_quantities,
+    in_table_unit,
+    table_unit,
+)
+from kazoe_server.figures.reading.screening import WORTH_READING
 from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.sentences import sentence_spans
@@ -52,7 +58,7 @@ class Sentence(NamedTuple):
 
     @property
     def has_candidates(self) -> bool:
-        return any(chance >= LEAST_PROBABILITY for chance in self.chances)
+        return any(chance >= WORTH_READING for chance in self.chances)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """From offsets into `text` to offsets into the article."""
@@ -65,12 +71,14 @@ class Sentence(NamedTuple):
         return self.start == 0 or self.field.folded.text[self.start - 1] == "\n"
 
 
-class Passage(NamedTuple):
+class FigurePassage(NamedTuple):
     day: date
     sentences: list[Sentence]
 
 
-def read_passages(article: Article, morphology: Morphology, screen: Screen) -> Iterator[Passage]:
+def read_passages(
+    article: Article, morphology: Morphology, screen: Screen
+) -> Iterator[FigurePassage]:
     """Each candidate of a dated article is in exactly one passage."""
     assert article.date
     day = date.fromisoformat(article.date)
@@ -96,8 +104,13 @@ def read_passages(article: Article, morphology: Morphology, screen: Screen) -> I
 
 
 def read_sentences(article: Article, morphology: Morphology, screen: Screen) -> Iterator[Sentence]:
+    unit = None
     for number, (field, start, text) in enumerate(_pieces(article)):
         quantities = find_quantities(text, morphology) if MAY_HOLD_QUANTITY.search(text) else []
+        # A table ends where prose begins again.
+        unit = table_unit(text) or (None if text.endswith("。") else unit)
+        if unit:
+            quantities = [in_table_unit(quantity, *unit) for quantity in quantities]
         chances = [screen(text, quantity) for quantity in quantities]
         yield Sentence(number, text, field, start, quantities, chances)
 
@@ -112,9 +125,9 @@ def _pieces(article: Article) -> Iterator[tuple[Field, int, str]]:
             yield body, piece.start(), piece[0]
 
 
-def _passage(day: date, chosen: dict[int, Sentence], opening: list[Sentence]) -> Passage:
+def _passage(day: date, chosen: dict[int, Sentence], opening: list[Sentence]) -> FigurePassage:
     sentences = {one.number: _as_context(one) for one in opening} | chosen
-    return Passage(day, [sentences[number] for number in sorted(sentences)])
+    return FigurePassage(day, [sentences[number] for number in sorted(sentences)])
 
 
 def _as_context(sentence: Sentence) -> Sentence:

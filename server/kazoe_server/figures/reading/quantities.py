@@ -27,18 +27,20 @@ _NO_MEASURE = frozenset(
 _NOT_A_UNIT = frozenset("台前後程余超近以未強弱増減高安上下")
 _NO_MEASURE_AFTER = re.compile(
     """カ月 | (?<=カ)月 | (?<=両)日 | :[0-9]  # 3カ月, 17両日, 10:30
-    | 目 | つ | ぶり | 連続                    # 3人目, 3期ぶり
-    | 分の[0-9一二三四五六七八九] | あたり | 当たり  # a denominator""",
+    | 目(?![前標]) | つ | ぶり | 連続                    # 3人目, 3期ぶり
+    | (?:分|(?<=分))の[0-9一二三四五六七八九] | あたり | 当たり  # a denominator""",
     re.VERBOSE,
 )
 _NO_MEASURE_BEFORE = re.compile(
-    r"""(?: 第 | [0-9:/] | 分の | 万0,             # the later piece of a number
+    r"""(?: 第 | [0-9]:? | / | 万0,                # the later piece of a number
+    | (?<![時0-9])[0-9一二三四五六七八九十百千万億]+分の  # 3分の1, but not 3時5分の46%
     | [a-ln-z](?<!mw)(?<!mj) | [a-z]m | [a-z0-9]-  # a code such as B787, but not the magnitude M7
-    | utc[+-] | [北南]緯 | [東西]経 )\Z""",
+    | 単位:? | utc[+-] | [北南]緯 | [東西]経 )\Z""",
     re.VERBOSE,
 )
 _MULTIPLES = {"千": 10**3, "万": 10**4, "百万": 10**6, "億": 10**8}
 _UNIT_IN_BRACKETS = re.compile(r"\((?P<multiple>百?万|千|億)(?P<unit>[円人株])\)")
+_UNIT_OF_TABLE = re.compile("単位[: ]*(?P<multiple>百?万|千|億)?(?P<unit>[円人株台件戸]|トン|ドル)")
 _PER = re.compile(r"(?:=|あたり|当たり|につき)?(?:の|で)?、?(?:約|およそ)?")
 _ABOUT = re.compile(r"(?:約|およそ|計|毎秒|毎時|氷点下|零下)\Z")
 _FRACTION = re.compile(r"(?<=[0-9])・([0-9]{1,4})(?![0-9・.,年月日位号回十百千万億兆])")
@@ -48,6 +50,7 @@ _DIGITS = "0-9０-９"
 _KANJI = "〇○一二三四五六七八九十百千"
 MAY_HOLD_QUANTITY = re.compile(
     f"[{_DIGITS}{_KANJI}](?:(?<=[{_DIGITS}])(?![{_DIGITS}年月日代号位つ~～〜、]|時(?!間)|週間|[かカヵケヶ]月)"
+    f"|(?:(?<=[4-9４-９])|(?<=[{_DIGITS}]{{2}}))[{_DIGITS}]日"  # more days than a month has
     f"|(?<=[{_KANJI}])[{_KANJI}](?![{_KANJI}年月日])"
     f"|(?<=[{_KANJI}])(?<!一(?=[人件度台]))[万億兆%％人件円台倍度歳本個戸票隻頭羽棟校社割・ァ-ヶ])"
 )
@@ -71,6 +74,19 @@ def find_quantities(sentence: str, morphology: Morphology) -> list[Quantity]:
             quantities.append(quantity)
         previous = quantity
     return quantities
+
+
+def table_unit(sentence: str) -> tuple[int, str] | None:
+    """The multiple and unit that a heading such as (単位:百万円) gives to the rows below it."""
+    found = _UNIT_OF_TABLE.search(sentence)
+    return found and (_MULTIPLES.get(found["multiple"], 1), found["unit"])
+
+
+def in_table_unit(quantity: Quantity, multiple: int, unit: str) -> Quantity:
+    """Amounts in such tables are whole numbers; the others are rates."""
+    if quantity.unit or not quantity.value.is_integer():
+        return quantity
+    return quantity._replace(value=quantity.value * multiple, unit=unit)
 
 
 def significant_digits(value: float) -> int:
@@ -150,5 +166,5 @@ def _measures_something(quantity: Quantity, sentence: str) -> bool:
             return False
     return not (
         _NO_MEASURE_AFTER.match(sentence, end)
-        or _NO_MEASURE_BEFORE.search(sentence, max(start - 4, 0), start)
+        or _NO_MEASURE_BEFORE.search(sentence, max(start - 6, 0), start)
     )

@@ -9,7 +9,7 @@ import numpy as np
 from kazoe_server.figures.reading.dating import likeliest_period
 from kazoe_server.figures.reading.inputs import network_inputs
 from kazoe_server.figures.reading.model import Outputs, ReadingModel
-from kazoe_server.figures.reading.passages import Passage, read_passages
+from kazoe_server.figures.reading.passages import FigurePassage, read_passages
 from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
@@ -45,19 +45,21 @@ def read_figures(
     for passage in read_passages(article, morphology, screen):
         tokens = tokenize(passage, morphology)
         outputs = model.run(network_inputs(tokens, passage.day, model.vocabulary, model.svm))
+        lead = _terms_at(tokens, range(len(tokens.words))[:_LEAD_WORDS])
         for row in np.flatnonzero(outputs.kinds[:, _LEVEL] >= _LEAST_LEVEL_PROBABILITY):
             said = Outputs(*(array[row] for array in outputs))
-            if figure := _record(key, article, passage, tokens, tokens.candidates[row], said):
+            if figure := _record(key, article, passage, tokens, tokens.candidates[row], said, lead):
                 yield figure
 
 
 def _record(
     key: int,
     article: Article,
-    passage: Passage,
+    passage: FigurePassage,
     tokens: Tokens,
     token: int,
     said: Outputs,
+    lead: list[str],
 ) -> Figure | None:
     odds = np.exp(said.times[[-1, *(time.tokens[-1] for time in tokens.times)]].astype(float))
     own, base = (odds / odds.sum(axis=0)).T
@@ -107,7 +109,7 @@ def _record(
                 range(len(tokens.words))[max(token - _WORDS_BEFORE, 0) : token + _WORDS_AFTER]
             ),
         ),
-        lead=_terms_at(tokens, range(len(tokens.words))[:_LEAD_WORDS]),
+        lead=lead,
         level_probability=round(float(said.kinds[_LEVEL]), 3),
         period_probability=round(period_probability * (1 - undatable), 3),
     )

@@ -7,8 +7,10 @@ from itertools import repeat
 
 from kazoe_server.figures.reading.quantities import Quantity, significant_digits
 
+WORTH_READING = 0.14
+"""A sentence is read if one of its quantities is so likely to be a level."""
 LEAST_PROBABILITY = 0.04
-"""Of being a level. Below it, a quantity gets no second look."""
+"""Below it, a quantity gets no second look even then."""
 
 _DIGIT = re.compile("[0-9]")
 _REACH = 12  # characters

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from kazoe_server.figures.reading.passages import Passage, Sentence
+from kazoe_server.figures.reading.passages import FigurePassage, Sentence
 from kazoe_server.figures.reading.quantities import Quantity
 from kazoe_server.figures.reading.screening import LEAST_PROBABILITY
-from kazoe_server.figures.terms import Word, words_of
+from kazoe_server.figures.terms import Lexeme, words_of
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.periods import Mention, find_periods
 
@@ -25,7 +25,7 @@ class TimeExpression(NamedTuple):
 class Tokens(NamedTuple):
     """The first three have an item a token."""
 
-    words: list[Word]
+    words: list[Lexeme]
     starts: list[int]
     """In the token's sentence."""
     sentences: list[Sentence]
@@ -43,7 +43,7 @@ class Tokens(NamedTuple):
         return self.sentences[first].original_span(self.starts[first], end)
 
 
-def tokenize(passage: Passage, morphology: Morphology) -> Tokens:
+def tokenize(passage: FigurePassage, morphology: Morphology) -> Tokens:
     tokens = Tokens([], [], [], {}, {}, [], [])
     for sentence in passage.sentences:
         first = len(tokens.words)
@@ -74,7 +74,7 @@ def _add_words(tokens: Tokens, sentence: Sentence, morphology: Morphology) -> No
             tokens.quantities[len(words)] = quantity
             tokens.chances[len(words)] = chance
             written = text[quantity.start : quantity.end]
-            words.append(Word(len(written), written, "quantity", is_content=True))
+            words.append(Lexeme(len(written), written, "quantity", is_content=True))
             starts.append(quantity.start)
             covered = quantity.end
         if covered < end:
@@ -85,5 +85,5 @@ def _add_words(tokens: Tokens, sentence: Sentence, morphology: Morphology) -> No
     tokens.sentences.extend([sentence] * (len(words) - len(tokens.sentences)))
 
 
-def _fragment(word: Word, text: str) -> Word:
+def _fragment(word: Lexeme, text: str) -> Lexeme:
     return word._replace(length=len(text), term=text)

@@ -1,0 +1,65 @@
+"""Points that are likely on their own, but not beside the others of their graph."""
+
+import math
+from collections import defaultdict
+from statistics import median
+
+from kazoe_query.time.period import Period
+from kazoe_server.figures.graphs.points import Point
+from kazoe_server.figures.record import PARTS
+
+_WEAK = 0.45  # of the confidence of the graph's surest points
+_SUREST = 0.9  # a quantile
+_RIVAL = 0.8  # of the best confidence for one line and period
+_FAR = 4  # times the usual distance from the middle value, in logarithms
+_LEAST_DISTANCE = 0.15
+_BEYOND_DOUBT = 0.85
+_FEWEST_COMPARED = 4
+
+
+def without_misreadings(points: list[Point]) -> list[Point]:
+    return _without_outliers(_without_weak(_one_an_article(points))) if points else []
+
+
+def without_rivals(points: list[Point]) -> list[Point]:
+    """A line has a second value for a time only if it is nearly as sure, or a toll that rose."""
+    best: dict[tuple[str, Period], float] = defaultdict(float)
+    for point in points:
+        best[point.series, point.period] = max(best[point.series, point.period], point.confidence)
+    return [
+        point
+        for point in points
+        if point.confidence >= _RIVAL * best[point.series, point.period]
+        or "total" in point.figure.basis
+    ]
+
+
+def _one_an_article(points: list[Point]) -> list[Point]:
+    """Of two values that one article seems to give for one thing and time, one is misread."""
+    best: dict[object, Point] = {}
+    for point in sorted(points, key=lambda one: -one.confidence):
+        figure = point.figure
+        parts = tuple(getattr(figure, part) for part in PARTS)
+        best.setdefault((figure.key, point.period, parts, figure.basis), point)
+    return list(best.values())
+
+
+def _without_weak(points: list[Point]) -> list[Point]:
+    """Where the corpus has just the statistic that was named, a poor match is another one."""
+    surest = sorted(point.confidence for point in points)[int(_SUREST * len(points))]
+    return [point for point in points if point.confidence >= _WEAK * surest]
+
+
+def _without_outliers(points: list[Point]) -> list[Point]:
+    """A value of quite another size is mostly a change that was read as a level."""
+    # A statistic that can pass through zero has no usual size.
+    if len(points) < _FEWEST_COMPARED or min(point.value for point in points) <= 0:
+        return points
+    sizes = [math.log1p(point.value) for point in points]
+    middle = median(sizes)
+    usual = median(abs(size - middle) for size in sizes) + _LEAST_DISTANCE
+    return [
+        point
+        for point, size in zip(points, sizes, strict=True)
+        if abs(size - middle) < _FAR * usual or point.confidence > _BEYOND_DOUBT
+    ]
