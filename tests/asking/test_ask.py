@@ -25,9 +25,14 @@ ARTICLES = [
     article("2001-05-01", "沖縄で地震", "沖縄で地震があり、震度5を観測した。", area="沖縄"),
     article("2005-03-02", "地震と津波", "地震で津波が起きた。85歳の男性が死亡した。", "読売新聞"),
     article("2005-08-01", "台風が上陸", "台風で観光客が減った。気候変動の影響とみられる。"),
-    article("2006-01-10", "検索エンジン", "検索エンジンの歴史は長い。振り込め詐欺に注意。"),
+    article(
+        "2006-01-10",
+        "検索エンジン",
+        "検索エンジンの歴史は長い。地震は何件ですか。振り込め詐欺に注意。",
+    ),
     article("2006-01-12", "政治とカネ", "政治とカネが問われる。最後の別れ。千葉県付近で停電。"),
     article("2006-01-20", "倒産件数", "倒産件数が話題だ。負債総額は150億円だった。株価が上がる。"),
+    article("2006-01-21", "雑報", "ある地震の話。カネ関連の噂。"),
     *(
         article(f"2005-{month}-10", "世論調査", f"内閣支持率は{value}%だった。")
         for month, value in (("09", 52), ("10", 55), ("11", 48))
@@ -63,6 +68,7 @@ def cases(table):
 
 QUESTIONS = """
 恐れ入りますが、地震の記事は何件ありますでしょうか => count 地震
+地震は何件ですか => count 地震
 地震件数 => count 地震
 先月の地震は何件？ => count 地震 since:2006-01 until:2006-01
 2005年3月から8月までの記事 => articles since:2005-03 until:2005-08
@@ -140,6 +146,20 @@ which gets more coverage, 地震 or 台風? => count 地震, 台風
 「何年ぶり」の数字の分布 => numbers [..]年ぶり
 去年の今ごろの記事 => articles since:2005-02 until:2005-02
 観光客の推移 => count 観光客 by:year
+「80。。90」歳の件数 => count 「80。。90」歳
+ある地震の記事 => articles 地震
+地震の記事を集約してください => articles 地震
+地震の件数を精査して => count 地震
+最新台風の記事 => articles 台風
+上がるは何回出てくる？ => count 上がる
+すみません、を観測の前に来る語 => usage *を観測
+年齢の分布 => numbers [..]歳
+読売新聞の類義語 => synonyms 読売新聞
+地震 articles before 2005 => articles 地震 until:2004
+地震 articles between 2001 and 2005 => articles 地震 since:2001 until:2005
+may 地震 articles be listed => articles 地震
+先月と今月の地震の件数 => count 地震 since:2006-01 until:2006-02 by:month
+カネ関連の記事 => articles カネ
 find amounts over 10 billion yen => search [100億..]円
 news about 地震 but not 津波 last year => articles 地震 NOT 津波 since:2005 until:2005
 """
@@ -165,7 +185,16 @@ def test_a_question_gives_the_rows_of_its_query(corpus, line, meant):
             "最後の別れ",
             "が話題",
         ),
-        *("[20..40]歳の", "推移 OR 変化", '"地震の件数"', "地震*津波", "this or that", "地" * 300),
+        *(
+            "[20..40]歳の",
+            "推移 OR 変化",
+            '"地震の件数"',
+            "地震*津波",
+            "this or that",
+            "地震の*記録",
+            "地震 OR 津波 のこと",
+            "地" * 300,
+        ),
     ],
 )
 def test_a_plain_word_or_pattern_is_searched_for(corpus, line):
@@ -193,6 +222,7 @@ graph 内閣支持率 => 台風は？ => count 台風 by:year
 search 地震 since:2005 => 台風 => search 台風
 search 地震 since:2005 => 台風の件数 => count 台風
 search 地震 => 先月の主なニュース => topic list since:2006-01 until:2006-01
+topic show 1 => 去年は？ => articles since:2005 until:2005
 status => 台風は？ => articles 台風
 """
 
@@ -208,6 +238,7 @@ def test_close_readings_are_offered(corpus):
 
     assert offered("地震と台風の件数") == ["count 地震 台風"]
     assert offered("沖縄の地震の記事") == ["articles 沖縄 地震"]
+    assert offered("津波はいくら？") == ["search 津波 NEAR [..]円"]
     assert offered("内閣支持率") == ["graph 内閣支持率"]
     assert offered("地震が出たら知らせて") == ["watch 地震", "unwatch 地震"]
     assert offered("去年は？", "count 地震") == []

@@ -14,7 +14,6 @@ _PREPOSITION = re.compile(
     "|from|over) (?:the )?"
 )
 _TO = re.compile(" ?(?:から|より|[~\\-ー]|\\.\\.|(?:to|until|through) )、? ?|以降、? ?")
-_AND = re.compile(" and ")
 _UP_TO = re.compile("まで(?:の間)?|にかけて|の(?:間|あいだ)|以前|")
 _POSTPOSITION = re.compile(
     " ?(?:(?P<since>以降|以後|以来|から(?:今|現在)まで|から|~)|(?P<after>よりも?(?:後|あと))"
@@ -60,8 +59,7 @@ def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
     if (first := _period_at(text, at, today, is_introduced=bool(preposition))) is None:
         return None
     said = _if_relative(text[at : first.end], first.period, today)
-    is_between = preposition is not None and preposition[0].startswith("between")
-    if to := (_AND if is_between else _TO).match(text, first.end):
+    if to := _TO.match(text, first.end):
         last = _range_end(text, to.end(), first.period, today)
         if (
             last
