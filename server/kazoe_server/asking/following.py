@@ -34,7 +34,7 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     keys = keys_of(question, last.when)
     if drafts and keys and (question.keys or "vs" not in COMMANDS[drafts[0].command].options):
         counted = _as("count", drafts[0]).adding(by_option(keys))
-        # A statistic's points have periods of their own, which the note on `by:` will say.
+        # Of a statistic, `by:` keeps the points of that length of time.
         stays = drafts[0].command in _OF_STATISTICS
         drafts = [drafts[0].adding(by_option(keys)), counted] if stays else [counted]
     return [bounded(draft, question, intent.order) for draft in drafts]
