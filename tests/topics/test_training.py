@@ -5,6 +5,7 @@ import pytest
 
 from kazoe_server.topics.catalog import day_of
 from kazoe_server.topics.clustering.evidence import Evidence
+from kazoe_server.topics.clustering.judge import DECAY
 from kazoe_server.topics.features.background import shipped_background
 from kazoe_server.topics.features.bags import read_bags
 from topics.wire import coin, wire
@@ -40,4 +41,5 @@ def test_the_judge_computes_what_was_fitted():
     network = fitting.Network(lessons)
     with torch.no_grad():
         fitted, judge = network(lessons[0]).sigmoid().numpy(), network.as_judge(lessons)
-    assert judge.chances(seen.evidence) == pytest.approx(fitted, abs=1e-3)
+    decayed = fitted * DECAY**seen.evidence.days_apart
+    assert judge.chances(seen.evidence) == pytest.approx(decayed, abs=1e-3)
