@@ -191,6 +191,22 @@ def test_a_line_has_one_value_a_period_unless_it_is_a_toll():
     assert lines(reports(basis=("total",)), "死者数") == {"死者数": [31, 47]}
 
 
+def test_a_month_s_figure_may_be_revised_but_a_day_has_several_events():
+    assert lines([figure(1, 3100, MAY), figure(2, 3300, MAY)]) == {"来場者数": [3100, 3300]}
+    assert lines([figure(1, 3100, MAY), match(figure(2, 700, MAY), 0.85)]) == {"来場者数": [3100]}
+    day = days(MAY.start)
+    assert lines([figure(1, 3100, day), figure(2, 700, day)]) == {"来場者数": [3100, 700]}
+
+
+def test_a_toll_never_falls_into_another_line():
+    said = [
+        figure(key, 7 * key, days(JULY.start + timedelta(key)), place="韓国", basis=("total",))
+        for key in (1, 2)
+    ]
+    earlier = figure(3, 42, days(MAY.start), basis=("total",))
+    assert lines([earlier, *said], "死者数") == {"死者数": [42], "韓国": [7, 14]}
+
+
 def test_a_toll_is_one_line_where_a_report_does_not_call_it_a_total():
     day = days(date(2020, 5, 2))
     figures = [figure(1, 31, day, basis=("total",)), figure(2, 47, day)]

@@ -1,8 +1,7 @@
 """The statistics that a corpus holds, under names that its own text gives them."""
 
-import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
@@ -16,6 +15,7 @@ from kazoe_query.fold import fold_characters
 from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, load_tables, require_figures
 from kazoe_server.figures.graphs.matching import matcher
+from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.selection import PointSelection
 from kazoe_server.figures.record import PARTS
 from kazoe_server.figures.table import FigureTable
@@ -27,7 +27,9 @@ NAMEWORTHY = 0.6
 
 _ENDS_NAMES = 0.6  # the share of a term's uses in typed names in which it comes last
 _LONGEST_ENDING = 8
-_NOUN = re.compile(f"[^{HIRAGANA}0-9].*")
+_CLAUSE = re.compile(f"^.*[るた](?=[^{HIRAGANA}])")  # the 占める of 占める割合
+# It may end as 高さ and 売り上げ do, but not as the 殺さ of 殺された, or as 平均的.
+_NOUN = re.compile(f"(?![{HIRAGANA}0-9]).*(?:[^{HIRAGANA}的]|[高深長重広速厚き]さ|[りげ])")
 _COUNTED_PEOPLE = re.compile(".+[者客]")
 _COMPARED = 24
 _SPELLED = 1000
@@ -41,14 +43,16 @@ class _Names(NamedTuple):
 
 def statistic_name(measure: str) -> str:
     """What to type for a measure as an article words it; empty if nothing in it reads as a name."""
-    phrases = [one for one in measure.split() if _NOUN.fullmatch(one)]
+    phrases = [_CLAUSE.sub("", one) for one in measure.split()]
+    phrases = [one for one in phrases if _NOUN.fullmatch(one)]
     for at, phrase in reversed(list(enumerate(phrases))):
         name = f"{phrase}数" if _COUNTED_PEOPLE.fullmatch(phrase) else phrase
         if ending := _ending(fold_characters(name)):
             if len(name) > max(len(ending), 2) or len(ending) > 3:
                 return name
             # 価格 and 割合 say nothing alone.
-            return f"{phrases[at - 1]}の{name}" if at and len(name) > 1 else ""
+            subject = phrases[at - 1] if at else ""
+            return f"{subject}の{name}" if len(subject) > 1 and len(name) > 1 else ""
     return ""
 
 
@@ -102,12 +106,18 @@ def nearest_names(snapshot: Snapshot, graph: Graph, count: int) -> list[str]:
 
 
 def _merit(graph: Graph) -> float:
-    """Many different values and times, in few lines."""
-    periods, values, lines = (
-        len({getattr(point, field) for point in graph.points})
-        for field in ("period", "value", "series")
+    """A long line that is much of the graph, where scattered events make many short ones."""
+    lines: dict[str, list[Point]] = defaultdict(list)
+    for point in graph.points:
+        lines[point.series].append(point)
+    longest = max(
+        (
+            min(len({one.period for one in line}), len({one.value for one in line}))
+            for line in lines.values()
+        ),
+        default=0,
     )
-    return min(periods, values) / math.sqrt(lines or 1)
+    return longest * longest / (len(graph.points) or 1)
 
 
 def _names(snapshot: Snapshot) -> _Names:
@@ -128,17 +138,30 @@ def _all_ranked(snapshot: Snapshot) -> list[str]:
 
 
 def _ranked(snapshot: Snapshot, selection: PointSelection) -> list[str]:
-    """By the number of different days that the selected figures end on."""
+    """First those whose figures recur in the same words, as a published statistic's do."""
     names, numbers = snapshot.cached(_names)
     name_days = [np.zeros(0, np.int64)]
+    recurring = np.zeros(len(names), np.int64)
     for table, own in zip(snapshot.cached(load_tables), numbers, strict=True):
         rows = np.flatnonzero((own >= 0) & _selected(table, selection))
         name_days.append(own[rows] << 32 | table.columns["days"][rows, 2])
-    days = np.bincount(np.unique(np.concatenate(name_days)) >> 32, minlength=len(names)).tolist()
+        recurring += _most_days_alike(table, rows, own[rows], len(names))
+    days = np.bincount(np.unique(np.concatenate(name_days)) >> 32, minlength=len(names))
+    scores = (recurring**2 / np.sqrt(np.maximum(days, 1))).tolist()
     order = sorted(
-        (-count, len(name), name) for name, count in zip(names, days, strict=True) if count
+        (-score, len(name), name) for name, score in zip(names, scores, strict=True) if score
     )
     return [name for _, _, name in order]
+
+
+def _most_days_alike(table: FigureTable, rows: Array, names: Array, count: int) -> Array:
+    """For each name, the days of its longest run of figures with one measure and owner."""
+    measures, owners = (table.text_column(part)[rows].astype(np.int64) for part in PARTS[:2])
+    _runs, firsts, runs = np.unique(measures << 32 | owners, return_index=True, return_inverse=True)
+    lengths = np.bincount(np.unique(runs << 32 | table.columns["days"][rows, 2]) >> 32)
+    longest = np.zeros(count, np.int64)
+    np.maximum.at(longest, names[firsts], lengths)
+    return longest
 
 
 def _selected(table: FigureTable, selection: PointSelection) -> Array:

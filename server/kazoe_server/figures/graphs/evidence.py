@@ -1,5 +1,6 @@
 """A question and its candidates as the arrays that the matching network takes."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -198,6 +199,7 @@ def _describe_written(term: str, lexicon: Lexicon) -> list[float]:
     return [*lexicon.written.get(term, lexicon.written[""]), *_kind_of(term)]
 
 
+@lru_cache(maxsize=1 << 16)
 def _kind_of(term: str) -> tuple[bool, ...]:
     place = canonical_place(term) or ""
     return place == JAPAN, is_abroad(place), bool(place), len(term) == 1, term[:1].isdigit()

@@ -14,6 +14,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
 
 _MOST_NAMES = 30
+_WORTH_TELLING = 0.7  # confidence: a brief is read without its sentences
 
 
 class NewFigure(NamedTuple):
@@ -44,6 +45,7 @@ def new_figures(snapshot: Snapshot, keys: Array) -> Iterator[NewFigure]:
     told: set[tuple[int, tuple[int, int]]] = set()
     for name in list(names)[:_MOST_NAMES]:
         points = find_graph(snapshot, name, PointSelection(series=(EVERY_LINE,))).points
+        points = [point for point in points if point.confidence >= _WORTH_TELLING]
         new = [point for point in points if min(point.figures, key=lambda one: one.day).key in ours]
         if not new:
             continue

@@ -181,7 +181,8 @@ def _continues(line: list[Point], home: list[Point], is_of_the_same: bool) -> bo
 
 def _are_near(one: Point, other: Point) -> bool:
     low, high = sorted((abs(one.value), abs(other.value)))
-    is_toll = "total" in one.figure.basis + other.figure.basis
+    earlier, later = sorted((one, other), key=lambda point: (point.period.end, point.value))
+    is_toll = "total" in one.figure.basis + other.figure.basis and earlier.value <= later.value
     return high <= low * (_TOLL_CONTINUES if is_toll else _CONTINUES)
 
 

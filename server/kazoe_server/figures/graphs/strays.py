@@ -11,6 +11,8 @@ from kazoe_server.figures.record import PARTS
 _WEAK = 0.45  # of the confidence of the graph's surest points
 _SUREST = 0.9  # a quantile
 _RIVAL = 0.8  # of the best confidence for one line and period
+_A_MONTH = 28  # days
+_REVISED = 0.5  # of the larger value
 _FAR = 4  # times the usual distance from the middle value, in logarithms
 _LEAST_DISTANCE = 0.15
 _BEYOND_DOUBT = 0.85
@@ -22,16 +24,19 @@ def without_misreadings(points: list[Point]) -> list[Point]:
 
 
 def without_rivals(points: list[Point]) -> list[Point]:
-    """A line has a second value for a time only if it is nearly as sure, or a toll that rose."""
-    best: dict[tuple[str, Period], float] = defaultdict(float)
-    for point in points:
-        best[point.series, point.period] = max(best[point.series, point.period], point.confidence)
-    return [
-        point
-        for point in points
-        if point.confidence >= _RIVAL * best[point.series, point.period]
-        or "total" in point.figure.basis
-    ]
+    """Of a line's values for one time, the surest, and those that may be true beside it."""
+    best: dict[tuple[str, Period], Point] = {}
+    for point in sorted(points, key=lambda one: -one.confidence):
+        best.setdefault((point.series, point.period), point)
+    return [point for point in points if _may_stand(point, best[point.series, point.period])]
+
+
+def _may_stand(point: Point, best: Point) -> bool:
+    """A toll rises and a day has several events, but a year's figure is only ever revised."""
+    is_long = point.period.length >= _A_MONTH
+    if is_long and not math.isclose(point.value, best.value, rel_tol=_REVISED):
+        return False
+    return point.confidence >= _RIVAL * best.confidence or "total" in point.figure.basis
 
 
 def _one_an_article(points: list[Point]) -> list[Point]:
