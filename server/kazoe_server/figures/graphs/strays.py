@@ -1,7 +1,6 @@
 """Points that are likely on their own, but not beside the others of their graph."""
 
 import math
-from collections import defaultdict
 from statistics import median
 
 from kazoe_query.time.period import Period
