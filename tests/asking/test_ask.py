@@ -87,6 +87,7 @@ QUESTIONS = """
 地震、津波は除く => search 地震 NOT 津波
 地震か台風の記事を2件 => articles 地震 OR 台風 limit:2
 見出しに地震がある記事 => articles 地震 in:title
+難民問題の記事を読みたい => articles 難民問題
 地震の記事を一通り見たい => articles 地震
 堀江さんの記事 => articles 堀江
 検索エンジンの記事 => articles 検索エンジン

@@ -13,6 +13,7 @@ from kazoe_server.asking.subjects import Link, Subject, find_subjects
 
 CLOSE = 0.15
 """A reading is offered too if it is at least this likely beside the likeliest."""
+_SHORTEST_COMPOUND = 4  # characters
 
 
 class Judge(NamedTuple):
@@ -82,6 +83,16 @@ def _with_role(line: Line, pieces: list[Piece], number: int, judge: Judge) -> Pi
         return piece
     role = judge.role(features.of_role(line, pieces, number), piece)
     if role == "wording":
-        return piece._replace(meaning=Cue.FILLER) if is_term else piece
+        is_filler = is_term and not _says_which_articles(line, pieces[number:])
+        return piece._replace(meaning=Cue.FILLER) if is_filler else piece
     term = meaning if isinstance(meaning, Mention) else NOUN
     return piece._replace(meaning=term._replace(is_unwanted=role == "unwanted"))
+
+
+def _says_which_articles(line: Line, pieces: list[Piece]) -> bool:
+    """The 難民問題 of 難民問題の記事. Without it, the answer would silently be every article."""
+    if len(pieces) < 2 or pieces[1].meaning not in (Cue.ARTICLES, Cue.NEWS):
+        return False
+    noun = line.text[pieces[0].start : pieces[0].end]
+    is_compound = len(noun) >= _SHORTEST_COMPOUND
+    return is_compound and line.text[pieces[0].end : pieces[1].start] == "の"
