@@ -169,7 +169,7 @@ def monthly(values, confidences):
 @pytest.mark.parametrize(
     ("values", "confidences", "drawn"),
     [
-        pytest.param([10, 11], [0.55, 0.5], [], id="no figure is sure"),
+        pytest.param([10, 11], [0.45, 0.4], [], id="no figure is sure"),
         pytest.param([10, 11], [0.65, 0.4], [10, 11], id="one sure figure brings the others"),
         pytest.param([10, 11], [0.98, 0.4], [10], id="weak beside a very sure one"),
         pytest.param([900, 910, 7, 920], [0.8] * 4, [900, 910, 920], id="another size"),

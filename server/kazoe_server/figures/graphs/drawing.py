@@ -16,7 +16,7 @@ from kazoe_server.text.names import JAPAN, is_abroad, is_prefecture
 
 CERTAIN = 0.35
 """The confidence from which a point is shown without being asked for."""
-_EXISTS = 0.6
+_EXISTS = 0.5
 """Without one figure as sure as this, the corpus is taken to lack the statistic."""
 _FOR_PARTS = 0.5
 """A breakdown's figures stand far from the statistic's name, so less is asked of them."""
