@@ -10,7 +10,7 @@ from training.asking.wordings import Asked
 from kazoe_query.fold import fold
 from kazoe_query.parser import parse
 from kazoe_server.asking.bounds import keys_of
-from kazoe_server.asking.deciding import Judge, features_of, question_of
+from kazoe_server.asking.deciding import Chooser, features_of, question_of
 from kazoe_server.asking.draft import SORTS_OF_ORDER, Draft
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.line import Line
@@ -44,7 +44,7 @@ class Lessons:
         def link(features: Iterator[str], left: Subject, right: Subject) -> str:
             return self._taught("link", features, _link(line, left, right, meant))
 
-        question = question_of(line, whole_terms(line), Judge(role, link))
+        question = question_of(line, whole_terms(line), Chooser(role, link))
         features = list(features_of(question, last.subjects if last else ()))
         turn = self._taught("turn", features, _turn(question, meant, last))
         self._taught("order", features, _order(meant))

@@ -47,7 +47,7 @@ _ENGLISH_REQUEST = re.compile(
 """These only begin like a command."""
 
 
-class Intent(NamedTuple):
+class TypedRequest(NamedTuple):
     action: str
     """A key of `REPL_COMMANDS`, "open" with a row's number, or "query" with a query."""
     argument: str = ""
@@ -55,19 +55,19 @@ class Intent(NamedTuple):
     """For a line that is asked: the command that it may have been meant to be."""
 
 
-def understood(text: str, last_query: str | None) -> Intent:
+def understood(text: str, last_query: str | None) -> TypedRequest:
     """Raises `QueryError`, whose span and fix are those of `text` as typed."""
     tokens = tokenize(text)
     if not tokens:
-        return Intent("more")
+        return TypedRequest("more")
     first = tokens[0]
     if _ENGLISH_REQUEST.match(text.lstrip()):
-        return Intent("query", _checked(ask_query(text.strip(), last_query), text))
+        return TypedRequest("query", _checked(ask_query(text.strip(), last_query), text))
     if first.text in VERBS:
         query = parse(text)
         if query.command == "ask" and query.options.after is None:
-            return Intent("query", ask_query(text[first.span[1] :].strip(), last_query))
-        return Intent("query", text.strip())
+            return TypedRequest("query", ask_query(text[first.span[1] :].strip(), last_query))
+        return TypedRequest("query", text.strip())
     if request := _said_in_short(text, tokens):
         return request
     if (word := _ALIASES.get(first.text, first.text)) in REPL_COMMANDS:
@@ -76,7 +76,7 @@ def understood(text: str, last_query: str | None) -> Intent:
         if last_query is None:
             message = _("Options alone refine the last query, and there is none yet.")
             raise QueryError(message, first.span)
-        return Intent("query", _checked("".join(refined(last_query, text)), text))
+        return TypedRequest("query", _checked("".join(refined(last_query, text)), text))
     return _question(text, tokens, last_query)
 
 
@@ -92,18 +92,18 @@ def in_typed_line(error: QueryError, query: str, typed: str) -> tuple[QueryError
     return QueryError(error.message, error.span and (start, end), fix, error.code), typed
 
 
-def _said_in_short(text: str, tokens: list[Token]) -> Intent | None:
+def _said_in_short(text: str, tokens: list[Token]) -> TypedRequest | None:
     if len(tokens) == 1 and _ROW_NUMBER.fullmatch(tokens[0].text):
-        return Intent("open", tokens[0].text)
+        return TypedRequest("open", tokens[0].text)
     if len(tokens) == 1 and tokens[0].text in _LONE_ALIASES:
-        return Intent(_LONE_ALIASES[tokens[0].text])
+        return TypedRequest(_LONE_ALIASES[tokens[0].text])
     if (subject := phrases.help_subject(text)) in (*COMMANDS, *VERBS, *REPL_COMMANDS):
-        return Intent("help", subject)
+        return TypedRequest("help", subject)
     said = phrases.own_word(text)
-    return Intent(*said) if said else None
+    return TypedRequest(*said) if said else None
 
 
-def _question(text: str, tokens: list[Token], last_query: str | None) -> Intent:
+def _question(text: str, tokens: list[Token], last_query: str | None) -> TypedRequest:
     first = tokens[0]
     if text[slice(*first.span)] in _SHELL_WORDS and len(tokens) > 1:
         message = _(
@@ -120,7 +120,7 @@ def _question(text: str, tokens: list[Token], last_query: str | None) -> Intent:
         read_pattern([token for token in tokens if token.kind != "option"], text)
     query = _checked(ask_query(text.strip(), last_query), text)
     lacks_its_verb = f"topic {text[slice(*first.span)]}" in COMMANDS
-    return Intent("query", query, f"topic {text.strip()}" if lacks_its_verb else slip)
+    return TypedRequest("query", query, f"topic {text.strip()}" if lacks_its_verb else slip)
 
 
 def _slip(text: str, tokens: list[Token]) -> str | None:
@@ -134,7 +134,7 @@ def _slip(text: str, tokens: list[Token]) -> str | None:
     return corrected(text, first, near)
 
 
-def _own_command(word: str, text: str, first: Token) -> Intent:
+def _own_command(word: str, text: str, first: Token) -> TypedRequest:
     argument, placeholder = text[first.span[1] :].strip(), REPL_COMMANDS[word].placeholder
     if argument and not placeholder:
         span = (text.index(argument, first.span[1]), len(text.rstrip()))
@@ -143,7 +143,7 @@ def _own_command(word: str, text: str, first: Token) -> Intent:
     if not argument and placeholder[:1].isalpha():
         message = _("{command} needs {argument}.").format(command=word, argument=placeholder)
         raise QueryError(message, (len(text), len(text)))
-    return Intent(word, argument)
+    return TypedRequest(word, argument)
 
 
 def _checked(query: str, typed: str) -> str:

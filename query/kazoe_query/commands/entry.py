@@ -22,6 +22,7 @@ Lookup = Literal["pattern", "statistic", "topic", "series", "source", "key", "fi
 """What the corpus can offer to complete a word."""
 
 ARTICLE_FILTERS = ("since", "until", "source", "where", "today")
+CORRECTION_FIELDS = "kind key value"
 TEXT_OPTIONS = (*ARTICLE_FILTERS, "in", "limit")
 
 
@@ -53,3 +54,21 @@ class Command(NamedTuple):
     """The page of the manual that explains it: "topics" for docs/topics.md."""
     lookup: Lookup | None = None
     """What completes an argument that is no pattern."""
+
+
+def correcting(summary: str, handler: str, page: str, placeholder: str) -> Command:
+    """A command that makes one of the user's corrections, and gives it as its row."""
+    return Command(
+        summary=summary,
+        handler=handler,
+        row="a correction",
+        fields=CORRECTION_FIELDS,
+        page=page,
+        argument="text",
+        placeholder=placeholder,
+        writes=True,
+    )
+
+
+def taking_back(summary: str, handler: str, page: str, placeholder: str) -> Command:
+    return correcting(summary, handler, page, placeholder)._replace(row="", fields="")

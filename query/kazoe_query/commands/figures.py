@@ -1,6 +1,12 @@
 """The commands about statistics."""
 
-from kazoe_query.commands.entry import ARTICLE_FILTERS, Command
+from kazoe_query.commands.entry import (
+    ARTICLE_FILTERS,
+    CORRECTION_FIELDS,
+    Command,
+    correcting,
+    taking_back,
+)
 from kazoe_query.language import translatable
 
 _OPTIONS = (*ARTICLE_FILTERS, "by", "series", "topic", "confidence", "limit", "sort")
@@ -8,21 +14,6 @@ _SORTS = ("date", "value", "largest")
 _POINT = (
     "point series name start end value unit owner basis confidence article sentence mark sources"
 )
-_CORRECTION = "kind key value"
-
-
-def _correction(summary: str, handler: str, placeholder: str) -> Command:
-    return Command(
-        summary=summary,
-        handler=f"graph_corrections.{handler}",
-        row="a correction",
-        fields=_CORRECTION,
-        page="graphs",
-        argument="text",
-        placeholder=placeholder,
-        writes=True,
-    )
-
 
 COMMANDS = {
     "graph": Command(
@@ -54,19 +45,29 @@ COMMANDS = {
         page="graphs",
         lookup="statistic",
     ),
-    "graph reject": _correction(
-        translatable("Leave a wrong point out of graphs."), "reject", "POINT"
+    "graph reject": correcting(
+        translatable("Leave a wrong point out of graphs."),
+        "graph_corrections.reject",
+        "graphs",
+        "POINT",
     ),
-    "graph restore": _correction(translatable("Take a rejected point back."), "restore", "POINT"),
-    "graph alias": _correction(
-        translatable("Give a statistic another name."), "alias", "ALIAS = NAME"
+    "graph restore": taking_back(
+        translatable("Take a rejected point back."), "graph_corrections.restore", "graphs", "POINT"
+    ),
+    "graph alias": correcting(
+        translatable("Give a statistic another name."),
+        "graph_corrections.alias",
+        "graphs",
+        "ALIAS = NAME",
     )._replace(lookup="statistic"),
-    "graph unalias": _correction(translatable("Forget an alias."), "unalias", "ALIAS"),
+    "graph unalias": taking_back(
+        translatable("Forget an alias."), "graph_corrections.unalias", "graphs", "ALIAS"
+    ),
     "graph corrections": Command(
         summary=translatable("The rejected points and the aliases."),
         handler="graph_corrections.corrections",
         row="a correction",
-        fields=_CORRECTION,
+        fields=CORRECTION_FIELDS,
         page="graphs",
         examples=("graph corrections",),
     ),

@@ -1,6 +1,12 @@
 """The commands about stories."""
 
-from kazoe_query.commands.entry import ARTICLE_FILTERS, Command
+from kazoe_query.commands.entry import (
+    ARTICLE_FILTERS,
+    CORRECTION_FIELDS,
+    Command,
+    correcting,
+    taking_back,
+)
 from kazoe_query.language import translatable
 
 COMMANDS = {
@@ -78,47 +84,29 @@ COMMANDS = {
         options=(*ARTICLE_FILTERS, "limit", "column"),
         default_limit=20,
     ),
-    "topic merge": Command(
-        summary=translatable("Make two topics one."),
-        handler="topic_corrections.merge",
-        row="a correction",
-        fields="kind key value",
-        page="topics",
-        argument="text",
-        placeholder="ID ID",
-        writes=True,
+    "topic merge": correcting(
+        translatable("Make two topics one."), "topic_corrections.merge", "topics", "ID ID"
     ),
-    "topic unmerge": Command(
-        summary=translatable("Take a merge back."),
-        handler="topic_corrections.unmerge",
-        page="topics",
-        argument="text",
-        placeholder="ID [ID]",
-        writes=True,
+    "topic unmerge": taking_back(
+        translatable("Take a merge back."), "topic_corrections.unmerge", "topics", "ID [ID]"
     ),
-    "topic detach": Command(
-        summary=translatable("Take an article out of its topic."),
-        handler="topic_corrections.detach",
-        row="a correction",
-        fields="kind key value",
-        page="topics",
-        argument="text",
-        placeholder="ARTICLE",
-        writes=True,
+    "topic detach": correcting(
+        translatable("Take an article out of its topic."),
+        "topic_corrections.detach",
+        "topics",
+        "ARTICLE",
     ),
-    "topic restore": Command(
-        summary=translatable("Put a detached article back."),
-        handler="topic_corrections.restore",
-        page="topics",
-        argument="text",
-        placeholder="ARTICLE",
-        writes=True,
+    "topic restore": taking_back(
+        translatable("Put a detached article back."),
+        "topic_corrections.restore",
+        "topics",
+        "ARTICLE",
     ),
     "topic corrections": Command(
         summary=translatable("The merged topics and the detached articles."),
         handler="topic_corrections.corrections",
         row="a correction",
-        fields="kind key value",
+        fields=CORRECTION_FIELDS,
         page="topics",
         examples=("topic corrections",),
     ),

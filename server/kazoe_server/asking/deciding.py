@@ -16,7 +16,7 @@ CLOSE = 0.15
 _SHORTEST_COMPOUND = 4  # characters
 
 
-class Judge(NamedTuple):
+class Chooser(NamedTuple):
     """Chooses by features. In fitting it looks the answer up, so it is also given the words."""
 
     role: Callable[[Iterator[str], Piece], str]
@@ -38,7 +38,7 @@ def _role_or_subject(features: Iterator[str], _piece: Piece) -> str:
     return "wanted" if best == "wording" and chances["wanted"] >= CLOSE * chances[best] else best
 
 
-FITTED = Judge(
+FITTED = Chooser(
     role=lambda seen, _piece: shipped_classifiers().role.best(seen),
     link=lambda seen, _left, _right: shipped_classifiers().link.best(seen),
 )
@@ -46,7 +46,7 @@ GENEROUS = FITTED._replace(role=_role_or_subject)
 """In doubt it takes a noun for a subject."""
 
 
-def question_of(line: Line, found: list[Piece], judge: Judge = FITTED) -> Question:
+def question_of(line: Line, found: list[Piece], judge: Chooser = FITTED) -> Question:
     pieces = [_with_role(line, found, number, judge) for number in range(len(found))]
     subjects: list[Subject] = []
     for subject in find_subjects(line, pieces):
@@ -72,7 +72,7 @@ def features_of(question: Question, last_subjects: tuple[str, ...]) -> Iterator[
     return features.of_line(question.line, question.pieces, kind)
 
 
-def _with_role(line: Line, pieces: list[Piece], number: int, judge: Judge) -> Piece:
+def _with_role(line: Line, pieces: list[Piece], number: int, judge: Chooser) -> Piece:
     """A noun may only word the question, and a cue may be what it is about: 変化の類義語."""
     piece = pieces[number]
     meaning, neighbours = piece.meaning, pieces[max(number - 1, 0) : number + 2]

@@ -99,7 +99,7 @@ def predict(query: Query, context: Context) -> Result:
     themes = find_themes(bags, catalog.topic[rows])
     words = with_values(bags.entries, np.ones(bags.entries.nnz))
     rose = np.diff(value, prepend=value[0]) > 0
-    history = predicting.History(day, words, themes.of_article, step, rose, known)
+    history = predicting.Precedents(day, words, themes.of_article, step, rose, known)
 
     model, test = predicting.learn(history, today), predicting.backtest(history, today)
     latest = np.flatnonzero(day >= today)

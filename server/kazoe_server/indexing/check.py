@@ -14,7 +14,7 @@ from kazoe_server.indexing.runners import Progress, jobs_for
 from kazoe_server.store import corrections, lookups, spare
 from kazoe_server.store.blocks import blocks_of
 from kazoe_server.store.checksums import is_intact, list_files
-from kazoe_server.store.database import FORMAT, VOLUME_PREFIX, Connection, Store, format_of
+from kazoe_server.store.database import FORMAT, VOLUME_PREFIX, DatabaseConnection, Store, format_of
 from kazoe_server.store.files import CorpusError, Damaged, read_record, storage_faults
 from kazoe_server.store.garbage import write_lock
 from kazoe_server.store.seal import has_sound_content, read_seal, violated_seal
@@ -107,7 +107,7 @@ def _mend_volumes(update: Update, damaged: Container[str]) -> list[str]:
     return [message.format(count=len(restored), ids=first_ids(restored))]
 
 
-def _fill(db: Connection, contents: Contents) -> None:
+def _fill(db: DatabaseConnection, contents: Contents) -> None:
     manifest = contents.manifest
     born = manifest.generation
     db.execute("UPDATE state SET generation = ?, last_key = ?, demo = ?", manifest[:3])

@@ -30,7 +30,7 @@ class OpenFile:
         self.close = weakref.finalize(self, os.close, descriptor)
 
 
-class Connection(sqlite3.Connection):
+class DatabaseConnection(sqlite3.Connection):
     file: OpenFile | None = None
     """See `Store.database_file`."""
     sees_commits = True
@@ -64,7 +64,7 @@ class Store:
         self.progress = self.data / "progress"
         self.pins = self.data / "pins"
 
-    def connect(self, to_write: bool = False) -> Connection:
+    def connect(self, to_write: bool = False) -> DatabaseConnection:
         """A connection in autocommit mode, to a corpus that is not of a later format."""
         try:
             try:
@@ -78,7 +78,7 @@ class Store:
                 raise
             raise damaged(self.folder, DATABASE) from error
 
-    def connect_to_file_alone(self) -> Connection:
+    def connect_to_file_alone(self) -> DatabaseConnection:
         """With no locks and no write-ahead log, so only while nobody writes."""
         return self._connect("immutable=1")
 
@@ -134,14 +134,14 @@ class Store:
                 return OpenFile(descriptor)
             os.close(descriptor)
 
-    def _connect_without_writing(self) -> Connection:
+    def _connect_without_writing(self) -> DatabaseConnection:
         """For a read-only or full disk, where SQLite cannot make the file of its locks."""
         if self.write_ahead_log.exists() and self.write_ahead_log.stat().st_size:
             # Exclusive mode keeps the index of the log in memory.
             return self._connect("mode=ro&vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE")
         return self.connect_to_file_alone()
 
-    def _connect(self, parameters: str, setup: str = "") -> Connection:
+    def _connect(self, parameters: str, setup: str = "") -> DatabaseConnection:
         file = self.database_file()
         db = open_database(f"{self.database.absolute().as_uri()}?{parameters}")
         db.file, db.sees_commits = file, parameters == "mode=rw"
@@ -162,10 +162,10 @@ class Store:
         return db
 
 
-def open_database(uri: str) -> Connection:
+def open_database(uri: str) -> DatabaseConnection:
     # A finaliser may close it from any thread.
     return sqlite3.connect(
-        uri, 30, uri=True, isolation_level=None, check_same_thread=False, factory=Connection
+        uri, 30, uri=True, isolation_level=None, check_same_thread=False, factory=DatabaseConnection
     )
 
 

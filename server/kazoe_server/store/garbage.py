@@ -10,7 +10,7 @@ from functools import partial
 from kazoe_query.layout import DATABASE
 from kazoe_server.store.database import (
     FORMAT,
-    Connection,
+    DatabaseConnection,
     Store,
     format_of,
     generation_of,
@@ -44,7 +44,7 @@ def write_lock(store: Store, on_wait: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-def verified_connection(store: Store) -> Connection:
+def verified_connection(store: Store) -> DatabaseConnection:
     """For the holder of the write lock, which must not build on a damaged database."""
     db = _connect_to_write(store)
     try:
@@ -57,11 +57,11 @@ def verified_connection(store: Store) -> Connection:
     return db
 
 
-def _is_damaged(store: Store, db: Connection) -> bool:
+def _is_damaged(store: Store, db: DatabaseConnection) -> bool:
     return bool(violated_seal(store)) if read_seal(store) else not has_sound_content(store, db)
 
 
-def _connect_to_write(store: Store) -> Connection:
+def _connect_to_write(store: Store) -> DatabaseConnection:
     """If a larger backup was just copied over the database, SQLite takes it for damaged.
 
     It goes by the old size, until every server has noticed and closed its connections.
@@ -96,7 +96,7 @@ def collect_if_due(store: Store, patience: float = 0.0) -> bool:
     return True
 
 
-def collect(store: Store, db: Connection) -> None:
+def collect(store: Store, db: DatabaseConnection) -> None:
     """Under the write lock. It also deletes what a failed update left, and seals the database."""
     try:
         current, is_due = generation_of(db), _is_due(store, db)
@@ -112,23 +112,23 @@ def collect(store: Store, db: Connection) -> None:
         db.rollback()  # a full disk, most likely; the next one collects the rest
 
 
-def _is_due(store: Store, db: Connection) -> bool:
+def _is_due(store: Store, db: DatabaseConnection) -> bool:
     if format_of(db) != FORMAT:
         return False
     past = _past_generations(db)
     return read_seal(store) is None or not all(_is_pinned(store, each) for each in past)
 
 
-def _past_generations(db: Connection) -> list[int]:
+def _past_generations(db: DatabaseConnection) -> list[int]:
     return [born for (born,) in db.execute("SELECT born FROM generations WHERE died NOT NULL")]
 
 
-def _can_delete_text(store: Store, db: Connection) -> bool:
+def _can_delete_text(store: Store, db: DatabaseConnection) -> bool:
     pinned = [each for each in _past_generations(db) if _is_pinned(store, each)]
     return _has_removed_text(db, pinned)
 
 
-def _has_removed_text(db: Connection, pinned: list[int]) -> bool:
+def _has_removed_text(db: DatabaseConnection, pinned: list[int]) -> bool:
     return bool(db.execute(f"SELECT 1 FROM ids WHERE {_unseen_by(pinned)} LIMIT 1").fetchall())
 
 
@@ -165,14 +165,14 @@ def _sweep_pins(store: Store, current: int) -> list[int]:
     return pinned
 
 
-def _delete_rows(db: Connection, pinned: list[int]) -> None:
+def _delete_rows(db: DatabaseConnection, pinned: list[int]) -> None:
     db.execute("BEGIN IMMEDIATE")
     for table in versioned_tables(db):
         db.execute(f"DELETE FROM {table} WHERE {_unseen_by(pinned)}")
     db.commit()
 
 
-def _delete_files(store: Store, db: Connection) -> None:
+def _delete_files(store: Store, db: DatabaseConnection) -> None:
     listed = db.execute("SELECT name, born FROM array_files").fetchall()
     unlisted = set(store.array_paths()) - {store.array_path(*row) for row in listed}
     for path in (*unlisted, *store.data.glob(f"{store.draft.name}*")):

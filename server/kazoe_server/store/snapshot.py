@@ -17,7 +17,7 @@ from kazoe_server.store.checksums import ArrayFile, listed_files
 from kazoe_server.store.corrections import Log, read_log
 from kazoe_server.store.database import (
     FORMAT,
-    Connection,
+    DatabaseConnection,
     OpenFile,
     Store,
     format_of,
@@ -38,11 +38,11 @@ _MOST_SURPLUS = 4
 class _Hold:
     """What keeps a generation readable. It is let go on request, or with the last reference."""
 
-    def __init__(self, db: Connection, pin: OpenFile | None) -> None:
+    def __init__(self, db: DatabaseConnection, pin: OpenFile | None) -> None:
         self.release = weakref.finalize(self, _release, db, pin)
 
 
-def _release(db: Connection, pin: OpenFile | None) -> None:
+def _release(db: DatabaseConnection, pin: OpenFile | None) -> None:
     db.close()
     if pin:
         pin.close()
@@ -51,7 +51,7 @@ def _release(db: Connection, pin: OpenFile | None) -> None:
 class Snapshot:
     """Stays whole, whatever is indexed or corrected meanwhile, until it is closed or dropped."""
 
-    def __init__(self, store: Store, db: Connection, generation: int, log: Log) -> None:
+    def __init__(self, store: Store, db: DatabaseConnection, generation: int, log: Log) -> None:
         self.store, self.db, self.generation, self.log = store, db, generation, log
         self.live = live_in(generation)
         """The SQL condition for rows of this generation."""

@@ -15,7 +15,7 @@ from kazoe_server.store.checksums import ArrayFile, list_files
 from kazoe_server.store.database import (
     FORMAT,
     PAGE_SIZE,
-    Connection,
+    DatabaseConnection,
     Store,
     fingerprints_of,
     format_of,
@@ -45,7 +45,9 @@ class Update(Snapshot):
     A part owns the array files whose names begin with its own.
     """
 
-    def __init__(self, store: Store, db: Connection, generation: int, log: corrections.Log) -> None:
+    def __init__(
+        self, store: Store, db: DatabaseConnection, generation: int, log: corrections.Log
+    ) -> None:
         super().__init__(store, db, generation, log)
         self.verifies_arrays = True
         self.must_commit = False
@@ -159,7 +161,7 @@ def updating(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterat
                     collect(store, db)
 
 
-def _transaction(store: Store, db: Connection) -> Iterator[Update]:
+def _transaction(store: Store, db: DatabaseConnection) -> Iterator[Update]:
     db.execute("BEGIN IMMEDIATE")
     generation, is_migrating = generation_of(db) + 1, format_of(db) < FORMAT
     if not is_migrating:
@@ -179,7 +181,7 @@ def _transaction(store: Store, db: Connection) -> Iterator[Update]:
 
 
 @contextmanager
-def new_database(store: Store) -> Iterator[Connection]:
+def new_database(store: Store) -> Iterator[DatabaseConnection]:
     """Under the write lock: an empty database, which takes the corpus's place if all goes well."""
     for leftover in store.data.glob(f"{store.draft.name}*"):
         leftover.unlink()
@@ -204,7 +206,7 @@ def new_database(store: Store) -> Iterator[Connection]:
     sync(store.data)
 
 
-def _close_generation(db: Connection, generation: int) -> None:
+def _close_generation(db: DatabaseConnection, generation: int) -> None:
     """Its random stamp tells it from one of the same number in a restored copy of the corpus."""
     for table in versioned_tables(db):
         db.execute(f"CREATE INDEX IF NOT EXISTS {table}_died ON {table} (died) WHERE died NOT NULL")
@@ -215,7 +217,7 @@ def _close_generation(db: Connection, generation: int) -> None:
     db.execute("UPDATE state SET generation = ?", (generation,))
 
 
-def _commit(store: Store, db: Connection, generation: int) -> None:
+def _commit(store: Store, db: DatabaseConnection, generation: int) -> None:
     _close_generation(db, generation)
     (store.pins / str(generation)).touch()
     for folder in (store.arrays, store.volumes, store.pins):

@@ -25,7 +25,7 @@ from kazoe_query.time.japan import (
 from kazoe_query.time.period import Period, Shift, days, months
 
 
-class Mention(NamedTuple):
+class TimeMention(NamedTuple):
     start: int
     end: int
     kind: str
@@ -104,14 +104,14 @@ _LONGEST_PAIR = timedelta(days=62)
 _Run = list[re.Match[str]]
 
 
-def find_periods(sentence: str, today: date) -> list[Mention]:
+def find_periods(sentence: str, today: date) -> list[TimeMention]:
     """The time expressions of a folded sentence that was written on `today`."""
     runs = _runs(sentence)
-    mentions: list[Mention] = []
+    mentions: list[TimeMention] = []
     stated: Period | None = None
     while runs:
         run = runs.pop(0)
-        mention = Mention(run[0].start(), run[-1].end(), _kind(run), _read(run, today, stated))
+        mention = TimeMention(run[0].start(), run[-1].end(), _kind(run), _read(run, today, stated))
         with suppress(ValueError, OverflowError):  # a range that leaves the calendar
             while runs and (joined := _join(mention, runs[0], sentence, today)):
                 mention = joined
@@ -143,7 +143,7 @@ def _kind(run: _Run) -> str:
     return " ".join(str(part.lastgroup) for part in run)
 
 
-def _join(first: Mention, run: _Run, sentence: str, today: date) -> Mention | None:
+def _join(first: TimeMention, run: _Run, sentence: str, today: date) -> TimeMention | None:
     """One range of two expressions: 4~6月, 11日から3日間, 20日までの1週間, 去年1年間."""
     if not isinstance(period := first.meaning, Period):
         return None
@@ -165,7 +165,7 @@ def _join(first: Mention, run: _Run, sentence: str, today: date) -> Mention | No
             joined = Period(period.start, last.end)
         if joined and _PAIR.fullmatch(between) and not _are_neighbours(period, joined):
             return None
-    return joined and Mention(first.start, run[-1].end(), f"{first.kind}~{kind}", joined)
+    return joined and TimeMention(first.start, run[-1].end(), f"{first.kind}~{kind}", joined)
 
 
 def _are_neighbours(first: Period, both: Period) -> bool:

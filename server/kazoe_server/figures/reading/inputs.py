@@ -23,7 +23,7 @@ from kazoe_server.figures.reading.tokens import Tokens
 from kazoe_server.figures.terms import Lexeme
 from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
-from kazoe_server.text.periods import Mention
+from kazoe_server.text.periods import TimeMention
 
 TRAITS = {
     "term": 0,  # as many as the vocabulary has
@@ -133,7 +133,7 @@ def _repetitions(counts: Array) -> Array:
     return repetitions
 
 
-def _age(mention: Mention, day: date) -> int:
+def _age(mention: TimeMention, day: date) -> int:
     period = mention.meaning
     if not isinstance(period, Period):
         return 1 if period is None else 2

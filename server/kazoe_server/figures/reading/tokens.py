@@ -9,14 +9,14 @@ from kazoe_server.figures.reading.quantities import Quantity
 from kazoe_server.figures.reading.screening import LEAST_PROBABILITY
 from kazoe_server.figures.terms import Lexeme, words_of
 from kazoe_server.text.morphology import Morphology
-from kazoe_server.text.periods import Mention, find_periods
+from kazoe_server.text.periods import TimeMention, find_periods
 
 _FROM_THEN = re.compile("[^、。0-9]{0,6}?(?:から|以[降来後]|始ま)")
 
 
 class TimeExpression(NamedTuple):
     tokens: range
-    mention: Mention
+    mention: TimeMention
     text: str
     is_start: bool
     """Whether something goes on from it, as in 5月以降."""

@@ -13,7 +13,7 @@ from kazoe_server.readers.names import plain_name, usual_role
 from kazoe_server.readers.records import Problem, Unreadable
 from kazoe_server.readers.series.dates import periods_of
 from kazoe_server.readers.series.numbers import has_decimal_commas, is_missing, read_value
-from kazoe_server.readers.series.table import Column, Table, first_table
+from kazoe_server.readers.series.table import SeriesColumn, Table, first_table
 from kazoe_server.readers.source import STREAM_ERRORS
 from kazoe_server.readers.values import as_text
 
@@ -29,14 +29,14 @@ class DatedValue(NamedTuple):
     value: float
 
 
-class Series(NamedTuple):
+class SeriesFile(NamedTuple):
     name: str
     """Of the column. It also says which rows were chosen, or that some are to be averaged."""
     values: list[DatedValue]
     """In time order. A few may share a date, as the polls of several pollsters do."""
 
 
-def read_series(name: str, data: bytes, column: str | None = None) -> Series:
+def read_series(name: str, data: bytes, column: str | None = None) -> SeriesFile:
     """The series that `column` names in a CSV, TSV or workbook, or its first. Raises KazoeError.
 
     `column` is a column's name, a value such as 東京都 that picks rows, or several joined by /.
@@ -49,7 +49,7 @@ def read_series(name: str, data: bytes, column: str | None = None) -> Series:
         raise KazoeError(f"{Problem(name, error.place, str(error), True)}.") from error
 
 
-def _series(table: Table, wanted: str | None) -> Series:
+def _series(table: Table, wanted: str | None) -> SeriesFile:
     numeric = [column for column in table.columns if column.is_numeric()]
     # Words say more than their codes, so they are offered first.
     labels = [column for column in table.columns if column not in numeric]
@@ -65,16 +65,16 @@ def _series(table: Table, wanted: str | None) -> Series:
         if not are_polls or len(shared) * 2 >= len(periods):
             raise _which_rows(table, shared, labels, wanted)
         name = _("{name} (the mean where rows share a date)").format(name=name)
-    return Series(name, sorted(figures.values()))
+    return SeriesFile(name, sorted(figures.values()))
 
 
-def _is_code(column: Column) -> bool:
+def _is_code(column: SeriesColumn) -> bool:
     return bool(_CODE_NAME.fullmatch(plain_name(column.name))) or usual_role(column.name) == "id"
 
 
 def _choice(
-    table: Table, wanted: str | None, numeric: list[Column], labels: list[Column]
-) -> tuple[Column, list[int], list[str]]:
+    table: Table, wanted: str | None, numeric: list[SeriesColumn], labels: list[SeriesColumn]
+) -> tuple[SeriesColumn, list[int], list[str]]:
     """The column of figures, the rows, and the values by which those were picked."""
     chosen = min(numeric, key=lambda each: (_is_code(each), plain_name(each.name) != "value"))
     rows = list(range(len(table.places)))
@@ -95,7 +95,7 @@ def _choice(
     return chosen, rows, picked
 
 
-def _named(wanted: str, columns: list[Column]) -> Column | None:
+def _named(wanted: str, columns: list[SeriesColumn]) -> SeriesColumn | None:
     """The name as it was typed, before one that differs in case, and that before a second name."""
     plain = plain_name(wanted)
     found = [each for each in columns if plain in map(plain_name, [each.name, *each.other_names])]
@@ -104,7 +104,7 @@ def _named(wanted: str, columns: list[Column]) -> Column | None:
     )
 
 
-def _rows_with(value: str, labels: list[Column], rows: list[int]) -> list[int]:
+def _rows_with(value: str, labels: list[SeriesColumn], rows: list[int]) -> list[int]:
     for spell in (str, plain_name):
         for label in labels:
             if found := [at for at in rows if spell(as_text(label.cells[at])) == spell(value)]:
@@ -112,7 +112,7 @@ def _rows_with(value: str, labels: list[Column], rows: list[int]) -> list[int]:
     return []
 
 
-def _figures(table: Table, column: Column, rows: list[int]) -> dict[int, DatedValue]:
+def _figures(table: Table, column: SeriesColumn, rows: list[int]) -> dict[int, DatedValue]:
     """By row."""
     decimal_commas, values = has_decimal_commas(column.cells), {}
     for at in rows:
@@ -164,7 +164,7 @@ def _shared_periods(figures: dict[int, DatedValue]) -> list[list[int]]:
 
 
 def _which_rows(
-    table: Table, shared: list[list[int]], labels: list[Column], wanted: str | None
+    table: Table, shared: list[list[int]], labels: list[SeriesColumn], wanted: str | None
 ) -> Unreadable:
     """The question, with an answer that would leave one row for each date."""
     rows, parts, differing = max(shared, key=len), [wanted] if wanted else [], []

@@ -17,7 +17,7 @@ MAX_ROWS = 200_000
 MAX_CELLS = 20_000_000
 
 
-class Column(NamedTuple):
+class SeriesColumn(NamedTuple):
     name: str
     other_names: list[str]
     """What else stands above it, such as its name in English or its code."""
@@ -35,7 +35,7 @@ class Table(NamedTuple):
     places: list[Place]
     starts: Cells
     ends: Cells
-    columns: list[Column]
+    columns: list[SeriesColumn]
     """Those that are no dates."""
 
 
@@ -96,7 +96,7 @@ def _table(places: list[Place], rows: list[Cells]) -> Table | None:
     names = _names(rows[:first])
     _refuse_split_numbers(names, places[first:last], rows[first:last])
     named = [
-        Column(
+        SeriesColumn(
             name=_name(names, at),
             other_names=[text for cell in cells[:first] if (text := as_text(cell))],
             cells=cells[first:last],

@@ -23,7 +23,7 @@ FOLD_STEPS = 15
 SHUFFLES = 999
 
 
-class History(NamedTuple):
+class Precedents(NamedTuple):
     """Articles in time order, and what followed them."""
 
     day: Array
@@ -67,7 +67,7 @@ def following_figures(day: Array, start: Array) -> Array:
     return np.where(np.r_[False, usual, False].astype(bool)[step], step, -1)
 
 
-def learn(history: History, before: int) -> Model:
+def learn(history: Precedents, before: int) -> Model:
     """From the outcomes that were known before a day."""
     seen = (history.step >= 0) & (history.known[history.step] < before)
     steps = distinct(history.step[seen])
@@ -79,14 +79,14 @@ def learn(history: History, before: int) -> Model:
     return Model(base_rate, next(effects), next(effects), len(steps))
 
 
-def score(model: Model, history: History, rows: Array) -> Array:
+def score(model: Model, history: Precedents, rows: Array) -> Array:
     """By how much each article raises the probability: its theme and its telling words, alike."""
     words, telling = history.words[rows], model.words.z**2
     by_words = words @ (telling * model.words.effect) / (words @ telling + 1)
     return np.asarray((np.append(model.themes.effect, 0)[history.theme[rows]] + by_words) / 2)
 
 
-def backtest(history: History, before: int) -> Backtest:
+def backtest(history: Precedents, before: int) -> Backtest:
     """Each stretch of the later history is scored by a model of what was known when it began."""
     rows = np.flatnonzero((history.step >= 0) & (history.known[history.step] < before))
     steps = distinct(history.step[rows])
