@@ -16,7 +16,7 @@ from training.figures.network import Encoder
 from kazoe_server.figures.reading.model import ReadingModel
 from kazoe_server.figures.vocabulary import WEIGHTS, TermVocabulary
 
-_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
+_SHARES = (1 / 16, 1 / 8, 1 / 4)
 _PLOTTED = ("level", "period", "measure", "place", "owner")
 
 Accuracy = dict[str, float]
