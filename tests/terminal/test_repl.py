@@ -1,6 +1,7 @@
 """The REPL in a real pseudo-terminal, read off an emulated screen."""
 
 import re
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ class Repl:
             dimensions=(24, 80),
             encoding="utf-8",
             timeout=None,
+            # A run in the background of a script would hand down its deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.screen.write_process_input = self.process.send  # it asks where the cursor is
         self.send = self.process.send
