@@ -46,13 +46,15 @@ GENEROUS = FITTED._replace(role=_role_or_subject)
 """In doubt it takes a noun for a subject."""
 
 
-def question_of(line: Line, found: list[Piece], judge: Chooser = FITTED) -> Question:
-    pieces = [_with_role(line, found, number, judge) for number in range(len(found))]
+def question_of(line: Line, found: list[Piece], chooser: Chooser = FITTED) -> Question:
+    pieces = [_with_role(line, found, number, chooser) for number in range(len(found))]
     subjects: list[Subject] = []
     for subject in find_subjects(line, pieces):
         previous = next((each for each in reversed(subjects) if each.link != "NOT"), None)
         if subject.link is None and previous and not (subject.quantity or previous.quantity):
-            link = judge.link(features.of_link(line, pieces, previous, subject), previous, subject)
+            link = chooser.link(
+                features.of_link(line, pieces, previous, subject), previous, subject
+            )
             subject = subject._replace(link=cast(Link, link))
         subjects.append(subject)
     return Question(line, pieces, subjects)
@@ -72,7 +74,7 @@ def features_of(question: Question, last_subjects: tuple[str, ...]) -> Iterator[
     return features.of_line(question.line, question.pieces, kind)
 
 
-def _with_role(line: Line, pieces: list[Piece], number: int, judge: Chooser) -> Piece:
+def _with_role(line: Line, pieces: list[Piece], number: int, chooser: Chooser) -> Piece:
     """A noun may only word the question, and a cue may be what it is about: 変化の類義語."""
     piece = pieces[number]
     meaning, neighbours = piece.meaning, pieces[max(number - 1, 0) : number + 2]
@@ -81,7 +83,7 @@ def _with_role(line: Line, pieces: list[Piece], number: int, judge: Chooser) -> 
     is_operand = any(isinstance(each.meaning, Operator) for each in neighbours)
     if is_operand or not (is_term or is_nominal_cue):
         return piece
-    role = judge.role(features.of_role(line, pieces, number), piece)
+    role = chooser.role(features.of_role(line, pieces, number), piece)
     if role == "wording":
         is_filler = is_term and not _says_which_articles(line, pieces[number:])
         return piece._replace(meaning=Cue.FILLER) if is_filler else piece

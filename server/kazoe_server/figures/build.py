@@ -16,7 +16,7 @@ from kazoe_server.text.morphology import morphology
 
 _SMALLEST_JOB, _LARGEST_JOB = 25, 500  # articles
 _FEWEST_JOBS = 8  # so that a day's articles keep several cores busy
-_RECORDS_AT_ONCE = 5000  # as objects, they take twenty times the memory of columns
+_RECORDS_AT_ONCE = 5000  # as objects, they take far more memory than as columns
 _FULL_TABLE = 50_000  # figures
 _ABSORBED = 3
 """New figures take in the last table while it is at most so many times as large as they are."""

@@ -1,7 +1,7 @@
 """The statistics that a corpus holds, under names that its own text gives them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
@@ -15,7 +15,7 @@ from kazoe_query.fold import fold_characters
 from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, load_tables, require_figures
 from kazoe_server.figures.graphs.matching import matcher
-from kazoe_server.figures.graphs.points import Point
+from kazoe_server.figures.graphs.points import by_line
 from kazoe_server.figures.graphs.selection import PointSelection
 from kazoe_server.figures.record import PARTS
 from kazoe_server.figures.table import FigureTable
@@ -107,16 +107,11 @@ def nearest_names(snapshot: Snapshot, graph: Graph, count: int) -> list[str]:
 
 def _merit(graph: Graph) -> float:
     """A long line that is much of the graph, where scattered events make many short ones."""
-    lines: dict[str, list[Point]] = defaultdict(list)
-    for point in graph.points:
-        lines[point.series].append(point)
-    longest = max(
-        (
-            min(len({one.period for one in line}), len({one.value for one in line}))
-            for line in lines.values()
-        ),
-        default=0,
-    )
+    lengths = [
+        min(len({one.period for one in line}), len({one.value for one in line}))
+        for line in by_line(graph.points).values()
+    ]
+    longest = max(lengths, default=0)
     return longest * longest / (len(graph.points) or 1)
 
 

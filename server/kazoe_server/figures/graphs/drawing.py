@@ -95,14 +95,13 @@ def _usual_unit(matches: list[Match]) -> str:
     """The commonest unit among those that convert to the best supported one."""
     support: dict[str, float] = defaultdict(float)
     given: set[tuple[int, tuple[int, int]]] = set()
-    for figure, confidence, centrality, _telling in sorted(
-        matches, key=lambda match: match.figure.span
-    ):
+    for match in sorted(matches, key=lambda one: one.figure.span):
+        figure = match.figure
+        weight = (match.confidence * match.centrality) ** 2
         # In 810億ドル、日本円で8兆円 the second is only a conversion.
-        is_first = (figure.key, figure.sentence) not in given
-        support[base_unit(figure.unit)[0]] += (confidence * centrality) ** 2 * (
-            1 if is_first else _LATER_WEIGHT
-        )
+        if (figure.key, figure.sentence) in given:
+            weight *= _LATER_WEIGHT
+        support[base_unit(figure.unit)[0]] += weight
         given.add((figure.key, figure.sentence))
     best = max(support, key=support.__getitem__)
     units = Counter(figure.unit for figure, *_ in matches if base_unit(figure.unit)[0] == best)

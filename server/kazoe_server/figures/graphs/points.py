@@ -66,6 +66,13 @@ def points_of(matches: Sequence[Match], unit: str, qualifiers: Qualifiers) -> li
     return [_point(repeats, unit) for repeats in _group_repeats(reports)]
 
 
+def by_line(points: list[Point]) -> dict[str, list[Point]]:
+    lines: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        lines[point.series].append(point)
+    return lines
+
+
 def _amount(figure: Figure) -> Decimal:
     return (Decimal(repr(figure.value)) * base_unit(figure.unit)[1]).normalize()
 

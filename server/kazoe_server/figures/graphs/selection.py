@@ -12,7 +12,7 @@ from kazoe_query.fold import fold
 from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.drawing import CERTAIN
 from kazoe_server.figures.graphs.matching import Match
-from kazoe_server.figures.graphs.points import Point
+from kazoe_server.figures.graphs.points import Point, by_line
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import same_name
 
@@ -99,12 +99,9 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 def _main_lines(points: list[Point]) -> set[str]:
     """Those that answer the name itself. Subgroups and mere siblings are left to `series:`."""
-    lines: dict[str, list[Point]] = defaultdict(list)
-    for point in points:
-        lines[point.series].append(point)
     centralities = {
         name: fmean([one.centrality for one in line], [one.confidence for one in line])
-        for name, line in lines.items()
+        for name, line in by_line(points).items()
     }
     least = min(_CENTRAL, _NEARLY_AS_CENTRAL * max(centralities.values(), default=0))
     return {name for name in _not_only_siblings(points) if centralities[name] >= least}

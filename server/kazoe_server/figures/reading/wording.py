@@ -21,8 +21,6 @@ def part_spans(
     """
     likely = {token for token, probability in probabilities.items() if probability >= _LIKELY}
     firm = [token for token in likely if probabilities[token] >= _FIRM]
-    if not firm:
-        return []
     said: set[str] = set()
     runs: list[tuple[int, int]] = []
     for token in sorted(firm, key=scores.__getitem__, reverse=True):
