@@ -1,5 +1,6 @@
 """After many articles, search is committed first, and the other parts follow."""
 
+from concurrent.futures import Executor, Future
 from contextlib import closing
 
 import pytest
@@ -12,8 +13,10 @@ from kazoe_server.commands.result import Context
 from kazoe_server.figures import build as figures
 from kazoe_server.indexing import build
 from kazoe_server.indexing.demo import demo_articles
+from kazoe_server.indexing.runners import Runner
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.update import updating
 
 
 def notes_of_status(folder):
@@ -52,3 +55,21 @@ def test_the_next_run_finishes_what_failed(cli, folder, news, monkeypatch):
     assert "Run kazoe index" in notes_of_status(folder)[0]
     assert cli("index", news).out.startswith("0 added")
     assert all(answers(folder, QUERIES).values())
+
+
+def test_the_other_parts_of_a_day_are_built_while_the_workers_read_figures(folder):
+    class Workers(Executor):
+        def submit(self, job, item):
+            (future := Future()).set_result(job(item))
+            return future
+
+    def note(label, done, _total):
+        steps.append((label, done > 0))
+
+    articles, steps = demo_articles()[:120], []
+    with updating(folder) as update:
+        update.add_articles(articles)
+        build.build(update, Runner(Workers(), workers=1, local=False, progress=note))
+    assert steps.index(("Figures", False)) < steps.index(("Words", True))
+    assert steps.index(("Words", True)) < steps.index(("Figures", True))
+    assert all(answers(folder, QUERIES[1:3]).values())

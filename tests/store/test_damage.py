@@ -20,6 +20,7 @@ from kazoe_server.indexing.build import build, index_articles
 from kazoe_server.indexing.demo import demo_articles
 from kazoe_server.indexing.remove import remove
 from kazoe_server.indexing.words import change_words
+from kazoe_server.service import caretaker
 from kazoe_server.service.caretaker import Caretaker
 from kazoe_server.store.article import Article
 from kazoe_server.store.checksums import aligned, map_file
@@ -27,6 +28,7 @@ from kazoe_server.store.corrections import correct
 from kazoe_server.store.database import PAGE_SIZE, Store
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.store.update import updating
+from kazoe_server.store.verified import known_sound, note_written
 from service.harness import eventually
 
 BLOCKS = int(os.environ.get("DAMAGED_BLOCKS", "12"))
@@ -110,9 +112,9 @@ def damage_a_block(store, chance):
 
 def as_a_server_would(folder, queries):
     """None if it would refuse."""
-    with closing(Caretaker(folder)) as caretaker:
-        caretaker.wait_until_verified()
-        return None if caretaker.damage() else answers(folder, queries)
+    with closing(Caretaker(folder)) as looking:
+        looking.wait_until_verified()
+        return None if looking.damage() else answers(folder, queries)
 
 
 def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch):
@@ -123,6 +125,7 @@ def test_damaged_blocks(cli, original, folder, tmp_path, monkeypatch):
     news, outcomes = write(tmp_path / "news.jsonl", json_lines([NEWS])), Counter()
 
     def try_block(chance):
+        as_a_server_would(folder, [])  # it notes that the files are sound
         file = damage_a_block(Store(folder), chance)
         answered = as_a_server_would(folder, queries)
         assert answered in (None, right)
@@ -247,6 +250,35 @@ def test_a_server_refuses_damage_and_goes_on_after_the_repair(cli, store):
     flip_a_key(store)
     with pytest.raises(KazoeError, match="kazoe check"):
         kazoe.connect(store.folder).query("count 。")
+
+
+def test_no_answer_waits_for_files_that_are_known_to_be_sound(cli, store, tmp_path, monkeypatch):
+    def read_before_the_first_answer():
+        read = []
+        monkeypatch.setattr(caretaker, "is_intact", lambda path, _file: not read.append(path))
+        monkeypatch.setattr(caretaker, "violated_seal", lambda _store: read.append(store.database))
+        with closing(Caretaker(store.folder)) as looking:
+            looking.wait_until_verified()
+        return set(read)
+
+    monkeypatch.setattr(Caretaker, "_read_some_again", lambda _self: None)
+    assert read_before_the_first_answer() == {store.database, *store.array_paths()}  # of a copy
+    assert read_before_the_first_answer() == set()
+    cli("index", write(tmp_path / "news.jsonl", json_lines([NEWS])), "--only", "search")
+    assert read_before_the_first_answer() == set()
+    path = next(store.arrays.glob("topics-*"))
+    shutil.copy2(path, tmp_path / "copy")
+    (tmp_path / "copy").replace(path)
+    assert read_before_the_first_answer() == {path}
+
+
+@pytest.mark.parametrize("damage", [flip_a_key, change_an_id])
+def test_decay_that_the_file_system_does_not_show_is_found_and_remembered(store, damage):
+    damage(store)
+    note_written(store, [store.database, *store.array_paths()])
+    with closing(Caretaker(store.folder)) as looking:
+        eventually(looking.damage)
+    assert not known_sound(store)
 
 
 def test_a_damaged_backup_that_takes_the_place_of_a_corpus_gives_no_answer(store, tmp_path):

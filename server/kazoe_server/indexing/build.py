@@ -4,8 +4,10 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from kazoe_server.indexing.parts import PARTS, Part, is_search_only, needs_upgrade
 from kazoe_server.indexing.runners import Progress, Runner, jobs_for
@@ -19,20 +21,37 @@ MANY_ARTICLES = 1000
 """The optional parts take ten seconds or more for so many articles of news."""
 
 
+class _Due(NamedTuple):
+    part: Part
+    changes: Changes
+    has_all_articles: bool
+    """Once it has been told the changes."""
+
+    @property
+    def added(self) -> int:
+        return len(self.changes.added)
+
+
 def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
     """With `only_search`, the optional parts get no new articles, but do lose the removed ones."""
     drop_outdated(update)
     due = list(_due_parts(update, only_search))
-    for part, changes, _has_all_articles in due:
-        if len(changes.added) >= part.articles_for_workers:
-            jobs.warm_up(part.module)
-    for part, changes, has_all_articles in due:
-        import_module(part.module).update(update, changes, jobs)
-        update.mark_built(part.name, part.fingerprint, has_all_articles)
+    for each in due:
+        if each.added >= each.part.articles_for_workers:
+            jobs.warm_up(each.part.module)
+
+    def build_all(parts: list[_Due]) -> None:
+        for part, changes, has_all_articles in parts:
+            import_module(part.module).update(update, changes, jobs)
+            update.mark_built(part.name, part.fingerprint, has_all_articles)
+
+    # Of a day's articles, most parts make one job each, which runs here. The workers get the rest.
+    aside = [each for each in due if each.part.articles_for_workers <= each.added < MANY_ARTICLES]
+    with jobs.meanwhile(partial(build_all, [each for each in due if each not in aside])):
+        build_all(aside)
 
 
-def _due_parts(update: Update, only_search: bool) -> Iterator[tuple[Part, Changes, bool]]:
-    """Each with what it is to be told, and whether it will then have all the articles."""
+def _due_parts(update: Update, only_search: bool) -> Iterator[_Due]:
     built = fingerprints_of(update.db)
     for part in PARTS:
         may_wait = only_search and part.is_optional
@@ -42,7 +61,7 @@ def _due_parts(update: Update, only_search: bool) -> Iterator[tuple[Part, Change
         if is_left_behind := may_wait and is_current:
             changes = Changes([], changes.removed)
         if changes.added or changes.removed or not is_current:
-            yield part, changes, not is_left_behind
+            yield _Due(part, changes, has_all_articles=not is_left_behind)
 
 
 def is_far_behind(update: Update) -> bool:

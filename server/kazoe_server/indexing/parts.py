@@ -30,7 +30,7 @@ PARTS = (
     Part("topics", "kazoe_server.topics.build", is_optional=True),
     Part("figures", "kazoe_server.figures.build", is_optional=True, articles_for_workers=100),
 )
-"""In the order in which they are built. A part may read those before it."""
+"""None of them reads another as it is built."""
 
 
 def is_search_only(db: sqlite3.Connection) -> bool:

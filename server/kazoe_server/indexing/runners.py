@@ -34,6 +34,7 @@ class Runner:
     ) -> None:
         self.executor, self.workers, self.local = executor, workers, local
         self._watchers = [progress] if progress else []
+        self._own_work: list[Callable[[], None]] = []
 
     @contextmanager
     def watched_by(self, progress: Progress) -> Iterator[None]:
@@ -42,6 +43,20 @@ class Runner:
             yield
         finally:
             self._watchers.remove(progress)
+
+    @contextmanager
+    def meanwhile(self, own_work: Callable[[], None]) -> Iterator[None]:
+        """Do some work in this process while the workers run the block's first jobs, or after it.
+
+        Those jobs are all handed over at once, so they must be few.
+        """
+        self._own_work.append(own_work)
+        yield
+        self._do_own_work()
+
+    def _do_own_work(self) -> None:
+        if self._own_work:
+            self._own_work.pop()()
 
     def progress(self, label: str, done: int, total: int) -> None:
         for watcher in self._watchers:
@@ -77,8 +92,9 @@ class Runner:
         try:
             for item in work:
                 running.append(self.executor.submit(job, item))
-                if len(running) > self.workers + 1:
+                if len(running) > self.workers + 1 and not self._own_work:
                     yield running.popleft().result()
+            self._do_own_work()
             while running:
                 yield running.popleft().result()
         except BrokenExecutor as error:

@@ -1,7 +1,8 @@
 """Looks after the corpus's files from a thread, so that no query waits for that.
 
 It verifies each file when it appears or changes, and deletes what was removed from the corpus as
-soon as the last cursor that could see it has ended.
+soon as the last cursor that could see it has ended. Files that were known to be sound at the start
+are read again too, since a disk may decay, but no answer waits for that.
 """
 
 import logging
@@ -19,8 +20,11 @@ from kazoe_server.store.database import FORMAT, Store, format_of, generation_of
 from kazoe_server.store.files import CorpusError, Damaged, FileVersion, damaged, version_of
 from kazoe_server.store.garbage import collect_if_due
 from kazoe_server.store.seal import violated_seal
+from kazoe_server.store.verified import Version, forget_sound, known_sound, note_sound, version_in
 
 _ROUND_SECONDS = 0.25
+_BYTES_READ_AGAIN = 1 << 30
+"""In one round."""
 _LAST_PINS_SECONDS = 0.5
 """A killed worker's pins go only once the system has reaped it."""
 
@@ -28,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class Verdict(NamedTuple):
-    version: list[FileVersion]
+    version: Version
     is_sound: bool
 
 
@@ -36,14 +40,16 @@ class Caretaker:
     def __init__(self, folder: Path) -> None:
         self._store = Store(folder)
         self._damaged: str | None = None
-        self._verdicts: dict[Path, Verdict] = {}
+        known = known_sound(self._store)
+        self._verdicts = {path: Verdict(version, is_sound=True) for path, version in known.items()}
+        self._to_read_again = list(known)
         self._verifying = threading.Lock()
         self._first_round, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def wait_until_verified(self) -> None:
-        """It began as the server began to load, and most corpora take less time than that."""
+        """Only files that have changed behind kazoe's back, as in a copied corpus, take time."""
         self._first_round.wait()
 
     def require_sound_files(self) -> None:
@@ -80,11 +86,32 @@ class Caretaker:
                     start = time.monotonic()
                     may_have_garbage = self._collect()
                     pause += time.monotonic() - start  # on a full disk it fails again and again
+                if not self._first_round.is_set():
+                    self._remember()
+                    self._first_round.set()
+                self._read_some_again()
             except Exception:
                 log.exception("Looking after the corpus failed")
+                self._first_round.set()
             earlier = files
-            self._first_round.set()
             self._closing.wait(pause)
+
+    def _remember(self) -> None:
+        sound = {path: each.version for path, each in self._verdicts.items() if each.is_sound}
+        note_sound(self._store, sound)
+
+    def _read_some_again(self) -> None:
+        if not self._to_read_again:
+            return
+        size = 0
+        with self._verifying:
+            while self._to_read_again and size < _BYTES_READ_AGAIN:
+                path = self._to_read_again.pop()
+                self._verdicts.pop(path, None)
+                size += version_of(path).size
+        self._verify()
+        if self._damaged:
+            forget_sound(self._store)
 
     def _files(self) -> dict[Path, FileVersion]:
         store = self._store
@@ -99,8 +126,9 @@ class Caretaker:
             return not self._damaged and collect_if_due(self._store, patience)
         except Damaged:
             database = self._store.database
+            version = version_in(self._store, database)
             with self._verifying:
-                self._verdicts[database] = Verdict(self._version(database), is_sound=False)
+                self._verdicts[database] = Verdict(version, is_sound=False)
                 self._damaged = database.name
         except (CorpusError, sqlite3.DatabaseError, OSError):
             pass  # a query that meets the fault reports it
@@ -132,17 +160,12 @@ class Caretaker:
                     yield path.name
 
     def _is_sound(self, path: Path, verify: Callable[[], bool]) -> bool:
-        version = self._version(path)
+        version = version_in(self._store, path)
         if self._closing.is_set():
             return True
         if path not in self._verdicts or self._verdicts[path].version != version:
             self._verdicts[path] = Verdict(version, verify())
         return self._verdicts[path].is_sound
-
-    def _version(self, path: Path) -> list[FileVersion]:
-        """The database is judged by its seal, so it changes with that."""
-        paths = (path, self._store.seal) if path == self._store.database else (path,)
-        return list(map(version_of, paths))
 
 
 def _listed_files(db: sqlite3.Connection) -> list[ArrayFile]:

@@ -57,6 +57,7 @@ class Store:
         self.draft = self.database.with_suffix(".new")
         """A database that is being made, to take the place of `database` when it is whole."""
         self.seal = self.data / SEAL
+        self.verified = self.data / "verified"
         self.correction_files = self.data / "corrections", self.data / "corrections.copy"
         self.arrays = self.data / "arrays"
         self.volumes = self.data / "articles"

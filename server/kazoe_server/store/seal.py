@@ -15,6 +15,7 @@ from isal import isal_zlib
 from kazoe_server.store.checksums import ArrayFile, listed_files
 from kazoe_server.store.database import PAGE_SIZE, Store, generation_of, live_in
 from kazoe_server.store.files import damaged, read_record, sync, sync_descriptor, write_record
+from kazoe_server.store.verified import note_written
 
 _READ_BYTES = 64 * PAGE_SIZE
 _PAGE_HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
@@ -75,6 +76,7 @@ def make_seal(store: Store, manifest: Manifest) -> None:
     """Under the write lock, when the write-ahead log is empty."""
     checksum = _checksum(store, wipe=True)
     write_record(store.seal, {"checksum": checksum, "manifest": manifest._asdict()})
+    note_written(store, [store.database])
 
 
 def violated_seal(store: Store) -> Seal | None:

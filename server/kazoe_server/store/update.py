@@ -1,6 +1,5 @@
 """The next generation of a corpus, built aside and committed at once."""
 
-import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,7 +10,7 @@ from kazoe_server.store import corrections, lookups, spare
 from kazoe_server.store.arrays import Arrays, write_arrays
 from kazoe_server.store.article import Article
 from kazoe_server.store.blocks import CompressedBatch
-from kazoe_server.store.checksums import ArrayFile, list_files
+from kazoe_server.store.checksums import ArrayFile, list_files, listed_files
 from kazoe_server.store.database import (
     FORMAT,
     PAGE_SIZE,
@@ -28,13 +27,14 @@ from kazoe_server.store.garbage import collect, verified_connection, write_lock
 from kazoe_server.store.migrations import SCHEMA, finish_migration, migrate
 from kazoe_server.store.seal import break_seal, read_seal
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.store.verified import note_written
 from kazoe_server.store.volumes import VolumeWriter
 
 
 class Changes(NamedTuple):
     """What a part has not seen yet, as keys. A replaced article is in both, under two keys."""
 
-    added: list[int]
+    added: Sequence[int]
     removed: list[int]
     """`Snapshot.articles` still reads these."""
 
@@ -104,10 +104,9 @@ class Update(Snapshot):
     def changes(self, part: str) -> Changes:
         sql = f"SELECT last_key, born FROM parts WHERE name = ? AND {self.live}"
         last_key, seen = self.db.execute(sql, (part,)).fetchone() or (0, 0)
-        keys = "SELECT json_group_array(key) FROM ids WHERE"
-        [(added,)] = self.db.execute(f"{keys} key > ? AND died IS NULL", (last_key,))
-        [(removed,)] = self.db.execute(f"{keys} died > ? AND +key <= ?", (seen, last_key))
-        return Changes(sorted(json.loads(added)), sorted(json.loads(removed)))
+        sql = "SELECT key FROM ids WHERE died > ? AND +key <= ?"
+        removed = sorted(key for (key,) in self.db.execute(sql, (seen, last_key)))
+        return Changes(self._keys_after(last_key), removed)
 
     def mark_built(self, part: str, fingerprint: str, has_all_articles: bool = True) -> None:
         seen = "state" if has_all_articles else "parts WHERE name = :part AND died IS NULL"
@@ -134,6 +133,14 @@ class Update(Snapshot):
         if changed := [each for each in new if known[each.kind].get(each.key) != each.value]:
             corrections.append(self.store, changed, self.generation)
             self.must_commit = True
+
+    def _keys_after(self, key: int) -> Sequence[int]:
+        """Of the articles that are there. Mostly that is all of them, and a range takes no room."""
+        [(last_key,)] = self.db.execute("SELECT last_key FROM state").fetchall()
+        keys, there = range(key + 1, last_key + 1), f"FROM ids WHERE key > {key} AND died IS NULL"
+        if not keys or self.db.execute(f"SELECT count(*) {there}").fetchall() == [(len(keys),)]:
+            return keys
+        return sorted(each for (each,) in self.db.execute(f"SELECT key {there}"))
 
     def _retire(self, table: str, condition: str, *parameters: str) -> None:
         sql = f"UPDATE {table} SET died = {self.generation} WHERE died IS NULL AND {condition}"
@@ -222,5 +229,7 @@ def _commit(store: Store, db: DatabaseConnection, generation: int) -> None:
     (store.pins / str(generation)).touch()
     for folder in (store.arrays, store.volumes, store.pins):
         sync(folder)
+    new = (file for file in listed_files(db, generation) if file.born == generation)
+    note_written(store, [store.array_path(file.name, file.born) for file in new])
     break_seal(store)
     db.commit()
