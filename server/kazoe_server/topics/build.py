@@ -1,6 +1,6 @@
 """Bring the topics up to date: read new articles' nouns, cluster their shards, and link those."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -76,7 +76,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
             update.put_arrays(shard_name(shard), {**shard, "open": np.empty(0, int)})
 
 
-def _read_added(update: Update, keys: list[int], jobs: Jobs) -> list[Arrays]:
+def _read_added(update: Update, keys: Sequence[int], jobs: Jobs) -> list[Arrays]:
     """In batches that depend on the articles alone, not on the order in which they came."""
     ordered = update.dated_in_order(keys)
     size = int(np.clip(len(ordered) // 64, *BATCH_ARTICLES))
