@@ -28,8 +28,8 @@ class _Due(NamedTuple):
     """Once it has been told the changes."""
 
     @property
-    def added(self) -> int:
-        return len(self.changes.added)
+    def is_large(self) -> bool:
+        return len(self.changes.added) >= MANY_ARTICLES
 
 
 def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
@@ -37,7 +37,7 @@ def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
     drop_outdated(update)
     due = list(_due_parts(update, only_search))
     for each in due:
-        if each.added >= each.part.articles_for_workers:
+        if each.is_large:
             jobs.warm_up(each.part.module)
 
     def build_all(parts: list[_Due]) -> None:
@@ -45,8 +45,8 @@ def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
             import_module(part.module).update(update, changes, jobs)
             update.mark_built(part.name, part.fingerprint, has_all_articles)
 
-    # Of a day's articles, most parts make one job each, which runs here. The workers get the rest.
-    aside = [each for each in due if each.part.articles_for_workers <= each.added < MANY_ARTICLES]
+    # Of a day's articles, each other part makes about one job, which runs in this process.
+    aside = [each for each in due if each.part.has_small_jobs and not each.is_large]
     with jobs.meanwhile(partial(build_all, [each for each in due if each not in aside])):
         build_all(aside)
 

@@ -15,8 +15,8 @@ class Part(NamedTuple):
     """Has `update(update, changes, jobs)`. Imported only when there is something to do."""
     is_optional: bool = False
     """`--only search` leaves it out."""
-    articles_for_workers: int = 1000
-    """From so many on, it is likely to have several jobs, and the workers are started early."""
+    has_small_jobs: bool = False
+    """It has work for the workers even in one day's articles."""
 
     @property
     def fingerprint(self) -> str:
@@ -28,7 +28,7 @@ PARTS = (
     Part("search", "kazoe_server.search.build"),
     Part("words", "kazoe_server.search.words.build", is_optional=True),
     Part("topics", "kazoe_server.topics.build", is_optional=True),
-    Part("figures", "kazoe_server.figures.build", is_optional=True, articles_for_workers=100),
+    Part("figures", "kazoe_server.figures.build", is_optional=True, has_small_jobs=True),
 )
 """None of them reads another as it is built."""
 

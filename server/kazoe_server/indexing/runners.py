@@ -1,6 +1,7 @@
 """Runs the jobs of a build: on this machine's cores, or on a Dask cluster."""
 
 import gc
+import math
 import multiprocessing
 import os
 import signal
@@ -11,7 +12,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from itertools import starmap
+from itertools import chain, starmap
 from multiprocessing.connection import wait
 from pathlib import Path
 
@@ -48,7 +49,7 @@ class Runner:
     def meanwhile(self, own_work: Callable[[], None]) -> Iterator[None]:
         """Do some work in this process while the workers run the block's first jobs, or after it.
 
-        Those jobs are all handed over at once, so they must be few.
+        Those jobs leave a core free for it. They must be few, as all are handed over at once.
         """
         self._own_work.append(own_work)
         yield
@@ -66,8 +67,15 @@ class Runner:
         self, label: str, job: Callable[[Work], Done], work: Iterable[Work], total: int
     ) -> Iterator[Done]:
         self.progress(label, 0, total)
-        # Starting a worker costs more than a lone job could gain from it.
-        results = map(job, work) if total <= 1 else self.in_parallel(job, work)
+        results: Iterator[Done]
+        if total <= 1:  # starting a worker costs more than a lone job could gain from it
+            results = map(job, work)
+        elif self._own_work:
+            items, size = list(work), math.ceil(total / max(self.workers - 1, 1))
+            shares = (items[start : start + size] for start in range(0, total, size))
+            results = chain.from_iterable(self.in_parallel(partial(_run_all, job), shares))
+        else:
+            results = self.in_parallel(job, work)
         for done, result in enumerate(results, 1):
             self.progress(label, done, total)
             yield result
@@ -92,7 +100,7 @@ class Runner:
         try:
             for item in work:
                 running.append(self.executor.submit(job, item))
-                if len(running) > self.workers + 1 and not self._own_work:
+                if len(running) > self.workers + 1:
                     yield running.popleft().result()
             self._do_own_work()
             while running:
@@ -106,6 +114,10 @@ class Runner:
 
 def _import(module: str) -> None:
     import_module(module)
+
+
+def _run_all(job: Callable[[Work], Done], items: list[Work]) -> list[Done]:
+    return list(map(job, items))
 
 
 def _write(job: Callable[[Work], Arrays], order: tuple[Work, Path]) -> int:
