@@ -1,8 +1,12 @@
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
 from kazoe_query.errors import QueryError
+from kazoe_server.search import build
+from kazoe_server.search.index.excerpts import headlines
+from kazoe_server.search.index.index import Index
 from search.engine import Engine, article
 
 ARTICLES = [
@@ -160,3 +164,12 @@ def test_a_snapshot_outlives_later_generations(tmp_path):
         new = Engine(tmp_path, [article(name, "景気")])
     assert old.column("search 景気", "article") == ["a"]
     assert new.column("search 景気", "article") == ["a", "b", "c"]
+
+
+def test_headlines_are_read_from_the_index_as_they_were_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "segment_size", lambda characters: 40)
+    titles = ["ＮＨＫが報道", "", "😀" * 200, "漁師《りょうし》", "ｶﾞｽ"]
+    articles = [article(f"記事{n}", "本文。", title=title) for n, title in enumerate(titles)]
+    index = Engine(tmp_path, articles).snapshot.cached(Index.load)
+    assert len(index.segments) > 1
+    assert headlines(index, np.arange(5)[::-1]) == ([a.id for a in articles[::-1]], titles[::-1])

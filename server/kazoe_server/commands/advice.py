@@ -9,7 +9,7 @@ from kazoe_query.fold import fold
 from kazoe_query.language import _, translatable
 from kazoe_query.quantities import with_ranges
 from kazoe_query.rewriting import argument_as_typed, joined, options_as_typed
-from kazoe_query.syntax import Pattern, Query, Term, Text, wanted_terms
+from kazoe_query.syntax import Numeral, Pattern, Query, Term, Text, wanted_terms
 from kazoe_query.terms import literal_pieces, spell_literal
 from kazoe_server.commands.hints import occurs, unfinished_period_notes, why_no_hits
 from kazoe_server.commands.result import Result
@@ -136,6 +136,8 @@ def _word_offers(
 
 def _range_offers(query: Query, pattern: Pattern) -> Iterator[Offer]:
     for term in wanted_terms(pattern)[:_MOST_TERMS]:
+        if not any(isinstance(piece, Numeral) for phrase in term.phrases for piece in phrase):
+            continue
         typed = fold(_typed(query, term))
         if not re.search(r'["“\[]', typed) and (meant := with_ranges(typed)) != typed:
             note = _("{term} was matched as it is written. To match by value: {query}")

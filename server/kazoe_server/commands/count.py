@@ -16,13 +16,14 @@ from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.selection import Selection, select
 from kazoe_server.search.fields import Fields
 from kazoe_server.search.filters import size_of
-from kazoe_server.search.grouping import Axis, Sums, add_up, field_axis, period_axis, period_edges
+from kazoe_server.search.grouping import Axis, Sums, add_up, field_axis, period_axis, periods_of
 from kazoe_server.search.index import matching
 from kazoe_server.search.index.index import Scope
 from kazoe_server.search.index.ordering import split_at_undated
 from kazoe_server.store.arrays import Array
 
 MAX_CELLS = 5_000_000
+_BATCH = 128
 _BY_SIZE = ("largest", "share", "value")
 
 
@@ -65,17 +66,20 @@ def _by_keys(query: Query, context: Context, selection: Selection) -> Result:
     index, scope = selection.index, selection.scope
     grouped = split_at_undated(index, scope)[0] if _period_key(query) else scope
     axes = _axes(query, selection, grouped)
-    tables, totals = [], []
+    tables, totals, undated = [], [], 0
     for tally in _tallies(query, selection):
         tables.append(add_up(tally, grouped, list(axes.values())))
-        totals.append(int(tables[-1].hits.sum() + tally[grouped.last - grouped.first :].sum()))
+        own_undated = int(tally[grouped.last - grouped.first :].sum())
+        totals.append(int(tables[-1].hits.sum()) + own_undated)
+        undated += own_undated
         del tally  # so that the next one takes over its memory
 
-    notes = _undated_notes(query, sum(totals) - sum(int(table.hits.sum()) for table in tables))
+    notes = _undated_notes(query, undated)
     result = Result("counts", _cells(query, axes, tables), notes, _meta(query, list(axes)))
     if query.options.series:
-        edges = period_edges(index, grouped, _period_key(query))
-        result = with_series(result, query, context, axes["period"].labels, edges)
+        result = with_series(
+            result, query, context, *periods_of(index, grouped, _period_key(query))
+        )
     return advised(result, query, selection, totals if query.patterns else [])
 
 
@@ -127,31 +131,36 @@ def _cells(query: Query, axes: dict[str, Axis], tables: list[Sums]) -> Iterator[
 
     A cell without articles is left out, unless periods are the only key.
     """
-    hits, articles, sizes = np.stack(tables, axis=-1)  # by row, column and term
-    orders = [_order(name, hits.sum(axis=(1 - number, 2))) for number, name in enumerate(axes)]
-    rows, columns = orders[0], orders[1] if orders[1:] else np.array([0])
-    shown = (sizes[np.ix_(rows, columns)] > 0) | (list(axes) == ["period"])
-    row_places, column_places, terms = np.nonzero(shown)
-    cells = np.stack([rows[row_places], columns[column_places], terms], axis=1)
+    hits, articles, sizes = sums = np.stack(tables, axis=-1)  # by row, column and term
+    rows, columns = (_order(hits, axis, list(axes)) for axis in range(2))
+    cells = np.arange(hits.size).reshape(hits.shape)[rows][:, columns].ravel()
+    if list(axes) != ["period"]:
+        cells = cells[sizes.take(cells) > 0]
     if query.options.sort in _BY_SIZE:
         by_share = len(tables) > 1 or (query.options.sort == "share" and query.patterns)
         measure = articles / sizes.clip(1) if by_share else hits
         sign = 1 if query.options.sort == "value" else -1
-        cells = cells[np.argsort(sign * measure[tuple(cells.T)], kind="stable")]
+        cells = cells[np.argsort(sign * measure.take(cells), kind="stable")]
 
     all_articles = max(int(sizes.sum()), 1)
-    for cell in map(tuple, cells):
-        row: Row = {name: axes[name].labels[at] for name, at in zip(axes, cell, strict=False)}
-        if len(tables) > 1:
-            row["term"] = query.patterns[cell[-1]].name
-        if query.patterns:
-            yield row | _figures(hits.item(cell), articles.item(cell), sizes.item(cell))
-        else:
-            yield row | {"articles": sizes.item(cell), "share": sizes.item(cell) / all_articles}
+    for start in range(0, len(cells), _BATCH):
+        batch = cells[start : start + _BATCH]
+        places = np.transpose(np.unravel_index(batch, hits.shape)).tolist()
+        for place, figures in zip(places, sums.reshape(3, -1).T[batch].tolist(), strict=True):
+            row: Row = {name: axes[name].labels[at] for name, at in zip(axes, place, strict=False)}
+            if len(tables) > 1:
+                row["term"] = query.patterns[place[-1]].name
+            if query.patterns:
+                yield row | _figures(*figures)
+            else:
+                yield row | {"articles": figures[-1], "share": figures[-1] / all_articles}
 
 
-def _order(name: str, hits: Array) -> Array:
-    return np.arange(len(hits)) if name == "period" else np.argsort(-hits, kind="stable")
+def _order(hits: Array, axis: int, names: list[str]) -> Array | slice:
+    """Of the rows (0) or the columns (1)."""
+    if axis >= len(names) or names[axis] == "period":
+        return slice(None)
+    return np.argsort(-hits.sum(axis=(1 - axis, 2)), kind="stable")
 
 
 def _figures(hits: int, articles: int, size: int) -> Row:

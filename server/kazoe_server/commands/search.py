@@ -1,5 +1,6 @@
 """`search`: hits in context."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -59,7 +60,11 @@ def _rows_with_sentence_values(index: Index, hits: Hits) -> Iterator[Row]:
 
 
 def _all_rows(index: Index, found: Iterable[Hits]) -> Iterator[Row]:
-    return chain.from_iterable(_rows(index, hits) for hits in _batches(found))
+    """Keeps no row that it has given, so that the next page reuses memory that is still warm."""
+    for hits in _batches(found):
+        rows = deque(_rows(index, hits))
+        while rows:
+            yield rows.popleft()
 
 
 def _batches(found: Iterable[Hits]) -> Iterator[Hits]:

@@ -1,6 +1,7 @@
 """Hits added up by period, outlet or field, or by two of them."""
 
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from kazoe_query.time.japan import FISCAL_FIRST_MONTH
 from kazoe_server.search.fields import FieldColumn
 from kazoe_server.search.index.index import Index, Scope
+from kazoe_server.search.index.layout import UNDATED
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
 
@@ -21,6 +23,13 @@ _CALENDAR = {
     "year": ("M", 12, 0),
     "fiscal": ("M", 12, FISCAL_FIRST_MONTH - 1),
 }
+_LEAST_DAYS = {"D": 1, "M": 28}
+
+
+class Periods(NamedTuple):
+    labels: list[str]
+    edges: Array
+    """The first day of each, and the day after the last."""
 
 
 class Axis(NamedTuple):
@@ -49,23 +58,28 @@ def field_axis(column: FieldColumn, scope: Scope) -> Axis:
     return Axis(column.values, ends - scope.first, column.codes[ends - 1])
 
 
-def period_edges(index: Index, dated: Scope, key: str) -> Array:
-    """The first day of each period from the oldest article to the newest, and the day after."""
+def most_periods(index: Index, key: str) -> int:
+    """An upper bound of how many the corpus spans."""
+    if not (dated := index.newer_than(UNDATED)):
+        return 0
+    unit, length, _offset = _CALENDAR[key]
+    days: int = index.days.item(0) - index.days.item(dated - 1)
+    return days // (length * _LEAST_DAYS[unit]) + 2
+
+
+def periods_of(index: Index, dated: Scope, key: str) -> Periods:
+    """From that of the oldest article to that of the newest."""
     if dated.first == dated.last:
-        return np.empty(0, "datetime64[D]")
-    unit, length, offset = _CALENDAR[key]
-    days = (index.days[[dated.last - 1, dated.first]] - _EPOCH).astype("datetime64[D]")
-    oldest, newest = days.astype(f"datetime64[{unit}]").astype(int)
-    starts = np.arange(oldest - (oldest - offset) % length, newest + length + 1, length)
-    return starts.astype(f"datetime64[{unit}]").astype("datetime64[D]")
+        return Periods([], np.empty(0, "datetime64[D]"))
+    return _periods(index.days.item(dated.last - 1), index.days.item(dated.first), key)
 
 
 def period_axis(index: Index, dated: Scope, key: str) -> Axis:
-    edges = period_edges(index, dated, key)
+    labels, edges = periods_of(index, dated, key)
     # Articles run from new to old, so a period is a range of them, and the last one comes first.
-    newer = index.newer_than_each(edges.astype(int) + _EPOCH - 1).clip(dated.first, dated.last)
-    periods = np.arange(len(edges) - 1, dtype=np.int32)[::-1].copy()
-    return Axis(_labels(edges[:-1], key), newer[periods] - dated.first, periods)
+    eves = edges[-2::-1].view(int) + (_EPOCH - 1)
+    ends = np.minimum(index.newer_than_each(eves), dated.last) - dated.first
+    return Axis(labels, ends, np.arange(len(labels) - 1, -1, -1, dtype=np.int32))
 
 
 def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Sums:
@@ -75,6 +89,16 @@ def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Sums:
     sums = np.zeros((3, len(rows.labels), len(columns.labels)), np.int64)
     _add_up(tally, scope.allowed, rows.ends, rows.codes, columns.ends, columns.codes, sums)
     return Sums(*sums)
+
+
+@lru_cache(maxsize=16)
+def _periods(first_day: int, last_day: int, key: str) -> Periods:
+    unit, length, offset = _CALENDAR[key]
+    days = (np.array([first_day, last_day]) - _EPOCH).astype("datetime64[D]")
+    oldest, newest = days.astype(f"datetime64[{unit}]").astype(int)
+    starts = np.arange(oldest - (oldest - offset) % length, newest + length + 1, length)
+    edges = starts.astype(f"datetime64[{unit}]").astype("datetime64[D]")
+    return Periods(_labels(edges[:-1], key), edges)
 
 
 def _labels(starts: Array, key: str) -> list[str]:

@@ -9,12 +9,13 @@ import numpy as np
 
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
-from kazoe_server.search.index.compiled import ROW, Pointer, subroutine, u16, u64, word
+from kazoe_server.search.index.compiled import ROW, Pointer, Row, subroutine, u16, u64, word
 from kazoe_server.search.index.layout import KEY_SYMBOLS, SIGNPOST_STEP, SORTED_DEPTH
 from kazoe_server.search.index.positions import suffix_position
 
 SUFFIX_BOUNDS = 6
 """What `suffix_ranges` needs of `bounds` for each segment, its scratch space included."""
+_SUFFIXES_A_LINE = 20  # of the processor's cache
 
 
 @subroutine
@@ -84,23 +85,31 @@ def suffix_ranges(
             bounds[end] = max(start - SIGNPOST_STEP, 0)
             bounds[ends + end] = min(stop, packed.length(rows[segment * ROW + c.SUFFIXES]))
             left = max(left, bounds[ends + end] - bounds[end])
+            for rank in range(bounds[end], bounds[end] + SIGNPOST_STEP, _SUFFIXES_A_LINE):
+                c.prefetch(packed.address_of(rows[segment * ROW + c.SUFFIXES], rank))
+    for end in range(ends):
+        _aim(c.later_row(rows, end >> 1), bounds, ends, end, left)
     while left:
         stride = (left + 1) >> 1
         left -= stride
-        for end in range(ends):  # only reads, so that the misses overlap
-            if bounds[end] + stride <= bounds[ends + end]:
-                row = c.later_row(rows, end >> 1)
-                position = suffix_position(row, bounds[end] + stride - 1)
-                bounds[2 * ends + end] = u16(row[c.TEXT])[position]
         for end in range(ends):
             probe, row = bounds[end] + stride, c.later_row(rows, end >> 1)
             if probe <= bounds[ends + end]:
-                position = suffix_position(row, probe - 1)
+                position = bounds[2 * ends + end]
                 if compare(u16(row[c.TEXT]), position, symbols, first, last) < end & 1:
                     bounds[end] = probe
                 else:
                     bounds[ends + end] = probe - 1
+            _aim(row, bounds, ends, end, left)
     return _total(segments, bounds)
+
+
+@subroutine
+def _aim(row: Row, bounds: Pointer, ends: int, end: int, left: int) -> None:
+    """Note where the suffix that one search compares next begins, and start loading its text."""
+    probe = min(bounds[end] + ((left + 1) >> 1), bounds[ends + end])
+    position = bounds[2 * ends + end] = suffix_position(row, max(probe - 1, 0))
+    c.prefetch(row[c.TEXT] + 2 * position)
 
 
 @subroutine

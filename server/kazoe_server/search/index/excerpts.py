@@ -1,5 +1,8 @@
 """Hits to the strings of their rows, in the article's own characters, without the database."""
 
+from codecs import utf_32_le_decode
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,7 +21,9 @@ CONTEXT = 40
 MAX_TITLE = 500
 _STRINGS = 5
 _USUAL_LENGTH = 50
-_NO_PLACES = np.empty((3, 0), np.int64)
+_CACHE_LINE = 64
+_BEYOND = 1 << 62
+_BARE, _WHOLE = True, False
 
 
 class Excerpts(NamedTuple):
@@ -37,27 +42,45 @@ class Excerpts(NamedTuple):
 def excerpts(index: Index, spans: Array, context: int = CONTEXT) -> Excerpts:
     """With so many symbols on either side, as far as the field goes."""
     places = np.empty((3, len(spans)), np.int64)
-    strings = _strings(index, spans, places, context)
-    columns = (strings[column::_STRINGS] for column in range(_STRINGS))
+    write = partial(_write_excerpts, index.table, spans, context, places)
+    strings = _written(write, _STRINGS * len(spans), longer=2 * context * len(spans))
+    columns = [strings[column::_STRINGS] for column in range(_STRINGS)]
     return Excerpts(places[0], places[1].tolist(), places[2].tolist(), *columns)
+
+
+def headlines(index: Index, articles: Array) -> tuple[list[str], list[str]]:
+    """The ids and the titles of some articles, as `excerpts` gives them."""
+    numbers = np.ascontiguousarray(articles, np.int64)
+    strings = _written(partial(_write_headlines, index.table, numbers), 2 * len(numbers))
+    return strings[::2], strings[1::2]
 
 
 def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
     """Stretches of text in the article's own characters, less what folding takes out of them."""
     spans = starts << LENGTH_BITS | (ends - starts)
-    return _strings(index, spans, _NO_PLACES, context=0)
+    return _written(partial(_write_spellings, index.table, spans), len(spans))
 
 
-def _strings(index: Index, spans: Array, places: Array, context: int) -> list[str]:
-    """Without a context, only the matches."""
-    cuts = np.zeros(len(spans) * (_STRINGS if context else 1) + 1, np.int64)
-    needed, room = _USUAL_LENGTH * len(cuts) + 2 * context * len(spans), -1
+def _written(write: Callable[[Array, Array], None], count: int, longer: int = 0) -> list[str]:
+    """Run a kernel that writes strings into one buffer, as far as it goes, and notes their ends.
+
+    Together they are likely to be so much `longer` than usual.
+    """
+    cuts = np.zeros(count + 1, np.int64)
+    needed, room = _USUAL_LENGTH * count + longer, -1
     while needed > room:
         room = needed
         characters = np.empty(room, np.uint32)
-        needed = _excerpts(index.table, spans, context, places, cuts, characters)
-    text = str(characters[:needed].data, "utf-32-le")
+        write(cuts, characters)
+        needed = cuts.item(count)
+    text = utf_32_le_decode(characters[:needed].data)[0]
     return [text[start:end] for start, end in pairwise(cuts.tolist())]
+
+
+@subroutine
+def _slot_of(row: Row, original: int) -> int:
+    slots = row[c.ORIGINAL_SLOTS]
+    return packed.at(slots, original) if original < packed.length(slots) else _BEYOND
 
 
 @subroutine
@@ -68,17 +91,18 @@ def _restore(
 
     Bare text lacks the characters that folding took out.
     """
-    text, slots = u16(row[c.TEXT]), row[c.ORIGINAL_SLOTS]
-    original, count = packed.lower_bound(slots, first), packed.length(slots)
+    text, original = u16(row[c.TEXT]), packed.lower_bound(row[c.ORIGINAL_SLOTS], first)
+    slot = _slot_of(row, original)
     for position in range(first >> 1, (last + 1) >> 1):
         is_respelled = False
-        while original < count and packed.at(slots, original) < min(2 * position + 2, last):
-            is_respelled = packed.at(slots, original) & 1 == 1
+        while slot < min(2 * position + 2, last):
+            is_respelled = slot & 1 == 1
             if is_respelled or not is_bare:
                 if at < room:
                     characters[at] = original_character(row, original)
                 at += 1
             original += 1
+            slot = _slot_of(row, original)
         character = word(text[position])
         # A pair of surrogates goes with its first half.
         if is_respelled or 2 * position + 1 >= last or character & 0xFC00 == 0xDC00:
@@ -106,40 +130,84 @@ def _write_id(row: Row, article: int, characters: Pointer, at: int, room: int) -
     return at
 
 
+@subroutine
+def _write_title(row: Row, article: int, characters: Pointer, at: int, room: int) -> int:
+    fields = i32(row[c.FIELD_STARTS])
+    start = word(fields[2 * article])
+    end = min(start + MAX_TITLE, fields[2 * article + 1] - 1)
+    return _restore(row, 2 * start, 2 * end + 1, _WHOLE, characters, at, room)
+
+
+@subroutine
+def _row_of_article(table: Array, article: int) -> Row:
+    row = c.row_of(table, word(0))
+    while article >= row[c.FIRST_ARTICLE] + row[c.ARTICLES]:
+        row = c.later_row(row, 1)
+    return row
+
+
 @c.kernel
-def _excerpts(
-    table: Array, spans: Array, context: int, places: Array, cuts: Array, characters: Array
-) -> int:
+def _write_headlines(table: Array, articles: Array, cuts: Array, characters: Array) -> None:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
-    row, only_matches = c.row_of(table, word(0)), context == 0
-    for hit in range(len(spans)):
-        start = spans[hit] >> LENGTH_BITS
-        row = c.row_near(row, start)
-        start -= row[c.FIRST_POSITION]
-        end = start + (spans[hit] & (1 << LENGTH_BITS) - 1)
-        if only_matches:
-            at = _restore(row, 2 * start + 1, 2 * end, only_matches, written, at, room)
-            cuts[hit + 1] = at
-            continue
+    for number in articles:  # only reads, so that the misses overlap
+        row = _row_of_article(table, number)
+        _prefetch_headline(row, number - row[c.FIRST_ARTICLE])
+    for place, number in enumerate(articles):
+        row = _row_of_article(table, number)
+        article = number - row[c.FIRST_ARTICLE]
+        cuts[2 * place + 1] = at = _write_id(row, article, written, at, room)
+        cuts[2 * place + 2] = at = _write_title(row, article, written, at, room)
+
+
+@subroutine
+def _prefetch_headline(row: Row, article: int) -> None:
+    c.prefetch(row[c.TEXT] + 2 * i32(row[c.FIELD_STARTS])[2 * article])
+    c.prefetch(packed.address_of(row[c.ID_CHARACTERS], packed.at(row[c.ID_STARTS], article)))
+
+
+@c.kernel
+def _write_spellings(table: Array, spans: Array, cuts: Array, characters: Array) -> None:
+    at, written, room = word(0), u32(characters.ctypes.data), len(characters)
+    for hit, span in enumerate(spans):
+        row, start, end = _place_of(table, span)
+        cuts[hit + 1] = at = _restore(row, 2 * start + 1, 2 * end, _BARE, written, at, room)
+
+
+@subroutine
+def _place_of(table: Array, span: int) -> tuple[Row, int, int]:
+    """A span's segment, and its start and end there."""
+    row = c.row_near(c.row_of(table, word(0)), span >> LENGTH_BITS)
+    start = (span >> LENGTH_BITS) - row[c.FIRST_POSITION]
+    return row, start, start + (span & (1 << LENGTH_BITS) - 1)
+
+
+@c.kernel
+def _write_excerpts(
+    table: Array, spans: Array, context: int, places: Array, cuts: Array, characters: Array
+) -> None:
+    at, written, room = word(0), u32(characters.ctypes.data), len(characters)
+    for span in spans:  # only reads, so that the misses overlap
+        row, start, _end = _place_of(table, span)
+        for line in range(-1, 2):
+            c.prefetch(row[c.TEXT] + 2 * start + _CACHE_LINE * line)
+        _prefetch_headline(row, field_at(row, start) >> 1)
+    for hit, span in enumerate(spans):
+        row, start, end = _place_of(table, span)
         fields, field = i32(row[c.FIELD_STARTS]), field_at(row, start)
         field_start, article = word(fields[field]), field >> 1
         places[0, hit] = row[c.FIRST_ARTICLE] + article
         places[1, hit] = field & 1
         drift = _drift(row, 2 * start + 1) - _drift(row, 2 * field_start)
         places[2, hit] = start - field_start + drift
-        title = word(fields[2 * article])
-        title_end = min(title + MAX_TITLE, fields[2 * article + 1] - 1)
         left, right = max(start - context, field_start), min(end + context, fields[field + 1] - 1)
         # In slots. What folding took out on either side of the match goes with its context.
         strings = (
-            (2 * title, 2 * title_end + 1),
             (2 * left, 2 * start + 1),
             (2 * start + 1, 2 * end),
             (max(2 * end, 2 * start + 1), 2 * right + 1),
         )
-        at = _write_id(row, article, written, at, room)
-        cuts[hit * _STRINGS + 1] = at
-        for string, (first, last) in enumerate(strings, 2):
-            at = _restore(row, first, last, only_matches, written, at, room)
+        cuts[hit * _STRINGS + 1] = at = _write_id(row, article, written, at, room)
+        cuts[hit * _STRINGS + 2] = at = _write_title(row, article, written, at, room)
+        for string, (first, last) in enumerate(strings, 3):
+            at = _restore(row, first, last, _WHOLE, written, at, room)
             cuts[hit * _STRINGS + string] = at
-    return at

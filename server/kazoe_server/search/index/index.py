@@ -130,7 +130,7 @@ class Index:
 
     def newer_than(self, day: int) -> int:
         """How many articles are dated later than a day."""
-        return int(self.newer_than_each(np.array([day]))[0])
+        return self.articles - bisect_right(self._days_ascending.data, day)
 
     def newer_than_each(self, days: Array) -> Array:
         return self.articles - self._days_ascending.searchsorted(days.astype(np.int32), "right")
@@ -158,13 +158,14 @@ class Index:
         """The hits in result order; with `every`, an even sample of about one in so many."""
         program = compile_phrase(phrase)
         spans = np.empty(room, np.int64)
-        values = np.empty((room if program.ranges else 0, len(program.pieces)))
+        values = np.empty((room, program.piece_count)) if program.ranges else _NO_VALUES
         hits, _ = self._scan(program, scope, kernel.COLLECT, every, spans, values)
         if hits > room:
             return self.find(phrase, scope, every, hits)
         spans = spans[:hits]
         if not program.ranges:
-            return Hits(np.sort(spans), np.empty((len(spans), 0)))
+            spans.sort()
+            return Hits(spans, np.empty((hits, 0)))
         order = spans.argsort()
         return Hits(spans[order], values[order[:, None], program.ranges])
 
@@ -180,7 +181,7 @@ class Index:
     def values(self, phrase: Phrase, scope: Scope, column: int) -> Array:
         """What one of the ranges matches, in no order."""
         program, room = compile_phrase(phrase), self.estimate(phrase, scope)[0] + 1
-        spans, values = np.empty(room, np.int64), np.empty((room, len(program.pieces)))
+        spans, values = np.empty(room, np.int64), np.empty((room, program.piece_count))
         hits, _ = self._scan(program, scope, kernel.VALUES, 1, spans, values)
         return values[:hits, program.ranges[column]]
 
@@ -196,7 +197,11 @@ class Index:
         return self._first_positions[number] + int(self.segments[number]["field_starts"][field])
 
     def articles_at(self, positions: Array) -> Array:
-        return by_position.articles_at(self.table, _contiguous(positions))
+        return self.fields_at(positions) >> 1
+
+    def fields_at(self, positions: Array) -> Array:
+        """Field 2n is the title of article n, and field 2n + 1 its body."""
+        return by_position.fields_at(self.table, _contiguous(positions))
 
     def sentences_at(self, positions: Array) -> Array:
         """A number for the sentence at each position, its stop included.
@@ -228,7 +233,7 @@ class Index:
         found: Array = _NO_SPANS,
         values: Array = _NO_VALUES,
     ) -> tuple[int, int]:
-        symbols, pieces, guards, _ = program
+        symbols, pieces, _piece_count, guards, _ranges = program
         first, last, field, allowed = scope
         return kernel.scan(
             self.table,

@@ -1,62 +1,75 @@
 """A phrase of the syntax tree in the form that the matching kernel takes."""
 
 import math
-from functools import lru_cache
+import struct
+from codecs import utf_16_le_encode
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_query.numerals import NUMERAL_CHARACTERS, SEPARATORS
 from kazoe_query.syntax import Numeral, Phrase, Piece, Range, Text
-from kazoe_server.search.index.anchor import LAST, LOW
+from kazoe_server.search.index.anchor import PIECE
 from kazoe_server.search.index.checking import GUARD_END, GUARD_FORMS, GUARD_START
-from kazoe_server.store.arrays import Array
-from kazoe_server.text.symbols import symbol_count, to_symbols
+from kazoe_server.text.symbols import symbol_count
+
+_pack_piece = struct.Struct(f"{PIECE}d").pack
+_NO_NUMBER = math.inf, -math.inf
 
 
 class Program(NamedTuple):
-    symbols: Array
-    pieces: Array
+    """In bytes, since making two small arrays would take as long as the search itself."""
+
+    symbols: bytes
+    pieces: bytes
+    piece_count: int
+    """Literals that stand side by side are one piece."""
     guards: int
     ranges: list[int]
     """Which pieces are ranges."""
 
 
-@lru_cache(maxsize=1024)
 def compile_phrase(phrase: Phrase) -> Program:
-    rows: list[list[float]] = []
+    pieces: list[bytes] = []
     ranges = []
-    text, length = "", 0
+    text, symbols, guards = "", b"", 0
+    literal_start = last = 0
     for piece in phrase:
-        first = length
+        first = last
         if isinstance(piece, Range):
-            ranges.append(len(rows))
-            rows.append([first, first, piece.low, piece.high])
+            ranges.append(len(pieces))
+            pieces.append(_pack_piece(first, last, piece.low, piece.high))
+            literal_start = last
             continue
         text += piece.text
-        length += symbol_count(piece.text)
+        symbols += utf_16_le_encode(piece.text, "surrogatepass")[0]
+        last = len(symbols) // 2
         if isinstance(piece, Numeral):
-            rows.append([first, length, piece.value, piece.value])
-        elif rows and rows[-1][LOW] == math.inf:
-            rows[-1][LAST] = length
-        else:
-            rows.append([first, length, math.inf, -math.inf])
-    symbols = to_symbols(text)
-    guards = GUARD_START * _may_cut(phrase[0], inward=text[:2])
-    guards |= GUARD_END * _may_cut(phrase[-1], inward=text[-2:][::-1])
-    if any(isinstance(piece, Text) and piece.forms for piece in phrase):
-        symbols, guards = np.concatenate([symbols, *map(_forms, phrase)]), guards | GUARD_FORMS
-    return Program(symbols, np.array(rows, np.float64), guards, ranges)
+            pieces.append(_pack_piece(first, last, piece.value, piece.value))
+            literal_start = last
+            continue
+        if literal_start < first:
+            pieces.pop()
+        pieces.append(_pack_piece(literal_start, last, *_NO_NUMBER))
+        if piece.forms:
+            guards = GUARD_FORMS
+    if guards:
+        symbols += b"".join(map(_forms, phrase))
+    if _may_cut(phrase[0], inward=text[:2]):
+        guards |= GUARD_START
+    if _may_cut(phrase[-1], inward=text[:-3:-1]):
+        guards |= GUARD_END
+    return Program(symbols, b"".join(pieces), len(pieces), guards, ranges)
 
 
-def _forms(piece: Piece) -> Array:
+def _forms(piece: Piece) -> bytes:
     """For each symbol of a piece, the low 16 bits of the form that it must have, or 0."""
     text = "" if isinstance(piece, Range) else piece.text
     forms = np.zeros(symbol_count(text), np.uint16)
     for at, form in enumerate(piece.forms if isinstance(piece, Text) else ""):
         if form != "\0":
             forms[symbol_count(text[:at])] = ord(form) & 0xFFFF
-    return forms
+    return forms.tobytes()
 
 
 def _may_cut(piece: Piece, inward: str) -> bool:

@@ -50,13 +50,12 @@ def number_at(row: Row, position: int) -> int:
 
 
 @c.kernel
-def articles_at(table: Array, positions: Array) -> Array:
-    articles, row = np.empty(len(positions), np.int64), c.row_of(table, word(0))
+def fields_at(table: Array, positions: Array) -> Array:
+    fields, row = np.empty(len(positions), np.int64), c.row_of(table, word(0))
     for number, position in enumerate(positions):
         row = c.row_near(row, position)
-        field = field_at(row, position - row[c.FIRST_POSITION])
-        articles[number] = row[c.FIRST_ARTICLE] + (field >> 1)
-    return articles
+        fields[number] = 2 * row[c.FIRST_ARTICLE] + field_at(row, position - row[c.FIRST_POSITION])
+    return fields
 
 
 @c.kernel

@@ -40,8 +40,8 @@ _BATCH = 512
 @c.kernel
 def scan(
     table: Array,
-    phrase_symbols: Array,
-    phrase_pieces: Array,
+    packed_symbols: bytes,
+    packed_pieces: bytes,
     guards: int,
     first_article: int,
     last_article: int,
@@ -59,8 +59,10 @@ def scan(
     COLLECT writes the spans there, unordered, and a value a piece to `found_values` unless that is
     empty. VALUES may leave the spans out. `every` looks at each nth candidate only.
     """
+    phrase_symbols = np.frombuffer(packed_symbols, np.uint16)
+    phrase_pieces = np.frombuffer(packed_pieces, np.float64)
     symbols, pieces = u16(phrase_symbols.ctypes.data), f64(phrase_pieces.ctypes.data)
-    count, first_segment, segments, largest = len(phrase_pieces), word(0), word(0), 0
+    count, first_segment, segments, largest = len(phrase_pieces) // PIECE, word(0), word(0), 0
     for segment in range(len(table)):
         base, size = table[segment, c.FIRST_ARTICLE], table[segment, c.ARTICLES]
         first_segment += base + size <= first_article
