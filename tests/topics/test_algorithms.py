@@ -82,10 +82,10 @@ def merged_one_by_one(pairs, chances, group, is_open):
             between = np.isin(group[pairs[0]], [one, other]) & np.isin(
                 group[pairs[1]], [one, other]
             )
-            between &= (group[pairs[0]] != group[pairs[1]]) & (chances >= linking.LEAST_CHANCE)
+            between &= group[pairs[0]] != group[pairs[1]]
             if between.any() and is_open[np.isin(group, [one, other])].any():
                 sizes = np.count_nonzero(group == one), np.count_nonzero(group == other)
-                bonds[one, other] = linking.bond(chances[between].sum(), *sizes)
+                bonds[one, other] = linking.bond((chances[between] ** 2).sum(), *sizes)
         if max(bonds.values(), default=0) < linking.LEAST_BOND:
             return number_by_first(group)
         one, other = max(bonds, key=bonds.get)

@@ -16,7 +16,7 @@ def news(tmp_path_factory):
     affair = list(story("affair", [1, 2, 3, 20, 21, 22]))
     affair[4] = affair[4]._replace(title="続報", body=affair[4].body.replace("affair", "同社"))
     passing = list(story("other", range(12)))
-    passing[9] = passing[9]._replace(body=f"{passing[9].body * 2}affairも。")
+    passing[::3] = [each._replace(body=f"{each.body * 2}affairも。") for each in passing[::3]]
     articles = [
         *wire(40, stories=5, alone=150),
         *affair,
@@ -103,8 +103,8 @@ def test_a_broad_timeline_keeps_to_its_most_articles(news, monkeypatch):
 
 def test_track_says_how_many_of_the_mentions_it_covers(news):
     result = ask(news, "topic track affair")
-    assert result.meta["coverage"] == {"mentioning": 6, "covered": 5}
-    assert "5 of the 6" in result.notes[0]
+    assert result.meta["coverage"] == {"mentioning": 9, "covered": 5}
+    assert "5 of the 9" in result.notes[0]
 
 
 def test_labels_are_spelled_as_in_the_articles(news):

@@ -41,5 +41,5 @@ def test_the_judge_computes_what_was_fitted():
     network = fitting.Network(lessons)
     with torch.no_grad():
         fitted, judge = network(lessons[0]).sigmoid().numpy(), network.as_judge(lessons)
-    decayed = fitted * DECAY**seen.evidence.days_apart
+    decayed = fitted * seen.evidence.credit * DECAY**seen.evidence.days_apart
     assert judge.chances(seen.evidence) == pytest.approx(decayed, abs=1e-3)

@@ -38,7 +38,8 @@ def brief(query: Query, context: Context) -> Result:
         never_built = _("Stories and figures need kazoe index without --only search.")
         notes.append(progress_note(snapshot.store) or never_built)
     else:
-        sections += zip(("new", "continuing"), stories_of_period(snapshot, options), strict=True)
+        new, continuing = stories_of_period(snapshot, options)
+        sections += [("new", new.rows), ("continuing", continuing.rows)]
     if snapshot.built_at("figures") is not None:
         sections.append(("figure", new_figure_rows(snapshot, passing_keys(snapshot, options))))
     if sections and (snapshot.is_behind("topics") or snapshot.is_behind("figures")):

@@ -13,9 +13,11 @@ from kazoe_server.commands.topic_scope import TopicScope
 from kazoe_server.commands.topic_timeline import timeline
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import day_of
+from kazoe_server.topics.features.vectors import descending, distinct, is_in
 from kazoe_server.topics.ranking import rise
 
 OTHER_TOPICS = 5
+_READ_AT_ONCE = 250
 
 
 def list_topics(query: Query, context: Context) -> Result:
@@ -34,10 +36,11 @@ def track(query: Query, context: Context) -> Result:
         notes = scope.notes or [_why_none(query, scope, found)]
         return Result("timeline", [], notes, {"others": []})
 
-    rows = scope.rows_of_topics(story)
+    rows = scope.within(scope.catalog.rows_of_topics(story))
     phases, meta = timeline(scope, rows, query.argument)
-    others = ranked[~np.isin(ranked, story)][:OTHER_TOPICS].tolist()
-    mentioning, covered = len(found.mentioning), int(np.isin(found.mentioning, rows).sum())
+    leading = ranked[: len(story) + OTHER_TOPICS]
+    others = leading[~is_in(leading, np.sort(story))][:OTHER_TOPICS].tolist()
+    mentioning, covered = len(found.mentioning), int(is_in(rows, np.sort(found.mentioning)).sum())
     meta |= {
         "others": list(map(scope.summary, others)),
         "coverage": {"mentioning": mentioning, "covered": covered},
@@ -66,7 +69,7 @@ def show(query: Query, context: Context) -> Result:
     if topic is None:
         note = _("No topic has the id {id}. To find one by a term, use topic track.")
         return Result("timeline", [], [note.format(id=query.argument)], {"others": []})
-    if not len(rows := scope.rows_of_topics([topic])):
+    if not len(rows := scope.within(scope.catalog.rows_of_topic(topic))):
         note = _("The topic has no article within these filters.")
         return Result("timeline", [], [*scope.notes, note], {"others": []})
     phases, meta = timeline(scope, rows)
@@ -84,11 +87,11 @@ def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:
     if options.sort not in ("date", "rising") and not scope.is_filtered:
         if matching is None:
             return catalog.largest_first
-        return np.asarray(matching[np.argsort(-catalog.size[matching], kind="stable")])
+        return np.asarray(matching[descending(catalog.size[matching])])
 
     rows, day = scope.rows(), scope.articles.day
     merit = np.bincount(catalog.topic[rows], minlength=len(catalog.size))
-    topics = np.flatnonzero(merit) if matching is None else matching
+    topics = np.flatnonzero(merit > 0) if matching is None else matching
     if options.sort == "date":
         merit[catalog.topic[rows]] = 0
         np.maximum.at(merit, catalog.topic[rows], rows)
@@ -98,7 +101,7 @@ def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:
         first = day_of(options.since) if options.since else day[rows[0]]
         merit = rise(catalog.topic[history], day[history], first, day[rows[-1]], len(merit))
         topics = topics[merit[topics] > 0]
-    return np.asarray(topics[np.argsort(-merit[topics], kind="stable")])
+    return np.asarray(topics[descending(merit[topics])])
 
 
 def _why_none(query: Query, scope: TopicScope, found: Found) -> str:
@@ -119,10 +122,12 @@ def _why_none(query: Query, scope: TopicScope, found: Found) -> str:
 
 
 def _assignments(scope: TopicScope) -> Iterator[Row]:
-    catalog, rows = scope.catalog, scope.in_reading_order(scope.rows())
-    for row, article in zip(rows.tolist(), scope.headlines(rows), strict=True):
-        yield {
-            "article": article["id"],
-            "cluster": catalog.cluster_id(row),
-            "topic": catalog.topic_id(catalog.topic[row]),
-        }
+    """Whole days at a time, since a day's articles go by their ids."""
+    catalog, rows = scope.catalog, scope.rows()
+    day = scope.articles.day[rows]
+    for stretch in np.split(rows, distinct(day.searchsorted(day[::_READ_AT_ONCE]))[1:]):
+        cluster_of = dict(zip(stretch.tolist(), catalog.cluster_ids(stretch), strict=True))
+        ordered = scope.in_reading_order(stretch)
+        for row, article in zip(ordered.tolist(), scope.headlines(ordered), strict=True):
+            topic = catalog.topic_id(catalog.topic[row])
+            yield {"article": article["id"], "cluster": cluster_of[row], "topic": topic}

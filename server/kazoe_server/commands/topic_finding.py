@@ -10,12 +10,12 @@ import numpy as np
 from kazoe_query.fold import fold
 from kazoe_query.scripts import is_katakana
 from kazoe_query.terms import literal_pieces
-from kazoe_server.search.index.index import FIELDS, Index, Scope
+from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.names import spellings
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.features.vectors import distinct, joined
+from kazoe_server.topics.features.vectors import distinct, groups, joined
 from kazoe_server.topics.ranking import (
     Ranking,
     TermWord,
@@ -28,6 +28,8 @@ from kazoe_server.topics.ranking import (
 
 LEAST_SCATTERED = 0.25
 """Where a term never stands whole, a topic needs this much prominence of each of its words."""
+USUAL_TERM = 300
+"""A term that stands whole in so many articles is not looked for word by word."""
 COMPARED_WORDS = 300
 TRIED_FORMS = 4
 _NONE = np.empty(0, int)
@@ -46,16 +48,15 @@ class Found(NamedTuple):
 
 
 class _Occurrences(NamedTuple):
-    rows: Array
-    """Ascending."""
+    articles: Array
+    """Their numbers in the index, ascending."""
     prominence: Array
 
-    def at(self, rows: Array) -> Array:
-        """The prominence in other rows."""
-        place = self.rows.searchsorted(rows)
-        return np.asarray(
-            np.append(self.prominence, 0)[place] * (np.append(self.rows, -1)[place] == rows)
-        )
+    def at(self, articles: Array) -> Array:
+        """The prominence in other articles."""
+        place = self.articles.searchsorted(articles)
+        is_there = np.append(self.articles, -1)[place] == articles
+        return np.asarray(np.append(self.prominence, 0)[place] * is_there)
 
 
 @dataclass
@@ -70,10 +71,11 @@ class StoryFinder:
     def find(self, typed: str) -> Found:
         if not (term := fold(typed).strip()):
             return Found()
-        whole = self._occurrences(spellings(term))
-        words = words_of(term, self.morphology)
-        if [word.text for word in words] in ([], [term]) and len(whole.rows):
-            return Found(rank(self.catalog, spellings(term), *whole), whole.rows)
+        whole = self._occurrences(spellings(term), self.scope)
+        words = words_of(term, self.morphology) if len(whole.articles) < USUAL_TERM else []
+        if [word.text for word in words] in ([], [term]) and len(whole.articles):
+            rows = self.row_of_number[whole.articles]
+            return Found(rank(self.catalog, spellings(term), rows, whole.prominence), rows)
 
         words = words or [TermWord(term)]
         forms = {word: self._forms(word.text) for word in words}
@@ -106,10 +108,15 @@ class StoryFinder:
 
     def _scattered(self, whole: _Occurrences, words: list[list[str]]) -> tuple[Array, Array, Array]:
         """Some rows, the term's prominence in them, and the rows that have all its words."""
-        apart = list(map(self._occurrences, words))
-        counts = np.array([len(each.rows) for each in apart])
-        rows = distinct(np.r_[whole.rows, apart[counts.argmin()].rows])
-        of_words, of_whole = np.array([each.at(rows) for each in apart]), whole.at(rows)
+        counts = np.array(list(map(self._count, words)))
+        rarest = self._occurrences(words[counts.argmin()], self.scope)
+        articles = distinct(np.r_[whole.articles, rarest.articles])
+        among, rows = _only(articles), self.row_of_number[articles]
+        apart = [
+            rarest if place == counts.argmin() else self._occurrences(forms, among)
+            for place, forms in enumerate(words)
+        ]
+        of_words, of_whole = np.array([each.at(articles) for each in apart]), whole.at(articles)
         lengths = np.array([len(forms[0]) for forms in words])
         joint = joint_prominence(
             lengths * np.log(2 + self.index.articles / counts.clip(1)), of_words
@@ -117,7 +124,7 @@ class StoryFinder:
 
         # The words must meet in one of a topic's articles, and none may be there only in passing.
         has_all = (of_words > 0).all(axis=0) | (of_whole > 0)
-        _, topic = np.unique(self.catalog.topic[rows], return_inverse=True)
+        _, topic = groups(self.catalog.topic[rows])
         amounts = np.array([np.bincount(topic, each) for each in of_words])
         fits = (np.bincount(topic, has_all) > 0) & (amounts >= LEAST_SCATTERED).all(axis=0)
         fits |= np.bincount(topic, of_whole) > 0
@@ -153,14 +160,31 @@ class StoryFinder:
         hits, to_check = self.index.estimate(phrase, everything)
         return bool(self.index.count_hits(phrase, everything) if to_check else hits)
 
-    def _occurrences(self, forms: list[str]) -> _Occurrences:
-        phrases = list(map(literal_pieces, forms))
-        starts = np.sort(joined(self.index.find(phrase, self.scope).starts for phrase in phrases))
-        articles = self.index.articles_at(starts)
-        found, first, hits = np.unique(articles, return_index=True, return_counts=True)
-        offset = starts[first] - self.index.article_starts[found]
-        titles = self.scope._replace(field=FIELDS.index("title"))
-        marks = [self.index.mark(phrase, titles)[found - self.scope.first] for phrase in phrases]
-        rows = self.row_of_number[found]
-        order = np.argsort(rows)[np.count_nonzero(rows < 0) :]
-        return _Occurrences(rows[order], prominence(np.any(marks, axis=0), offset, hits)[order])
+    def _count(self, forms: list[str]) -> int:
+        """Articles in the whole corpus."""
+        return sum(self.index.count(literal_pieces(x), self.index.everything)[1] for x in forms)
+
+    def _occurrences(self, forms: list[str], scope: Scope) -> _Occurrences:
+        found = [self._starts(form, scope) for form in forms]
+        starts = found[0] if len(found) == 1 else np.sort(joined(found))
+        field = self.index.fields_at(starts)
+        first = np.flatnonzero(np.diff(field >> 1, prepend=-1))
+        hits, field = np.diff(first, append=len(starts)), field[first]
+        articles, in_title = field >> 1, field & 1 == 0
+        weight = prominence(in_title, starts[first] - self.index.article_starts[articles], hits)
+        has_topic = self.row_of_number[articles] >= 0
+        return _Occurrences(articles[has_topic], weight[has_topic])
+
+    def _starts(self, form: str, scope: Scope) -> Array:
+        phrase = literal_pieces(form)
+        return self.index.find(phrase, scope, room=self.index.estimate(phrase, scope)[0]).starts
+
+
+def _only(articles: Array) -> Scope:
+    """Of ascending numbers."""
+    if not len(articles):
+        return Scope(0, 0)
+    first, last = int(articles[0]), int(articles[-1]) + 1
+    allowed = np.zeros(last - first, bool)
+    allowed[articles - first] = True
+    return Scope(first, last).only(allowed)

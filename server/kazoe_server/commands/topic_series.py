@@ -10,12 +10,14 @@ from kazoe_query.syntax import Query
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.series import Series, is_volume, named_series
 from kazoe_server.commands.topic_scope import TopicScope
+from kazoe_server.search.index.index import Index
+from kazoe_server.search.written import as_written
 from kazoe_server.store.arrays import Array
+from kazoe_server.topics.articles import Words
 from kazoe_server.topics.catalog import date_of
-from kazoe_server.topics.features.bags import Bags
 from kazoe_server.topics.features.vectors import distinct, with_values
 from kazoe_server.topics.series import predicting, relating
-from kazoe_server.topics.series.themes import LEAST_ARTICLES, Themes, find_themes, leading_words
+from kazoe_server.topics.series.themes import LEAST_ARTICLES, Themes, find_themes, openings
 
 THEMES_FROM_DAYS = 730
 MOST_TOPICS = 2000
@@ -46,17 +48,21 @@ def relate(query: Query, context: Context) -> Result:
         return _too_short("relations", scope, series, covered, relating.LEAST_PERIODS)
 
     broad = scope.articles.day[rows[-1]] - scope.articles.day[rows[0]] >= THEMES_FROM_DAYS
-    themes = find_themes(_words(scope, rows), catalog.topic[rows]) if broad else None
+    themes = find_themes(openings(scope.articles, rows), catalog.topic[rows]) if broad else None
     tried, group = _largest(themes.of_article if themes else catalog.topic[rows])
     found = relating.relate(periods, group, len(tried))
 
     def ranked() -> Iterator[Row]:
         for number in np.argsort(-np.abs(found.correlation), kind="stable").tolist():
             members = rows[group == number]
-            labels = themes.labels[tried[number]] if themes else scope.articles.labels(members)
+            labels = (
+                _usually_written(scope, themes.labels[tried[number]])
+                if themes
+                else scope.as_written(scope.articles.labels(members))
+            )
             yield {
                 "topic": _largest_topic(scope, members),
-                "labels": scope.as_written(labels, members),
+                "labels": labels,
                 "lag": int(found.lag[number]),
                 "correlation": round(float(found.correlation[number]), 4),
                 "p": float(found.p[number]),
@@ -95,7 +101,7 @@ def predict(query: Query, context: Context) -> Result:
         return _too_short("predictions", scope, series, covered, predicting.LEAST_STEPS)
     used = past | (day >= today)
     rows, day, step = rows[used], day[used], step[used]
-    bags = _words(scope, rows)
+    bags = openings(scope.articles, rows)
     themes = find_themes(bags, catalog.topic[rows])
     words = with_values(bags.entries, np.ones(bags.entries.nnz))
     rose = np.diff(value, prepend=value[0]) > 0
@@ -121,7 +127,7 @@ def predict(query: Query, context: Context) -> Result:
         "themes": list(_rising_themes(scope, rows, themes, model)),
     }
     if not is_volume(series.name):
-        meta["polarity"] = _polarity(scope, rows, bags.words, model)
+        meta["polarity"] = _polarity(scope, bags.words, model)
     predictions = _predictions(scope, rows[latest[order]], probability)
     return Result("predictions", predictions, [*scope.notes, note], meta)
 
@@ -144,8 +150,8 @@ def _too_short(kind: str, scope: TopicScope, series: Series, found: int, needed:
     return Result(kind, [], [*scope.notes, note])
 
 
-def _words(scope: TopicScope, rows: Array) -> Bags:
-    return scope.snapshot.cached(leading_words).take(rows)
+def _usually_written(scope: TopicScope, words: list[str]) -> list[str]:
+    return [as_written(scope.snapshot.cached(Index.load), word) for word in words]
 
 
 def _largest(group: Array) -> tuple[Array, Array]:
@@ -171,20 +177,18 @@ def _rising_themes(
             members = rows[themes.of_article == theme]
             yield {
                 "topic": _largest_topic(scope, members),
-                "labels": scope.as_written(themes.labels[theme], members),
+                "labels": _usually_written(scope, themes.labels[theme]),
                 "effect": round(effect, 3),
             }
 
 
-def _polarity(
-    scope: TopicScope, rows: Array, words: list[str], model: predicting.Model
-) -> dict[str, float]:
+def _polarity(scope: TopicScope, words: Words, model: predicting.Model) -> dict[str, float]:
     """The words that lean most toward a rise, and toward a fall."""
     effect = model.words.effect
     order = np.argsort(-effect, kind="stable")
     ends = np.r_[order[:SHOWN_WORDS], order[-SHOWN_WORDS:]].tolist()
     leaning = [word for word in ends if effect[word]]
-    written = scope.as_written([words[word] for word in leaning], rows)
+    written = _usually_written(scope, [words[word] for word in leaning])
     return {
         text: round(float(effect[word]), 3) for text, word in zip(written, leaning, strict=True)
     }

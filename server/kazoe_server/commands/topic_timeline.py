@@ -14,9 +14,10 @@ from kazoe_server.figures.graphs.highlights import figures_of_articles
 from kazoe_server.figures.record import Figure
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
+from kazoe_server.topics.articles import Mentions
 from kazoe_server.topics.cast import cast_of
-from kazoe_server.topics.catalog import Mentions
-from kazoe_server.topics.timeline import Phase, tell
+from kazoe_server.topics.features.vectors import distinct
+from kazoe_server.topics.timeline import Timeline, tell
 
 MOST_FIGURES = 4
 ARTICLES_FOR_FIGURES = 40
@@ -28,42 +29,48 @@ def timeline(
 ) -> tuple[Iterator[Row], dict[str, Any]]:
     """The rows and the meta of an answer, for ascending rows of the catalog."""
     labels = scope.articles.labels(rows)
-    phases, mentions = tell(scope.articles, rows, [*labels[:1], *fold(term).split()])
+    told = tell(scope.articles, rows, [*list(labels)[:1], *fold(term).split()])
     meta = {
-        "labels": scope.as_written(labels, rows),
-        "topics": len(np.unique(scope.catalog.topic[rows])),
-        "names": _names(scope, rows, mentions),
+        "labels": scope.as_written(labels),
+        "topics": len(distinct(scope.catalog.topic[rows])),
+        "names": _names(scope, rows, told.mentions),
         "figures": _figures(scope, rows),
     }
-    return (_phase(scope, rows, phase) for phase in phases), meta
+    return _phases(scope, rows, told), meta
 
 
-def _phase(scope: TopicScope, story: Array, phase: Phase) -> Row:
-    rows, headline = scope.in_reading_order(story[phase.articles]), int(story[phase.headline])
-    articles = list(scope.headlines(rows))
-    return {
-        "topic": scope.catalog.topic_id(scope.catalog.topic[headline]),
-        "cluster": scope.catalog.cluster_id(headline),
-        "start": articles[0]["date"],
-        "end": articles[-1]["date"],
-        "labels": scope.as_written(phase.labels, rows),
-        "headline": articles[rows.tolist().index(headline)],
-        "articles": articles,
-    }
+def _phases(scope: TopicScope, story: Array, told: Timeline) -> Iterator[Row]:
+    catalog = scope.catalog
+    headlines = story[[phase.headline for phase in told.phases]]
+    clusters = catalog.cluster_ids(headlines)
+    for phase, headline, cluster in zip(told.phases, headlines.tolist(), clusters, strict=True):
+        rows = scope.in_reading_order(story[phase.articles])
+        articles = scope.headlines(rows)
+        yield {
+            "topic": catalog.topic_id(catalog.topic[headline]),
+            "cluster": cluster,
+            "start": articles[0]["date"],
+            "end": articles[-1]["date"],
+            "labels": scope.as_written(phase.labels),
+            "headline": articles[(rows == headline).argmax()],
+            "articles": articles,
+        }
 
 
 def _names(scope: TopicScope, rows: Array, mentions: Mentions) -> list[Row]:
     """In the order of their first mentions."""
     names = cast_of(mentions, morphology(scope.snapshot.words))
-    having = scope.mentioning([name.core for name in names], scope.in_reading_order(rows))
-    written = scope.as_written([name.text for name in names], rows)
-    named = [each for each in zip(names, written, having, strict=True) if len(each[2])]
-    named.sort(key=lambda each: each[2][0])
-    firsts = scope.headlines(np.array([its_rows[0] for _, _, its_rows in named], int))
-    return [
-        {"name": text, "kind": name.role, "articles": len(its_rows), "first": first}
-        for (name, text, its_rows), first in zip(named, firsts, strict=True)
-    ]
+    holding = scope.articles.holding(rows, [name.core for name in names])
+    written = scope.as_written({name.text: row for name, row in names.items()})
+    named = []
+    for name, text, holds in zip(names, written, holding, strict=True):
+        if len(its_rows := rows[holds]):
+            day = scope.articles.day[its_rows]
+            first = scope.in_reading_order(its_rows[day == day[0]])[0]
+            named.append((first, {"name": text, "kind": name.role, "articles": len(its_rows)}))
+    named.sort(key=lambda each: each[0])
+    firsts = scope.headlines(np.array([first for first, _ in named], int))
+    return [row | {"first": first} for (_, row), first in zip(named, firsts, strict=True)]
 
 
 def _figures(scope: TopicScope, rows: Array) -> list[Row]:

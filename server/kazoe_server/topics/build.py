@@ -23,6 +23,7 @@ from kazoe_server.topics.shards import (
     read_shard,
     shard_arrays,
     shard_name,
+    word_arrays,
 )
 
 BATCH_ARTICLES = 1000, 5000
@@ -144,12 +145,13 @@ def _cluster(stretch: _Stretch) -> tuple[Arrays, Array] | None:
     if not len(rows):
         return None
     clustered = cluster_shard(shard if len(rows) == len(shard.key) else shard.take(rows))
-    for_display = {
+    stored = shard_arrays(clustered.shard)
+    for_queries = word_arrays(clustered.shard.bags.words, stored) | {
         "labels": narrow(clustered.labels),
         "aptness": clustered.aptness,
         "typicality": clustered.typicality,
     }
-    return shard_arrays(clustered.shard) | for_display, clustered.links
+    return stored | for_queries, clustered.links
 
 
 def _borders(shards: list[Arrays]) -> Iterator[list[Arrays]]:

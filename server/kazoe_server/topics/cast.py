@@ -9,12 +9,15 @@ import numpy as np
 from kazoe_query.scripts import is_katakana
 from kazoe_server.text.morphology import Morphology, Word
 from kazoe_server.text.names import JAPAN, canonical_name, canonical_place
-from kazoe_server.topics.catalog import Mentions
+from kazoe_server.topics.articles import Mentions
 from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.features.vectors import descending
+from kazoe_server.topics.shards import codes_of
 from kazoe_server.topics.timeline import emphasis
 
 MOST_OF_A_ROLE = 5
-EXAMINED_WORDS = 60
+EXAMINED_WORDS = 100
+"""The most used of a story."""
 
 Role = Literal["person", "body", "place"]
 
@@ -37,27 +40,29 @@ class Name(NamedTuple):
     """What every mention holds: 堀江."""
 
 
-def cast_of(mentions: Mentions, morphology: Morphology) -> list[Name]:
-    """The most named first. A name comes once, however it is shortened or titled."""
+def cast_of(mentions: Mentions, morphology: Morphology) -> dict[Name, int]:
+    """The most named first, each with a row that has it. A name comes once, however it is
+    shortened or titled."""
     weight = np.bincount(mentions.word, emphasis(mentions.flags) + 0.5, len(mentions.words))
-    words, told = set(mentions.words), set()
-    could_be_name = (mentions.kind >= Kind.FOREIGN) | [
-        bool(_PUBLIC_BODY.fullmatch(w)) for w in mentions.words
-    ]
-    names: list[Name] = []
-    for word in np.argsort(-weight * could_be_name, kind="stable")[:EXAMINED_WORDS].tolist():
+    codes, told = set(mentions.code.tolist()), set()
+    names: dict[Name, int] = {}
+    for word in descending(weight)[:EXAMINED_WORDS].tolist():
         text = mentions.words[word]
-        if not could_be_name[word]:
-            break
-        is_company = any(text + ending in words for ending in _OF_A_COMPANY)
+        if mentions.kind.item(word) < Kind.FOREIGN and not _PUBLIC_BODY.fullmatch(text):
+            continue
+        is_company = not codes.isdisjoint(_codes_as_company(text))
         name = _read_name(text, morphology)
         if is_company and not (name and name.role == "place"):
             name = Name("body", text, text)
         if name and (key := canonical_name(name.core)) != JAPAN and key not in told:
             told.add(key)
             if sum(each.role == name.role for each in names) < MOST_OF_A_ROLE:
-                names.append(name)
+                names[name] = mentions.first.item(word)
     return names
+
+
+def _codes_as_company(text: str) -> list[int]:
+    return list(codes_of([text + ending for ending in _OF_A_COMPANY]).tolist())
 
 
 @lru_cache(maxsize=1 << 14)

@@ -11,6 +11,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology, Word
 from kazoe_server.text.names import same_name
 from kazoe_server.topics.catalog import Catalog
+from kazoe_server.topics.features.vectors import descending, groups
 
 MAX_TERM_WORDS = 8
 LEAD_CHARACTERS = 130
@@ -23,6 +24,8 @@ LEAST_COVERAGE = 0.55
 FOCUS = 0.25
 """A topic in which a term's mean prominence is this low counts half of what it says of the term."""
 LEADERS = 10
+CLEAREST = 3
+"""The articles of a topic in which it is looked whether the term is a word of its own."""
 AS_A_WORD = 3
 PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
@@ -112,28 +115,41 @@ def joint_prominence(weights: Array, prominences: Array) -> Array:
 def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array) -> Ranking:
     """The topics that are about a term, from its prominence in some articles."""
     rows, prominences = rows[prominences > 0], prominences[prominences > 0]
-    topics, topic = np.unique(catalog.topic[rows], return_inverse=True)
+    first, topic = groups(catalog.topic[rows])
+    topics = catalog.topic[rows[first]]
     amount, size = np.bincount(topic, prominences), catalog.size[topics]
     merit = amount**2 / (amount + FOCUS * size)
 
-    def has_the_word(number: int) -> bool:
-        own = np.flatnonzero(topic == number)
-        clearest = rows[own[np.argsort(-prominences[own], kind="stable")[:3]]].tolist()
-        return any(catalog.articles.holds(row, form) for row in clearest for form in forms)
-
     # The search finds 京都 in 東京都 too. Among the leaders, that must not decide.
-    leaders = np.argsort(-merit, kind="stable")[:LEADERS]
-    as_a_word = np.array(list(map(has_the_word, leaders.tolist())), bool)
-    merit[leaders[as_a_word]] *= AS_A_WORD
-    order = np.argsort(-merit, kind="stable")
-    about = order[amount[order] >= CENTRAL * size[order]]
+    order = descending(merit)
+    leaders, about = order[:LEADERS], order[(amount >= CENTRAL * size)[order]]
     about = about[size[about].cumsum() <= MOST_BROAD_ARTICLES]
-    if as_a_word.any() and not as_a_word.all():
-        about = about[np.array(list(map(has_the_word, about.tolist())), bool)]
+    is_candidate = np.zeros(len(topics), bool)
+    is_candidate[leaders] = is_candidate[about] = True
+    examined = np.flatnonzero(is_candidate[topic])
+    clearest = examined[descending(prominences[examined])]
+    clearest = _first_of_each(clearest, topic[clearest], CLEAREST)
+    clearest = clearest[rows[clearest].argsort()]
+    has_the_word = np.zeros(len(topics), bool)
+    has_the_word[topic[clearest[catalog.articles.holding(rows[clearest], forms).any(axis=0)]]] = (
+        True
+    )
+    if has_the_word[leaders].any() and not has_the_word[leaders].all():
+        about = about[has_the_word[about]]
+    merit[leaders[has_the_word[leaders]]] *= AS_A_WORD
+    order[:LEADERS] = leaders[descending(merit[leaders])]
+
     story = order[:1]
     if len(order) and amount[order[0]] < BROAD_SHARE * amount[np.union1d(about, story)].sum():
         story = np.union1d(about, story)
     return Ranking(topics[order[merit[order] >= PASSING * merit.max(initial=0)]], topics[story])
+
+
+def _first_of_each(items: Array, group: Array, most: int) -> Array:
+    """The first so many items of each group."""
+    order = descending(group)
+    ordered = -group[order]
+    return np.asarray(items[order[np.arange(len(order)) - ordered.searchsorted(ordered) < most]])
 
 
 def rise(topic: Array, day: Array, first: int, last: int, topics: int) -> Array:

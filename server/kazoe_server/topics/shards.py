@@ -4,8 +4,9 @@ Shards bound every job's size, so that work is linear and spreads over cores, an
 only the shard of its days.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,6 +17,8 @@ from kazoe_server.topics.features.bags import Bags, join_bags
 PREFIX = "topics-"
 SHARD_ARTICLES = 20_000
 """A shard that outgrows this is cut, though never within a day."""
+NO_WORD = 0
+"""The code of the place after a shard's last word, which fills up a row of labels."""
 
 
 class Shard(NamedTuple):
@@ -33,7 +36,7 @@ class Shard(NamedTuple):
     topic: Array
     """The digest of the article that founded the topic, which may lie in an earlier shard."""
     is_open: Array
-    """Whether the update under way places the article, for the first time or again."""
+    """Whether the update under way has added the article."""
     bags: Bags
 
     def take(self, rows: Array) -> "Shard":
@@ -63,12 +66,14 @@ def shard_arrays(shard: Shard) -> dict[str, Array]:
     entries = entries.sorted_indices()
     by_digest = np.argsort(shard.digest)
     first_of_cluster = by_digest[np.searchsorted(shard.digest, shard.cluster, sorter=by_digest)]
+    cluster_firsts, cluster = np.unique(first_of_cluster, return_inverse=True)
     return {
         "key": narrow(shard.key),
         "day": shard.day,
         "minute": shard.minute,
         "digest": shard.digest,
-        "cluster": narrow(first_of_cluster),
+        "cluster": narrow(cluster),
+        "cluster_firsts": narrow(cluster_firsts),
         "topic": shard.topic,
         "open": np.flatnonzero(shard.is_open).astype(np.int32),
         "words": np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8),
@@ -79,20 +84,36 @@ def shard_arrays(shard: Shard) -> dict[str, Array]:
     }
 
 
+def word_arrays(words: list[str], stored: Arrays) -> dict[str, Array]:
+    """What lets a query read single words of a stored shard, and match them with another's."""
+    starts = np.r_[0, np.flatnonzero(stored["words"] == ord("\n")) + 1]
+    return {"word_starts": narrow(starts), "codes": np.append(codes_of(words), np.uint32(NO_WORD))}
+
+
+def codes_of(words: Iterable[str]) -> Array:
+    """The same in every shard. Among the few thousand words of one story, two hardly ever meet."""
+    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
+
+
 def read_shard(arrays: Arrays) -> Shard:
     words = arrays["words"].tobytes().decode().split("\n")[:-1]
     digest = arrays["digest"]
-    layout = arrays["columns"].astype(np.int32), arrays["starts"].astype(np.int32)
-    entries = csr_array((arrays["entries"].copy(), *layout), (len(digest), len(words)))
     return Shard(
         key=arrays["key"].astype(int),
         day=arrays["day"],
         minute=arrays["minute"],
         digest=digest,
-        cluster=digest[arrays["cluster"]],
+        cluster=digest[arrays["cluster_firsts"][arrays["cluster"]]],
         topic=arrays["topic"],
         is_open=np.bincount(arrays["open"], minlength=len(digest)) > 0,
-        bags=Bags(words, arrays["kinds"], entries),
+        bags=Bags(words, arrays["kinds"], stored_entries(arrays)),
+    )
+
+
+def stored_entries(arrays: Arrays) -> csr_array:
+    layout = arrays["columns"].astype(np.int32), arrays["starts"].astype(np.int32)
+    return csr_array(
+        (arrays["entries"].copy(), *layout), (len(arrays["key"]), len(arrays["kinds"]))
     )
 
 

@@ -9,13 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.catalog import Articles, Mentions
+from kazoe_server.topics.articles import Articles, Labels, Mentions
 from kazoe_server.topics.clustering.labels import are_alike, shown_labels
 from kazoe_server.topics.features.bags import IN_TITLE, LEAD, ZONE
-from kazoe_server.topics.features.vectors import best_of, distinct
+from kazoe_server.topics.features.vectors import best_of, descending, distinct
 
 MOST_PHASES = 12
 PHASE_LABELS = 4
@@ -34,7 +33,7 @@ class Phase(NamedTuple):
     """Of the story's rows."""
     headline: int
     """A place in the story's rows."""
-    labels: list[str]
+    labels: Labels
 
 
 class Timeline(NamedTuple):
@@ -45,7 +44,7 @@ class Timeline(NamedTuple):
 
 def tell(articles: Articles, rows: Array, story_names: Sequence[str]) -> Timeline:
     """Of ascending rows. No phase is labelled by one of `story_names`, unless it has no other."""
-    day, cluster = articles.day[rows], articles.cluster[rows]
+    day, cluster = articles.day[rows], articles.clusters(rows)
     starts = _piece_starts(day, articles.minute[rows], cluster)
     typicality = articles.typicality[rows].astype(int)
     read = _most_typical(starts, typicality)
@@ -61,7 +60,7 @@ def tell(articles: Articles, rows: Array, story_names: Sequence[str]) -> Timelin
     phase = starts.searchsorted(read, "right") - 1
     weights = _word_weights(mentions, phase)
     headlines = read[_headlines(mentions, phase, weights, typicality[read])]
-    labels = _labels(mentions.words, weights, story_names if len(starts) > 1 else ())
+    labels = _labels(mentions, weights, story_names if len(starts) > 1 else ())
     spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(rows)])
     return Timeline(list(map(Phase, spans, headlines.tolist(), labels)), mentions)
 
@@ -97,10 +96,10 @@ def _counts(mentions: Mentions, piece: Array) -> Array:
     """A row for each piece: its use of each of the story's weightiest words, and of the rest."""
     weight = emphasis(mentions.flags)
     totals = np.bincount(mentions.word, weight * mentions.aptness[mentions.word])
-    column = np.minimum(np.argsort(np.argsort(-totals, kind="stable")), CUT_WORDS)
+    column = np.minimum(descending(totals).argsort(), CUT_WORDS)
     cells = piece[mentions.article] * (CUT_WORDS + 1) + column[mentions.word]
     counts = np.bincount(cells, weight, (piece[-1] + 1) * (CUT_WORDS + 1))
-    return counts.reshape(-1, CUT_WORDS + 1)
+    return counts.astype(np.float32).reshape(-1, CUT_WORDS + 1)
 
 
 def _merge_pieces(counts: Array, reluctance: Array, wanted: int) -> Array:
@@ -122,8 +121,8 @@ def _merge_pieces(counts: Array, reluctance: Array, wanted: int) -> Array:
 
 def _log_likelihood(counts: Array) -> Array:
     """Of each row's words, under that row's own P(w|c)."""
-    total = counts.sum(axis=1)
-    return np.asarray(xlogy(counts, counts).sum(axis=1) - xlogy(total, total))
+    shares = (counts + 1e-9) / (counts.sum(axis=1, keepdims=True) + 1e-9)
+    return np.asarray((counts * np.log(shares)).sum(axis=1))
 
 
 def _word_weights(mentions: Mentions, phase: Array) -> Array:
@@ -146,15 +145,22 @@ def _headlines(mentions: Mentions, phase: Array, weights: Array, typicality: Arr
     return best_of(phase, merit)
 
 
-def _labels(words: list[str], weights: Array, story_names: Sequence[str]) -> list[list[str]]:
+def _labels(mentions: Mentions, weights: Array, story_names: Sequence[str]) -> list[Labels]:
     """A word labels only the phase in which it weighs most."""
+    order = descending(weights.max(axis=0))
+    phase = weights.argmax(axis=0)[order]
+    row_of: Labels = {}
+
+    def read(word: int) -> str:
+        row_of[text := mentions.words[word]] = mentions.first.item(word)
+        return text
+
     labels = []
-    for of_phase, own in zip(weights, weights == weights.max(axis=0), strict=True):
-        best = np.argsort(-of_phase, kind="stable")[: min(np.count_nonzero(of_phase), 30)].tolist()
-        apart = (
-            words[word]
-            for word in best
-            if own[word] and not any(are_alike(words[word], name) for name in story_names)
-        )
-        labels.append(shown_labels(apart, PHASE_LABELS) or [words[word] for word in best[:1]])
+    for number, of_phase in enumerate(weights):
+        own = map(read, order[phase == number].tolist())
+        apart = (word for word in own if not any(are_alike(word, name) for name in story_names))
+        shown = shown_labels(apart, PHASE_LABELS)
+        if not shown and of_phase.any():
+            shown = [read(of_phase.argmax())]
+        labels.append({word: row_of[word] for word in shown})
     return labels

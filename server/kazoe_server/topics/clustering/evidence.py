@@ -44,6 +44,8 @@ COPY = 0.9
 """The likeness from which a further neighbour is compared even there."""
 NEAR_DAYS, NEAR_ARTICLES = 7, 50
 """Two articles are of one time if they are within either."""
+EARNEST = 0.5
+"""A pair has full credit if so much of its likeness is not owed to passing mentions."""
 FAINT = 0.03
 """A weight in a unit vector, or a cosine, that is as good as none."""
 
@@ -97,7 +99,8 @@ class Evidence:
         self.compared = only(entries, is_compared).astype(np.uint8)
         """The entries that the judge weighs."""
 
-        sought = only(_with_subjects(weights, flags, self.word_traits), is_compared & is_shared)
+        is_sought = is_compared & is_shared
+        sought = only(_with_subjects(weights, flags, self.word_traits), is_sought)
         nearest = neighbours(sought, NEIGHBOURS)
         is_closest = np.arange(nearest.nnz) - nearest.indptr[row_of_entries(nearest)] < CLOSEST
         closest = only(nearest, is_closest)
@@ -115,9 +118,12 @@ class Evidence:
         self.measures = self._measures(sought, nearest, closest, np.diff(entries.indptr))
         """A row for each pair, and a column for each of `MEASURES`."""
         formulas = [MEASURES.index("rival_openings"), MEASURES.index("rival_serials")]
-        self.are_rivals = self.measures[:, formulas].max(axis=1) > np.log(2.5)
-        """Whether each of a pair has a formula of three articles or more, which the other lacks.
-        Series that cite each other, as the yen and shares do, would else be one story."""
+        are_rivals = self.measures[:, formulas].max(axis=1) > np.log(2.5)
+        in_earnest = _share_in_earnest(sought, flags[is_sought], self.pairs)
+        self.credit = ~are_rivals * np.minimum(in_earnest / EARNEST, 1)
+        """For each pair, the share of the judge's chance that stands. It is none if each has a
+        formula of three articles or more that the other lacks: series that cite each other, as the
+        yen and shares do, would else be one story."""
 
     def _measures(
         self, sought: csr_array, nearest: csr_array, closest: csr_array, words: Array
@@ -188,6 +194,13 @@ def _with_subjects(weights: csr_array, flags: Array, traits: Array) -> csr_array
     rarity = np.exp(traits[:, WORD_TRAITS.index("background_rarity")])
     subjects = unit_rows(with_values(weights, place * rarity[weights.indices] ** 1.5))
     return with_values(weights, np.sqrt(weights.data**2 + SUBJECT_SHARE * subjects.data**2))
+
+
+def _share_in_earnest(weights: csr_array, flags: Array, pairs: tuple[Array, Array]) -> Array:
+    """Of each pair's likeness, the share from words that both lead with or repeat."""
+    earnest = only(weights, is_leading(flags) | (flags & flag.COUNT > 1))
+    one, other = pairs
+    return np.asarray(dots(earnest, one, earnest, other) / dots(weights, one, weights, other))
 
 
 def _use_traits(entries: csr_array, weights: csr_array, day: Array, wanted: Array) -> Array:

@@ -53,7 +53,7 @@ class Judge(NamedTuple):
         inputs = inputs.clip(self.lowest, self.highest)
         hidden = np.maximum(inputs @ self.hidden_weights + self.hidden_biases, 0)
         odds = inputs @ self.direct_weights + hidden @ self.output_weights + self.bias
-        return np.asarray(expit(odds) * ~evidence.are_rivals * DECAY**evidence.days_apart)
+        return np.asarray(expit(odds) * evidence.credit * DECAY**evidence.days_apart)
 
     def _views(self, evidence: Evidence) -> Array:
         """A row for each compared entry, with its weight under each view."""

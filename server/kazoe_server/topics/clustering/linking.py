@@ -1,9 +1,10 @@
 """Articles into topics (section 3.3): the two groups with the strongest bond merge, repeatedly.
 
 The paper links every two clusters that are similar enough, so one stray link joins two stories for
-good. Here a bond sums the chances of all the compared pairs between two groups. Average linkage
-would divide that by both sizes, and leave an affair's angles apart: few of their articles are each
-other's neighbours. So it is divided by less.
+good. Here a bond sums the squared chances of all the compared pairs between two groups. Average
+linkage would divide that by both sizes, and leave an affair's angles apart: few of their articles
+are each other's neighbours. So it is divided by less. Without the square, the many faint chances
+between two large stories would add up to a bond.
 """
 
 import heapq
@@ -15,11 +16,9 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
 from kazoe_server.topics.features.vectors import number_by_first
 
-# These were chosen among a few dozen settings, by cross-validation on the labelled stories.
+# These are set. `python -m training.topics score` shows what a change does.
 LARGER_POWER, SMALLER_POWER = 0.4, 0.7
-LEAST_BOND = 0.41
-LEAST_CHANCE = 0.13
-"""Two large stories make so many pairs that faint chances would add up to a bond."""
+LEAST_BOND = 0.16
 
 
 def link(pairs: tuple[Array, Array], chances: Array, group: Array, is_open: Array) -> Array:
@@ -29,9 +28,8 @@ def link(pairs: tuple[Array, Array], chances: Array, group: Array, is_open: Arra
     them has an open article.
     """
     total, group = len(group), number_by_first(group)
-    counts = chances >= LEAST_CHANCE
-    one, other, chances = group[pairs[0][counts]], group[pairs[1][counts]], chances[counts]
-    both_ways = np.r_[chances, chances].astype(float), (np.r_[one, other], np.r_[other, one])
+    one, other, squares = group[pairs[0]], group[pairs[1]], chances.astype(float) ** 2
+    both_ways = np.r_[squares, squares], (np.r_[one, other], np.r_[other, one])
     ties = csr_array(both_ways, (total, total))
     # Each group's ties are a linked list, so that two groups' lists are joined in one step.
     following = np.r_[np.arange(1, ties.nnz + 1), np.full(total, -1)]
@@ -47,16 +45,16 @@ def link(pairs: tuple[Array, Array], chances: Array, group: Array, is_open: Arra
 
 
 @compiled()
-def bond(chances: float, size: int, other_size: int) -> float:
+def bond(squares: float, size: int, other_size: int) -> float:
     larger, smaller = max(size, other_size), min(size, other_size)
-    return float(chances / larger**LARGER_POWER / smaller**SMALLER_POWER)
+    return float(squares / larger**LARGER_POWER / smaller**SMALLER_POWER)
 
 
 @compiled()
 def _merge(
-    target: Array, chances: Array, following: Array, size: Array, is_open: Array, into: Array
+    target: Array, squares: Array, following: Array, size: Array, is_open: Array, into: Array
 ) -> None:
-    """Fills in the group that each merges `into`. A tie has a `target` group, a sum of `chances`
+    """Fills in the group that each merges `into`. A tie has a `target` group, a sum of `squares`
     and the tie `following` it. After all the ties, `following` has each group's first one."""
     ties, total = len(target), len(size)
     last, tie_to = np.empty(total, np.int64), np.full(total, -1)
@@ -88,7 +86,7 @@ def _merge(
                 continue
             following[previous] = following[tie]
             if twin >= 0:
-                chances[twin] += chances[tie]
+                squares[twin] += squares[tie]
         last[group] = previous
 
         # Queue those that are strong enough.
@@ -96,8 +94,8 @@ def _merge(
         while tie >= 0:
             other = target[tie]
             tie_to[other] = -1
-            if is_open[group] and chances[tie] >= LEAST_BOND:
-                strength = bond(chances[tie], size[group], size[other])
+            if is_open[group] and squares[tie] >= LEAST_BOND:
+                strength = bond(squares[tie], size[group], size[other])
                 if strength >= LEAST_BOND:
                     heapq.heappush(queue, (-strength, group, other, size[group] + size[other]))
             tie = following[tie]

@@ -1,7 +1,7 @@
 """The stages in order: a shard's articles into topics, and each topic's articles into clusters.
 
-An update places the new articles, and places again those of the days around them, as a build of
-everything at once would. All other articles stay together, though their topics may be joined.
+An update places all of a shard's articles again, as a build of everything at once would. Only a
+topic that was founded in another shard stays together.
 """
 
 from collections.abc import Sequence
@@ -21,8 +21,6 @@ from kazoe_server.topics.features.vectors import distinct
 from kazoe_server.topics.ids import senior_topic
 from kazoe_server.topics.shards import Shard, join_shards
 
-OPEN_DAYS = 14
-"""An article is placed again when another arrives that is dated within so many days of it."""
 BORDER_ARTICLES = 2000
 """Of each shard, linking across a border sees at most so many of each kind in `_border`."""
 
@@ -41,7 +39,7 @@ class Clustered(NamedTuple):
 
 def cluster_shard(shard: Shard) -> Clustered:
     """With its clusters and topics filled in. The open articles are the new ones."""
-    is_open = shard.is_open | _reopened(shard)
+    is_open = shard.is_open | np.isin(shard.topic, shard.digest)
     topic = np.where(is_open, shard.digest, shard.topic)
     is_in_use = ~shard.is_open & (topic == shard.topic)
 
@@ -56,7 +54,7 @@ def cluster_shard(shard: Shard) -> Clustered:
     clusters = exchange(model, shard.day, start, _within(stories, evidence.closest, is_open))
     apt = aptness(bags, evidence.word_traits)
     return Clustered(
-        shard=shard._replace(cluster=shard.digest[clusters], topic=senior, is_open=is_open),
+        shard=shard._replace(cluster=shard.digest[clusters], topic=senior),
         links=_changes(topic[is_in_use], senior[is_in_use]),
         labels=choose_labels(bags.entries, apt, clusters, model.word_gains(clusters)),
         aptness=apt,
@@ -76,14 +74,6 @@ def link_shards(shards: Sequence[Shard]) -> Array:
     chances = shipped_judge().chances(evidence)[across]
     stories = link((one[across], other[across]), chances, both.topic, both.is_open)
     return _changes(both.topic, both.topic[stories])
-
-
-def _reopened(shard: Shard) -> Array:
-    """Those near a new article in time, but for a topic that was founded in another shard."""
-    new_days = distinct(shard.day[shard.is_open])
-    first = np.searchsorted(new_days, shard.day - OPEN_DAYS)
-    is_near = first < np.searchsorted(new_days, shard.day + OPEN_DAYS, "right")
-    return np.asarray(is_near & np.isin(shard.topic, shard.digest))
 
 
 def _changes(old: Array, new: Array) -> Array:

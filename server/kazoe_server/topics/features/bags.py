@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from kazoe_query.fold import fold
+from kazoe_query.scripts import HIRAGANA
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology, morphology
 from kazoe_server.topics.features.nouns import find_runs, nouns_of
@@ -27,7 +28,8 @@ A lead names its affair or its series before its news: 熊本地震で…, 6日�
 SUBJECT_CHARACTERS, FIRST_CHARACTERS = 30, 10
 
 _LEAD_AND_OPENING = re.compile("(.{10,200}?。|.{0,200})(.{0,250}。|)", re.DOTALL)
-_ADDRESS_OR_BULLET = re.compile(r"https?://[!-~]+|[①-⓿]")
+_NO_WORDS = re.compile(rf"https?://[!-~]+|[①-⓿]|\([{HIRAGANA}ー・ ]+\)")
+"""An address, a bullet, or the reading of a word: 口蹄疫(こうていえき)."""
 _TAG = re.compile("【[^【】]{1,16}】")
 """An outlet marks a kind of article so in its titles: 【速報】."""
 
@@ -110,7 +112,7 @@ def join_bags(parts: Sequence[Bags]) -> Bags:
 
 
 def _readable(text: str) -> str:
-    return _ADDRESS_OR_BULLET.sub(" ", fold(text[:READ_CHARACTERS]))
+    return _NO_WORDS.sub(" ", fold(text[:READ_CHARACTERS]))
 
 
 def _zone_ends(body: str) -> tuple[int, int, int, int]:

@@ -54,11 +54,11 @@ def ranks(matrix: csr_array) -> Array:
     return places
 
 
-def membership(group: Array, groups: int, counted: Array | bool = True) -> csr_array:
+def membership(group: Array, count: int, counted: Array | bool = True) -> csr_array:
     """Times a matrix, it sums by group that matrix's `counted` rows."""
     members = np.flatnonzero(np.broadcast_to(counted, len(group))).astype(np.int32)
     ones = np.ones(len(members), np.float32)
-    return csr_array((ones, (group[members].astype(np.int32), members)), (groups, len(group)))
+    return csr_array((ones, (group[members].astype(np.int32), members)), (count, len(group)))
 
 
 def number_by_first(group: Array) -> Array:
@@ -73,6 +73,32 @@ def distinct(values: Array) -> Array:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
+def groups(values: Array) -> tuple[Array, Array]:
+    """Where each distinct value first stands, and each value's number among the distinct ones.
+
+    As `np.unique` gives them for whole numbers of 32 bits, but several times as fast.
+    """
+    order = _ascending(values)
+    ordered = values[order]
+    is_first = np.ones(len(values), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    group = np.empty(len(values), int)
+    group[order] = is_first.cumsum() - 1
+    return order[is_first], group
+
+
+def descending(values: Array) -> Array:
+    """The order of values of 32 bits, none of them negative. Equal ones stay in theirs."""
+    if values.dtype.kind == "f":
+        values = values.astype(np.float32).view(np.int32)  # the bits sort as the floats do
+    return _ascending(-values.astype(int))
+
+
+def _ascending(values: Array) -> Array:
+    """A stable `argsort` by one plain sort, which numpy does with vector instructions."""
+    return np.asarray(np.sort(values.astype(int) << 31 | np.arange(len(values))) & (1 << 31) - 1)
+
+
 def is_in(values: Array, ordered: Array) -> Array:
     """As `np.isin`, without sorting the second array at each call."""
     return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
@@ -85,8 +111,8 @@ def joined(parts: Iterable[Array]) -> Array:
 
 def unfold(sizes: Array) -> tuple[Array, Array]:
     """For lists of these sizes laid end to end: each item's list, and its place in it."""
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
+    owner = np.arange(len(sizes)).repeat(sizes)
+    return owner, np.arange(len(owner)) - (sizes.cumsum() - sizes).repeat(sizes)
 
 
 def components(links: Array) -> tuple[Array, Array]:
@@ -104,9 +130,9 @@ def best_of(group: Array, merit: Array) -> Array:
     return np.asarray(best[np.unique(group[best], return_index=True)[1]])
 
 
-def extent(day: Array, group: Array, groups: int) -> tuple[Array, Array]:
+def extent(day: Array, group: Array, count: int) -> tuple[Array, Array]:
     """The first and the last day of each group."""
-    first, last = np.full(groups, day.max(), day.dtype), np.full(groups, day.min(), day.dtype)
+    first, last = np.full(count, day.max(), day.dtype), np.full(count, day.min(), day.dtype)
     np.minimum.at(first, group, day)
     np.maximum.at(last, group, day)
     return first, last
@@ -119,10 +145,41 @@ def dots(long: csr_array, left: Array, short: csr_array, right: Array) -> Array:
     return products
 
 
+def best_matches(rows: csr_array, candidates: csr_array) -> tuple[Array, Array]:
+    """For each row, the candidate with which it has the greatest dot product, and that product."""
+    best, greatest = np.zeros(rows.shape[0], int), np.zeros(rows.shape[0])
+    products = np.empty(candidates.shape[0], np.float32)
+    if len(products):
+        _best_matches(_layout(rows), _layout(csr_array(candidates.T)), products, best, greatest)
+    return best, greatest
+
+
 def _layout(matrix: csr_array) -> tuple[Array, Array, Array]:
     """Always of the same types, so that the kernel is compiled once."""
     starts, columns = np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32)
     return starts, columns, np.asarray(matrix.data, np.float32)
+
+
+@compiled()
+def _best_matches(
+    rows: tuple[Array, Array, Array],
+    by_column: tuple[Array, Array, Array],
+    products: Array,
+    best: Array,
+    greatest: Array,
+) -> None:
+    starts, columns, values = rows
+    column_starts, candidates, candidate_values = by_column
+    for row in range(len(best)):
+        products[:] = 0
+        top, top_product = 0, products[0]
+        for at in range(starts[row], starts[row + 1]):
+            for use in range(column_starts[columns[at]], column_starts[columns[at] + 1]):
+                candidate = candidates[use]
+                products[candidate] += values[at] * candidate_values[use]
+                if products[candidate] > top_product:  # no value is negative, so sums only grow
+                    top, top_product = candidate, products[candidate]
+        best[row], greatest[row] = top, top_product
 
 
 @compiled()

@@ -5,19 +5,22 @@ cut to its heaviest words, which keeps the products sparse and gives the theme i
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from kazoe_server.store.arrays import Array
-from kazoe_server.store.snapshot import Snapshot
-from kazoe_server.topics.catalog import Articles
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.topics.articles import Articles, Words
 from kazoe_server.topics.clustering.labels import shown_labels
-from kazoe_server.topics.features.bags import IN_TITLE, LEAD, WHOLE, ZONE, Bags, join_bags
+from kazoe_server.topics.features.bags import IN_TITLE, LEAD, ZONE
 from kazoe_server.topics.features.vectors import (
-    best_of,
+    best_matches,
+    descending,
     document_counts,
+    groups,
+    joined,
     membership,
     only,
     ranks,
@@ -26,17 +29,17 @@ from kazoe_server.topics.features.vectors import (
     with_values,
 )
 from kazoe_server.topics.features.weights import rarity
-from kazoe_server.topics.shards import read_shard
+from kazoe_server.topics.shards import stored_entries
 
 MOST_THEMES = 400
 CENTRE_WORDS = 12
 ITERATIONS = 3
-FITTED_TOPICS = 60_000
+FITTED_TOPICS = 30_000
 """The centres are fitted on an even sample of at most so many."""
 LEAST_SIMILARITY = 0.1
 LEAST_ARTICLES = 3
 """A word, topic or theme in fewer articles than this can show no pattern."""
-_LEADING = IN_TITLE | ZONE
+_DIGITS = np.frombuffer(b"0123456789", np.uint8)
 
 
 class Themes(NamedTuple):
@@ -45,24 +48,51 @@ class Themes(NamedTuple):
     labels: list[list[str]]
 
 
-def leading_words(snapshot: Snapshot) -> Bags:
-    """For each row of the catalog, the nouns of its title and lead that recur in the corpus."""
-    parts = []
-    for arrays in snapshot.cached(Articles.load).shards:
-        words, kinds, entries = read_shard(arrays).bags
-        wordy = np.array([len(word) > 1 and not word[0].isdigit() for word in words], bool)
-        # A piece of a compound will do if it also stands alone somewhere.
-        wordy &= np.bincount(entries.indices, entries.data & WHOLE, len(words)) > 0
-        wordy &= document_counts(entries) >= LEAST_ARTICLES
-        leading = only(entries, wordy[entries.indices] & (entries.data & _LEADING > 0))
-        parts.append(Bags(words, kinds, leading.astype(np.uint8)).take(np.arange(entries.shape[0])))
-    return join_bags(parts)
+class Openings(NamedTuple):
+    """The nouns of some articles' titles and first sentences."""
+
+    words: Words
+    entries: csr_array
+    """As in `Bags`."""
 
 
-def find_themes(bags: Bags, topic: Array) -> Themes:
+def openings(articles: Articles, rows: Array) -> Openings:
+    """Of ascending rows, without the words that can show no pattern."""
+    parts, columns, codes = {}, [], []
+    for number, (first, end) in enumerate(pairwise(rows.searchsorted(articles.starts))):
+        if first < end:
+            shard = articles.shards[number]
+            parts[number], used = _openings_in(shard, rows[first:end] - articles.starts[number])
+            columns.append(used)
+            codes.append(shard["codes"][used])
+    sizes = list(map(len, columns))
+    first_use, word = groups(joined(codes))
+    numbers = np.split(word.astype(np.int32), np.cumsum(sizes)[:-1])
+    blocks = [
+        csr_array((part.data, number[part.indices], part.indptr), (part.shape[0], len(first_use)))
+        for part, number in zip(parts.values(), numbers, strict=True)
+    ]
+    shard_of, column_of = np.repeat(list(parts), sizes), joined(columns)
+    words = Words(articles.vocabularies, shard_of[first_use], column_of[first_use])
+    return Openings(words, vstack(blocks, format="csr"))
+
+
+def _openings_in(shard: Arrays, rows: Array) -> tuple[csr_array, Array]:
+    """Their entries, and the shard's word for each column of those."""
+    entries = stored_entries(shard)[rows]
+    is_number = np.isin(shard["words"][shard["word_starts"][:-1]], _DIGITS)
+    # A piece of a compound will do if it also stands alone somewhere.
+    is_telling = (shard["aptness"] > 0) & ~is_number & (document_counts(entries) >= LEAST_ARTICLES)
+    entries.data *= entries.data & (IN_TITLE | ZONE) > 0
+    entries.eliminate_zeros()
+    return entries[:, is_telling], np.flatnonzero(is_telling)
+
+
+def find_themes(bags: Openings, topic: Array) -> Themes:
     """Of some articles, given with their topics."""
     entries = bags.entries
-    _, topic, sizes = np.unique(topic, return_inverse=True, return_counts=True)
+    _, topic = groups(topic)
+    sizes = np.bincount(topic)
     flags = np.arange(256)
     emphasis = 1 + 1.5 * (flags & ZONE >= LEAD) + (flags & IN_TITLE > 0)
     articles = with_values(entries, emphasis[entries.data] * rarity(entries)[entries.indices])
@@ -76,32 +106,26 @@ def find_themes(bags: Bags, topic: Array) -> Themes:
         theme = _nearest(sample, centres)
         sums = membership(theme, centres.shape[0], theme >= 0) @ weighted
         centres = unit_rows(only(sums, ranks(sums) < CENTRE_WORDS))
-    starts = range(0, len(sizes), FITTED_TOPICS)
-    theme = np.concatenate([_nearest(topics[at : at + FITTED_TOPICS], centres) for at in starts])
-    return Themes(
-        theme[topic], [_labels(bags.words, centres[[n]]) for n in range(centres.shape[0])]
-    )
+    labels = [_labels(bags.words, centres, theme) for theme in range(centres.shape[0])]
+    return Themes(_nearest(topics, centres)[topic], labels)
 
 
-def _seeds(words: list[str], topics: csr_array, wanted: int) -> csr_array:
+def _seeds(words: Words, topics: csr_array, wanted: int) -> csr_array:
     mass = np.bincount(topics.indices, topics.data**2, len(words))
     seeds: dict[str, int] = {}
     for word in np.argsort(-mass, kind="stable")[: 3 * wanted].tolist():
-        if len(seeds) < wanted and not any(seed in words[word] for seed in seeds):
-            seeds[words[word]] = word
+        text = words[word]
+        if len(seeds) < wanted and not any(seed in text for seed in seeds):
+            seeds[text] = word
     return csr_array(membership(np.array(list(seeds.values()), int), len(words)).T)
 
 
 def _nearest(topics: csr_array, centres: csr_array) -> Array:
-    similarity = topics @ csr_array(centres.T)
-    similarity = only(similarity, similarity.data >= LEAST_SIMILARITY)
-    rows = row_of_entries(similarity)
-    best = best_of(rows, similarity.data)
-    theme = np.full(topics.shape[0], -1)
-    theme[rows[best]] = similarity.indices[best]
-    return theme
+    theme, similarity = best_matches(topics, centres)
+    return np.where(similarity >= LEAST_SIMILARITY, theme, -1)
 
 
-def _labels(words: list[str], centre: csr_array) -> list[str]:
-    heaviest = centre.indices[np.argsort(-centre.data, kind="stable")]
+def _labels(words: Words, centres: csr_array, theme: int) -> list[str]:
+    entries = slice(*centres.indptr[theme : theme + 2])
+    heaviest = centres.indices[entries][descending(centres.data[entries])]
     return shown_labels(words[word] for word in heaviest)

@@ -1,0 +1,193 @@
+"""All shards as one table of articles and their words, for answering queries.
+
+Each shard numbers its words by itself. Across shards they are matched by their codes, and a word
+is read as text only if it is to be shown.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.topics.clustering.labels import STORED, shown_labels
+from kazoe_server.topics.features.bags import WHOLE
+from kazoe_server.topics.features.vectors import groups, unfold
+from kazoe_server.topics.shards import NO_WORD, PREFIX, codes_of
+
+LABELLED_ARTICLES = 60
+"""A larger topic is labelled from an even sample."""
+
+_WEIGHT_OF_PLACE = np.tile(1 / (np.arange(STORED) + 4), LABELLED_ARTICLES)
+"""Of a cluster's best label, its second best, and so on; and the same for the next cluster."""
+
+Labels = dict[str, int]
+"""Folded words, best first, each with a row that has it. That tells how the story spells it."""
+
+
+class Vocabulary:
+    """A shard's sorted words, each read from its file when it is asked for."""
+
+    def __init__(self, shard: Arrays) -> None:
+        # An item is read several times faster from a memoryview than from an array.
+        self._text, self._starts = shard["words"].data, shard["word_starts"].data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, word: int) -> str:
+        return str(self._text[self._starts[word] : self._starts[word + 1] - 1], "utf-8")
+
+
+class Words:
+    """Words of any shards, each read when it is asked for."""
+
+    def __init__(self, vocabularies: Sequence[Vocabulary], shard: Array, column: Array) -> None:
+        self._vocabularies, self._shard, self._column = vocabularies, shard, column
+
+    def __len__(self) -> int:
+        return len(self._shard)
+
+    def __getitem__(self, word: int) -> str:
+        vocabulary: Vocabulary = self._vocabularies[self._shard.item(word)]
+        return vocabulary[self._column.item(word)]
+
+
+class Mentions(NamedTuple):
+    """The whole nouns of some articles."""
+
+    # A row for each word.
+    words: Words
+    code: Array
+    kind: Array
+    aptness: Array
+    first: Array
+    """The row of the first article that has it."""
+    # A row for each word of each article.
+    article: Array
+    """Its place among those that were asked for."""
+    word: Array
+    flags: Array
+    """As in `Bags`."""
+
+
+class Articles:
+    """What the shards hold. A row is a dated article, and rows are in time order."""
+
+    def __init__(self, shards: list[Arrays]) -> None:
+        self.shards, self.vocabularies = shards, list(map(Vocabulary, shards))
+        self.starts = np.cumsum([0, *(len(shard["key"]) for shard in shards)])
+        """The first row of each shard, and the end."""
+        self.key, self.day = self._column("key"), self._column("day")
+        self.minute, self.digest = self._column("minute"), self._column("digest")
+        self.typicality, self.topic_digest = self._column("typicality"), self._column("topic")
+
+    @staticmethod
+    def load(snapshot: Snapshot) -> "Articles":
+        return Articles(list(map(snapshot.arrays, snapshot.array_names(PREFIX))))
+
+    def rows_of_keys(self, keys: Array) -> Array:
+        """-1 for an article that is undated, or was indexed for search only."""
+        row_of_key = np.full(int(self.key.max(initial=0)) + 2, -1, np.int32)
+        row_of_key[self.key] = np.arange(len(self.key), dtype=np.int32)
+        return row_of_key.take(keys, mode="clip")
+
+    def clusters(self, rows: Array) -> Array:
+        """For each of some ascending rows, the row of its cluster's first article."""
+        shard, place = self._locate(rows)
+        cluster = self._take("cluster", shard, place)
+        return np.asarray(self.starts[shard] + self._take("cluster_firsts", shard, cluster))
+
+    def labels(self, rows: Array) -> Labels:
+        """Of the clusters that some ascending rows are in. A large cluster's count most."""
+        rows = rows[:: len(rows) // LABELLED_ARTICLES + 1]
+        shard, place = self._locate(rows)
+        column = self._take("labels", shard, self._take("cluster", shard, place)).ravel()
+        shard = shard.repeat(STORED)
+        code = self._take("codes", shard, column)
+        first, word = groups(code)
+        weight = np.bincount(word, _WEIGHT_OF_PLACE[: len(code)] * (code != NO_WORD))
+        best = first[(-weight).argsort(kind="stable")[: np.count_nonzero(weight)]]
+        words = Words(self.vocabularies, shard[best], column[best])
+        shown = shown_labels(map(words.__getitem__, range(len(words))))
+        holders = rows[self.holding(rows, shown).argmax(axis=1)]
+        return dict(zip(shown, holders.tolist(), strict=True))
+
+    def mentions(self, rows: Array) -> Mentions:
+        """Of ascending rows."""
+        article, shard, entry = self._entries(rows)
+        column, flags = self._take("columns", shard, entry), self._take("entries", shard, entry)
+        aptness = self._take("aptness", shard, column)
+        kept = np.flatnonzero((flags & WHOLE > 0) & (aptness > 0))
+        code = self._take("codes", shard[kept], column[kept])
+        first, word = groups(code)
+        aptest = np.zeros(len(first), np.uint8)
+        np.maximum.at(aptest, word, aptness[kept])
+        return Mentions(
+            words=Words(self.vocabularies, shard[kept[first]], column[kept[first]]),
+            code=code[first],
+            kind=self._take("kinds", shard[kept], column[kept])[first],
+            aptness=aptest.astype(int),
+            first=rows[article[kept[first]]],
+            article=article[kept],
+            word=word,
+            flags=flags[kept],
+        )
+
+    def holding(self, rows: Array, words: Sequence[str]) -> Array:
+        """A row for each folded word: whether each of some ascending rows has it as a noun, or
+        as a piece of one."""
+        holds = np.zeros((len(words), len(rows)), bool)
+        if len(words) and len(rows):
+            article, shard, entry = self._entries(rows)
+            code = self._take("codes", shard, self._take("columns", shard, entry))
+            word, use = np.divmod(np.flatnonzero(codes_of(words)[:, None] == code), len(code))
+            holds[word, article[use]] = True
+        return holds
+
+    def words_beginning(self, start: str, most: int) -> list[str]:
+        """The aptest labels that begin so, those of the latest shards first."""
+        found: dict[str, None] = {}
+        for shard, vocabulary in zip(self.shards[::-1], self.vocabularies[::-1], strict=True):
+            first, end = (bisect_left(vocabulary, text) for text in (start, start + "\U0010ffff"))
+            aptness = shard["aptness"][first:end].astype(int)
+            aptest = np.argsort(-aptness, kind="stable")[: min(most, np.count_nonzero(aptness))]
+            found |= dict.fromkeys(vocabulary[first + word] for word in aptest.tolist())
+            if len(found) >= most:
+                break
+        return list(found)
+
+    def _entries(self, rows: Array) -> tuple[Array, Array, Array]:
+        """For each word of each row: the row's place, its shard, and the word's entry there."""
+        shard, place = self._locate(rows)
+        first = self._take("starts", shard, place).astype(int)
+        sizes = self._take("starts", shard, place + 1) - first
+        article, within = unfold(sizes)
+        return article, shard.repeat(sizes), first.repeat(sizes) + within
+
+    def _locate(self, rows: Array) -> tuple[Array, Array]:
+        """Each row's shard, and its place there."""
+        shard = self.starts.searchsorted(rows, "right") - 1
+        return shard, rows - self.starts[shard]
+
+    def _take(self, name: str, shard: Array, place: Array) -> Array:
+        """From the arrays of this name in some ascending shards."""
+        if not len(shard):
+            return np.empty(0, int)
+        if shard[0] == shard[-1]:
+            return self.shards[int(shard[0])][name].take(place, axis=0)
+        runs = self._runs(shard)
+        return np.concatenate([arrays[name].take(place[run], axis=0) for arrays, run in runs])
+
+    def _runs(self, shard: Array) -> Iterator[tuple[Arrays, slice]]:
+        first = int(shard[0])
+        cuts = shard.searchsorted(np.arange(first, shard[-1] + 2)).tolist()
+        for number, (start, end) in enumerate(pairwise(cuts), first):
+            if start < end:
+                yield self.shards[number], slice(start, end)
+
+    def _column(self, name: str) -> Array:
+        return np.concatenate([shard[name] for shard in self.shards] or [np.empty(0, int)])
