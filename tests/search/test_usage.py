@@ -37,7 +37,7 @@ def varied(text, count):
 def test_a_phrase_does_not_begin_inside_a_word(tmp_path):
     bodies = [*varied("目的を持って来る。", 12), *varied("的を射る。", 3)]
     engine = corpus(tmp_path, [*bodies, *varied("東京都内の店。", 5)])
-    assert engine.column("usage 的", "text") == ["的を射る", "的を"]
+    assert engine.column("usage 的", "text") == ["的を射る"]
     assert not any(text.startswith("的") for text in engine.column("usage *を持って", "text"))
     # A pattern that is never a word's start can only be meant as a fragment.
     assert engine.column("usage 京都", "text")[0].startswith("京都内")

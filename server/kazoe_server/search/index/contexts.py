@@ -18,6 +18,7 @@ END, NUMBER = 0, 1
 RIGHT, LEFT = 1, -1
 
 _READ_AHEAD = 8
+_HALF_A_CACHE_LINE = 32
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _IS_STOP = np.arange(1 << 16) < ord(" ")
 _IS_STOP[list(map(ord, SENTENCE_ENDS))] = True
@@ -34,7 +35,8 @@ class Contexts(NamedTuple):
     """How many symbols the first so many tokens cover; it has one column more."""
 
     def take(self, rows: Array | slice) -> "Contexts":
-        return Contexts(self.tokens[rows], self.values[rows], self.reach[rows])
+        numbers = np.arange(len(self.tokens))[rows]  # `take` is far quicker than indexing a table
+        return Contexts(*(table.take(numbers, axis=0) for table in self))
 
 
 def read_contexts(index: Index, edges: Array, side: int, width: int) -> Contexts:
@@ -66,6 +68,24 @@ def row_at(table: Array, position: int) -> c.Row:
     return c.row_near(c.row_of(table, c.word(0)), position)
 
 
+@c.subroutine
+def _prefetch_text(table: Array, position: int, side: int) -> None:
+    row = row_at(table, position)
+    position -= row[c.FIRST_POSITION]
+    c.prefetch(row[c.TEXT] + 2 * position)
+    c.prefetch(row[c.TEXT] + 2 * position + _HALF_A_CACHE_LINE * side)
+    c.prefetch(packed.address_of(row[c.NUMBER_BLOCKS], position // BLOCK))
+
+
+@c.subroutine
+def _prefetch_number(table: Array, position: int) -> None:
+    """This reads what `_prefetch_text` has loaded."""
+    row = row_at(table, position)
+    number = packed.at(row[c.NUMBER_BLOCKS], (position - row[c.FIRST_POSITION]) // BLOCK)
+    c.prefetch(packed.address_of(row[c.NUMBER_STARTS], number))
+    c.prefetch(packed.address_of(row[c.NUMBER_ENDS], number))
+
+
 @c.kernel
 def _read(
     table: Array,
@@ -78,12 +98,8 @@ def _read(
 ) -> None:
     behind = 0 if side == RIGHT else 1
     for hit in range(len(edges)):
-        coming = edges[min(hit + _READ_AHEAD, len(edges) - 1)]
-        row = row_at(table, coming)
-        coming -= row[c.FIRST_POSITION]
-        c.prefetch(row[c.TEXT] + 2 * coming)
-        c.prefetch(packed.address_of(row[c.NUMBER_BLOCKS], coming // BLOCK))
-
+        _prefetch_text(table, edges[min(hit + 2 * _READ_AHEAD, len(edges) - 1)], side)
+        _prefetch_number(table, edges[min(hit + _READ_AHEAD, len(edges) - 1)])
         row = row_at(table, edges[hit])
         text, starts, ends = u16(row[c.TEXT]), row[c.NUMBER_STARTS], row[c.NUMBER_ENDS]
         near, far = (starts, ends) if side == RIGHT else (ends, starts)
@@ -91,10 +107,12 @@ def _read(
         number = number_at(row, edge)
         if side == LEFT or packed.at(starts, number) < edge:
             number += side
+        number_edge = packed.at(near, number) if number >= 0 else -1
         for column in range(tokens.shape[1]):
-            if number >= 0 and packed.at(near, number) == edge:
+            if edge == number_edge:
                 tokens[hit, column], values[hit, column] = NUMBER, f64(row[c.NUMBER_VALUES])[number]
                 edge, number = packed.at(far, number), number + side
+                number_edge = packed.at(near, number) if number >= 0 else -1
             elif not is_stop[text[edge - behind]]:
                 tokens[hit, column] = text[edge - behind]
                 edge += side

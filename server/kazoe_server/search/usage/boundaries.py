@@ -3,13 +3,16 @@
 import re
 from bisect import bisect_left
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from kazoe_query.scripts import KATAKANA, is_hiragana
 from kazoe_server.search.index.contexts import RIGHT
 from kazoe_server.search.index.index import Index
 from kazoe_server.text.morphology import Morphology, Word
-from kazoe_server.text.symbols import from_symbols
+
+LOOKAHEAD = 3
+"""Morphology needs to see so many tokens beyond a phrase."""
 
 _OPENING, _CLOSING = "「『(【〈《[{“‘<〔", "」』)】〉》]}”’>〕"
 _MARKS = ("補助記号", "記号", "空白")
@@ -23,6 +26,7 @@ _FINISHED_FORMS = ("終止形", "連体形", "命令形", "意志推量形")
 _ONE_WORD = re.compile(f"[{KATAKANA}・]{{2}}|[0-9a-z]{{2}}|〓〓")
 """UniDic splits names that it does not know, and an emoji is two of 〓."""
 _TAGGED_OF_HIT, _TAGGED_BEFORE = 8, 4  # symbols
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LATIN_SPACE = re.compile(r"[!-~] [!-~]")
 
 
@@ -37,7 +41,7 @@ class Strength(IntEnum):
 class Boundary(NamedTuple):
     strength: Strength
     content: int
-    """How much of the added text it takes to reach the last word with a meaning of its own."""
+    """How many of the added tokens it takes to reach the last word with a meaning of its own."""
     is_bare: bool
     """It adds no such word, and its edge is a particle that waits for one: 値上げが, の値上げ."""
 
@@ -52,8 +56,9 @@ def cuts_beside(
 ) -> dict[int, Boundary]:
     """The ways to lengthen a hit on one side, by ascending number of tokens.
 
-    `reach` is the hit's row of `Contexts.reach`, and each cut's `content` is in tokens too. A hit
-    that begins inside a word, as 的 in 目的, has no cuts to its right unless `of_fragments`.
+    `reach` is the start of the hit's row of `Contexts.reach`. Its last `LOOKAHEAD` tokens are only
+    read. A hit that begins inside a word, as 的 in 目的, has no cuts to its right unless
+    `of_fragments`.
     """
     start, end = hit
     lead = 0
@@ -64,46 +69,50 @@ def cuts_beside(
     else:
         end = min(end, start + _TAGGED_OF_HIT)
         first, last = start - reach[-1], end
-    text = from_symbols(index.symbols_between(first, last))
+    text = _SURROGATE.sub("〓", index.text_between(first, last))
     first, words = last - len(text), morphology.words(text)
     if lead and all(word.start != start - first for word in words):
         return {}
-    cuts = _cuts(text, words, start - first, end - first, side)
-    return {
-        depth: cut._replace(content=bisect_left(reach, cut.content))
-        for added, cut in cuts.items()
-        if reach[depth := bisect_left(reach, added)] == added
-    }
+    return _cuts(text, words, start - first, end - first, side, reach)
 
 
-def _cuts(text: str, words: list[Word], start: int, end: int, side: int) -> dict[int, Boundary]:
-    """The ways to lengthen `text[start:end]` on one side, by the number of characters added."""
-    opening, closing = (_OPENING, _CLOSING) if side == RIGHT else (_CLOSING, _OPENING)
-    unclosed = max(sum((mark in opening) - (mark in closing) for mark in text[start:end]), 0)
+def _cuts(
+    text: str, words: list[Word], start: int, end: int, side: int, reach: list[int]
+) -> dict[int, Boundary]:
+    """The ways to lengthen `text[start:end]` on one side."""
+    unclosed = max(_opened(text[start:end], side), 0)
     cuts, content, depth, moved_on = {}, 0, 0, False
     for at in range(len(words))[::side]:
         word = words[at]
         added = word.end - end if side == RIGHT else start - word.start
         if added <= 0:
             continue
+        if (tokens := bisect_left(reach, added)) >= len(reach) - LOOKAHEAD:
+            break
         if word.pos1 in _MARKS or word.surface.isascii():
-            depth += sum((mark in opening) - (mark in closing) for mark in word.surface)
+            depth += _opened(word.surface, side)
             if depth < -unclosed or _separates(text, word) or (content and word.pos2 == "読点"):
                 break
             if side != RIGHT and word.pos2 == "読点" and at and words[at - 1].pos1 != "助詞":
                 break  # the end of another clause: 多く、景気回復
         if word.pos1 not in FUNCTION_WORDS and word.pos2 != "非自立可能":
-            content = added
+            content = tokens
         moved_on |= bool(content) and word.pos1 == "助詞"
-        if depth <= 0:
+        if depth <= 0 and reach[tokens] == added:
             if side == RIGHT:
                 strength = _ending(words, at, content, moved_on)
             else:
                 strength = _beginning(words, at, content)
             edge = word.end if side == RIGHT else word.start
             if strength and not (edge and _ONE_WORD.match(text, edge - 1)):
-                cuts[added] = Boundary(strength, content, not content and word.surface in _LINKING)
+                cuts[tokens] = Boundary(strength, content, not content and word.surface in _LINKING)
     return cuts
+
+
+@lru_cache(maxsize=256)
+def _opened(text: str, side: int) -> int:
+    """How many more brackets it opens than it closes, when it is read towards that side."""
+    return side * sum((mark in _OPENING) - (mark in _CLOSING) for mark in text)
 
 
 def _separates(text: str, word: Word) -> bool:

@@ -16,7 +16,7 @@ from kazoe_query.syntax import Term
 from kazoe_server.search.index.contexts import LEFT, NUMBER, RIGHT
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
-from kazoe_server.search.usage.boundaries import Boundary, Strength, cuts_beside
+from kazoe_server.search.usage.boundaries import LOOKAHEAD, Boundary, Strength, cuts_beside
 from kazoe_server.search.usage.sample import Sample, sample_beside, sample_between
 from kazoe_server.search.usage.spelling import Choice, Usage, spell_out
 from kazoe_server.search.usage.trie import LONGEST, REPEATED, Node, Trie, kiwi_score
@@ -25,7 +25,7 @@ from kazoe_server.text.morphology import Morphology
 
 USUAL_ROWS, MOST_ROWS = 20, 2000
 HITS_A_ROW = 120
-SPARE_ROWS = 1.3
+SPARE_ROWS = 1.2
 """Exact counts reorder what a sample ranked, so some more phrases are counted than are shown."""
 OUTLET_EXPONENT = 0.8
 LIKELIEST_NEXT = {Strength.IN_COMPOUND: 0.35, Strength.MID_CLAUSE: 0.7, Strength.CLEAN: 1.0}
@@ -36,12 +36,15 @@ ONLY_PARTICLES, SAME_WORDS, LONGER, OTHER_NUMBERS = 0.4, 0.2, 0.6, 0.6
 """What is left of the score of a phrase that says little, or little more than a better one."""
 COVERED = 0.6
 """A phrase gives way to a better, longer one that has this share of its hits."""
-OVERLAP, TRIED_NODES = 1.5, 8
+OVERLAP, TRIED_NODES = 1.3, 8
 """For each phrase wanted: how many to find, since some overlap, and how many nodes to try."""
 CHECKED_HITS = 8
 """Of a string that is a word in only some of its hits, to find in how many."""
+TAGGING_STEP = 3
+"""A hit's text is tagged only as far as it is needed, in steps of so many tokens."""
 LONGEST_DOUBTFUL = 2
 """A beginning of so few characters ends too many words for one typical hit to speak for it."""
+_FIRST_KATAKANA = ord("ァ")
 
 
 class _Phrase(NamedTuple):
@@ -87,17 +90,15 @@ class _Kiwi:
         self.index, self.morphology, self.sample = index, morphology, sample
         self.trie = Trie(sample.contexts.tokens, sample.weights)
         self._cuts: dict[int, dict[int, Boundary]] = {}
+        self._tagged_depths: dict[int, int] = {}
 
     def best(self, count: int) -> list[_Phrase]:
         phrases: dict[Node, _Phrase] = {}
         for tried, (share, node) in enumerate(self.trie.branching_nodes()):
             if len(phrases) >= OVERLAP * count or tried >= TRIED_NODES * count:
                 break
-            row = self.trie.typical_row(node)
-            # Stops and kana sort before kanji, so a word is likeliest to end in the first row.
-            if node.depth not in self._cuts_of(row) and node.depth in self._cuts_of(node.first):
-                row = node.first
-            for depth, cut in reversed(self._cuts_of(row).items()):
+            row = self._likeliest_to_end(node)
+            for depth, cut in reversed(self._cuts_of(row, node.depth).items()):
                 branches = depth == node.depth and share <= LIKELIEST_NEXT[cut.strength]
                 if depth <= node.depth and (branches or cut.strength == Strength.CLEAN):
                     self._add(phrases, row, depth, cut)
@@ -105,6 +106,17 @@ class _Kiwi:
         if len(phrases) < OVERLAP * count:
             self._add_rare(phrases, count)
         return self._varied(list(phrases.values()))[:count]
+
+    def _likeliest_to_end(self, node: Node) -> int:
+        """The typical row, or else one that goes on with a stop or hiragana, which sort first.
+
+        To the left most hits must agree, so there an exception is not worth looking for.
+        """
+        row, following = self.trie.typical_row(node), self.sample.contexts.tokens[:, node.depth]
+        if self.sample.side == LEFT or self._has_cut(row, node.depth):
+            return row
+        may_end = following[node.first] < min(following[row], _FIRST_KATAKANA)
+        return node.first if may_end and self._has_cut(node.first, node.depth) else row
 
     def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Boundary) -> None:
         node = self.trie.node_at(row, depth)
@@ -124,10 +136,13 @@ class _Kiwi:
         """
         is_left = self.sample.side == LEFT
         is_sure = not is_left or node.depth > LONGEST_DOUBTFUL
-        if is_sure and node.depth in self._cuts_of(self.trie.typical_row(node)):
+        if is_sure and self._has_cut(self.trie.typical_row(node), node.depth):
             return 1
         rows = range(node.first, node.last, -(-node.size // CHECKED_HITS))
-        whole = sum(node.depth in self._cuts_of(row) for row in rows)
+        whole = sum(self._has_cut(row, node.depth) for row in rows[::2])
+        if len(rows) > CHECKED_HITS // 2 + 1 and whole in (0, len(rows[::2])):  # they all agree
+            return min(whole, 1)
+        whole += sum(self._has_cut(row, node.depth) for row in rows[1::2])
         return whole / len(rows) if whole > (len(rows) / 2 if is_left else 1) else 0
 
     def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
@@ -137,7 +152,7 @@ class _Kiwi:
             unused[node.first : node.last] &= not (content and is_whole)
         rows = np.flatnonzero(unused)
         for row in rows[self.sample.starts[rows].argsort()][:count].tolist():
-            cuts = self._cuts_of(row)
+            cuts = self._cuts_of(row, LONGEST)
             clean = [depth for depth, cut in cuts.items() if cut.strength == Strength.CLEAN]
             if clean:
                 depth = next((depth for depth in clean if cuts[depth].content), clean[-1])
@@ -160,16 +175,19 @@ class _Kiwi:
             covered |= {other: max(covered.get(other, 0), node.size) for other in shorter}
         return sorted(kept.values(), key=lambda phrase: -phrase.score)
 
-    def _cuts_of(self, row: int) -> dict[int, Boundary]:
-        """By depth, ascending."""
-        if row not in self._cuts:
+    def _has_cut(self, row: int, depth: int) -> bool:
+        return depth in self._cuts_of(row, depth)
+
+    def _cuts_of(self, row: int, depth: int) -> dict[int, Boundary]:
+        """By ascending depth, at least as far as the given one."""
+        if self._tagged_depths.get(row, 0) < depth:
+            deepest = self._tagged_depths[row] = min(depth + -depth % TAGGING_STEP, LONGEST)
             sample = self.sample
-            hit = int(sample.starts[row]), int(sample.ends[row])
-            reach = sample.contexts.reach[row].tolist()
-            cuts = cuts_beside(
+            hit = sample.starts.item(row), sample.ends.item(row)
+            reach = sample.contexts.reach[row, : deepest + LOOKAHEAD + 1].tolist()
+            self._cuts[row] = cuts_beside(
                 self.index, self.morphology, hit, sample.side, reach, self.of_fragments
             )
-            self._cuts[row] = {depth: cut for depth, cut in cuts.items() if depth <= LONGEST}
         return self._cuts[row]
 
 
@@ -188,8 +206,9 @@ def _fillings(sample: Sample, count: int) -> list[_Phrase]:
 def _frequency(sample: Sample, node: Node) -> float:
     """The weight of a node's hits, and somewhat more where several outlets share them."""
     rows = slice(node.first, node.last)
-    by_outlet = np.bincount(sample.sources[rows], sample.weights[rows])
-    return float((by_outlet**OUTLET_EXPONENT).sum() ** (1 / OUTLET_EXPONENT)) - CHANCE
+    by_outlet = np.bincount(sample.sources[rows], sample.weights[rows]).tolist()
+    damped = sum(weight**OUTLET_EXPONENT for weight in by_outlet if weight)
+    return float(damped ** (1 / OUTLET_EXPONENT)) - CHANCE
 
 
 def _by_ranges(sample: Sample, phrase: _Phrase) -> Iterator[Choice]:

@@ -14,11 +14,11 @@ from kazoe_server.search.index.contexts import (
     read_contexts,
 )
 from kazoe_server.search.index.index import Hits, Index, Scope
+from kazoe_server.search.usage.boundaries import LOOKAHEAD
 from kazoe_server.search.usage.trie import LONGEST, sorted_order
 from kazoe_server.store.arrays import Array
 
-WIDTH = LONGEST + 3
-"""Morphology needs to see a little beyond a phrase."""
+WIDTH = LONGEST + LOOKAHEAD
 COPIED = 12
 """Hits of one outlet with this many tokens alike around them are copies of one text."""
 GAP_CANDIDATES = 4

@@ -5,6 +5,7 @@ is where no one token takes most of what follows, and it scores by frequency and
 the paper, frequency is a sum of weights, so that repeated text can count for less.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -48,6 +49,7 @@ class Trie:
         shared = np.append(0, differs.argmax(axis=1))
         # The nodes of all depths in one list: a row starts one wherever it shares less than that.
         self._keys = np.flatnonzero(shared < np.arange(1, LONGEST + 2)[:, None])
+        self._key_list = self._keys.data  # for looking up one at a time
         self._sizes = np.diff(self._keys, append=rows * (LONGEST + 1))
         self._rows, self._running = rows, np.append(0, weights.cumsum())
 
@@ -71,16 +73,12 @@ class Trie:
 
     def node_at(self, row: int, depth: int) -> Node:
         base = (depth - 1) * self._rows
-        at = self._keys.searchsorted(base + row, "right") - 1
-        first = int(self._keys[at]) - base
-        return Node(first, first + int(self._sizes[at]), depth)
+        at = bisect_right(self._key_list, base + row) - 1
+        first = self._key_list[at] - base
+        return Node(first, first + self._sizes.item(at), depth)
 
     def ancestors(self, node: Node) -> list[Node]:
-        bases = np.arange(node.depth - 1) * self._rows
-        at = self._keys.searchsorted(bases + node.first, "right") - 1
-        firsts = self._keys[at] - bases
-        lasts = firsts + self._sizes[at]
-        return list(map(Node, firsts.tolist(), lasts.tolist(), range(1, node.depth)))
+        return [self.node_at(node.first, depth) for depth in range(1, node.depth)]
 
     def typical_row(self, node: Node) -> int:
         """The row that goes on from a node in the most usual way."""
