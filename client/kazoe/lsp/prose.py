@@ -12,9 +12,10 @@ from kazoe.render.marks import within_sentence
 from kazoe.render.text import printable
 from kazoe.render.wording import moment
 from kazoe_query import scripts
+from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_query.lexer import QUOTED, quote, unquote
-from kazoe_query.numerals import spell_number
+from kazoe_query.numerals import NUMERAL_CHARACTERS, spell_number
 from kazoe_query.terms import spell_range
 
 JAPANESE = re.compile(f"[{scripts.JAPANESE}]")
@@ -80,14 +81,23 @@ def any_number(value: float) -> str:
 
 
 def pattern_of(words: Sequence[ProseWord], number: Callable[[float], str] = same_number) -> str:
-    """Numbers become ranges. All else is quoted, so that prose is never read as syntax."""
+    """Numbers become ranges, and all else is literal."""
     parts = []
     for is_number, run in groupby(words, lambda word: word.kind == "number"):
         if is_number:
             parts += [number(word.value) for word in run]
         else:
-            parts.append(quote(text_of(list(run))))
+            parts.append(literal(text_of(list(run))))
     return "".join(parts)
+
+
+def literal(text: str) -> str:
+    """Quoted, so that prose is never read as syntax or as a number, unless it is plain words.
+
+    Quotes also ask for one form of each kanji, which takes a check of every hit.
+    """
+    is_plain = all(JAPANESE.match(each) and each not in NUMERAL_CHARACTERS for each in fold(text))
+    return text if is_plain else quote(text)
 
 
 def readable(pattern: str) -> str:

@@ -10,7 +10,6 @@ from kazoe.lsp.prose import ProseWord
 from kazoe.render.plot import bar
 from kazoe.render.wording import counted, range_name
 from kazoe_query.language import _
-from kazoe_query.lexer import quote
 
 _LEAST_HITS = 3
 _RANGES = 6
@@ -26,7 +25,7 @@ def quantity_card(corpus: Corpus, words: list[ProseWord], at: int) -> Card | Non
     places = list(dict.fromkeys(_places(words, at, end)))
     if not places:
         return None
-    enough = (place for place in places if prose.hits_of(corpus, place) >= _LEAST_HITS)
+    enough = (place for place in places[:-1] if prose.hits_of(corpus, place) >= _LEAST_HITS)
     place = next(enough, places[-1])
     ranges = list(corpus.query(f"numbers {place}"))
     card = Card(quantity[0].start, quantity[-1].end, prose.text_of(quantity), "")
@@ -56,7 +55,7 @@ def _places(words: list[ProseWord], at: int, end: int) -> Iterator[str]:
         if len(after) > 1 and (after[0].text, after[1].kind) == ("の", "noun"):
             yield place([], after)
         for subject in list(_subjects(words[:at]))[:_SUBJECTS]:
-            yield f"{quote(subject)}*{place([], [])}"
+            yield f"{prose.literal(subject)}*{place([], [])}"
         if after and after[0].kind == "noun":
             yield place([], after[:1])
         yield place([], [])

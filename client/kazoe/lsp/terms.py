@@ -1,9 +1,11 @@
 """The hover on a word of prose: its counts, usual phrases, examples and similar terms."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import takewhile, zip_longest
 
 from kazoe import Corpus
+from kazoe.background import BackgroundThread
 from kazoe.lsp import prose
 from kazoe.lsp.card import Card, CardPart, columns
 from kazoe.lsp.prose import ProseWord
@@ -26,14 +28,15 @@ def term_card(corpus: Corpus, words: list[ProseWord], at: int) -> Card | None:
     if term is None:
         return Card(whole[0].start, whole[-1].end, prose.text_of(whole), _("is not in the corpus"))
     pattern = prose.pattern_of(term)
+    # The similar words take as long as all the rest, so another worker finds them meanwhile.
+    similar = _second_thread().submit(partial(_similar, corpus, pattern))
+    phrases, examples = _usage(corpus, pattern), prose.examples_section(corpus, pattern)
     total = next(corpus.query(f"count {pattern}"))
-    alike = corpus.query(f"synonyms {pattern} limit:{_SIMILAR}")
-    similar = [row["term"] for row in alike if not row.get("opposite")]
     sections = [
         CardPart(_("Not in the corpus"), [] if term is whole else [prose.text_of(whole)]),
-        CardPart(_("Usual phrases"), _usage(corpus, pattern)),
-        CardPart(_("Similar words"), ["、".join(similar)] if similar else []),
-        prose.examples_section(corpus, pattern),
+        CardPart(_("Usual phrases"), phrases),
+        CardPart(_("Similar words"), similar.result()),
+        examples,
     ]
     summary = _("{hits} in {articles}").format(
         hits=counted(total["hits"], "hit"), articles=counted(total["articles"], "article")
@@ -58,6 +61,17 @@ def _terms_around(words: list[ProseWord], at: int) -> Iterator[list[ProseWord]]:
 
 def _run(words: list[ProseWord], kinds: tuple[str, ...]) -> int:
     return len(list(takewhile(lambda word: word.kind in kinds, words[:_NEIGHBOURS])))
+
+
+@cache
+def _second_thread() -> BackgroundThread:
+    return BackgroundThread(newest_only=False)
+
+
+def _similar(corpus: Corpus, pattern: str) -> list[str]:
+    alike = corpus.query(f"synonyms {pattern} limit:{_SIMILAR}")
+    terms = [row["term"] for row in alike if not row.get("opposite")]
+    return ["、".join(terms)] if terms else []
 
 
 def _usage(corpus: Corpus, pattern: str) -> list[str]:
