@@ -168,7 +168,7 @@ def test_a_snapshot_outlives_later_generations(tmp_path):
 
 def test_headlines_are_read_from_the_index_as_they_were_written(tmp_path, monkeypatch):
     monkeypatch.setattr(build, "segment_size", lambda characters: 40)
-    titles = ["ＮＨＫが報道", "", "😀" * 200, "漁師《りょうし》", "ｶﾞｽ"]
+    titles = ["ＮＨＫが報道", "", "😀" * 600, "漁師《りょうし》", "ｶﾞｽ"]
     articles = [article(f"記事{n}", "本文。", title=title) for n, title in enumerate(titles)]
     index = Engine(tmp_path, articles).snapshot.cached(Index.load)
     assert len(index.segments) > 1

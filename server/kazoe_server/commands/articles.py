@@ -12,7 +12,9 @@ from kazoe_server.commands.advice import advised
 from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.commands.selection import Selection, select
 from kazoe_server.search.filters import articles_in, size_of
+from kazoe_server.search.index.excerpts import headlines
 from kazoe_server.search.index.index import Hits
+from kazoe_server.search.index.layout import iso_day
 from kazoe_server.search.index.ordering import (
     by_time,
     ordered_hits,
@@ -49,7 +51,8 @@ def matching_rows(selection: Selection, found: Iterable[Hits]) -> Iterator[Row]:
     index = selection.index
     for hits in found:
         numbers = index.articles_at(hits.starts)
-        cuts = np.flatnonzero(np.diff(numbers, prepend=-1, append=-1))
+        padded = np.concatenate([[-1], numbers, [-1]])
+        cuts = np.flatnonzero(padded[1:] != padded[:-1])
         for at in range(0, len(cuts) - 1, BATCH):
             batch = cuts[at : at + BATCH + 1]
             groups = [hits.spans[start:end] for start, end in pairwise(batch.tolist())]
@@ -76,18 +79,21 @@ def _ordered_articles(selection: Selection, order: str) -> Iterator[Array]:
 
 def _rows(selection: Selection, numbers: Array, spans: list[Array]) -> Iterator[Row]:
     """`spans` has the hits of each article."""
-    stored = selection.snapshot.without_bodies(selection.index.keys[numbers].tolist())
-    passages = best_passages(selection.index, numbers, spans)
-    for article, own_spans, passage in zip(stored, spans, passages, strict=True):
+    index = selection.index
+    ids, titles = headlines(index, numbers)
+    days, sources = index.days[numbers].tolist(), index.sources[numbers].tolist()
+    keys = index.keys[numbers].tolist()
+    urls, times, fields = selection.snapshot.volumes.columns(keys, ("url", "time", "fields"))
+    for at, passage in enumerate(best_passages(index, numbers, spans)):
         yield {
-            "article": article.id,
-            "date": article.date,
-            "time": article.time,
-            "title": article.title,
-            "source": article.source,
-            "url": article.url,
-            "fields": article.fields,
-            "hits": len(own_spans),
+            "article": ids[at],
+            "date": iso_day(days[at]),
+            "time": times[at],
+            "title": titles[at],
+            "source": index.source_names[sources[at]],
+            "url": urls[at],
+            "fields": fields[at],
+            "hits": len(spans[at]),
             "passage": passage.text,
             "marks": [mark._asdict() for mark in passage.marks],
         }

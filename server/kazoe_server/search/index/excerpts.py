@@ -49,7 +49,7 @@ def excerpts(index: Index, spans: Array, context: int = CONTEXT) -> Excerpts:
 
 
 def headlines(index: Index, articles: Array) -> tuple[list[str], list[str]]:
-    """The ids and the titles of some articles, as `excerpts` gives them."""
+    """The ids and the whole titles of some articles."""
     numbers = np.ascontiguousarray(articles, np.int64)
     strings = _written(partial(_write_headlines, index.table, numbers), 2 * len(numbers))
     return strings[::2], strings[1::2]
@@ -131,10 +131,12 @@ def _write_id(row: Row, article: int, characters: Pointer, at: int, room: int) -
 
 
 @subroutine
-def _write_title(row: Row, article: int, characters: Pointer, at: int, room: int) -> int:
+def _write_title(
+    row: Row, article: int, longest: int, characters: Pointer, at: int, room: int
+) -> int:
     fields = i32(row[c.FIELD_STARTS])
     start = word(fields[2 * article])
-    end = min(start + MAX_TITLE, fields[2 * article + 1] - 1)
+    end = min(start + longest, fields[2 * article + 1] - 1)
     return _restore(row, 2 * start, 2 * end + 1, _WHOLE, characters, at, room)
 
 
@@ -156,7 +158,7 @@ def _write_headlines(table: Array, articles: Array, cuts: Array, characters: Arr
         row = _row_of_article(table, number)
         article = number - row[c.FIRST_ARTICLE]
         cuts[2 * place + 1] = at = _write_id(row, article, written, at, room)
-        cuts[2 * place + 2] = at = _write_title(row, article, written, at, room)
+        cuts[2 * place + 2] = at = _write_title(row, article, word(_BEYOND), written, at, room)
 
 
 @subroutine
@@ -207,7 +209,8 @@ def _write_excerpts(
             (max(2 * end, 2 * start + 1), 2 * right + 1),
         )
         cuts[hit * _STRINGS + 1] = at = _write_id(row, article, written, at, room)
-        cuts[hit * _STRINGS + 2] = at = _write_title(row, article, written, at, room)
+        at = _write_title(row, article, word(MAX_TITLE), written, at, room)
+        cuts[hit * _STRINGS + 2] = at
         for string, (first, last) in enumerate(strings, 3):
             at = _restore(row, first, last, _WHOLE, written, at, room)
             cuts[hit * _STRINGS + string] = at

@@ -31,16 +31,16 @@ class Sentences:
 
     def articles_with(self, phrase: Phrase) -> int:
         """How many articles have the phrase in one of these sentences."""
-        index, having = self._index, np.zeros(self._scope.last - self._scope.first, bool)
+        index, found = self._index, []
         for wording in index.wordings(phrase):
             # Most candidates are in other sentences, and need not be checked for whole words.
             hits = index.candidates(wording, self._scope)
             places = matching.places_among(index.sentences_at(hits.starts), self._numbers)
             shared = places >= 0
             articles = self.articles[places[shared]]
-            whole = index.are_words(wording, hits.take(shared), articles)
-            having[articles[whole] - self._scope.first] = True
-        return int(np.count_nonzero(having))
+            found.append(articles[index.are_words(wording, hits.take(shared), articles)])
+        ascending = np.sort(np.concatenate(found), kind="stable")  # merges the sorted runs
+        return int(np.count_nonzero(np.diff(ascending, prepend=-1)))
 
 
 def strongest_links(shared: Array) -> Iterator[tuple[int, int, float]]:

@@ -12,6 +12,7 @@ from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.text.symbols import from_symbols
 
+_READ_AHEAD = 8
 _NO_BITS = np.empty(0, np.int64)
 
 
@@ -100,6 +101,7 @@ def _read(
     counted_in = np.zeros(len(counts), np.int32)
     article = at = sentence = 0
     for item in range(len(addresses)):
+        c.prefetch(addresses[min(item + _READ_AHEAD, len(addresses) - 1)])
         if item == 0 or addresses[item] != addresses[item - 1]:
             article, at, sentence = article + 1, 0, 0
         stream, wanted = c.u8(addresses[item]), sentences[item]
