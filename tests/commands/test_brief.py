@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from kazoe_query.errors import QueryError
@@ -27,6 +29,7 @@ def test_watches_are_kept_and_listed_in_the_brief(tmp_path):
     assert engine.result("brief").meta == {
         "since": "2020-01-03",
         "until": "2020-01-03",
+        "totals": {},
         "watches": [{"pattern": "NHK", "articles": 0}, {"pattern": pattern, "articles": 1}],
     }
 
@@ -42,6 +45,17 @@ def test_a_long_section_is_cut_and_offers_the_rest(tmp_path):
     result = engine.result("brief")
     assert [row["articles"] for row in result.rows] == [7] * 5
     assert len(engine.rows(result.meta["offers"][0])) == 7
+
+
+def test_totals_count_what_a_section_leaves_out(demo):
+    cut, whole = (demo.query(f"brief since:2000 {limit}") for limit in ("", "limit:all"))
+    sizes = Counter(row["section"] for row in whole)
+    assert sizes["new"] > 10 == sum(row["section"] == "new" for row in cut)
+    assert cut.meta["totals"] == {
+        "new": sizes["new"],
+        "continuing": sizes["continuing"],
+        "figure": sizes["figure"] if sizes["figure"] <= 10 else None,
+    }
 
 
 def test_a_brief_past_the_last_day_says_so(tmp_path):

@@ -141,6 +141,12 @@ def test_a_brief_sets_a_new_figure_against_the_one_before():
     assert shown.startswith("New figures\n甲 was 45% in 2006-01-16, down 3 points from 48%.\n")
 
 
+def test_a_brief_says_how_many_more_a_section_has(demo):
+    answer = answer_to(demo, "brief since:2000")
+    total = answer.meta["totals"]["new"]
+    assert f"… and {total - 10} more, {total} in all" in drawn(answer)
+
+
 def test_a_brief_has_its_sections(make_corpus):
     article = {"date": "2006-01-16", "title": "小麦が値上げ", "body": "小麦が値上げされた。"}
     with connect(make_corpus([article], only_search=True)) as corpus:

@@ -8,7 +8,7 @@ from kazoe import Row
 from kazoe.export.flat import DAY_FIELDS
 from kazoe.export.markup import Html, citation, element, fragment, linked
 from kazoe.render.answer import Answer
-from kazoe.render.brief import figure_sentence, quiet_watches, section_title, story_size
+from kazoe.render.brief import brief_sections, figure_sentence, quiet_watches, story_size
 from kazoe.render.crosstab import percent
 from kazoe.render.headings import heading
 from kazoe.render.marks import marked_pieces, within_sentence
@@ -109,8 +109,10 @@ def _brief(answer: Answer) -> Html:
         return _item(article, element("p", joined(story_size(row), listing(row["labels"]))))
 
     parts = []
-    for title, rows in groupby(answer.rows, section_title):
+    for title, rows, rest in brief_sections(answer):
         parts += [element("h4", title), element("ul", *map(item, rows))]
+        if rest:
+            parts.append(element("p", element("small", rest)))
     quiet = quiet_watches(answer)
     return fragment([*parts, element("p", quiet) if quiet else ""])
 

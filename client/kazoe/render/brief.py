@@ -1,7 +1,8 @@
 """The brief: new stories, running ones, new figures and what is watched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
+from typing import NamedTuple
 
 from kazoe import Row
 from kazoe.render import styles
@@ -13,17 +14,40 @@ from kazoe.render.wording import change_sentence, counted, joined, listing, peri
 from kazoe_query.language import _
 
 
+class BriefSection(NamedTuple):
+    title: str
+    rows: list[Row]
+    rest: str
+    """How many it has beyond these rows, in words; empty if none."""
+
+
 def brief(screen: Screen, answer: Answer) -> Iterator[Block]:
-    for title, rows in groupby(answer.rows, section_title):
-        block = screen.paragraph(title, styles.LABELS)
-        for row in rows:
-            yield block + _item(screen, row)
-            block = []
+    for title, rows, rest in brief_sections(answer):
+        for place, row in enumerate(rows, 1):
+            above = screen.paragraph(title, styles.LABELS) if place == 1 else []
+            is_last = rest and place == len(rows)
+            below = [line(screen.margin, "  ", (rest, styles.FAINT))] if is_last else []
+            yield [*above, *_item(screen, row), *below]
     if note := quiet_watches(answer):
         yield screen.paragraph(note, styles.FAINT)
 
 
-def section_title(row: Row) -> str:
+def brief_sections(answer: Answer) -> Iterator[BriefSection]:
+    for title, group in groupby(answer.rows, _title):
+        rows = list(group)
+        yield BriefSection(title, rows, _rest(rows, answer.meta.get("totals", {})))
+
+
+def _rest(rows: list[Row], totals: Mapping[str, int | None]) -> str:
+    section = rows[0]["section"]
+    total = rows[0]["articles"] if section == "watch" else totals.get(section, len(rows))
+    if total is None:
+        return _("… and more")
+    more = total - len(rows)
+    return _("… and {more:,} more, {total:,} in all").format(more=more, total=total) if more else ""
+
+
+def _title(row: Row) -> str:
     if row["section"] == "watch":
         articles = counted(row["articles"], "article")
         return _("Watching {pattern}: {articles}").format(pattern=row["pattern"], articles=articles)

@@ -34,13 +34,15 @@ def brief(query: Query, context: Context) -> Result:
         return Result("brief", (), notes or [_("No dated article passes these filters.")])
 
     sections: list[tuple[str, Iterable[Row]]] = []
+    totals: dict[str, int | None] = {}
     if snapshot.built_at("topics") is None:
         never_built = _("Stories and figures need kazoe index without --only search.")
         notes.append(progress_note(snapshot.store) or never_built)
     else:
         new, continuing = stories_of_period(snapshot, options)
         sections += [("new", new.rows), ("continuing", continuing.rows)]
-    if snapshot.built_at("figures") is not None:
+        totals |= {"new": new.total, "continuing": continuing.total}
+    if has_figures := snapshot.built_at("figures") is not None:
         sections.append(("figure", new_figure_rows(snapshot, passing_keys(snapshot, options))))
     if sections and (snapshot.is_behind("topics") or snapshot.is_behind("figures")):
         notes.append(_("The stories and figures leave out the latest articles."))
@@ -56,13 +58,21 @@ def brief(query: Query, context: Context) -> Result:
             watches.append({"pattern": pattern, "articles": count})
             sections.append(("watch", rows))
 
-    meta: Row = {"since": options.since, "until": options.until, "watches": watches}
+    meta: Row = {
+        "since": options.since,
+        "until": options.until,
+        "totals": totals,
+        "watches": watches,
+    }
     if options_as_typed(query, "limit"):
         return Result(
             "brief", chain.from_iterable(_labelled(*each) for each in sections), notes, meta
         )
-    shown, is_cut = _first_rows(sections)
-    if is_cut:
+    shown, cut = _first_rows(sections)
+    if has_figures:  # each costs a graph, so those that are not shown are not counted
+        figures = sum(row["section"] == "figure" for row in shown)
+        totals["figure"] = None if "figure" in cut else figures
+    if cut:
         meta["offers"] = [joined(query.text.strip(), "limit:all")]
         message = _("Only the first rows of each section are shown. For all: {query}")
         notes.append(message.format(query=meta["offers"][0]))
@@ -94,15 +104,16 @@ def _watch(snapshot: Snapshot, pattern: str, options: Options) -> tuple[int, Ite
     return count, ({"pattern": pattern, "articles": count, **row} for row in rows)
 
 
-def _first_rows(sections: list[tuple[str, Iterable[Row]]]) -> tuple[list[Row], bool]:
-    """The rows that fit on a morning's page, and whether there are more."""
+def _first_rows(sections: list[tuple[str, Iterable[Row]]]) -> tuple[list[Row], set[str]]:
+    """The rows that fit on a morning's page, and the sections that have more."""
     shown: list[Row] = []
-    is_cut = False
+    cut = set()
     for section, rows in sections:
         labelled = _labelled(section, rows)
         shown += islice(labelled, WATCH_ROWS if section == "watch" else SECTION_ROWS)
-        is_cut = is_cut or next(labelled, None) is not None
-    return shown, is_cut
+        if next(labelled, None):
+            cut.add(section)
+    return shown, cut
 
 
 def _labelled(section: str, rows: Iterable[Row]) -> Iterator[Row]:
