@@ -185,15 +185,11 @@ class Index:
         hits, _ = self._scan(program, scope, kernel.VALUES, 1, spans, values)
         return values[:hits, program.ranges[column]]
 
-    def text_between(self, start: int, end: int) -> str:
-        """A short stretch of folded text, less any that lies before the segment of its end.
-
-        It has a character a symbol, so each half of an emoji is a lone surrogate.
-        """
+    def symbols_between(self, start: int, end: int) -> Array:
+        """The folded symbols of a stretch, less any that lie before the segment of its end."""
         number = bisect_right(self._first_positions, end - 1) - 1
         base = self._first_positions[number]
-        symbols = self.segments[number]["text"].data[max(start - base, 0) : end - base]
-        return "".join(map(chr, symbols))
+        return self.segments[number]["text"][max(start - base, 0) : end - base]
 
     def body_start(self, article: int) -> int:
         number = bisect_right(self._first_articles, article) - 1

@@ -69,7 +69,8 @@ def cuts_beside(
     else:
         end = min(end, start + _TAGGED_OF_HIT)
         first, last = start - reach[-1], end
-    text = _SURROGATE.sub("〓", index.text_between(first, last))
+    # For so short a text, `from_symbols` would take half as long as tagging it.
+    text = _SURROGATE.sub("〓", "".join(map(chr, index.symbols_between(first, last).tolist())))
     first, words = last - len(text), morphology.words(text)
     if lead and all(word.start != start - first for word in words):
         return {}
