@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from kazoe_query.errors import QueryError
+from kazoe_query.fold import fold
 from kazoe_query.parser import parse
 from kazoe_query.syntax import Text
 from kazoe_server.search.filters import scope_of
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.strings import locate
+from kazoe_server.search.synonyms.thesaurus import THESAURUS_FILE, Thesaurus
 from kazoe_server.search.synonyms.vectors import DIMENSIONS, SPACES, WordVectors
 from search.engine import Engine, article
 
@@ -103,6 +105,26 @@ def test_a_known_synonym_is_found_without_a_shared_context(tmp_path):
     engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
     terms = engine.column("synonyms 倒産", "term")
     assert terms[0] == "破産" and "出産" not in terms
+
+
+def test_the_thesaurus_finds_words_and_rewordings_that_share_no_context(tmp_path):
+    bodies = ["店の「キャンセル」だ。", "解約、と記す。", "「発表した」", "社が公表した。"]
+    engine = Engine(tmp_path, [article(str(n), body) for n, body in enumerate(bodies)])
+    assert engine.column("synonyms キャンセル", "term") == ["解約"]
+    assert engine.column("synonyms 発表した", "term") == ["公表した"]
+
+
+def test_words_are_closer_early_in_a_group_and_in_several_groups():
+    thesaurus = Thesaurus([["a", "b", "c", "d"], ["a", "d"]])
+    assert list(thesaurus.synonyms("a")) == ["d", "b", "c"]
+    assert not thesaurus.synonyms("e")
+
+
+def test_the_thesaurus_is_folded_and_has_no_word_twice_in_a_group():
+    for line in THESAURUS_FILE.read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            group = line.split()
+            assert len(set(group)) == len(group) > 1 and list(map(fold, group)) == group
 
 
 def test_nearest_words_are_those_of_the_highest_cosines():

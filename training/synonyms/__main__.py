@@ -16,6 +16,7 @@ from training.synonyms.fitting import fit, reciprocal_ranks
 
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.ranker import WEIGHTS_FILE
+from kazoe_server.search.synonyms.thesaurus import shipped_thesaurus
 from kazoe_server.search.synonyms.vectors import VECTORS_FILE
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
@@ -43,19 +44,19 @@ def main() -> None:
 
     # The ranker must see vectors that have not been told the answer, as for a noun that is new.
     nouns, examples = list(islice(training_nouns(index, dictionary, test_set), NOUNS)), []
-    random = np.random.default_rng(0)
+    random, thesaurus = np.random.default_rng(0), shipped_thesaurus()
     for fold in (nouns[number::FOLDS] for number in range(FOLDS)):
         untold = encoder.vectors(kept_out=every_word(test_set) | set(fold))
         # In other corpora some words have no vectors, and must be judged without.
         fewer = untold.only(np.flatnonzero(random.random(len(untold.words)) < 0.5))
         for noun in fold:
             known = fewer if random.random() < SHARE_WITH_FEWER_VECTORS else untold
-            examples.append(example_of(index, known, noun, dictionary[noun]))
+            examples.append(example_of(index, known, thesaurus, noun, dictionary[noun]))
     ranker = fit(examples)
     np.savez(WEIGHTS_FILE, **ranker._asdict())
 
     if test_set:
-        tests = (example_of(index, vectors, noun, listed) for noun, listed in test_set.items())
+        tests = (example_of(index, vectors, thesaurus, *task) for task in test_set.items())
         every, own_script = np.mean([reciprocal_ranks(ranker, test) for test in tests], axis=0)
         print(f"{len(test_set)} nouns: MRR {every:.3f}, {own_script:.3f} in their own script")
 

@@ -13,6 +13,7 @@ from kazoe_query.syntax import Text
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.synonyms.evidence import Evidence
 from kazoe_server.search.synonyms.ranking import SynonymSearch
+from kazoe_server.search.synonyms.thesaurus import Thesaurus
 from kazoe_server.search.synonyms.vectors import WordVectors
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
@@ -46,8 +47,11 @@ def training_nouns(index: Index, dictionary: Synonyms, test_set: Synonyms) -> It
             yield noun
 
 
-def example_of(index: Index, vectors: WordVectors, noun: str, synonyms: set[str]) -> Example:
-    comparison = SynonymSearch(index, morphology(), vectors, (Text(noun),), index.everything)
+def example_of(
+    index: Index, vectors: WordVectors, thesaurus: Thesaurus, noun: str, synonyms: set[str]
+) -> Example:
+    phrase = (Text(noun),)
+    comparison = SynonymSearch(index, morphology(), vectors, thesaurus, phrase, index.everything)
     if not comparison.entries:
         return Example({}, np.empty(0, bool), np.empty(0, bool))
     texts = [entry.text for entry in comparison.entries]

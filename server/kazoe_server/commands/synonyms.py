@@ -9,6 +9,7 @@ from kazoe_server.commands.hints import why_no_hits
 from kazoe_server.commands.result import Context, Result
 from kazoe_server.commands.selection import select
 from kazoe_server.search.synonyms.ranking import SynonymSearch
+from kazoe_server.search.synonyms.thesaurus import shipped_thesaurus
 from kazoe_server.search.synonyms.vectors import shipped_vectors
 from kazoe_server.text.morphology import morphology
 
@@ -32,7 +33,8 @@ def synonyms(query: Query, context: Context) -> Result:
         return Result("synonyms", (), notes or why_no_hits(index, term, options))
 
     tagger = morphology(context.snapshot.words)
-    comparison = SynonymSearch(index, tagger, shipped_vectors(), term.phrases[0], scope)
+    vectors, thesaurus = shipped_vectors(), shipped_thesaurus()
+    comparison = SynonymSearch(index, tagger, vectors, thesaurus, term.phrases[0], scope)
     best = islice(comparison.synonyms(), options.limit)
     rows = [
         {"term": text, "score": round(score, 3), "contexts": contexts, "opposite": is_opposite}

@@ -1,8 +1,6 @@
 """A term's contexts: the one to three words on either side of it, with ranges for numbers."""
 
-from collections import Counter
-from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +8,6 @@ import numpy as np
 from kazoe_query.fold import fold
 from kazoe_query.syntax import Phrase, Piece, Range, Text
 from kazoe_server.search.index.contexts import (
-    END,
     LEFT,
     NUMBER,
     RIGHT,
@@ -21,25 +18,23 @@ from kazoe_server.search.index.contexts import (
 from kazoe_server.search.index.excerpts import spellings
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.ranges import range_numbers
-from kazoe_server.search.synonyms.words import HIRAGANA, NOUN_FOLLOWER, SCRIPTS, joined
-from kazoe_server.search.usage.boundaries import NOMINAL
+from kazoe_server.search.synonyms.tagging import TaggedHits
+from kazoe_server.search.synonyms.words import HIRAGANA, SCRIPTS, are_of_one_word
 from kazoe_server.store.arrays import Array
-from kazoe_server.text.morphology import Morphology, read_token
-from kazoe_server.text.symbols import from_symbols, to_symbols
+from kazoe_server.text.morphology import Morphology
+from kazoe_server.text.symbols import to_symbols
 
 SIDES = (LEFT, RIGHT)
-TERM_HITS = 300
+TERM_HITS = 64
 CONTEXT_WORDS, LONGEST_CONTEXT = 3, 7
 WIDTH = LONGEST_CONTEXT + 2
+"""The tagger needs a little text beyond a context to find where its last word ends."""
 SLACK = 1.25
 """Another term's number is in one of this term's ranges if it misses by less than this factor."""
 FIRST_RANGE, MOST_RANGES = NUMBER + 1, 30
-"""A range's token is a control character too."""
+"""Tokens for ranges are control characters, which no context has."""
+_WORDINGS_COMPARED = 9
 _BUCKET_BITS = 16
-_BEGINS_A_PHRASE = ("名詞", "代名詞", "接頭辞", "形状詞", "連体詞", "動詞", "形容詞", "副詞")
-_ENDS_A_PHRASE = ("名詞", "代名詞", "接尾辞", "助詞")
-_FINISHES_A_PREDICATE = tuple("うくぐすつぬぶむるいただ")
-_BRACKETS = to_symbols('「」『』()【】〈〉《》[]“”"')
 
 Beside = dict[int, Contexts]
 """What stands on each side of some hits."""
@@ -67,11 +62,12 @@ def stands_alone(texts: list[str], owners: Array, beside: Beside) -> Array:
     """Whether each hit, of the text that `owners` gives, is not plainly inside a longer word."""
     firsts, lasts = (np.array([to_symbols(text)[at] for text in texts], int) for at in (0, -1))
     left, right = (beside[side].tokens[:, 0] for side in SIDES)
-    return np.asarray(~(joined(firsts[owners], left) | joined(lasts[owners], right)))
+    is_inside = are_of_one_word(firsts[owners], left) | are_of_one_word(lasts[owners], right)
+    return np.asarray(~is_inside)
 
 
 class TermContexts:
-    """Of a sample of the term's hits.
+    """The distinct contexts in a sample of the term's hits.
 
     `sides`, `lengths`, `tokens`, `counts`, `examples` (one of the hits) and `is_phrase` (whether it
     reads well) have a row a context.
@@ -79,7 +75,8 @@ class TermContexts:
 
     def __init__(self, index: Index, morphology: Morphology, phrase: Phrase, scope: Scope) -> None:
         hits, self.every = index.sample(phrase, scope, TERM_HITS)
-        wordings = list(map(fold, spellings(index, hits.starts[:9], hits.ends[:9])))
+        few = slice(_WORDINGS_COMPARED)
+        wordings = list(map(fold, spellings(index, hits.starts[few], hits.ends[few])))
         self.wording = wording = max(wordings, key=wordings.count)
         """Folded, and with a usual number for each range of the term."""
         beside = read_beside(index, hits.starts, hits.ends, WIDTH)
@@ -89,16 +86,17 @@ class TermContexts:
         self.beside, self.edges = beside, {LEFT: hits.starts, RIGHT: hits.ends}
         self._lows, self._highs = _ranges(beside)
         tokens = {side: self._with_ranges(beside[side]) for side in SIDES}
-        word_ends, phrase_ends, self.follower = _word_ends(beside, wording, morphology)
+        tagged = TaggedHits(beside[LEFT].tokens, wording, beside[RIGHT].tokens, morphology)
+        self.follower = tagged.usual_follower()
 
         columns = []
         for side in SIDES:
-            ends = word_ends[side] & (beside[side].tokens[:, :LONGEST_CONTEXT] != END)
+            ends = tagged.word_ends(side)[:, :LONGEST_CONTEXT]
             rows, depths = np.nonzero(ends & (ends.cumsum(axis=1) <= CONTEXT_WORDS))
             hashes = self._hashes(tokens[side], side)[rows, depths]
             hashes, firsts = np.unique(hashes, return_index=True)
             rows, depths = rows[firsts], depths[firsts]
-            is_phrase = phrase_ends[side][rows, depths]
+            is_phrase = tagged.phrase_ends(side)[rows, depths]
             columns.append((hashes, np.full(len(hashes), side), rows, depths + 1, is_phrase))
         hashes, sides, rows, lengths, is_phrase = map(np.concatenate, zip(*columns, strict=True))
         order = hashes.argsort()
@@ -175,53 +173,3 @@ def _ranges(beside: Beside) -> tuple[Array, Array]:
         np.maximum(np.minimum(lows / SLACK, lows * SLACK), np.append(-np.inf, halfway)),
         np.minimum(np.maximum(highs / SLACK, highs * SLACK), np.append(halfway, np.inf)),
     )
-
-
-def _word_ends(
-    beside: Beside, wording: str, morphology: Morphology
-) -> tuple[dict[int, Array], dict[int, Array], str]:
-    """On each side, the tokens that complete a word and those that complete a phrase; and a word to
-    show the term's usual role."""
-    middle = np.tile(to_symbols(wording), (len(beside[RIGHT].tokens), 1))
-    lines = np.hstack([beside[LEFT].tokens[:, ::-1], middle, beside[RIGHT].tokens, middle[:, :1]])
-    lines[:, -1] = END
-    lines[lines == NUMBER] = ord("0")
-    kept = np.flatnonzero((lines != END) | (np.arange(lines.shape[1]) == lines.shape[1] - 1))
-    words = morphology.tokens(from_symbols(lines.ravel()[kept]).replace(chr(END), "。"))
-    ends = np.fromiter(accumulate(word.index("\t") for word in words), np.int64)
-    starts_word = np.zeros(lines.size, bool)
-    starts_word[kept[ends[:-1]]] = starts_word[kept[0]] = True
-    starts_word = starts_word.reshape(lines.shape) | (lines == END)
-    starts_word[:, 1:] &= lines[:, :-1] & 0xFC00 != 0xD800
-    after = WIDTH + middle.shape[1]
-
-    last_words = np.flatnonzero(kept[ends[:-1] - 1] % lines.shape[1] == after - 1).tolist()
-    roles = Counter(
-        NOUN_FOLLOWER if read_token(words[at])[1] in NOMINAL else read_token(words[at + 1])[0]
-        for at in last_words
-    )
-    nominal = 2 * roles[NOUN_FOLLOWER] >= roles.total()
-    opens, closes = np.zeros((2, lines.size), bool)
-    opens[kept[np.append(0, ends[:-1])]], closes[kept[ends - 1]] = np.array(
-        list(map(_edges, words))
-    ).T
-    outwards: dict[int, tuple[slice, slice]] = {
-        LEFT: np.s_[:, WIDTH - 1 : WIDTH - 1 - LONGEST_CONTEXT : -1],
-        RIGHT: np.s_[:, after : after + LONGEST_CONTEXT],
-    }
-    is_bracket = np.isin(lines, _BRACKETS)
-    phrase_ends = {
-        side: edges.reshape(lines.shape)[outwards[side]]
-        & ~np.logical_or.accumulate(is_bracket[outwards[side]], axis=1)
-        for side, edges in ((LEFT, opens), (RIGHT, closes))
-    }
-    word_ends = {LEFT: starts_word[outwards[LEFT]], RIGHT: starts_word[:, 1:][outwards[RIGHT]]}
-    return word_ends, phrase_ends, NOUN_FOLLOWER if nominal else roles.most_common(1)[0][0]
-
-
-@lru_cache(maxsize=1 << 15)
-def _edges(token: str) -> tuple[bool, bool]:
-    """Whether a phrase can begin with a word, and end with it."""
-    surface, pos1, _, _ = read_token(token)
-    is_finished = pos1 in ("動詞", "形容詞", "助動詞") and surface.endswith(_FINISHES_A_PREDICATE)
-    return pos1 in _BEGINS_A_PHRASE, pos1 in _ENDS_A_PHRASE or is_finished

@@ -8,6 +8,7 @@ from kazoe_query.scripts import is_hiragana, is_kanji, is_katakana
 from kazoe_server.search.index.contexts import LEFT, RIGHT
 from kazoe_server.search.synonyms.contexts import TermContexts
 from kazoe_server.search.synonyms.hits import CandidateHits
+from kazoe_server.search.synonyms.thesaurus import Thesaurus
 from kazoe_server.search.synonyms.vectors import SPACES, WordVectors
 from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Analysis
 from kazoe_server.store.arrays import Array
@@ -95,6 +96,19 @@ def from_vectors(vectors: WordVectors, term: Analysis, entries: list[Analysis]) 
     return evidence
 
 
+def from_thesaurus(thesaurus: Thesaurus, term: Analysis, entries: list[Analysis]) -> Evidence:
+    listed = thesaurus.rewordings(term)
+    theirs = [thesaurus.synonyms(entry.text) for entry in entries]
+    closeness = np.array([listed.get(entry.text, 0) for entry in entries])
+    return {
+        "listed": closeness > 0,
+        "closeness in the thesaurus": np.sqrt(closeness),
+        "synonyms in common": np.log1p([len(listed.keys() & other) for other in theirs]),
+        "listed synonyms": np.log1p([len(other) for other in theirs]),
+        "the term's listed synonyms": np.full(len(entries), np.log1p(len(listed))),
+    }
+
+
 def from_spelling(term: Analysis, entries: list[Analysis], use: Evidence) -> Evidence:
     """What the letters and UniDic show.
 
@@ -137,12 +151,12 @@ def from_spelling(term: Analysis, entries: list[Analysis], use: Evidence) -> Evi
 
 
 def may_be_listed(evidence: Evidence) -> Array:
-    """True for another spelling of the term, and for a word that is used like it.
+    """True for another spelling of the term, a word of the thesaurus, and one that is used like it.
 
     Particles alone do not show that. Nor does a kanji: 出産 has one of 倒産, but not its subjects.
     """
-    ways = ("same lemma", "original spelling", "same kana", "same name")
-    is_same_word = np.any([evidence[way] for way in ways], axis=0)
+    ways = ("same lemma", "original spelling", "same kana", "same name", "listed")
+    is_known = np.any([evidence[way] for way in ways], axis=0)
     subjects = evidence["subject vectors"]
     is_used_alike = (evidence["contexts with words"] > np.log(1.01 * _NO_SHARE)) | (
         subjects >= _NEAR
@@ -153,7 +167,7 @@ def may_be_listed(evidence: Evidence) -> Array:
         evidence["subjects above the mean"] <= 0,
     )
     only_looks_alike = is_apart & (evidence["articles"] == 0) & (evidence["any kanji"] > 0)
-    return np.asarray(is_same_word | (is_used_alike & ~only_looks_alike))
+    return np.asarray(is_known | (is_used_alike & ~only_looks_alike))
 
 
 def _log_rank(figures: Array) -> Array:

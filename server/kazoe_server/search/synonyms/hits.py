@@ -19,7 +19,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.symbols import from_symbols
 
-CANDIDATE_HITS, CHECKED_HITS = 120, 3
+CANDIDATE_HITS, CHECKED_HITS = 40, 3
 _TAGGED_AROUND = 5  # tokens
 
 

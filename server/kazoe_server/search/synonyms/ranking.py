@@ -2,8 +2,8 @@
 
 As in the paper, the contexts on both sides are looked up and the strings that stand in the term's
 place become candidates, with the numbers in a context merged into ranges. Beyond it, candidates
-also come from the shipped vectors of common words, the contexts of each are then compared with the
-term's, and a small fitted network weighs that with the vectors and what UniDic knows of the two.
+also come from a thesaurus and from vectors of common words, and the contexts of each are compared
+with the term's. A small fitted network weighs all of that, and what UniDic knows of the two.
 Everything rests on samples of bounded size, so nothing is prepared at index time and a frequent
 term costs little more than a rare one.
 """
@@ -21,6 +21,7 @@ from kazoe_server.search.synonyms.contexts import TermContexts
 from kazoe_server.search.synonyms.evidence import (
     Evidence,
     from_spelling,
+    from_thesaurus,
     from_use,
     from_vectors,
     may_be_listed,
@@ -29,14 +30,17 @@ from kazoe_server.search.synonyms.evidence import (
 from kazoe_server.search.synonyms.hits import CandidateHits
 from kazoe_server.search.synonyms.ranker import shipped_ranker
 from kazoe_server.search.synonyms.reasons import Reasons
+from kazoe_server.search.synonyms.thesaurus import Thesaurus
 from kazoe_server.search.synonyms.vectors import WordVectors
 from kazoe_server.search.synonyms.words import look_up
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.opposites import are_opposites
 
-_SURE = 30
-"""Beyond this logit a score is 0 or 1."""
+_NEAREST_WORDS = 100
+"""More than become candidates, since a corpus lacks some."""
+_LARGEST_LOGIT = 30
+"""Beyond this a score is 0 or 1."""
 
 
 class Synonym(NamedTuple):
@@ -54,14 +58,16 @@ class SynonymSearch:
         index: Index,
         morphology: Morphology,
         vectors: WordVectors,
+        thesaurus: Thesaurus,
         phrase: Phrase,
         scope: Scope,
     ) -> None:
-        self.morphology, self._vectors = morphology, vectors
+        self.morphology, self._vectors, self._thesaurus = morphology, vectors, thesaurus
         self.contexts = TermContexts(index, morphology, phrase, scope)
         entry_of = partial(look_up, follower=self.contexts.follower, morphology=morphology)
         self.term = entry_of(self.contexts.wording)
-        self.entries = candidates(index, scope, vectors, self.term, self.contexts, entry_of)
+        known = [*thesaurus.rewordings(self.term), *vectors.nearest(self.term.text, _NEAREST_WORDS)]
+        self.entries = candidates(index, scope, known, self.term, self.contexts, entry_of)
         self.hits = CandidateHits(index, scope, self.entries, self.contexts)
         self.reasons = Reasons(index, self.contexts)
         self.sampled = self.contexts.every > 1 or bool((self.hits.every > 1).any())
@@ -73,7 +79,7 @@ class SynonymSearch:
         if not self.entries:
             return
         logits = shipped_ranker().logits(self.evidence)
-        scores = 1 / (1 + np.exp(-logits.clip(-_SURE, _SURE)))
+        scores = 1 / (1 + np.exp(-logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)))
         for number in self.related[np.argsort(-logits[self.related], kind="stable")].tolist():
             if spelling := self.hits.spelling_as_word(number, self.morphology):
                 telling = self.reasons.most_telling(self._shared[0][number])
@@ -85,6 +91,7 @@ class SynonymSearch:
     def evidence(self) -> Evidence:
         use = from_use(self.hits, self.contexts, *self._shared, self.has_term)
         known = from_vectors(self._vectors, self.term, self.entries)
+        known |= from_thesaurus(self._thesaurus, self.term, self.entries)
         return use | known | from_spelling(self.term, self.entries, use)
 
     @cached_property

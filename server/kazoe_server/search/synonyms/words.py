@@ -39,7 +39,7 @@ def _script_table() -> Array:
 SCRIPTS = _script_table()
 
 
-def joined(inner: Array, outer: Array) -> Array:
+def are_of_one_word(inner: Array, outer: Array) -> Array:
     """Whether neighbouring symbols are surely of one word, as those around リング in スプリング."""
     scripts = SCRIPTS[inner]
     return np.asarray((scripts >= KATAKANA) & (scripts == SCRIPTS[outer]))
