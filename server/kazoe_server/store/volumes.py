@@ -52,6 +52,9 @@ class Volume:
     def __iter__(self) -> Iterator[Block]:
         return map(self._block, range(len(self._keys) - 1))
 
+    def __reversed__(self) -> Iterator[Block]:
+        return map(self._block, reversed(range(len(self._keys) - 1)))
+
     def block_of(self, key: int) -> Block:
         return self._block(int(self._keys.searchsorted(key, "right")) - 1)
 
@@ -95,7 +98,7 @@ class Volumes:
     def newest_key(self) -> int:
         """Of an article that is there, or 0."""
         for first_key in reversed(self._first_keys):
-            for block in reversed(list(self._volume(first_key))):
+            for block in reversed(self._volume(first_key)):
                 [ids] = self.columns(list(block.keys), ("id",))
                 if any(ids):
                     return max(compress(block.keys, ids))
