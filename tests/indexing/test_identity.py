@@ -6,6 +6,7 @@ import random
 import pytest
 
 from indexing.tools import generation, json_lines, stored, write
+from kazoe_server.indexing.identity import possible_ids
 from kazoe_server.indexing.slots import MOST_VERSIONS_OF_A_PAGE
 from kazoe_server.store.article import Article, Delivery, Origin
 from kazoe_server.store.update import updating
@@ -34,6 +35,10 @@ VERSIONS = {
         OTHER_ROW._replace(id=NAMED.id, url=PAGE)._asdict(),
     ),
     "named, moved": (NAMED._replace(url=PAGE), {"url": PAGE + "0", "body": EDITED}),
+    "named, given its page": (NAMED, {"url": PAGE, "body": OTHER_TEXT}),
+    "named, without its page": (NAMED._replace(url=PAGE), {"url": "", "body": OTHER_TEXT}),
+    "named, edited in a section": (NAMED._replace(url=SECTION), {"body": EDITED, **NEXT_DAY}),
+    "named, new in a section": (NAMED._replace(url=SECTION), {"title": "桜", "body": OTHER_TEXT}),
     "outlet renamed": (NAMED._replace(url=PAGE, source="甲"), {"source": "甲新聞", "body": EDITED}),
     "no id, edited on its page": (ROW._replace(id="", url=PAGE), {"body": EDITED}),
 }
@@ -42,6 +47,12 @@ OTHERS = {
     "row with the same headline": (ROW, {"body": OTHER_TEXT}),
     "row of another region": (ROW._replace(fields={"地域": "東京"}), {"fields": {"地域": "大阪"}}),
     "row of another edition": (ROW._replace(time="05:00"), {"time": "15:00", "body": EDITED}),
+    "row with another title": (ROW, {"title": "訂正"}),
+    "row that is a headline": (ROW._replace(body="", url=SECTION), {"title": "山の桜"}),
+    "row with no date": (ROW._replace(date=None, url=PAGE), {"body": OTHER_TEXT}),
+    "named, with no date, in a section": (NAMED._replace(date=None, url=SECTION), {"body": "桜。"}),
+    "named, retitled on another page": (NAMED._replace(url=PAGE), {"url": SECTION, "title": "桜"}),
+    "named headline of the same day": (NAMED._replace(body=""), {"title": "桜"}),
     "row of the next day": (ROW, {"body": EDITED, **NEXT_DAY}),
     "row under the top page": (ROW._replace(url=TOP), {"title": "桜", **NEXT_DAY}),
     "row under a section": (ROW._replace(url=SECTION), {"body": EDITED, **NEXT_DAY}),
@@ -54,7 +65,7 @@ OTHERS = {
     "named, under a section": (NAMED._replace(url=SECTION), {"body": OTHER_TEXT, **NEXT_DAY}),
     "named, with no title": (NAMED._replace(title=""), {"body": EDITED}),
     "named, with no date": (NAMED._replace(date=None), {"body": EDITED}),
-    "named, with a mark for no URL": (NAMED._replace(url="なし"), {"title": "桜", "body": EDITED}),
+    "named, with a mark for no URL": (NAMED._replace(url="N/A"), {"title": "桜", "body": EDITED}),
     "link of a daily page": (ROW._replace(id=SECTION, url=SECTION), {"body": EDITED, **NEXT_DAY}),
     "no id, edited": (ROW._replace(id=""), {"body": EDITED}),
     "no id, of another region": (
@@ -118,6 +129,30 @@ def test_text_files_of_one_name_are_told_apart_by_their_folder(cli, folder, tmp_
     assert index("tokyo", "雪。") == ["雨。", "雪。"]
 
 
+def in_file(path="/tokyo/k.txt", **changes):
+    return Delivery(NAMED._replace(**changes), Origin(file=path))
+
+
+def test_a_file_that_was_copied_is_still_corrected_where_it_first_was(take):
+    assert take(in_file(), in_file("/backup/k.txt")) == (1, 0, 1)
+    assert take(in_file(title="訂正", body=EDITED)) == (0, 1, 0)
+
+
+def test_a_files_name_is_no_evidence(take):
+    assert take(NAMED, in_file(body=OTHER_TEXT)) == (2, 0, 0)
+
+
+def test_a_field_may_change_again_and_again(take):
+    versions = [NAMED._replace(fields={"面": page}) for page in "123"]
+    assert list(map(take, versions)) == [(1, 0, 0), (0, 1, 0), (0, 1, 0)]
+
+
+def test_an_article_whose_ids_are_all_taken_gets_one_more(take, folder):
+    article = ROW._replace(id="", time="09:30")
+    take(*(OTHER_ROW._replace(id=each) for each in possible_ids(Delivery(article))))
+    assert take(article) == (1, 0, 0) and len(stored(folder)) == 3
+
+
 def test_items_of_a_feed_that_share_a_link_are_all_kept(cli, folder, tmp_path):
     items = "".join(f"<item><title>{t}</title><link>{PAGE}</link></item>" for t in "甲乙丙")
     path = write(tmp_path / "a.rss", f"<rss><channel>{items}</channel></rss>")
@@ -154,7 +189,8 @@ def test_a_file_that_gains_columns_completes_its_articles(take, folder, article)
 @pytest.mark.parametrize("ids", [["", "", ""], ["1", "2", "1"], ["c-1", "c-2", "c-3"]])
 def test_crawls_of_one_page_with_the_same_text_are_one_article(take, folder, ids, batch):
     crawls = [
-        ROW._replace(id=each, date=f"2006-01-2{day}", url=PAGE) for day, each in enumerate(ids)
+        ROW._replace(id=each, date=f"2006-01-2{day}", url=PAGE, time="09:30" if day else "")
+        for day, each in enumerate(ids)
     ]
     assert take(*crawls, batch=batch) == (1, 0, 2)
     assert without_ids(stored(folder)) == without_ids(crawls[:1])
@@ -172,6 +208,10 @@ def test_a_url_that_many_rows_share_merges_none(take, batch):
 def test_a_dump_goes_in_as_it_is(take):
     twins = [NAMED._replace(id=each, url=PAGE) for each in "ab"]
     assert take(*(Delivery(each, is_dumped=True) for each in twins)) == (2, 0, 0)
+
+
+def test_a_dump_overwrites_no_other_article(take):
+    assert take(ROW, Delivery(OTHER_ROW, is_dumped=True)) == (2, 0, 0)
 
 
 def test_a_dump_keeps_look_alikes_and_an_article_that_went_back(cli, take, folder, tmp_path):
@@ -203,10 +243,18 @@ def test_replace_leaves_one_article(take, folder, tried_without):
     assert stored(folder) == [OTHER_ROW]
 
 
-def test_replace_goes_back_to_an_earlier_version(take, folder):
-    take(ROW, ROW._replace(body=EDITED))
-    assert take(ROW, replace=True) == (0, 1, 0)
-    assert stored(folder) == [ROW]
+def test_replace_touches_nothing_else(take, folder):
+    take(OTHER_ROW, ROW, revision(1))
+    assert take(OTHER_ROW, NAMED, revision(1, provider="乙"), replace=True) == (2, 0, 1)
+    assert take(ROW._replace(body=EDITED), replace=True) == (0, 1, 0)
+    assert TEXT in [each.body for each in stored(folder) if each.id.startswith("1-")]
+
+
+@pytest.mark.parametrize("article", [ROW, ROW._replace(id="", url=PAGE)])
+def test_replace_goes_back_to_an_earlier_version(take, folder, article):
+    take(article, article._replace(body=EDITED))
+    assert take(article, replace=True) == (0, 1, 0)
+    assert without_ids(stored(folder)) == without_ids([article])
 
 
 @pytest.mark.parametrize("batch", [1, 10])
@@ -248,6 +296,46 @@ def test_an_item_that_came_without_its_identity_is_recognised(take, folder):
     take(revision(1).article)
     assert take(revision(1), revision(2)) == (0, 1, 1)
     assert stored(folder) == [revision(2).article]
+    assert take(revision(2).article._replace(body=EDITED)) == (0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("known", "changes", "origin", "left"),
+    [
+        (NAMED, {"body": OTHER_TEXT}, Origin(NAMED.id), 1),
+        (NAMED, {"body": EDITED}, Origin("urn:1"), 1),
+        (NAMED, {"body": OTHER_TEXT}, Origin("urn:1"), 2),
+        (NAMED._replace(source="甲"), {"source": "乙"}, Origin("urn:1"), 2),
+        (NAMED, {"body": ""}, Origin("urn:1", withdrawn=True), 0),
+        (ROW, {"body": ""}, Origin("urn:1", withdrawn=True), 1),
+    ],
+)
+def test_what_shows_that_a_known_article_is_the_item(take, folder, known, changes, origin, left):
+    take(known, Delivery(known._replace(title="続報", **NEXT_DAY, **changes), origin))
+    assert len(stored(folder)) == left
+
+
+def test_a_cancellation_finds_its_text_under_a_derived_id(take, folder):
+    take(OTHER_ROW, ROW, Delivery(ROW, Origin("urn:1", withdrawn=True)))
+    assert stored(folder) == [OTHER_ROW]
+
+
+def test_the_same_text_is_cancelled_and_reinstated_and_keeps_its_id(take, folder):
+    first, cancelled, again = (Delivery(NAMED, Origin("urn:1", n, "", n == 2)) for n in (1, 2, 3))
+    take(first, cancelled, NAMED._replace(title="桜", body=OTHER_TEXT))
+    assert take.counts.withdrawn == take.counts.renamed == 1
+    assert take(again) == (1, 0, 0) and NAMED in stored(folder)
+
+
+def test_a_revision_may_be_sent_again_corrected_and_a_later_one_may_undo_that(take):
+    sent, corrected = (Delivery(NAMED._replace(body=b), Origin("urn:1", 1)) for b in (TEXT, EDITED))
+    later = Delivery(NAMED, Origin("urn:1", 2))
+    assert list(map(take, [sent, corrected, sent, later]))[1:] == [(0, 1, 0), (0, 0, 1), (0, 1, 0)]
+
+
+def test_two_items_on_one_page_stay_two(take):
+    items = [Delivery(NAMED._replace(id=each, url=PAGE), Origin(f"urn:{each}")) for each in "ab"]
+    assert take(*items) == (2, 0, 0)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -6,6 +6,9 @@ import pytest
 
 import kazoe
 from indexing.tools import admit, answers, holders, json_lines, stored, write
+from kazoe_server.indexing.admit import Admission
+from kazoe_server.indexing.history import History, Marks, removals
+from kazoe_server.indexing.identity import sample_of
 from kazoe_server.indexing.remove import remove
 from kazoe_server.store.article import Article, Delivery, Origin
 from kazoe_server.store.database import Store
@@ -17,6 +20,7 @@ from service.harness import eventually, people
 NAME = "鵺野"
 SECRET = Article("s-1", "2006-01-16", f"{NAME}さん", f"{NAME}商店の借金は300万円だった。", "", "")
 PAGE = "https://a.test/news/7"
+TOP = "https://a.test/"
 
 
 def take(folder, *articles, **options):
@@ -89,6 +93,9 @@ COMING_BACK = {
     "with more columns": (SECRET, {"time": "09:00", "fields": {"面": "1"}}),
     "edited": (SECRET, {"body": "訂正。"}),
     "a row with no outlet, edited": (SECRET._replace(id="1"), {"body": SECRET.body + "訂正した。"}),
+    "a row of an outlet, rewritten": (SECRET._replace(id="1", source="甲"), {"body": "訂正。"}),
+    "a feed's link, edited": (SECRET._replace(id=TOP, url=TOP), {"body": SECRET.body + "訂正。"}),
+    "with no date": (SECRET._replace(date=None), {}),
     "retitled on its page": (SECRET._replace(id="1", url=PAGE), {"title": "訂正"}),
     "with no id": (SECRET._replace(id=""), {}),
     "with no id, edited": (SECRET._replace(id="", url=PAGE), {"body": "訂正。"}),
@@ -109,6 +116,45 @@ def test_a_removed_article_comes_back_only_when_asked(folder, case):
     assert (stored(folder), holders(folder, NAME)) == ([], [])
     assert take(folder, again, restore=True).added == 1
     assert take(folder, again).unchanged == 1
+    assert again.id in ("", stored(folder)[0].id)
+
+
+def in_file(path, **changes):
+    return Delivery(SECRET._replace(**changes), Origin(file=path))
+
+
+@pytest.mark.parametrize(
+    ("earlier", "coming", "is_barred"),
+    [
+        ([SECRET._replace(title="初報"), SECRET], SECRET._replace(title="初報"), True),
+        ([in_file("/a/1.txt")], in_file("/a/1.txt", body="訂正。"), True),
+        ([in_file("/a/1.txt")], in_file("/b/1.txt", body="別の記事。"), False),
+        ([SECRET._replace(url=PAGE)], SECRET._replace(title="別", url=PAGE + "0"), False),
+        ([SECRET._replace(date=None)], SECRET._replace(date=None, body="別の記事。"), False),
+        ([SECRET], Delivery(SECRET._replace(id="s-2"), is_dumped=True), False),
+        ([SECRET._replace(id="1")], Delivery(SECRET._replace(id="2"), is_dumped=True), True),
+    ],
+)
+def test_what_else_a_removal_bars(folder, earlier, coming, is_barred):
+    take(folder, *earlier)
+    remove_first(folder)
+    assert take(folder, coming).removed_before == is_barred
+
+
+@pytest.mark.parametrize("changes", [{"source": "甲"}, {"date": None}, {"id": "s-1", "url": PAGE}])
+def test_no_sample_of_the_text_is_kept_where_none_is_needed(changes):
+    row = SECRET._replace(id="1")
+    assert sample_of(row) and not sample_of(row._replace(**changes))
+
+
+def test_a_dumps_removal_bars_what_follows_it_but_takes_nothing_out(folder):
+    row = SECRET._replace(id="1")
+    take(folder, row._replace(id="kept", title="残る"))
+    with updating(folder) as update:
+        admission = Admission(update)
+        admission.remember(dict.fromkeys(["1", "kept"], History(removed=Marks.of(row))))
+        admission.take([row._replace(id="2")])
+        assert (admission.counts.removed_before, [*dict(removals(update))]) == (1, ["1"])
 
 
 def test_later_revisions_of_a_removed_item_stay_out(folder):
@@ -122,6 +168,7 @@ def test_a_removal_bars_no_other_article_and_keeps_its_id(folder):
     take(folder, SECRET._replace(id="1"))
     remove_first(folder)
     assert take(folder, SECRET._replace(id="1", body="別の新聞の記事。")).renamed == 1
+    assert take(folder, SECRET._replace(id="1", title="別", body="他。"), replace=True).renamed == 1
 
 
 def test_removals_are_listed_dumped_and_undone(cli, folder, tmp_path):

@@ -129,8 +129,8 @@ class Admission:
         """`places` are the slots of its possible ids."""
         article = delivery.article
         if delivery.origin.identity and (slot := _slot_of_item(delivery, places)):
-            self._revise_item(slot, delivery, places)
-        elif self._replace and article.id and not delivery.origin.identity:
+            self._revise_item(slot, delivery)
+        elif self._may_overwrite(delivery, places[0]):
             self._overwrite(delivery, places)
         elif delivery.is_dumped and _is_free_for(places[0], text_digest(article)):
             self._restore_dumped(delivery, places)
@@ -145,7 +145,7 @@ class Admission:
         else:
             self._put(self._free_slot(delivery, places), delivery)
 
-    def _revise_item(self, slot: Slot, delivery: Delivery, places: list[Slot]) -> None:
+    def _revise_item(self, slot: Slot, delivery: Delivery) -> None:
         """The latest revision stands, in whatever order they come."""
         if slot.history and slot.history.removed:
             if not self._restore:
@@ -172,15 +172,17 @@ class Admission:
         else:
             self._put(places[0], delivery)
 
+    def _may_overwrite(self, delivery: Delivery, own: Slot) -> bool:
+        """The id of a removed article is given to no other."""
+        is_open = not (own.history or _NO_HISTORY).removed and not delivery.origin.identity
+        return self._replace and bool(delivery.article.id) and is_open
+
     def _overwrite(self, delivery: Delivery, places: list[Slot]) -> None:
         own, *derived = places
         if own.article and _same(own.article, delivery.article):
             self._keep(own, delivery)
         elif self._stays_removed(delivery, places):
             self.counts.removed_before += 1
-        elif own.history and own.history.removed:  # another article was removed from this id
-            copy = self._slot_of_copy(delivery, derived)
-            self._put(copy or self._free_slot(delivery, places), delivery)
         else:
             # Indexed once without --replace, it was kept beside the article it was to replace.
             for slot in derived:
@@ -194,7 +196,7 @@ class Admission:
         for slot in places:
             if slot.article and identity.is_copy(slot.article, article):
                 return None if _is_other_item(slot, delivery) else slot
-        for slot in () if delivery.is_dumped else self._slots.at_page(article.url):
+        for slot in self._slots.at_page(article.url):
             is_own = slot.id == article.id  # then a new date or field is a correction
             if slot.article and identity.is_recrawl(slot.article, article):
                 is_corrected = is_own and not identity.is_local_id(delivery)
@@ -331,8 +333,8 @@ def _slot_of_item(delivery: Delivery, places: list[Slot]) -> Slot | None:
 
 
 def _is_other_item(slot: Slot, delivery: Delivery) -> bool:
-    known = (slot.history or _NO_HISTORY).identity
-    return bool(known and delivery.origin.identity) and known != digest(delivery.origin.identity)
+    """Once `_slot_of_item` has found none with the same identity."""
+    return bool((slot.history or _NO_HISTORY).identity and delivery.origin.identity)
 
 
 def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
@@ -355,5 +357,4 @@ def _was_removed_from(slot: Slot, delivery: Delivery, marks: Marks) -> bool:
 
 def _is_free_for(slot: Slot, latest: str) -> bool:
     """A dump's history comes first, and keeps the id for the article that it is about."""
-    history = slot.history
-    return not slot.article and (not history or (history.latest == latest and not history.removed))
+    return not slot.article and (not slot.history or slot.history.latest == latest)

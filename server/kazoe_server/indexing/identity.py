@@ -16,7 +16,7 @@ _COMPARED_CHARACTERS = 20_000
 _SAMPLED_TRIGRAMS = 32
 _IDS_SHOWN = 5
 _ROW_NUMBER = re.compile(r"\d{1,5}")
-_PAGE = re.compile(r"(?:\w+:)?(?://)?[^/?#]*/*(?:(?:index|default|top|home)(?:\.\w+)?/?$)?(.*)")
+_SITE = re.compile(r"(?:\w+:)?(?://)?[^/?#]*/*(?:(?:index|default|top|home)(?:\.\w+)?/?$)?")
 
 
 def possible_ids(delivery: Delivery) -> list[str]:
@@ -57,6 +57,7 @@ def is_version(known: Article, delivery: Delivery, known_file: str) -> bool:
     """Whether an article is a new version of the one that came with the same id before."""
     article, file = delivery.article, delivery.origin.file
     same_page = known.url == article.url and names_a_page(article.url)
+    same_day = article.date is not None and known.date == article.date
     if known.source and article.source and known.source != article.source:
         return same_page and is_similar(known, article)
     if file and known_file:
@@ -68,13 +69,13 @@ def is_version(known: Article, delivery: Delivery, known_file: str) -> bool:
             return not other_page or is_similar(known, article)
         if same_page:
             is_own_page = is_numbered(article.url) or is_similar(known, article)
-            return is_own_page or known.date == article.date
+            return is_own_page or same_day
         return not other_page and _is_retitled(known, article)
     if same_page and is_numbered(article.url):
-        return known.date == article.date or is_similar(known, article)
+        return same_day or is_similar(known, article)
     if _details_differ(known, article):
         return False
-    agree = _same_headline(known, article) or (same_page and known.date == article.date)
+    agree = _same_headline(known, article) or (same_page and same_day)
     return agree and is_similar(known, article)
 
 
@@ -88,14 +89,12 @@ def is_local_id(delivery: Delivery) -> bool:
 
 def names_a_page(url: str) -> bool:
     """False for no URL, and for a site's top page."""
-    page = None if is_blank(url) else _PAGE.match(url)
-    return bool(page and page[1])
+    return not is_blank(url) and bool(_SITE.sub("", url, count=1))
 
 
 def is_numbered(url: str) -> bool:
     """An article's own page nearly always has a number in its address, and a section's has none."""
-    page = _PAGE.match(url)
-    return bool(page and re.search(r"\d", page[1]))
+    return bool(re.search(r"\d", _SITE.sub("", url, count=1)))
 
 
 def is_similar(known: Article, article: Article) -> bool:
