@@ -98,8 +98,8 @@ def test_a_placeholder_is_no_date_and_a_far_year_is_a_slip(tmp_path):
 def test_utf16_without_a_bom_is_named_and_not_misread(tmp_path, encoding):
     path = write(tmp_path / "a.txt", "本文です。", encoding)
     articles, [problem] = read(path)
-    assert not articles and problem.endswith(f"--encoding {encoding}")
-    assert read(path, encoding=encoding) == read(write(path, "本文です。", "utf-32"))
+    assert not articles and "name its encoding" in problem
+    assert read(path, encoding=encoding) == read(write(path, "本文です。", "utf-16"))
 
 
 @pytest.mark.parametrize("has_ids", [True, False])
@@ -111,6 +111,11 @@ def test_stray_quotes_in_tsv_never_merge_rows(tmp_path, has_ids):
         text = "\n".join(map("\t".join, [["id", "title", "body"][not has_ids :], *rows]))
         articles, problems = read(write(tmp_path / "a.tsv", text))
         assert ([list(each[2:4]) for each in articles], problems) == ([r[-2:] for r in rows], [])
+
+
+def test_joined_files_may_have_their_columns_in_another_order(tmp_path):
+    articles, problems = read(write(tmp_path / "a.csv", "title,body\n甲,一。\nbody,title\n二。,乙"))
+    assert ([each[2:4] for each in articles], problems) == ([("甲", "一。"), ("乙", "二。")], [])
 
 
 def test_stray_quotes_in_csv_cost_their_own_row(tmp_path):

@@ -55,8 +55,21 @@ def test_a_saved_page_without_its_menus_and_the_folder_beside_it(tmp_path):
     assert not problems
 
 
-def test_much_text_outside_the_article_is_reported_and_can_be_had(tmp_path):
-    comments = f'<div class="comment"><p>{"楽しい祭りでした。" * 30}</p></div><footer>'
+def test_the_short_parts_of_an_article_are_not_dropped(tmp_path):
+    parts = (
+        '<p class="meta">雪の祭りだ。</p><ul><li><a href="/3">関連する記事。</a></li></ul><figure>'
+    )
+    [article], problems = read(write(tmp_path / "a.html", PAGE.replace("<figure>", parts)))
+    assert article.body.startswith("雪の祭りだ。\n夜の港") and not problems
+
+
+def test_a_footnote_in_markdown_is_text(tmp_path):
+    [article], _ = read(write(tmp_path / "a.md", "雪だ。[^1]\n\n[^1]: 気象台による。"))
+    assert article.body.endswith("気象台による。")
+
+
+def test_text_outside_the_article_is_reported_and_can_be_had(tmp_path):
+    comments = '<div class="comment"><p>楽しい祭りでした。</p></div><footer>'
     path = write(tmp_path / "a.html", PAGE.replace("<footer>", comments))
     [article], [problem] = read(path)
     assert "楽しい" not in article.body and "skipped" in problem and "--element body" in problem
@@ -84,6 +97,10 @@ def test_word(tmp_path):
     document.save(tmp_path / "a.docx")
     expected = Article("a", "2006-01-16", "港の祭り", "\n".join(SENTENCES), "", "")
     assert read(tmp_path) == ([expected], [])
+    document.sections[0].footer.paragraphs[0].text = "雨天でも開く。"
+    document.save(tmp_path / "a.docx")
+    articles, [problem] = read(tmp_path)
+    assert articles == [expected] and "skipped" in problem and "雨天でも開く。" in problem
 
 
 def write_pdf(path, *pages):
@@ -127,6 +144,13 @@ def test_the_extra_is_named(tmp_path, monkeypatch, name, data, module):
         ("a.txt", "<h1>一月</h1>\n<h2>祭り</h2>\n人が出た。\n", "KH Coder"),
         ("a.txt", "{\\rtf1 text}", "RTF"),
         ("a.txt", "1\n00:00:01,000 --> 00:00:02,000\n字幕。\n", "SRT"),
+        ("a.txt", "AUTHOR: a\nTITLE: 題\n-----\nBODY:\n文。\n", "Movable Type"),
+        ("a.txt", "題\n\n文。\n\n文書 HIFUMI0020060116e21g00001\n", "Factiva"),
+        ("a.txt", "From: a@a.test\nMIME-Version: 1.0\n\n5paH44CC\n", "MIME"),
+        ("a.txt", "TY  - JOUR\nTI  - 題\n", "RIS"),
+        ("a.txt", "id:1\ttitle:題\tbody:文。\n", "LTSV"),
+        ("a.txt", "[{'body': '文。'}]", "not valid JSON"),
+        ("a.webarchive", b"bplist00", "Safari"),
         ("a.xls", "<table><tr><td>本文</td></tr></table>", "HTML under a table's name"),
         ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(600), "Word 97"),
         ("a.yaml", "- title: 題\n", "YAML"),

@@ -85,6 +85,42 @@ def test_workbook(tmp_path):
     assert "表紙: skipped" in problems[1]
 
 
+def test_a_merged_cell_and_a_ditto_mark_repeat_the_cell_above(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(2, 1, ["本文", "日付", "媒体"])
+        sheet.write_column(3, 1, ["一。", "二。", "三。"])
+        sheet.merge_range(3, 2, 4, 2, "2006/1/16")
+        sheet.write_column(3, 3, ["新報", "〃", "同上"])
+    assert [(each.date, each.source) for each in read(tmp_path / "a.xlsx")[0]] == [
+        ("2006-01-16", "新報"),
+        ("2006-01-16", "新報"),
+        (None, "新報"),
+    ]
+
+
+@pytest.mark.parametrize("null", ["NA", "NULL", "\\N", "#N/A"])
+def test_how_programs_write_an_empty_cell(tmp_path, null):
+    path = write(tmp_path / "a.csv", f"date,title,body,source\n{null},{null},文。,{null}")
+    assert read(path) == ([Article("", None, "", "文。", "", "")], [])
+
+
+@pytest.mark.parametrize("orient", ["columns", "split", "list"])
+def test_a_data_frame_as_json(tmp_path, orient):
+    import pandas
+
+    frame = pandas.DataFrame(DICTS)
+    text = json.dumps(frame.to_dict(orient)) if orient == "list" else frame.to_json(orient=orient)
+    assert read(write(tmp_path / "a.json", text)) == (ARTICLES, [])
+
+
+def test_a_list_of_paragraphs_that_python_printed_into_a_cell(tmp_path):
+    path = write(
+        tmp_path / "a.csv", table([["body"], [["一。", "\u3000二。"]], ["['注']は残す。"]])
+    )
+    assert [each.body for each in read(path)[0]] == ["一。\n\u3000二。", "['注']は残す。"]
+
+
 def test_parquet(tmp_path):
     import pyarrow.parquet
 

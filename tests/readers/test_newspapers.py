@@ -29,6 +29,10 @@ def test_the_tagged_text_of_a_newspapers_disc(tmp_path):
         ("{0}\n{1} ひふみ新報 朝刊 15頁 (全320字)\n{2}\n", "ひふみ新報"),
         ("{0}\n\n{1} ひふみ新報 15頁\n\n{2}\n----------\n", "ひふみ新報"),
         ("{1} 朝刊 1経済 007 00320文字\n{0}\n{2}\n\n", ""),
+        ("No.00001\n{1} 朝刊 1経済 007ページ\n{0}\n{2}\n\n", ""),
+        ("{0}\nひふみ新報 {1} 朝刊\n{2}\n\n", "ひふみ新報"),
+        ("見出し：{0}\n日付：{1}\n\n{2}\n\n", ""),
+        ("【日付】\n{1}\n【出典】ひふみ新報\n【見出し】{0}\n【本文】\n{2}\n---\n", "ひふみ新報"),
         ("{0}\n{1} ひふみ通信\n{2}\n\n", "ひふみ通信"),
     ],
 )
@@ -37,6 +41,21 @@ def test_a_databases_download(tmp_path, layout, source):
     articles, problems = read(write(tmp_path / "a.txt", text))
     expected = [(day.replace("/", "-"), title, body, source) for title, day, body in STORIES]
     assert ([each[1:5] for each in articles], problems) == (expected, [])
+
+
+def test_one_article_under_labels_has_its_files_name(tmp_path):
+    body = "市長：「人出は多い。」\n出典：市"
+    path = write(tmp_path / "a.txt", f"タイトル: 祭り\n日付: 2006/1/16\n記者: 山田\n\n{body}")
+    expected = Article("a", "2006-01-16", "祭り", body, "", "", "", {"記者": "山田"})
+    assert read(path) == ([expected], [])
+
+
+@pytest.mark.parametrize("layout", ["■{0}（{1}）\n{2}\n\n", "{1}\n{0}\n{2}\n\n"])
+def test_many_articles_in_an_unknown_layout_do_not_become_one(tmp_path, layout):
+    path = write(tmp_path / "a.txt", layout.format(*STORIES[0]) * 3)
+    articles, [problem] = read(path)
+    assert not articles and problem.endswith("add --element body")
+    assert len(read(path, element="body")[0]) == 1
 
 
 def test_what_stands_before_the_first_article_is_reported(tmp_path):
@@ -50,6 +69,7 @@ def test_what_stands_before_the_first_article_is_reported(tmp_path):
     "text",
     [
         "事件の経過\n2006/01/16 捜索\n2006/01/23 逮捕\n2006/02/13 起訴\n以上だ。",
+        "事件の経過\n社長が逮捕された。\n" + "2006/01/16\n捜索が続いた。\n" * 3 + "以上です。",
         "新製品\n2006年1月16日\n来月に出す。\n発売日\n2006年2月1日\n予約もできる。",
     ],
 )

@@ -58,6 +58,17 @@ def test_fiscal_years_and_polls_of_several_days():
     ]
 
 
+def test_years_of_an_era_that_is_written_once():
+    text = "年次,人口\n平成30年,1\n令和元年,2\n2,3\n"
+    assert [each.start.year for each in values(text)] == [2018, 2019, 2020]
+
+
+def test_the_quarters_of_the_national_accounts():
+    text = "実質,,(10億円)\n,総生産,消費\n1994/ 7- 9.,1,7\n10-12.,2,8\n1995/ 1- 3.,3,9\n"
+    series = read_series("s.csv", text.encode())
+    assert (series.name, series.values[1]) == ("総生産", (date(1994, 10, 1), date(1994, 12, 31), 2))
+
+
 def test_a_column_by_name():
     series = read_series("s.csv", b"date,close,Volume\n2006-01-16,1,7\n", "volume")
     assert (series.name, series.values[0].value) == ("Volume", 7)
@@ -88,6 +99,7 @@ def test_workbook(tmp_path):
             "s.csv:4: .* not in the calendar",
         ),
         ("date,a\n2006-01-16,1,234\n2006-01-17,1,235\n", None, "s.csv:2: it has more cells"),
+        ("年,1月,2月\n2005,1,2\n2006,3,4\n", None, "a column for each month"),
         ("本文\n文章です。\n", None, "no row has both a date and a number"),
         ("", None, "no row has both"),
     ],

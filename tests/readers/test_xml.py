@@ -49,6 +49,7 @@ ELEMENTS = [
     f'<doc id="n1">{FIELDS}<text>港で<ne type="x">祭り</ne>があった。</text>'
     "<text>人出は1200人。</text></doc>",
     f'<doc id="n1">{FIELDS}{HTML}</doc>',
+    f'<doc id="n1"><story>{FIELDS}<body>{BODY}</body></story></doc>',
     f'<issue date="2006-01-16"><doc id="n1"><title>祭り</title><body>{BODY}</body></doc></issue>',
     f'<doc><field name="id">n1</field>{FIELDS}<field name="body">{BODY}</field></doc>',
 ]

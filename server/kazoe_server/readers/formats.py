@@ -16,7 +16,15 @@ from kazoe_server.readers.json_values import (
     read_lines,
 )
 from kazoe_server.readers.names import Naming
-from kazoe_server.readers.newspapers import TAGGED, is_download, read_download, read_tagged
+from kazoe_server.readers.newspapers import (
+    TAGGED,
+    is_download,
+    is_labelled,
+    read_download,
+    read_labelled,
+    read_tagged,
+    refuse_unknown_layout,
+)
 from kazoe_server.readers.parquet import read_parquet
 from kazoe_server.readers.plain import AOZORA, LIVEDOOR, read_aozora, read_livedoor, read_plain
 from kazoe_server.readers.records import Records, Unreadable, not_read
@@ -43,18 +51,29 @@ _NOT_READ = {
     rb"ARROW1": "Arrow",
     rb"Obj\x01": "Avro",
     rb"\x80[\x02-\x05]": "pickle",
-    rb"\{\\rtf": "RTF",
-    rb"WARC/\d": "WARC",
-    rb"From \S+ .*\d{4}\r?\n": "mbox",
-    rb"BEGIN:V(CALENDAR|CARD)": "iCalendar/vCard",
-    rb"(\xef\xbb\xbf)?(WEBVTT|1\r?\n\d\d:\d\d:\d\d,\d{3} -->)": "SRT/WebVTT",
-    rb"(?i)(--.*\n|\s)*(CREATE TABLE|INSERT INTO|-- \w+ (database )?dump)": "SQL",
+    rb"bplist00": "Safari Web Archive",
+}
+_TEXT_NOT_READ = {
+    r"\{\\rtf": "RTF",
+    r"WARC/\d": "WARC",
+    r"From \S+ .*\d{4}\n": "mbox",
+    r"([\w-]+: .*\n(\s.+\n)*+){0,200}?(?i:mime-version):": "MIME",
+    r"BEGIN:V(CALENDAR|CARD)": "iCalendar/vCard",
+    r"WEBVTT|1\n\d\d:\d\d:\d\d,\d{3} -->": "SRT/WebVTT",
+    r"(?i)(--.*\n|\s)*+(CREATE TABLE|INSERT INTO)|-- \w+ (database )?dump": "SQL",
+    r"(?i)<(h[1-5])>.*</\1> *\n(?!\s*<(?!h[1-5]>))": "KH Coder text",
+    r"(-{8}\n)?([A-Z ]+:.*\n)+-----\n": "Movable Type",
+    r"TY  - |@[a-zA-Z]+\{.*,\n": "RIS/BibTeX",
+    r"([\w.-]+:[^\t\n]*\t){2}": "LTSV",
+    r"(?s:.*)\n(文書|Document) [A-Z0-9]{3,10}\d{8}\w{8,}\n": "Factiva",
 }
 _OTHER_EXTENSIONS = {".yaml": "YAML", ".yml": "YAML", ".toml": "TOML", ".jtd": "一太郎"}
 _OTHER_EXTENSIONS |= {".doc": "Word 97-2003", ".pptx": "PowerPoint", ".ppt": "PowerPoint"}
 _OTHER_EXTENSIONS |= {".odt": "OpenDocument Text", ".epub": "EPUB", ".msg": "Outlook"}
+_JSON = re.compile(r"""(\[\s*)?\{\s*["']""")
 _WEB_PAGE = re.compile(r"(?is)(?:<\?xml[^>]*>|<!--.{0,2000}?-->|\s)*+<(?:!doctype html|html)[\s>]")
-_KH_CODER = re.compile(r"(?i)<(h[1-5])>.*</\1> *\n(?!\s*<(?!h[1-5]>))")
+_MOST_CONTROLS = 0.01
+_CONTROL = re.compile("[\0-\b\x1b]")
 
 
 def reader_of(source: Source, naming: Naming) -> Reader:
@@ -83,10 +102,9 @@ def _binary_reader(source: Source) -> Reader | None:
 
 def _text_reader(source: Source, naming: Naming) -> Reader:
     opening = source.opening
-    if not naming.options.encoding:
-        _refuse_unmarked_utf16(source)
+    _refuse_other_bytes(source, naming)
     is_page = _WEB_PAGE.match(opening)
-    if re.match(r'(\[\s*)?\{\s*"', opening) or (source.suffix in JSON_EXTENSIONS and not is_page):
+    if _JSON.match(opening) or (source.suffix in JSON_EXTENSIONS and not is_page):
         return read_lines if is_json_lines(source) else read_document
     if source.suffix in (".xls", ".xlsx", ".csv") and (is_page or opening[:6].lower() == "<table"):
         raise Unreadable(_("it is HTML under a table's name. Open it in Excel and save it as xlsx"))
@@ -94,8 +112,9 @@ def _text_reader(source: Source, naming: Naming) -> Reader:
         return read_web_page
     if source.suffix in _BY_EXTENSION:
         return _BY_EXTENSION[source.suffix]
-    if _KH_CODER.match(opening):
-        raise not_read("KH Coder text")
+    for beginning, name in _TEXT_NOT_READ.items():
+        if re.match(beginning, opening):
+            raise not_read(name)
     if re.match(r"(?i)<(p|div)[\s>]", opening):
         return read_web_page
     if re.match(r"<\?xml|<([^\s<>]+)[\s>](?s:.*)</", opening):
@@ -115,11 +134,14 @@ def _reader_of_layout(source: Source, naming: Naming) -> Reader:
         return read_aozora
     if kind := _known_types().get(source.suffix):
         raise not_read(kind)
-    if len(re.findall("[\0-\b]", opening[:1000])) > 2:
-        raise Unreadable(_("it is not text, nor in a format that kazoe knows"))
     if looks_like_table(source, naming):
         return read_table
-    return read_download if is_download(source) else read_plain
+    if is_labelled(source, naming):
+        return read_labelled
+    if is_download(source):
+        return read_download
+    refuse_unknown_layout(source, naming)
+    return read_plain
 
 
 @cache
@@ -130,10 +152,16 @@ def _known_types() -> dict[str, str]:
     return {suffix: kind for suffix, kind in types if kind not in tables}
 
 
-def _refuse_unmarked_utf16(source: Source) -> None:
-    """Its bytes often pass for CP932, and would be indexed as nonsense."""
-    if "。" not in source.opening and source.encoding not in ("utf-16", "utf-32"):
-        for encoding in ("utf-16-le", "utf-16-be"):
-            if re.search("[ぁ-ん]。", source.head.decode(encoding, "ignore")):
-                cause = _("it seems to be UTF-16 with no BOM. Add --encoding {encoding}")
-                raise Unreadable(cause.format(encoding=encoding))
+def _refuse_other_bytes(source: Source, naming: Naming) -> None:
+    """UTF-16 and ISO-2022-JP, taken for another encoding, are as full of controls as data is."""
+    sample = source.opening[:1000]
+    is_text = "。" in sample or len(_CONTROL.findall(sample)) <= _MOST_CONTROLS * len(sample)
+    if is_text or naming.options.encoding:
+        return
+    if source.suffix not in EXTENSIONS and (kind := _known_types().get(source.suffix)):
+        raise not_read(kind)
+    cause = _(
+        "it is not text as far as kazoe can tell, nor in a format that it knows. "
+        "If it is text, name its encoding, as in --encoding utf-16-le"
+    )
+    raise Unreadable(cause)

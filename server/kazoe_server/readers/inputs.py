@@ -19,7 +19,7 @@ from isal import igzip
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER
-from kazoe_server.readers.decoding import as_utf8
+from kazoe_server.readers.decoding import as_utf8, encoding_of
 from kazoe_server.readers.formats import EXTENSIONS
 from kazoe_server.readers.records import STANDARD_INPUT, Irrelevant, Unreadable
 from kazoe_server.readers.source import STREAM_ERRORS, Source
@@ -36,6 +36,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _PACKED = {".gz", ".bz2", ".xz", ".zip", ".tar", ".tgz"}
+_PARTS_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype"}
 _ABOUT_THE_FILES = re.compile(
     r"(?i)(readme|licen[cs]e|changes|changelog|copying)([-_.](ja|jp|en))?(\.(txt|md|rst))?"
 )
@@ -154,9 +155,7 @@ class Unpacker:
         with zipfile.ZipFile(file) as archive:
             entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
             self._refuse_bomb(sum(entry.file_size for entry in entries))
-            if {"[Content_Types].xml", "mimetype"} & set(
-                archive.namelist()
-            ):  # a workbook or a document
+            if not _PARTS_OF_A_DOCUMENT.isdisjoint(archive.namelist()):
                 file.seek(0)
                 yield source.name, Source(source.name, file)
                 return
@@ -204,7 +203,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     if entry.flag_bits & 0x800 or entry.orig_filename.isascii():
         return entry.filename
     name = entry.orig_filename.encode("cp437")
-    return b"".join(piece for piece, _encoding in as_utf8([name], None)).decode(errors="replace")
+    return b"".join(as_utf8([name], encoding_of(name) or "utf-8")).decode(errors="replace")
 
 
 def _expect_known_kind(name: str) -> None:

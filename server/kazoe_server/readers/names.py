@@ -21,8 +21,8 @@ _PUBLISHED = """
     publishdate publicationdate publishedtime issued firstcreated
 """.split()
 _OTHER_DATES = """
-    datetime timestamp created createdat 作成日 作成日時 dateid day 年月 掲載年月 yearmonth time
-    updated updatedat modified datemodified 更新日 更新日時
+    datetime timestamp タイムスタンプ created createdat 作成日 作成日時 dateid day 年月 掲載年月
+    yearmonth time updated updatedat modified datemodified 更新日 更新日時
 """.split()
 
 _NAMES = {

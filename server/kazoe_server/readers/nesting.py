@@ -16,6 +16,9 @@ def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]
     if naming.has_full_text(record):
         yield record
         return
+    if rows := _rows_of_frame(record, naming):
+        yield from rows
+        return
     record = _lifted(record, naming)
     groups = _groups(record, naming, _MAX_DEPTH) if depth < _MAX_DEPTH else []
     if not groups:
@@ -29,6 +32,21 @@ def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]
             yield from articles_in(_inheriting(member, heritage, naming), naming, depth + 1)
         else:
             yield member
+
+
+def _rows_of_frame(record: Record, naming: Naming) -> list[Record]:
+    """Of a table that is written by columns, or with its names apart, as pandas writes one."""
+    names, rows = record.get("columns"), record.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and {*map(type, rows)} == {list}:
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    columns = [
+        list(each.values()) if isinstance(each, dict) and "".join(each).isdecimal() else each
+        for each in record.values()
+    ]
+    are_even = {*map(type, columns)} == {list} and len({*map(len, columns)}) == 1
+    if are_even and len(record) > 1 and naming.has_text(record) and not any(map(_objects, columns)):
+        return [dict(zip(record, row, strict=True)) for row in zip(*columns, strict=True)]
+    return []
 
 
 def _lifted(record: Record, naming: Naming) -> Record:

@@ -1,20 +1,23 @@
-"""Many articles in one text file, as newspapers sell them and as their databases download them."""
+"""Many articles in one text file: as newspapers sell them, or as people download and keep them."""
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 from typing import NamedTuple
 
 from kazoe_query.language import _
 from kazoe_server.readers.markup import join_paragraphs
 from kazoe_server.readers.names import Naming
+from kazoe_server.readers.plain import file_entry
 from kazoe_server.readers.records import (
     MAX_RECORD_SIZE,
     Entry,
     Irrelevant,
     Record,
     Records,
+    Unreadable,
     too_large,
     with_the_rest,
 )
@@ -25,16 +28,21 @@ TAGGED = re.compile(r"[＼\\](?:ＩＤ|ID)[＼\\]")
 _TAG = re.compile(r"[＼\\](\w\w)[＼\\](.*)")
 _EDITIONS = {"M": "朝刊", "E": "夕刊"}
 
+_LABEL = re.compile(r"[■●【\[]?((?!https?:)[^\W\d]{1,12}) ?(?:[】\]][:：]?|[:：])\s*(.*)")
+_DATE = re.compile(r"(?:\d{4}|(?:昭和|平成|令和)(?:\d\d?|元)) ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?")
 _DATELINE = re.compile(
-    r"(?P<date>(?:\d{4}|(?:昭和|平成|令和)(?:\d\d?|元))[-/.年] ?\d\d?[-/.月] ?\d\d?日?"
+    rf"(?P<outlet>\w+(?:新聞|新報|日報|通信) )?(?P<date>{_DATE.pattern}"
     r"(?: ?\(.\))?(?: \d\d?:\d\d(?::\d\d)?)?)(?:[ ,]+(?P<rest>[^。、]{1,80}))?"
 )
 _EDITION = re.compile(r"[朝夕]刊")
 _PAGE = re.compile(r"(\d+) ?(?:ページ|頁)")
 _SIGN_OF_PRINT = re.compile(r"[朝夕]刊|\d ?(?:ページ|頁|文?字)")
-_RULE = re.compile(r"[-=*_─━―＝－＊]{3,}")
+_DIVIDER = re.compile(r"[-=*_─━―＝－＊]{3,}|No\.\d+")
 _LONGEST_HEADLINE = 3
 """In lines."""
+_LONGEST_DATELINE = 120
+_FEWEST_UNKNOWN = 3
+"""Two dated paragraphs may well be one article."""
 
 
 class _Block(NamedTuple):
@@ -72,6 +80,65 @@ def _tagged_record(lines: list[str]) -> Record:
     }
 
 
+def is_labelled(source: Source, naming: Naming) -> bool:
+    """Whether it begins with lines such as 見出し：… and 【日付】…."""
+    top = source.opening.split("\n", 10)[:10]
+    roles = naming.roles(map(_label_of, top))
+    return bool(_label_of(top[0])) and "title" in roles and len(roles) > 1
+
+
+def read_labelled(source: Source, naming: Naming) -> Records:
+    """An article begins with the label that the file begins with."""
+    first = _label_of(source.opening)
+    blocks = _blocks(source, lambda line: _label_of(line) == first)
+    next(blocks)
+    ahead = list(islice(blocks, 2))
+    for number, lines in chain(ahead, blocks):
+        record = _labelled_record(lines, naming)
+        entry = Entry(record) if len(ahead) > 1 else file_entry(source, record, naming)
+        yield number, source.undecodable("".join(lines)) or entry
+
+
+def _label_of(line: str) -> str:
+    return label[1] if (label := _LABEL.match(line)) else ""
+
+
+def _labelled_record(lines: list[str], naming: Naming) -> Record:
+    """The text is all that follows the labels. A label alone on its line has its value below."""
+    record: Record = {}
+    rest, name = deque(lines), ""
+    while rest:
+        label = _LABEL.match(rest[0])
+        if label and naming.role(label[1]) == "body":
+            rest[0] = label[2]
+            break
+        if label and (naming.role(label[1]) or "。" not in label[2]):
+            name, record[label[1]] = label.groups()
+        elif record.get(name) == "":
+            record[name] = rest[0]
+        elif rest[0]:
+            break
+        rest.popleft()
+    return record | {"body": "\n".join(rest).strip("\n")}
+
+
+def refuse_unknown_layout(source: Source, naming: Naming) -> None:
+    """Text in which dated lines and sentences take turns is not to become one article."""
+    lines = [line for line in source.opening.split("\n") if "。" in line or _has_date(line)]
+    is_dated = ["。" not in line for line in lines]
+    turns = sum(dated and not following for dated, following in pairwise(is_dated))
+    if turns >= _FEWEST_UNKNOWN and is_dated[0] and not naming.options.element:
+        cause = _(
+            "it seems to hold many articles, in a layout that kazoe does not know. "
+            "Convert it to CSV first. If it is one article, add --element body"
+        )
+        raise Unreadable(cause)
+
+
+def _has_date(line: str) -> bool:
+    return len(line) < _LONGEST_DATELINE and bool(_DATE.search(_narrow(line)))
+
+
 def is_download(source: Source) -> bool:
     return _style(source) is not None
 
@@ -103,7 +170,7 @@ class _Style(NamedTuple):
 
 def _style(source: Source) -> _Style | None:
     """None for other text, such as one article with a list of dates in it."""
-    lines = [line.strip() for line in source.opening.split("\n")]
+    lines = [_tidy(line).strip() for line in source.opening.split("\n")]
     for at, line in enumerate(lines[:30]):
         if _dateline(line, is_print=True):
             above, below = lines[at - 1] if at else "", "".join(lines[at + 1 : at + 2])
@@ -119,7 +186,11 @@ def _style(source: Source) -> _Style | None:
 
 
 def _dateline(line: str, is_print: bool) -> re.Match[str] | None:
-    found = _DATELINE.fullmatch(" ".join(_narrow(line).split())) if len(line) < 120 else None
+    found = (
+        _DATELINE.fullmatch(" ".join(_narrow(line).split()))
+        if len(line) < _LONGEST_DATELINE
+        else None
+    )
     return found if found and (not is_print or _SIGN_OF_PRINT.search(found["rest"] or "")) else None
 
 
@@ -144,7 +215,7 @@ def _download_record(dateline: re.Match[str], headline: list[str], lines: list[s
     if not headline:
         title, _newline, body = body.partition("\n")
         headline = [title]
-    outlet = rest.partition(" ")[0]
+    outlet = (dateline["outlet"] or rest).partition(" ")[0]
     is_outlet = not _SIGN_OF_PRINT.search(outlet) or "新聞" in outlet
     edition, page = _EDITION.search(rest), _PAGE.search(rest)
     return {
@@ -161,14 +232,18 @@ def _blocks(source: Source, begins: Callable[[str], bool]) -> Iterator[_Block]:
     """The lines before the first beginning, and then those from each beginning on."""
     block, size = _Block(1, []), 0
     for number, line in enumerate(source.lines(), 1):
-        line = line.rstrip(" \t\n\u3000\x1a")
-        if begins(line):
+        if begins(line := _tidy(line)):
             yield block
             block, size = _Block(number, []), 0
-        block.lines.append("" if _RULE.fullmatch(line) else line)
+        block.lines.append(line)
         if (size := size + len(line) + 1) > MAX_RECORD_SIZE:
             raise with_the_rest(too_large(), block.number)
     yield block
+
+
+def _tidy(line: str) -> str:
+    line = line.rstrip(" \t\n\u3000\x1a")
+    return "" if _DIVIDER.fullmatch(line) else line
 
 
 def _narrow(text: str) -> str:

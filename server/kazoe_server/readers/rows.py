@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -18,6 +18,7 @@ TOP_ROWS = 50
 """A header stands within this many rows that are not empty."""
 
 SEPARATORS = ",\t;|"
+_DITTOS = {"〃", "同上"}
 _PADDING = " \t\n\xa0\ufeff\x1a"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 # How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
@@ -39,16 +40,28 @@ def sheets(
     The separator is the one under which the first rows have the most `merit`.
     """
     if is_workbook(source):
-        yield from _workbook_sheets(source)
+        yield from ((name, _without_dittos(rows)) for name, rows in _workbook_sheets(source))
     else:
         separator = max(SEPARATORS, key=lambda each: merit(top_rows(source, each)))
-        yield "", _text_rows(source, source.lines(), separator)
+        yield "", _without_dittos(_text_rows(source, source.lines(), separator))
 
 
 def top_rows(source: Source, separator: str) -> list[Cells]:
     lines = source.opening.split("\n")
     rows = islice(_text_rows(source, (f"{line}\n" for line in lines), separator), TOP_ROWS)
     return [cells for _place, cells in rows if isinstance(cells, list)]
+
+
+def _without_dittos(rows: Rows) -> Rows:
+    above: Cells = []
+    for place, row in rows:
+        if isinstance(row, list):
+            if not _DITTOS.isdisjoint(row):
+                row[: len(above)] = (
+                    old if new in _DITTOS else new for new, old in zip(row, above, strict=False)
+                )
+            above = row
+        yield place, row
 
 
 def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
@@ -133,22 +146,27 @@ def _workbook_sheets(source: Source) -> Iterator[tuple[str, Rows]]:
     try:
         workbook = CalamineWorkbook.from_filelike(source.whole())
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = workbook.get_sheet_by_name(name)
             if sheet.start is not None:
-                yield name, _sheet_rows(name, sheet.iter_rows())
+                yield name, _sheet_rows(name, sheet)
     except CalamineError as error:
         cause = _("it cannot be read as a workbook: {error}")
         raise Unreadable(cause.format(error=error)) from error
 
 
-def _sheet_rows(name: str, rows: Iterable[Cells]) -> Rows:
-    place = _("{sheet} row {number}")
-    for number, row in enumerate(rows, 1):
+def _sheet_rows(name: str, sheet: Any) -> Rows:
+    """A cell that is merged with the one above it has the same value."""
+    place, merged = _("{sheet} row {number}"), defaultdict(list)
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+        for below in range(top + 1, min(bottom, sheet.end[0]) + 1):
+            merged[below].append(left - sheet.start[1])
+    for at, row in enumerate(sheet.iter_rows()):
         cells = [
             _tidy(re.sub("\r\n?", "\n", cell)) if isinstance(cell, str) else cell for cell in row
         ]
         if any(cell != "" for cell in cells):
-            yield place.format(sheet=name, number=number), cells
+            cells = ["〃" if column in merged[at] else cell for column, cell in enumerate(cells)]
+            yield place.format(sheet=name, number=at + 1), cells
 
 
 def _tidy(cell: str) -> str:

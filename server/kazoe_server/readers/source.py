@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any, cast
@@ -16,7 +17,7 @@ from typing import IO, Any, cast
 from isal import isal_zlib
 
 from kazoe_query.language import _
-from kazoe_server.readers.decoding import as_utf8, codec_name, encoding_of
+from kazoe_server.readers.decoding import as_utf8, codec_name, encoding_of, is_sound
 from kazoe_server.readers.records import MAX_RECORD_SIZE, STANDARD_INPUT, Unreadable, too_large
 
 STREAM_ERRORS: tuple[type[Exception], ...] = (
@@ -35,6 +36,10 @@ _HEAD = 1 << 18
 _BLOCK = 1 << 20
 _SIP = 1 << 15  # a decompressor that meets damage drops the whole of that read
 _MAX_WHOLE = 1 << 30
+_UNMISTAKABLE = ("utf-8", "iso-2022-jp")
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf))([\w.:-]+)""")
+_TO_KANJI = "\x1b$B"
+"""ISO-2022-JP's escape, which is sound in any encoding."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -47,7 +52,7 @@ class Source(io.RawIOBase):
         on_read: Callable[[int], None] = lambda position: None,
     ) -> None:
         self.name, self._stream, self._encoding, self._on_read = name, stream, encoding, on_read
-        self._position, self._read_as = 0, "utf-8"
+        self._position = 0
         self._read = getattr(stream, "read1", stream.read)
         # Whatever precedes the damage in a file is still read.
         self._error: Exception | None = None
@@ -83,14 +88,21 @@ class Source(io.RawIOBase):
         return PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz)$", "", self.name))
 
     @cached_property
-    def encoding(self) -> str | None:
-        """None if the file begins with a long stretch of ASCII."""
-        return codec_name(self._encoding) if self._encoding else encoding_of(self.head)
+    def encoding(self) -> str:
+        """As the user names it, or XML declares it, unless the file has been converted since."""
+        if self._encoding:
+            return codec_name(self._encoding)
+        detected, declared = encoding_of(self.head), _XML_DECLARATION.match(self.head)
+        if declared and detected not in _UNMISTAKABLE:
+            with suppress(LookupError):
+                if is_sound(self.head, named := codec_name(declared[1].decode())):
+                    return named
+        return detected or "utf-8"
 
     @cached_property
     def opening(self) -> str:
         """The first of the text, from its first visible character."""
-        utf8 = b"".join(piece for piece, _encoding in as_utf8([self.head], self.encoding))
+        utf8 = b"".join(as_utf8([self.head], self.encoding))
         text = utf8.decode(errors="replace").lstrip("\ufeff \t\r\n")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -137,10 +149,7 @@ class Source(io.RawIOBase):
         return text
 
     def utf8_blocks(self) -> Iterator[bytes]:
-        for block, encoding in as_utf8(iter(lambda: self.read(_SIP), b""), self.encoding):
-            self._read_as = encoding
-            if block:
-                yield block
+        return filter(None, as_utf8(iter(lambda: self.read(_SIP), b""), self.encoding))
 
     def lines(self) -> Iterator[str]:
         text = self.text()
@@ -151,10 +160,10 @@ class Source(io.RawIOBase):
 
     def undecodable(self, text: str = "\udcff") -> Unreadable | None:
         """The fault, if text from this file stands for bytes that are not in its encoding."""
-        if not _SURROGATE.search(text):
+        if not _SURROGATE.search(text) and _TO_KANJI not in text:
             return None
         cause = _("it is not {encoding} text. Name its encoding, as in --encoding cp932")
-        return Unreadable(cause.format(encoding=self._read_as))
+        return Unreadable(cause.format(encoding=self.encoding))
 
 
 class _Concatenation(io.RawIOBase):

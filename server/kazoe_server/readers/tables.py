@@ -1,21 +1,26 @@
 """Articles a row each: CSV, TSV and workbooks."""
 
+import ast
 import re
 from collections import Counter
-from collections.abc import Callable
+from contextlib import suppress
 from itertools import chain, islice
 from statistics import mode
+from typing import Any
 
 from kazoe_query.language import _
 from kazoe_server.readers.markup import join_paragraphs
 from kazoe_server.readers.names import Naming, date_part_columns, is_publication_date, plain_name
 from kazoe_server.readers.records import Irrelevant, Record, Records, Unreadable
 from kazoe_server.readers.rows import SEPARATORS, TOP_ROWS, Cells, Rows, sheets, top_rows
-from kazoe_server.readers.source import Source
+from kazoe_server.readers.source import Source, without_surrogates
 from kazoe_server.readers.values import as_text, no_text
 
 # A cell holds 32,767 characters, so exports go on in further columns.
 _CONTINUED = re.compile(r"(本文|body|text)\d+")
+_NULLS = {"NA", "NaN", "NULL", "\\N", "#N/A"}
+"""How R, databases and spreadsheets write an empty cell."""
+_PYTHON_LIST = re.compile(r"\[(?:'(?:[^'\\]|\\[nrtux'\\])*+'(?:, )?)++\]")
 
 
 def read_table(source: Source, naming: Naming) -> Records:
@@ -47,46 +52,59 @@ def looks_like_table(source: Source, naming: Naming) -> bool:
 
 
 def _records(header: Cells, rows: Rows, naming: Naming) -> Records:
-    names = _names(header)
-    joined = _continued_columns(names, naming)
-    roles = naming.roles(_joined_names(names, naming))
-    text = roles.get("body") or roles.get("title") or roles["lead"]
-    needed = 1 + max([names.index(name) for name in text if name in names] or joined[:1])
-    record_of = _record_maker(names, naming)
+    columns = _Columns(header, naming)
     for place, row in rows:
         if isinstance(row, Unreadable):
             yield place, row
-        elif row == header:  # exports repeat it on each page
-            continue
-        elif len(names) > 2 and needed > 1 and row[1:].count("") == len(row) - 1:
-            yield place, Irrelevant(_("a note: {text}").format(text=str(row[0])[:40]))
-        elif len(row) < needed or set(row[len(names) :]) - {""}:
+        # Exports repeat it on each page, and joined files may have the names in another order.
+        elif row[0] in header and Counter(row) == Counter(header):
+            header, columns = row, _Columns(row, naming)
+        else:
+            yield place, columns.record_of(row)
+
+
+class _Columns:
+    """Those that together hold the body or the date become one, under their names joined."""
+
+    def __init__(self, header: Cells, naming: Naming) -> None:
+        self.names = _names(header)
+        self.continued = _continued_columns(self.names, naming)
+        self.date_parts = _date_parts(self.names, naming)
+        self.joined_names = _joined_names(self.names, naming)
+        roles = naming.roles(self.joined_names)
+        text = roles.get("body") or roles.get("title") or roles["lead"]
+        self.needed = 1 + max(map(self.joined_names.index, text))
+        """A row with fewer cells has lost its text."""
+
+    def record_of(self, row: Cells) -> Record | Unreadable:
+        names = self.names
+        if len(names) > 2 and self.needed > 1 and row[1:].count("") == len(row) - 1:
+            return Irrelevant(_("a note: {text}").format(text=str(row[0])[:40]))
+        if len(row) < self.needed or set(row[len(names) :]) - {""}:
             cause = _(
                 "it has {cells} cells under {names} names. "
                 "Text with a separator or a line break in it needs quotes around it"
             )
-            yield place, Unreadable(cause.format(cells=len(row), names=len(names)))
-        else:
-            yield place, record_of(row + [""] * (len(names) - len(row)))
-
-
-def _record_maker(names: list[str], naming: Naming) -> Callable[[Cells], Record]:
-    """Columns that together hold the body or the date become one, under their names joined."""
-    continued, date_parts = _continued_columns(names, naming), _date_parts(names, naming)
-    body_name = _joined_names(names, naming)[continued[0]] if continued else ""
-
-    def record_of(row: Cells) -> Record:
+            return Unreadable(cause.format(cells=len(row), names=len(names)))
+        row = [*map(_value, row), *[""] * (len(names) - len(row))]
         record = dict(zip(names, row, strict=False))
-        for at in (*continued, *date_parts):
+        for at in (*self.continued, *self.date_parts):
             del record[names[at]]
-        if continued:
-            record[body_name] = join_paragraphs(as_text(row[at]) for at in continued)
-        if date_parts:
-            parts = (as_text(row[at]).rstrip("年月日") for at in date_parts)
-            record["年月日" if len(date_parts) == 3 else "年月"] = "/".join(filter(None, parts))
+        if self.continued:
+            body = join_paragraphs(as_text(row[at]) for at in self.continued)
+            record[self.joined_names[self.continued[0]]] = body
+        if self.date_parts:
+            parts = [as_text(row[at]).rstrip("年月日") for at in self.date_parts]
+            record["年月日" if len(parts) == 3 else "年月"] = "/".join(filter(None, parts))
         return record
 
-    return record_of
+
+def _value(cell: Any) -> Any:
+    """pandas writes a list of paragraphs or tags as Python prints it."""
+    if isinstance(cell, str) and _PYTHON_LIST.fullmatch(cell):
+        with suppress(SyntaxError, ValueError):
+            return [without_surrogates(each) for each in ast.literal_eval(cell)]
+    return "" if cell in _NULLS else cell
 
 
 def _names(header: Cells) -> list[str]:

@@ -12,9 +12,8 @@ def read_word_list(path: Path) -> list[str]:
     words = []
     with path.open("rb") as file:
         try:
-            for _sheet, rows in sheets(
-                Source(str(path), file), lambda top: (sum(map(len, top)), 0)
-            ):
+            source = Source(str(path), file)
+            for _sheet, rows in sheets(source, merit=lambda top: (sum(map(len, top)), 0)):
                 for place, row in rows:
                     if isinstance(row, Unreadable):
                         raise Unreadable(str(row), place)

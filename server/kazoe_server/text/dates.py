@@ -55,12 +55,14 @@ _KANJI_NUMBER = re.compile(f"[{KANJI_DIGITS}十百千]+(?![{KANJI_DIGITS}]*半�
 _ERA_YEAR = re.compile(rf"^({'|'.join(ERA_SPELLINGS)})\.? ?(元|\d\d?(?!\d))")
 _ORNAMENT = re.compile(
     r"\([^()]{1,50}\)|[月火水木金土日]曜日?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?,?"
-    r"|(?<=\d)(?:st|nd|rd|th)\b|付け?|[朝夕]刊|現在|時点|配信|更新|公開|掲載|西暦|^'|\bat\b|\[.+\]$"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|付け?|(?:東京|大阪|西部|中部)?[朝夕]刊|号$|現在|時点|西暦|^'|\bat\b"
+    r"|^日付 ?:|(?:最終)?(?:配信|更新|公開|掲載|投稿|作成|発行|発表)(?:日[時付]?)?(?: ?:)?"
+    r"|(?<=\S)\[.+\]$"
 )
 _CLOCK = re.compile(
     rf"""(?:^|t|[ ,_]+|(?<=日)) (?P<before>午前|午後|[ap]m)? [ ]?
     (?P<hour>\d\d?) (?:[:時](?:(?P<minute>\d\d?)分?)?) (?::?\d\d?(?:[.,]\d+)?秒?)?
-    [ ]? (?P<after>[ap]\.?m\.?)? [ ]? (?P<zone>{"|".join(_ZONES)})?
+    [ ]? (?P<after>午前|午後|[ap]\.?m\.?)? [ ]? (?P<zone>{"|".join(_ZONES)})?
     [ ]? (?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)? (?P<year>[ ]\d{{4}})?$""",
     re.VERBOSE,
 )
@@ -148,7 +150,7 @@ def _read(value: object, order: Order | None) -> Period | date | None:
 def _plain(text: str) -> str:
     """Lower-case ASCII digits and letters, a Western year, and no weekday or edition."""
     text = unicodedata.normalize("NFKC", text[:100]).lower().translate(_HYPHENS).strip()
-    text = " ".join(_ORNAMENT.sub(" ", text).split())
+    text = " ".join(_ORNAMENT.sub(" ", text).replace("正午", " 12:00").split()).strip("[]【】 ")
     text = _KANJI_NUMBER.sub(_in_digits, text)
     text = _ERA_YEAR.sub(_western_year, text)
     return _COMPACT_CLOCK.sub(r"\1 \2:\3", text)

@@ -20,6 +20,7 @@ def read_markdown(source: Source, naming: Naming) -> Records:
     text, record = source.whole_text(2 * MAX_ARTICLE_CHARACTERS), {}
     if front := FRONT_MATTER.match(text):
         text, record = text[front.end() :], _front_matter(front[2], is_toml=front[1] == "+++")
+    text = text.replace("[^", "\\[^")  # CommonMark would take a footnote for a link, and hide it
     html = MarkdownIt().enable(["table", "strikethrough"]).render(text)
     # CommonMark leaves the stars of **「強調」**を in the text.
     body = re.sub(r"\*\*([^*\n]+)\*\*", r"\1", html_to_text(html))

@@ -12,7 +12,7 @@ from kazoe_server.readers.documents import library
 from kazoe_server.readers.markup import Element, join_paragraphs, local_name
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.plain import file_entry, headed_text
-from kazoe_server.readers.records import Records, Unreadable, too_large
+from kazoe_server.readers.records import Irrelevant, Records, Unreadable, too_large
 from kazoe_server.readers.source import Source
 from kazoe_server.store.article import MAX_ARTICLE_CHARACTERS
 
@@ -37,13 +37,26 @@ def read_word(source: Source, naming: Naming) -> Records:
     try:
         document = docx.Document(source.whole())
         links = document.part.rels.values()
-        notes = [link.target_part.blob for link in links if link.reltype.endswith("notes")]
-        parts = [document.element, *map(docx.oxml.parse_xml, notes)]
+        notes, margins = (
+            [
+                docx.oxml.parse_xml(link.target_part.blob)
+                for link in links
+                if link.reltype.endswith(kind)
+            ]
+            for kind in ("notes", ("/header", "/footer", "/comments"))
+        )
     except (KeyError, ValueError, AttributeError, etree.XMLSyntaxError) as error:
         raise Unreadable(_("it cannot be read as Word: {error}").format(error=error)) from error
-    paragraphs = "".join(piece for part in parts for piece in _pieces(part)).split("\0")
-    text = join_paragraphs(each.rstrip(" \t") for each in paragraphs)
+    text = join_paragraphs(_paragraphs([document.element, *notes]))
     yield "", file_entry(source, headed_text(text, naming), naming)
+    if left_out := [each for each in _paragraphs(margins) if "。" in each]:
+        cause = _("its headers, footers and comments, such as 「{text}」")
+        yield "", Irrelevant(cause.format(text=left_out[0][:30]))
+
+
+def _paragraphs(parts: list[Element]) -> list[str]:
+    text = "".join(piece for part in parts for piece in _pieces(part))
+    return [paragraph.rstrip(" \t") for paragraph in text.split("\0")]
 
 
 def _pieces(part: Element) -> Iterator[str]:

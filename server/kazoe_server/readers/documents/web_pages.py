@@ -1,5 +1,6 @@
 """A saved web page. Readability finds the article among the menus, and the page names the rest."""
 
+import copy
 import email
 import email.policy
 import re
@@ -35,9 +36,8 @@ _OTHER_DATES = """
     //meta[@name="pubdate" or @name="date" or @name="dc.date"]/@content
     | (//article//time/@datetime | //main//time/@datetime)[1]
 """
-_PARAGRAPHS = """
-    //p[not(ancestor::nav | ancestor::header | ancestor::footer | ancestor::aside | ancestor::a)]
-"""
+_FURNITURE = "//nav | //aside | //footer | //li[normalize-space() = normalize-space(a)]"
+"""Menus, and lists of links."""
 _JSON_LD_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 _HEADING_LINES = 8
 
@@ -68,19 +68,16 @@ def _records(html: str, location: str, source: Source, naming: Naming) -> Record
     page = etree.fromstring(html, etree.HTMLParser(remove_comments=True, huge_tree=True))
     if page is None:
         raise Unreadable(_("it holds no web page"))
-    name = naming.options.element
-    text = join_paragraphs(map(text_of, _outermost(page, name))) if name else _main_text(html)
+    left_out: list[str] = []
+    if name := naming.options.element:
+        chosen = page.xpath("//*[name() = $name][not(ancestor::*[name() = $name])]", name=name)
+        text = join_paragraphs(map(text_of, chosen))
+    else:
+        text, left_out = _article_and_other_sentences(copy.deepcopy(page), _main_text(html))
     yield "", file_entry(source, _record(page, text, location, naming), naming)
-    others = [
-        each for each in map(text_of, page.xpath(_PARAGRAPHS)) if "。" in each and each not in text
-    ]
-    if not name and sum(map(len, others)) * 2 > len(text):
+    if left_out:
         cause = _("text outside the article, such as {text}. For all of it, add --element body")
-        yield "", Irrelevant(cause.format(text=f"「{others[0][:30]}」"))
-
-
-def _outermost(page: Element, name: str) -> list[Element]:
-    return list(page.xpath("//*[name() = $name][not(ancestor::*[name() = $name])]", name=name))
+        yield "", Irrelevant(cause.format(text=f"「{left_out[0][:30]}」"))
 
 
 def _main_text(html: str) -> str:
@@ -90,6 +87,17 @@ def _main_text(html: str) -> str:
     except ValueError as error:
         cause = _("it cannot be read as a web page: {error}")
         raise Unreadable(cause.format(error=error)) from None
+
+
+def _article_and_other_sentences(page: Element, text: str) -> tuple[str, list[str]]:
+    """Readability often misses a lead or a short section, so its <article> is taken whole."""
+    for element in page.xpath(_FURNITURE):
+        element.clear(keep_tail=True)
+    longest = max(text.split("\n"), key=len)
+    around = [each for each in map(text_of, page.iter("article")) if longest and longest in each]
+    text = min(around, key=len, default=text)
+    known = set(text.split("\n"))
+    return text, [line for line in text_of(page).split("\n") if "。" in line and line not in known]
 
 
 def _record(page: Element, text: str, location: str, naming: Naming) -> Record:

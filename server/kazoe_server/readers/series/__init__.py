@@ -18,6 +18,7 @@ from kazoe_server.readers.source import STREAM_ERRORS
 from kazoe_server.readers.values import as_text
 
 _CODE_NAME = re.compile(r"|index|ticker|unnamed0|.*(code|コード)")
+_MONTH_NAME = re.compile(r"\d\d?月")
 _SHORTEST_MONTH = 28
 _MOST_LISTED = 12
 
@@ -58,6 +59,11 @@ def _series(table: Table, wanted: str | None) -> SeriesFile:
     figures = _figures(table, chosen, rows)
     if not figures:
         raise Unreadable(_("no figure in {column} has a date").format(column=chosen.name))
+    if (
+        not wanted
+        and sum(bool(_MONTH_NAME.fullmatch(plain_name(each.name))) for each in numeric) > 1
+    ):
+        raise Unreadable(_("it has a column for each month. Give each month a row of its own"))
     name = "/".join([chosen.name, *picked])
     if shared := _shared_periods(figures):
         periods = {figure[:2] for figure in figures.values()}

@@ -21,6 +21,9 @@ _TIME_CODE_NAMES = {"timecode", "時間軸コード"}
 _TIME_CODE = re.compile(r"(\d{4})([01])0(\d\d)(\d\d)")
 _YEAR_BEFORE_MONTH = re.compile(r"(\D{0,3}\d{1,4}\s*(?:年度?|[/.]))\s*(?=\d)")
 _MONTH_ALONE = re.compile(r"\d\d?\s*(?:[-~〜～－]\s*\d\d?\s*)?月期?")
+_YEAR_OF_ERA = re.compile(r"(昭和|平成|令和)\s*(?:\d\d?|元)\s*(年度?)")
+# The national accounts' 1994/ 1- 3. and 4- 6.
+_DOTTED_MONTHS = re.compile(r"(?:(\d{4})/)?\s*(\d\d?)-\s*(\d\d?)\.")
 _SAMPLE = 3 * TOP_ROWS
 
 
@@ -125,12 +128,17 @@ def _spelled_out(cells: Cells) -> Cells:
         return [_from_time_code(as_text(cell)) for cell in cells]
     if _is_named(cells, {"年度"}):
         return [re.sub(r"(\d)年?$", r"\1年度", as_text(cell)) for cell in cells]
-    dates, year, month = [], "", ""
+    dates, year, month, era = [], "", "", None
     for cell in cells:
         text = as_text(cell).strip()
+        if dotted := _DOTTED_MONTHS.fullmatch(text):
+            cell = text = (f"{dotted[1]}年" if dotted[1] else "") + f"{dotted[2]}-{dotted[3]}月"
+        era, is_number = _YEAR_OF_ERA.fullmatch(text) or era, re.fullmatch(r"\d\d?", text)
         if written := _YEAR_BEFORE_MONTH.match(text):
-            year, month = written[1], text[written.end() :]
-        elif year and (_MONTH_ALONE.fullmatch(text) or re.fullmatch(r"\d\d?", text)):
+            year, month, era = written[1], text[written.end() :], None
+        elif era and is_number:
+            cell = era[1] + text + era[2]
+        elif year and (is_number or _MONTH_ALONE.fullmatch(text)):
             year = "" if _turns_year(year, month, text) else year
             cell, month = year + text, text
         dates.append(cell)

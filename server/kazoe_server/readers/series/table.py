@@ -117,7 +117,9 @@ def _names(above: list[Cells]) -> Cells:
     """Of titles, units, codes and weights, the row that tells most columns apart in words."""
 
     def merit(row: Cells) -> tuple[bool, int]:
-        words = {cell for cell in row if cell != "" and not _is_number(cell) and not is_date(cell)}
+        words = {
+            cell for cell in row[1:] if cell != "" and not _is_number(cell) and not is_date(cell)
+        }
         is_full = sum(cell != "" for cell in row) > 1
         has_date = any(map(is_plainly_date, row))
         return is_full and not has_date and any(map(is_date_name, row)), len(words)
