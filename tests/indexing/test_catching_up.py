@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor, Future
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 
@@ -13,10 +14,11 @@ from kazoe_server.commands.result import Context
 from kazoe_server.figures import build as figures
 from kazoe_server.indexing import build
 from kazoe_server.indexing.demo import demo_articles
-from kazoe_server.indexing.runners import Runner
+from kazoe_server.indexing.parts import PARTS
+from kazoe_server.indexing.runners import Runner, jobs_for
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
-from kazoe_server.store.update import updating
+from kazoe_server.store.update import Update, updating
 
 
 def notes_of_status(folder):
@@ -73,3 +75,15 @@ def test_the_other_parts_of_a_day_are_built_while_the_workers_read_figures(folde
     assert steps.index(("Figures", False)) < steps.index(("Words", True))
     assert steps.index(("Words", True)) < steps.index(("Figures", True))
     assert all(answers(folder, QUERIES[1:3]).values())
+
+
+@pytest.mark.parametrize("part", PARTS, ids=lambda part: part.name)
+def test_a_part_reads_no_arrays_but_its_own(folder, monkeypatch, part):
+    articles, read, arrays = demo_articles()[:40], set(), Update.arrays
+    build.index_articles(folder, articles[:20])
+    monkeypatch.setattr(Update, "arrays", lambda self, name: read.add(name) or arrays(self, name))
+    with jobs_for() as jobs, updating(folder) as update:
+        update.add_articles(articles[20:])
+        update.remove_articles([1])
+        import_module(part.module).update(update, update.changes(part.name), jobs)
+    assert {name.partition("-")[0] for name in read} == {part.name}
