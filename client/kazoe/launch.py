@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from kazoe.errors import ServerUnavailable, Timeout
 from kazoe.location import holds_corpus, require_corpus
-from kazoe.server_lock import POLL_SECONDS, Record, ServerLock
+from kazoe.server_lock import POLL_SECONDS, ServerLock, ServerRecord
 from kazoe_query.language import _, current_language, translatable
 from kazoe_query.version import __version__
 
@@ -35,7 +35,9 @@ def connect_to_server(
         return connect(server_lock.endpoint)  # the first was on its way out
 
 
-def _ready_server(corpus: Path, server_lock: ServerLock, on_wait: Callable[[str], None]) -> Record:
+def _ready_server(
+    corpus: Path, server_lock: ServerLock, on_wait: Callable[[str], None]
+) -> ServerRecord:
     log_start, shown = None, None
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
@@ -88,7 +90,7 @@ def _start(corpus: Path, server_lock: ServerLock, lock: int) -> int:
     return log_start
 
 
-def _is_outdated(record: Record, corpus: Path) -> bool:
+def _is_outdated(record: ServerRecord, corpus: Path) -> bool:
     """A server run by hand is its owner's to restart; a newer one serves this client as well."""
     is_older = _release(record.version) < _release(__version__)
     # A demo that was cleared from the cache is built again by the next server.

@@ -26,7 +26,7 @@ _STOP_SECONDS = 5
 _RENEW_SECONDS = 3600
 
 
-class Record(NamedTuple):
+class ServerRecord(NamedTuple):
     """Every version must be able to read this, to replace a server of another."""
 
     pid: int
@@ -80,17 +80,17 @@ class ServerLock:
 
     def announce(self, on_demand: bool, activity: str | None) -> None:
         draft = self._record.with_suffix(".draft")
-        record = Record(os.getpid(), __version__, on_demand, activity)
+        record = ServerRecord(os.getpid(), __version__, on_demand, activity)
         draft.write_bytes(msgpack.packb(record._asdict()))
         draft.replace(self._record)
 
-    def record(self) -> Record | None:
+    def record(self) -> ServerRecord | None:
         """Of the holder. None for a moment after a claim; stale if nobody holds the lock."""
         try:
             fields = msgpack.unpackb(self._record.read_bytes())
         except FileNotFoundError:
             return None
-        return Record(*(fields[name] for name in Record._fields))
+        return ServerRecord(*(fields[name] for name in ServerRecord._fields))
 
     def stop(self, pid: int | None = None) -> bool:
         """Stop the holder (only that process, if given) and wait for it. False if there was none.

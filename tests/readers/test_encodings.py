@@ -44,6 +44,12 @@ def test_a_declaration_holds_where_it_fits_the_bytes(tmp_path, declared, actual,
     assert article.title == title
 
 
+def test_a_declaration_holds_after_much_ascii(tmp_path):
+    title = "x " * 150_000 + "最後"
+    [article], _ = read(write(tmp_path / "a.xml", FEED.format("EUC-JP", title), "euc_jp"))
+    assert article.title == title
+
+
 @pytest.mark.parametrize("encoding", JAPANESE[1:])
 def test_text_after_much_ascii_is_not_misread(tmp_path, encoding):
     text = "body\n" + f"{'only english here ' * 100}\n" * 200 + "最後は日本語です。\n"

@@ -31,7 +31,10 @@ from readers.samples import ARTICLES, CSV, DICTS, JAPANESE, TEXTS, table
     ],
 )
 def test_every_format_in_every_encoding(tmp_path, name, encoding, line_end):
-    path = write(tmp_path / name, TEXTS[name].replace("\n", line_end), encoding)
+    text = TEXTS[name].replace("\n", line_end)
+    if not encoding.startswith("utf"):  # a file that was made Unicode keeps its old declaration
+        text = text.replace("Shift_JIS", encoding)
+    path = write(tmp_path / name, text, encoding)
     assert read(path) == (ARTICLES, [])
 
 
@@ -127,6 +130,51 @@ def test_parquet(tmp_path):
     rows = [d | {"id": int(d["id"]), "date": datetime.fromisoformat(d["date"])} for d in DICTS]
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "a.parquet")
     assert read(tmp_path / "a.parquet") == (ARTICLES, [])
+
+
+def parquet_row(path, **columns):
+    import pyarrow.parquet
+
+    pyarrow.parquet.write_table(pyarrow.table({"body": ["文。"], **columns}), path)
+    return read(path)
+
+
+def test_parquet_keeps_binary_ids_exact_and_reads_maps(tmp_path):
+    import pyarrow
+
+    desk = pyarrow.array([[("部", "社会")]], pyarrow.map_(pyarrow.string(), pyarrow.string()))
+    [article], _ = parquet_row(tmp_path / "a.parquet", id=[b"\xff\x01"], 担当=desk)
+    assert (article.id, article.fields) == ("ff01", {"担当.部": "社会"})
+
+
+def test_parquet_has_nanoseconds_at_any_depth(tmp_path):
+    import pyarrow
+
+    kind = pyarrow.list_(pyarrow.struct([("at", pyarrow.timestamp("ns"))]))
+    seen = pyarrow.array([{"at": 1}], kind.value_type)
+    [article], _ = parquet_row(tmp_path / "a.parquet", seen=seen, all=pyarrow.array([[]], kind))
+    assert article.fields == {"seen.at": "1970-01-01"}
+
+
+def test_parquet_that_would_be_misread_is_rejected(tmp_path):
+    import pandas
+
+    articles, [problem] = parquet_row(tmp_path / "a.parquet", body=["文章。".encode("cp932")])
+    assert not articles and problem.endswith("is not UTF-8")
+    days = pandas.period_range("2006-01-16", periods=1).array
+    articles, [problem] = parquet_row(tmp_path / "a.parquet", date=days)
+    assert not articles and "date holds periods" in problem
+
+
+def test_a_spreadsheet_of_libreoffice(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (f"<table:table-row>{cell.format(each)}</table:table-row>" for each in ("本文", "文。"))
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
+    [article], problems = read(tmp_path / "a.ods")
+    assert (article.body, problems) == ("文。", [])
 
 
 LIVEDOOR = {
@@ -238,6 +286,59 @@ def test_nested_json(tmp_path, name, record):
     path = write(tmp_path / name, json.dumps(record))
     [article], problems = read(path)
     assert (article[:6], problems) == (("1", None, "題", "文。", "", ""), [])
+
+
+@pytest.mark.parametrize(
+    ("parts", "body"),
+    [
+        ({"body": ["はい。", "はい。"]}, "はい。\nはい。"),
+        ({"body": {"raw": "文。", "rendered": "<p>文。</p>"}}, "文。"),
+        ({"body": [{"text": "文。"}, {"type": "quote", "q": "We won."}]}, "文。\nWe won."),
+        ({"body": "文。", "image": {"url": "a.jpg", "caption": "港"}}, "文。\n港"),
+        (
+            {"body": "文。", "photos": [{"caption": "港。"}, {"caption": "船。"}]},
+            "文。\n港。\n船。",
+        ),
+    ],
+)
+def test_every_nested_paragraph_and_caption_is_text(tmp_path, parts, body):
+    articles, _ = read(write(tmp_path / "a.jsonl", json_lines([parts] * 3)))
+    assert [each.body for each in articles] == [body] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{"date": "2006-01-16", "summary": "前書き。", "items": [{"text": "文。"}]}'),
+        ("a.json", '{"items": [{"text": "文。"}], "other": [{"x": "前書き。"}]}'),
+        ("a.csv", "前書き。\n日付,本文\n2006-01-16,文。\n"),
+    ],
+)
+def test_sentences_outside_of_every_article_are_reported(tmp_path, name, text):
+    [article], [problem] = read(write(tmp_path / name, text))
+    assert article.body == "文。" and problem.endswith("skipped: a note: 前書き。")
+
+
+def test_tables_one_under_another_each_have_their_own_names(tmp_path):
+    rows = [
+        ["日付", "本文"],
+        ["2006-01-16", "一。"],
+        ["id", "title", "body"],
+        ["a1", "見出し", "本文"],
+    ]
+    rows += [["本文", "タイトル"], ["三。", "題"]]
+    articles, problems = read(write(tmp_path / "a.csv", table(rows)))
+    expected = [
+        ("", "2006-01-16", "", "一。"),
+        ("a1", None, "見出し", "本文"),
+        ("", None, "題", "三。"),
+    ]
+    assert ([each[:4] for each in articles], problems) == (expected, [])
+
+
+def test_an_answer_is_not_replaced_by_that_of_the_row_above(tmp_path):
+    articles, _ = read(write(tmp_path / "a.csv", "媒体,本文\n新報,客が減った。\n同上,同上\n"))
+    assert (articles[1].source, articles[1].body) == ("新報", "同上")
 
 
 def test_a_value_is_not_taken_for_the_header(tmp_path):

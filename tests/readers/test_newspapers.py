@@ -50,7 +50,9 @@ def test_one_article_under_labels_has_its_files_name(tmp_path):
     assert read(path) == ([expected], [])
 
 
-@pytest.mark.parametrize("layout", ["■{0}（{1}）\n{2}\n\n", "{1}\n{0}\n{2}\n\n"])
+@pytest.mark.parametrize(
+    "layout", ["■{0}（{1}）\n{2}\n\n", "{1}\n{0}\n{2}\n\n", "{0}\n{1}\n{2}\n\n"]
+)
 def test_many_articles_in_an_unknown_layout_do_not_become_one(tmp_path, layout):
     path = write(tmp_path / "a.txt", layout.format(*STORIES[0]) * 3)
     articles, [problem] = read(path)
@@ -90,9 +92,10 @@ def test_aozora_bunko(tmp_path):
     text = (
         f"岬\n山田一郎\n\n{rule}\n【テキスト中に現れる記号について】\n（例）岬《みさき》\n{rule}\n"
     )
-    text += "\n［＃２字下げ］白い｜灯台《とうだい》が見えた。\n\n底本：「全集」\n1990年1月1日発行\n"
+    text += "\n［＃２字下げ］白い｜灯台《とうだい》に※［＃「區＋鳥」、第3水準1-94-69］がいた。"
+    text += "\n\n底本：「全集」\n1990年1月1日発行\n"
     [article], _ = read(write(tmp_path / "a.txt", text, "cp932"))
-    assert article[1:4] == (None, "岬", "白い灯台が見えた。")
+    assert article[1:4] == (None, "岬", "白い灯台に鷗がいた。")
     assert article.fields == {"author": "山田一郎", "底本": "「全集」"}
 
 

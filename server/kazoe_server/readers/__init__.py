@@ -14,7 +14,7 @@ from kazoe_server.readers.json_values import line_chunks, lines_in, read_lines, 
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.records import (
     Irrelevant,
-    Place,
+    Locator,
     Problem,
     ReadOptions,
     Records,
@@ -128,7 +128,7 @@ class Reading:
                 yield from self._collect(file, records)
                 lines_before += len(lines)
 
-    def _note(self, file: str, place: Place, fault: Unreadable) -> None:
+    def _note(self, file: str, place: Locator, fault: Unreadable) -> None:
         is_rejection = not isinstance(fault, Irrelevant)
         self.rejected += is_rejection
         self._report(Problem(file, place, str(fault), is_rejection))

@@ -12,7 +12,7 @@ from kazoe_server.readers.names import TEXT_ROLES, Naming, Roles, usual_role
 from kazoe_server.readers.records import (
     Entry,
     Irrelevant,
-    Place,
+    Locator,
     Record,
     Records,
     Setting,
@@ -24,6 +24,7 @@ from kazoe_server.readers.values import (
     as_fields,
     as_prose,
     as_text,
+    captions_in,
     longest_prose,
     no_text,
     prose_length,
@@ -43,6 +44,7 @@ _TIME = re.compile(r"([01][0-9]|2[0-3]):[0-5][0-9]|")
 _MORE_THAN_A_LABEL = re.compile(r"[<;。]|.{40}")
 _NO_FIELDS: dict[str, str] = {}
 _BESIDE_BODY = ("subhead", "lead", "caption")
+_NESTED = {list, dict}
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 
 
@@ -57,7 +59,7 @@ class Conversion:
 
     def convert(
         self, records: Records
-    ) -> Iterator[tuple[Place, Article | Delivery | Setting | Unreadable]]:
+    ) -> Iterator[tuple[Locator, Article | Delivery | Setting | Unreadable]]:
         latest_names: list[str] = []
         convert = self._converter(())
         for place, record in records:
@@ -119,6 +121,8 @@ class _Layout:
         self.second_bodies = self.roles.get("body", [])[1:]
         declined = {role for role, name in self.mapped.items() if not name}
         self.lacks_body = self.roles.keys().isdisjoint(("body", "lead")) and "body" not in declined
+        self.pictures = [] if "caption" in self.mapped else _without_role(names, self.roles)
+        """The names under which a caption may be nested."""
         self.kept = [name for name in names if name and usual_role(name) not in declined]
         """The names that become fields, unless they fill a role."""
         if "fields" in self.mapped:
@@ -158,6 +162,7 @@ class _Layout:
                 and len(title) + len(body) <= MAX_ARTICLE_CHARACTERS
                 and len(id_) + len(source) + len(url) <= MAX_LABEL_CHARACTERS
                 and (not with_seconds or all(record[name] != "" for name in with_seconds))
+                and (not others or _NESTED.isdisjoint(map(type, record.values())))
             )
             if not (is_usual and is_in_summary):
                 article = self.article(record)
@@ -187,7 +192,16 @@ class _Layout:
         taken = {name for names in used.values() for name in names}
         fields = self._fields(record, [n for n in self.kept if n not in taken], title, body)
         id_ = id_.replace("\0", "")  # SQLite's JSON functions end a string there
-        article = Article(id_, day, title, body, source or self.default_source, url, time, fields)
+        article = Article(
+            id=id_,
+            date=day,
+            title=title,
+            body=body,
+            source=source or self.default_source,
+            url=url,
+            time=time,
+            fields=fields,
+        )
         _refuse_oversize(article)
         self.summary.note_roles(used, are_columns=not self.is_entry)
         if "date" not in self.roles:
@@ -229,7 +243,10 @@ class _Layout:
         return used
 
     def _texts(self, record: Record, used: Roles, role: str) -> list[str]:
-        return [as_prose(record[name], self.clean) for name in used.get(role, [])]
+        values = [record[name] for name in used.get(role, [])]
+        if role == "caption":
+            values += captions_in([record[name] for name in self.pictures])
+        return [as_prose(value, self.clean) for value in values]
 
     def _body(self, record: Record, used: Roles, title: str) -> str:
         """With the subheads and lead before it and the captions after it, unless it has them."""
@@ -271,7 +288,7 @@ class _Layout:
         """Headlines alone are articles too, but not when the text stands beside them."""
         has_text = bool(title.strip() or body.strip())
         if self.lacks_body:
-            unknown = {name: record[name] for name in self.names if not _has_role(name, self.roles)}
+            unknown = {name: record[name] for name in _without_role(self.names, self.roles)}
             if not has_text and "title" not in self.roles:
                 raise no_text(unknown)
             if name := longest_prose(unknown):
@@ -286,8 +303,8 @@ class _Layout:
             raise Unreadable(_("it has no text"))
 
 
-def _has_role(name: str, roles: Roles) -> bool:
-    return any(name in names for names in roles.values())
+def _without_role(names: tuple[str, ...], roles: Roles) -> list[str]:
+    return [name for name in names if not any(name in holders for holders in roles.values())]
 
 
 def _first_object(record: Record, names: list[str]) -> Record | None:

@@ -4,7 +4,9 @@ No codec of Python's reads EUC-JP or ISO-2022-JP as Windows writes them, with â‘
 """
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import endec
 from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
@@ -21,7 +23,9 @@ _WEB_NAMES = {
     **dict.fromkeys(("iso8859-1", "cp1252"), "windows-1252"),
 }
 """By Python's or Windows' name for it, each encoding that browsers read in a wider form."""
-_DETECTED = ("utf-8", "shift_jis", "euc-jp", "iso-2022-jp")
+_JAPANESE = ("utf-8", "shift_jis", "euc-jp", "iso-2022-jp")
+# Programs write encoding="UTF-8" whatever they save, so that says nothing.
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf))([\w.:-]+)""")
 
 
 def codec_name(label: str) -> str:
@@ -32,19 +36,24 @@ def codec_name(label: str) -> str:
     return "utf-8" if name in ("ascii", "utf-8-sig") else _WEB_NAMES.get(name, name)
 
 
-def encoding_of(sample: bytes) -> str | None:
-    """None unless it is sound text in an encoding of Japanese. It may be cut anywhere."""
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+def declared_encoding(head: bytes) -> str | None:
+    """By a byte order mark of UTF-16, or by XML's declaration."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
+    declaration = _XML_DECLARATION.match(head)
+    with suppress(LookupError):
+        return codec_name(declaration[1].decode()) if declaration else None
+    return None
+
+
+def detected_encoding(head: bytes) -> str | None:
+    """None unless it is sound text in an encoding of Japanese. It may be cut anywhere."""
     detector = EncodingDetector()
-    detector.feed(sample, last=False)
+    detector.feed(head, last=False)
     guess = str(detector.guess(tld=b"jp", allow_utf8=True)).lower()
-    # The detector has no word for "none", and gives Shift_JIS.
-    return guess if guess in _DETECTED and is_sound(sample, guess) else None
-
-
-def is_sound(sample: bytes, encoding: str) -> bool:
-    return UNDECODABLE not in b"".join(as_utf8([sample], encoding))[:-1]
+    # Where nothing fits, as in UTF-8 with one broken character, the detector says Shift_JIS.
+    fits = guess in _JAPANESE and UNDECODABLE not in b"".join(as_utf8([head], guess))[:-1]
+    return guess if fits else None
 
 
 def as_utf8(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:

@@ -33,9 +33,9 @@ from kazoe_server.readers.source import Source
 from kazoe_server.readers.tables import looks_like_table, read_table
 from kazoe_server.readers.xml import read_xml
 
-Reader = Callable[[Source, Naming], Records]
+FormatReader = Callable[[Source, Naming], Records]
 
-_BY_EXTENSION: dict[str, Reader] = {
+_BY_EXTENSION: dict[str, FormatReader] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), read_table),
     **dict.fromkeys((".xml", ".rss", ".rdf", ".atom", ".nml"), read_xml),
     **dict.fromkeys((".md", ".markdown"), read_markdown),
@@ -76,11 +76,11 @@ _MOST_CONTROLS = 0.01
 _CONTROL = re.compile("[\0-\b\x1b]")
 
 
-def reader_of(source: Source, naming: Naming) -> Reader:
+def reader_of(source: Source, naming: Naming) -> FormatReader:
     return _binary_reader(source) or _text_reader(source, naming)
 
 
-def _binary_reader(source: Source) -> Reader | None:
+def _binary_reader(source: Source) -> FormatReader | None:
     if source.head.startswith(b"PAR1"):
         return read_parquet
     if source.head.startswith(b"%PDF-"):
@@ -100,7 +100,7 @@ def _binary_reader(source: Source) -> Reader | None:
     return read_table if is_workbook(source) else None
 
 
-def _text_reader(source: Source, naming: Naming) -> Reader:
+def _text_reader(source: Source, naming: Naming) -> FormatReader:
     opening = source.opening
     _refuse_other_bytes(source, naming)
     is_page = _WEB_PAGE.match(opening)
@@ -122,7 +122,7 @@ def _text_reader(source: Source, naming: Naming) -> Reader:
     return _reader_of_layout(source, naming)
 
 
-def _reader_of_layout(source: Source, naming: Naming) -> Reader:
+def _reader_of_layout(source: Source, naming: Naming) -> FormatReader:
     opening = source.opening
     if LIVEDOOR.match(opening):
         return read_livedoor

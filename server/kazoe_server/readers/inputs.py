@@ -19,7 +19,7 @@ from isal import igzip
 from kazoe_query.errors import KazoeError
 from kazoe_query.language import _
 from kazoe_query.layout import DATA_FOLDER
-from kazoe_server.readers.decoding import as_utf8, encoding_of
+from kazoe_server.readers.decoding import as_utf8, detected_encoding
 from kazoe_server.readers.formats import EXTENSIONS
 from kazoe_server.readers.records import STANDARD_INPUT, Irrelevant, Unreadable
 from kazoe_server.readers.source import STREAM_ERRORS, Source
@@ -203,7 +203,7 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     if entry.flag_bits & 0x800 or entry.orig_filename.isascii():
         return entry.filename
     name = entry.orig_filename.encode("cp437")
-    return b"".join(as_utf8([name], encoding_of(name) or "utf-8")).decode(errors="replace")
+    return b"".join(as_utf8([name], detected_encoding(name) or "utf-8")).decode(errors="replace")
 
 
 def _expect_known_kind(name: str) -> None:

@@ -13,7 +13,7 @@ from kazoe_server.readers.names import Naming
 from kazoe_server.readers.nesting import articles_in
 from kazoe_server.readers.records import (
     MAX_RECORD_SIZE,
-    Place,
+    Locator,
     Record,
     Records,
     Unreadable,
@@ -117,16 +117,16 @@ def read_document(source: Source, naming: Naming) -> Records:
         yield from _records(line, value, naming)
 
 
-def _records(line: Place, value: Any, naming: Naming) -> Records:
+def _records(line: Locator, value: Any, naming: Naming) -> Records:
     found = list(articles_in(value, naming)) if isinstance(value, dict) else [value]
     for number, record in enumerate(found, 1):
         place = line
-        if len(found) > 1:
+        if len(found) > 1 and not isinstance(record, Unreadable):
             place = _("line {line}, record {number}").format(line=line, number=number)
         yield place, record if isinstance(record, dict | Unreadable) else _no_object()
 
 
-def _values(source: Source) -> Iterator[tuple[Place, Any]]:
+def _values(source: Source) -> Iterator[tuple[Locator, Any]]:
     """The outermost values that are not arrays, one at a time, each with its line."""
     stream = source.text()
     text, at, line, open_arrays = "", 0, 1, 0

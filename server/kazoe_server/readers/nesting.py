@@ -5,14 +5,14 @@ from itertools import chain, islice
 from typing import Any
 
 from kazoe_server.readers.names import Naming, is_publication_date, plain_name
-from kazoe_server.readers.records import Record
+from kazoe_server.readers.records import Record, a_note
 
 _MAX_DEPTH = 4
 _SAMPLE = 10
 
 
 def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]:
-    """Flat records; also whatever stands in a list of articles and is no object."""
+    """Flat records; whatever else stands in a list of them; and a note of any text left out."""
     if naming.has_full_text(record):
         yield record
         return
@@ -32,6 +32,8 @@ def articles_in(record: Record, naming: Naming, depth: int = 0) -> Iterator[Any]
             yield from articles_in(_inheriting(member, heritage, naming), naming, depth + 1)
         else:
             yield member
+    read = set(_sentences([heritage, groups]))
+    yield from islice((a_note(text) for text in _sentences(record) if text not in read), 1)
 
 
 def _rows_of_frame(record: Record, naming: Naming) -> list[Record]:
@@ -39,14 +41,18 @@ def _rows_of_frame(record: Record, naming: Naming) -> list[Record]:
     names, rows = record.get("columns"), record.get("data")
     if isinstance(names, list) and isinstance(rows, list) and {*map(type, rows)} == {list}:
         return [dict(zip(map(str, names), row, strict=False)) for row in rows]
-    columns = [
-        list(each.values()) if isinstance(each, dict) and "".join(each).isdecimal() else each
-        for each in record.values()
-    ]
-    are_even = {*map(type, columns)} == {list} and len({*map(len, columns)}) == 1
-    if are_even and len(record) > 1 and naming.has_text(record) and not any(map(_objects, columns)):
+    columns = list(map(_as_column, record.values()))
+    is_table = len(record) > 1 and naming.has_text(record) and all(columns)
+    if is_table and len({*map(len, columns)}) == 1:
         return [dict(zip(record, row, strict=True)) for row in zip(*columns, strict=True)]
     return []
+
+
+def _as_column(value: Any) -> list[Any]:
+    """Plain values, in a list or by their row numbers; else nothing."""
+    if isinstance(value, dict) and "".join(value).isdecimal():
+        value = list(value.values())
+    return value if isinstance(value, list) and not _objects(value) else []
 
 
 def _lifted(record: Record, naming: Naming) -> Record:
@@ -130,6 +136,16 @@ def _heritage(parent: Record, naming: Naming) -> Record:
         return {}
     own = {name for role in ("id", "url", "body") for name in roles.get(role, [])}
     return {name: value for name, value in plain.items() if name not in own}
+
+
+def _sentences(value: Any) -> Iterator[str]:
+    """The strings that hold any, at whatever depth."""
+    values = [value]
+    for each in values:
+        if isinstance(each, list | dict):
+            values += each.values() if isinstance(each, dict) else each
+        elif isinstance(each, str) and "。" in each:
+            yield each
 
 
 def _inheriting(member: Record, heritage: Record, naming: Naming) -> Record:

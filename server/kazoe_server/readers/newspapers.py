@@ -4,20 +4,21 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from kazoe_query.language import _
+from kazoe_query.time.japan import ERAS
 from kazoe_server.readers.markup import join_paragraphs
 from kazoe_server.readers.names import Naming
 from kazoe_server.readers.plain import file_entry
 from kazoe_server.readers.records import (
     MAX_RECORD_SIZE,
     Entry,
-    Irrelevant,
     Record,
     Records,
     Unreadable,
+    a_note,
     too_large,
     with_the_rest,
 )
@@ -29,7 +30,8 @@ _TAG = re.compile(r"[＼\\](\w\w)[＼\\](.*)")
 _EDITIONS = {"M": "朝刊", "E": "夕刊"}
 
 _LABEL = re.compile(r"[■●【\[]?((?!https?:)[^\W\d]{1,12}) ?(?:[】\]][:：]?|[:：])\s*(.*)")
-_DATE = re.compile(r"(?:\d{4}|(?:昭和|平成|令和)(?:\d\d?|元)) ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?")
+_YEAR = rf"(?:\d{{4}}|(?:{'|'.join(ERAS)})(?:\d\d?|元))"
+_DATE = re.compile(_YEAR + r" ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?")
 _DATELINE = re.compile(
     rf"(?P<outlet>\w+(?:新聞|新報|日報|通信) )?(?P<date>{_DATE.pattern}"
     r"(?: ?\(.\))?(?: \d\d?:\d\d(?::\d\d)?)?)(?:[ ,]+(?P<rest>[^。、]{1,80}))?"
@@ -45,13 +47,13 @@ _FEWEST_UNKNOWN = 3
 """Two dated paragraphs may well be one article."""
 
 
-class _Block(NamedTuple):
+class _Passage(NamedTuple):
     number: int
     lines: list[str]
 
 
 def read_tagged(source: Source, naming: Naming) -> Records:
-    for number, lines in _blocks(source, lambda line: bool(TAGGED.match(line))):
+    for number, lines in _passages(source, lambda line: bool(TAGGED.match(line))):
         if any(lines):
             yield number, source.undecodable("".join(lines)) or Entry(_tagged_record(lines))
 
@@ -90,10 +92,10 @@ def is_labelled(source: Source, naming: Naming) -> bool:
 def read_labelled(source: Source, naming: Naming) -> Records:
     """An article begins with the label that the file begins with."""
     first = _label_of(source.opening)
-    blocks = _blocks(source, lambda line: _label_of(line) == first)
-    next(blocks)
-    ahead = list(islice(blocks, 2))
-    for number, lines in chain(ahead, blocks):
+    passages = _passages(source, lambda line: _label_of(line) == first)
+    next(passages)
+    ahead = list(islice(passages, 2))
+    for number, lines in chain(ahead, passages):
         record = _labelled_record(lines, naming)
         entry = Entry(record) if len(ahead) > 1 else file_entry(source, record, naming)
         yield number, source.undecodable("".join(lines)) or entry
@@ -147,19 +149,19 @@ def read_download(source: Source, naming: Naming) -> Records:
     """Each article has a headline and, next to it, a line of its date and outlet."""
     style = _style(source)
     assert style
-    blocks = _blocks(source, lambda line: bool(_dateline(line, style.is_print)))
-    block: _Block | None = next(blocks)
+    passages = _passages(source, lambda line: bool(_dateline(line, style.is_print)))
+    passage: _Passage | None = next(passages)
     headline: list[str] = []
-    while block:
-        following = next(blocks, None)
-        lines = block.lines
+    while passage:
+        following = next(passages, None)
+        lines = passage.lines
         coming = _take_headline(lines) if following and style.headline_is_above else []
         if dateline := _dateline(lines[0] if lines else "", style.is_print):
             record = _download_record(dateline, headline, lines[1:])
-            yield block.number, source.undecodable("".join(headline + lines)) or Entry(record)
+            yield passage.number, source.undecodable("".join(headline + lines)) or Entry(record)
         elif preamble := "".join(lines).strip():
-            yield block.number, Irrelevant(_("a note: {text}").format(text=preamble[:40]))
-        block, headline = following, coming
+            yield passage.number, a_note(preamble)
+        passage, headline = following, coming
 
 
 class _Style(NamedTuple):
@@ -179,10 +181,10 @@ def _style(source: Source) -> _Style | None:
     lines = list(filter(None, lines))
     places = [at for at, line in enumerate(lines) if _dateline(line, is_print=False)]
     are_apart = all(later - at > 2 for at, later in pairwise(places))
-    if len(places) < 2 or places[0] != 1 or not are_apart:
+    name_outlets = all(len(lines[at].split()) > 1 for at in places)
+    if len(places) < 2 or places[0] != 1 or not (are_apart and name_outlets):
         return None
-    names_outlets = all(len(lines[at].split()) > 1 for at in places)
-    return _Style(False, headline_is_above=True) if names_outlets or len(places) > 2 else None
+    return _Style(is_print=False, headline_is_above=True)
 
 
 def _dateline(line: str, is_print: bool) -> re.Match[str] | None:
@@ -198,12 +200,10 @@ def _take_headline(lines: list[str]) -> list[str]:
     """Takes the last paragraph off, or just its last line if it is too long to be a headline."""
     while lines and not lines[-1]:
         lines.pop()
-    paragraph = [list(group) for _is_text, group in groupby(lines, bool)][-1:] or [[]]
-    is_headline = len(paragraph[0]) <= _LONGEST_HEADLINE and not any(
-        line.endswith("。") or _dateline(line, False) for line in paragraph[0][:-1]
-    )
-    count = len(paragraph[0]) if is_headline else 1
-    if count == 1 and _dateline(lines[-1], False):
+    above = list(takewhile(bool, reversed(lines)))[1:]
+    is_text = any(line.endswith("。") or _dateline(line, is_print=False) for line in above)
+    count = 1 if is_text or len(above) >= _LONGEST_HEADLINE else 1 + len(above)
+    if not lines or (count == 1 and _dateline(lines[-1], is_print=False)):
         return []
     headline = lines[len(lines) - count :]
     del lines[len(lines) - count :]
@@ -228,17 +228,17 @@ def _download_record(dateline: re.Match[str], headline: list[str], lines: list[s
     }
 
 
-def _blocks(source: Source, begins: Callable[[str], bool]) -> Iterator[_Block]:
+def _passages(source: Source, begins: Callable[[str], bool]) -> Iterator[_Passage]:
     """The lines before the first beginning, and then those from each beginning on."""
-    block, size = _Block(1, []), 0
+    passage, size = _Passage(1, []), 0
     for number, line in enumerate(source.lines(), 1):
         if begins(line := _tidy(line)):
-            yield block
-            block, size = _Block(number, []), 0
-        block.lines.append(line)
+            yield passage
+            passage, size = _Passage(number, []), 0
+        passage.lines.append(line)
         if (size := size + len(line) + 1) > MAX_RECORD_SIZE:
-            raise with_the_rest(too_large(), block.number)
-    yield block
+            raise with_the_rest(too_large(), passage.number)
+    yield passage
 
 
 def _tidy(line: str) -> str:

@@ -23,10 +23,12 @@ def read_parquet(source: Source, naming: Naming) -> Records:
         )
         schema = _schema_for_python(file)
         for batch in file.iter_batches(_BATCH, use_threads=False):
-            for row in pyarrow.table(batch).cast(schema, safe=False).to_pylist():
+            for row in (
+                pyarrow.table(batch).cast(schema, safe=False).to_pylist(maps_as_pydicts="lossy")
+            ):
                 number += 1
                 for record in articles_in(row, naming):
-                    if isinstance(record, dict):
+                    if isinstance(record, dict | Unreadable):
                         yield place.format(number=number), record
     except (pyarrow.ArrowException, ValueError, OverflowError) as error:
         cause = _("it cannot be read as Parquet: {error}")
@@ -34,13 +36,31 @@ def read_parquet(source: Source, naming: Naming) -> Records:
 
 
 def _schema_for_python(file: Any) -> Any:
-    """Python has no nanoseconds. The INT96 times of Spark and Hive are UTC, and do not say so."""
+    """The INT96 times of Spark and Hive are UTC, and do not say so."""
     import pyarrow
 
     int96 = {column.path for column in file.schema if column.physical_type == "INT96"}
-    schema = file.schema_arrow
-    for at, column in enumerate(schema):
-        if pyarrow.types.is_timestamp(column.type):
-            zone = "UTC" if column.name in int96 else column.type.tz
-            schema = schema.set(at, column.with_type(pyarrow.timestamp("us", zone)))
-    return schema
+    columns = []
+    for column in file.schema_arrow:
+        if "pandas.period" in f"{column.type}{column.metadata}":  # it would pass for a day's number
+            cause = _("{column} holds periods of pandas. Save them as dates")
+            raise Unreadable(cause.format(column=column.name))
+        kind = pyarrow.timestamp("us", "UTC") if column.name in int96 else column.type
+        columns.append(column.with_type(_without_nanoseconds(kind)))
+    return pyarrow.schema(columns)
+
+
+def _without_nanoseconds(kind: Any) -> Any:
+    """Python has none."""
+    import pyarrow
+
+    inner = map(kind.field, range(kind.num_fields))
+    members = [each.with_type(_without_nanoseconds(each.type)) for each in inner]
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct(members)
+    if pyarrow.types.is_list(kind):
+        return pyarrow.list_(*members)
+    if pyarrow.types.is_timestamp(kind):
+        return pyarrow.timestamp("us", kind.tz)
+    coarser = {pyarrow.time64("ns"): pyarrow.time64, pyarrow.duration("ns"): pyarrow.duration}
+    return coarser[kind]("us") if kind in coarser else kind

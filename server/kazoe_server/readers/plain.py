@@ -16,7 +16,9 @@ LIVEDOOR = re.compile(
     r"(?P<title>.*)\n?(?P<body>(?s:.*))"
 )
 AOZORA = re.compile(r"(?m)^-{10,}\s+【テキスト中に現れる記号について】(?s:.*?)^-{10,} *$")
-_AOZORA_NOTATION = re.compile(r"《[^《》\n]*》|｜|［＃[^［］\n]*］")
+_AOZORA_NOTATION = re.compile(r"《[^《》\n]*》|｜|［＃[^［］\n]*］| +(?=\n)")
+_AOZORA_KANJI = re.compile(r"※［＃[^［］\n]*?(?<![\d-])([12])-(\d\d?)-(\d\d?)］")
+"""A character beyond Shift_JIS, by its plane, row and cell in JIS X 0213."""
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
 _HEADING_LINES = 3
 _LONGEST_TITLE = 100
@@ -37,9 +39,17 @@ def read_aozora(source: Source, naming: Naming) -> Records:
     heading, rest = AOZORA.split(source.whole_text(2 * MAX_ARTICLE_CHARACTERS), maxsplit=1)
     work, _marker, colophon = rest.partition("\n底本：")
     title, *credits = heading.strip().split("\n")
-    body, edition = _AOZORA_NOTATION.sub("", work).strip(" \n"), colophon.partition("\n")[0]
+    body = _AOZORA_NOTATION.sub("", _AOZORA_KANJI.sub(_coded_kanji, work)).strip(" \n")
+    edition = colophon.partition("\n")[0]
     record = {"title": title.strip(), "body": body, "author": credits, "底本": edition}
     yield "", file_entry(source, record, naming)
+
+
+def _coded_kanji(note: re.Match[str]) -> str:
+    plane, row, cell = map(int, note.groups())
+    with suppress(ValueError):
+        return (b"\x8f" * (plane - 1) + bytes([0xA0 + row, 0xA0 + cell])).decode("euc_jis_2004")
+    return note[0]
 
 
 def read_plain(source: Source, naming: Naming) -> Records:

@@ -13,14 +13,14 @@ MAX_RECORD_SIZE = 64 << 20
 STANDARD_INPUT = translatable("standard input")
 """In place of a file's name."""
 
-Place = int | str
+Locator = int | str
 """A line number, or words such as "row 3"; empty for the whole file."""
 
 
 class Unreadable(Exception):
     """A record, or the rest of a file, cannot be used. The message is the cause."""
 
-    def __init__(self, cause: str, place: Place = "") -> None:
+    def __init__(self, cause: str, place: Locator = "") -> None:
         super().__init__(cause)
         self.place = place
 
@@ -29,9 +29,13 @@ class Irrelevant(Unreadable):
     """Something that is no article and was not meant to be one."""
 
 
-def too_large(place: Place = "") -> Unreadable:
+def too_large(place: Locator = "") -> Unreadable:
     cause = _("an article may have {limit:,} characters, and this is larger")
     return Unreadable(cause.format(limit=MAX_ARTICLE_CHARACTERS), place)
+
+
+def a_note(text: str) -> Irrelevant:
+    return Irrelevant(_("a note: {text}").format(text=text[:40]))
 
 
 def not_read(format_name: str) -> Unreadable:
@@ -39,7 +43,7 @@ def not_read(format_name: str) -> Unreadable:
     return Unreadable(cause.format(format=format_name))
 
 
-def with_the_rest(fault: Unreadable, place: Place = "") -> Unreadable:
+def with_the_rest(fault: Unreadable, place: Locator = "") -> Unreadable:
     return Unreadable(_("{cause}. The rest is not read").format(cause=fault), place)
 
 
@@ -54,7 +58,7 @@ class Entry(NamedTuple):
     origin: Origin = Origin()
 
 
-Records = Iterator[tuple[Place, Record | Entry | Unreadable]]
+Records = Iterator[tuple[Locator, Record | Entry | Unreadable]]
 """What a format's reader gives."""
 
 
@@ -71,7 +75,7 @@ class ReadOptions(NamedTuple):
 
 class Problem(NamedTuple):
     file: str
-    place: Place
+    place: Locator
     cause: str
     is_rejection: bool
 

@@ -8,11 +8,11 @@ from itertools import islice
 from typing import Any
 
 from kazoe_query.language import _
-from kazoe_server.readers.records import MAX_RECORD_SIZE, Place, Unreadable
+from kazoe_server.readers.records import MAX_RECORD_SIZE, Locator, Unreadable
 from kazoe_server.readers.source import Source
 
 Cells = list[Any]
-Rows = Iterator[tuple[Place, Cells | Unreadable]]
+SheetRows = Iterator[tuple[Locator, Cells | Unreadable]]
 
 TOP_ROWS = 50
 """A header stands within this many rows that are not empty."""
@@ -34,7 +34,7 @@ def is_workbook(source: Source) -> bool:
 
 def sheets(
     source: Source, merit: Callable[[list[Cells]], tuple[int, int]]
-) -> Iterator[tuple[str, Rows]]:
+) -> Iterator[tuple[str, SheetRows]]:
     """Each sheet's name and its rows that are not empty. Text has one sheet, with no name.
 
     The separator is the one under which the first rows have the most `merit`.
@@ -52,19 +52,22 @@ def top_rows(source: Source, separator: str) -> list[Cells]:
     return [cells for _place, cells in rows if isinstance(cells, list)]
 
 
-def _without_dittos(rows: Rows) -> Rows:
+def _without_dittos(rows: SheetRows) -> SheetRows:
     above: Cells = []
     for place, row in rows:
         if isinstance(row, list):
             if not _DITTOS.isdisjoint(row):
-                row[: len(above)] = (
-                    old if new in _DITTOS else new for new, old in zip(row, above, strict=False)
-                )
+                row[: len(above)] = map(_repeated, row, above)
             above = row
         yield place, row
 
 
-def _text_rows(source: Source, lines: Iterable[str], separator: str) -> Rows:
+def _repeated(cell: Any, above: Any) -> Any:
+    """In a survey's answer, 同上 points to that person's earlier answer, not to the row above."""
+    return above if cell == "〃" or (cell == "同上" and "。" not in str(above)) else cell
+
+
+def _text_rows(source: Source, lines: Iterable[str], separator: str) -> SheetRows:
     lines = iter(lines)
     again: deque[str] = deque()
     taken: list[str] = []
@@ -140,24 +143,28 @@ def _loosely_split(line: str, separator: str) -> list[str]:
         return []
 
 
-def _workbook_sheets(source: Source) -> Iterator[tuple[str, Rows]]:
+def _workbook_sheets(source: Source) -> Iterator[tuple[str, SheetRows]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    tells_merged = b"opendocument" not in source.head[:100]  # calamine cannot, in ods
     try:
         workbook = CalamineWorkbook.from_filelike(source.whole())
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=tells_merged)
             if sheet.start is not None:
-                yield name, _sheet_rows(name, sheet)
+                yield (
+                    name,
+                    _sheet_rows(name, sheet, sheet.merged_cell_ranges if tells_merged else []),
+                )
     except CalamineError as error:
         cause = _("it cannot be read as a workbook: {error}")
         raise Unreadable(cause.format(error=error)) from error
 
 
-def _sheet_rows(name: str, sheet: Any) -> Rows:
+def _sheet_rows(name: str, sheet: Any, merged_ranges: Any) -> SheetRows:
     """A cell that is merged with the one above it has the same value."""
     place, merged = _("{sheet} row {number}"), defaultdict(list)
-    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _right) in merged_ranges or ():
         for below in range(top + 1, min(bottom, sheet.end[0]) + 1):
             merged[below].append(left - sheet.start[1])
     for at, row in enumerate(sheet.iter_rows()):

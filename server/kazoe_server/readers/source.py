@@ -9,7 +9,6 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any, cast
@@ -17,7 +16,7 @@ from typing import IO, Any, cast
 from isal import isal_zlib
 
 from kazoe_query.language import _
-from kazoe_server.readers.decoding import as_utf8, codec_name, encoding_of, is_sound
+from kazoe_server.readers.decoding import as_utf8, codec_name, declared_encoding, detected_encoding
 from kazoe_server.readers.records import MAX_RECORD_SIZE, STANDARD_INPUT, Unreadable, too_large
 
 STREAM_ERRORS: tuple[type[Exception], ...] = (
@@ -36,8 +35,6 @@ _HEAD = 1 << 18
 _BLOCK = 1 << 20
 _SIP = 1 << 15  # a decompressor that meets damage drops the whole of that read
 _MAX_WHOLE = 1 << 30
-_UNMISTAKABLE = ("utf-8", "iso-2022-jp")
-_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf))([\w.:-]+)""")
 _TO_KANJI = "\x1b$B"
 """ISO-2022-JP's escape, which is sound in any encoding."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -89,15 +86,13 @@ class Source(io.RawIOBase):
 
     @cached_property
     def encoding(self) -> str:
-        """As the user names it, or XML declares it, unless the file has been converted since."""
+        """As the user names it, or the file declares it, unless it has been made UTF-8 since."""
         if self._encoding:
             return codec_name(self._encoding)
-        detected, declared = encoding_of(self.head), _XML_DECLARATION.match(self.head)
-        if declared and detected not in _UNMISTAKABLE:
-            with suppress(LookupError):
-                if is_sound(self.head, named := codec_name(declared[1].decode())):
-                    return named
-        return detected or "utf-8"
+        detected = detected_encoding(self.head)
+        if detected == "utf-8" and not self.head.isascii():
+            return detected
+        return declared_encoding(self.head) or detected or "utf-8"
 
     @cached_property
     def opening(self) -> str:

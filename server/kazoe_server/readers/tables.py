@@ -10,14 +10,21 @@ from typing import Any
 
 from kazoe_query.language import _
 from kazoe_server.readers.markup import join_paragraphs
-from kazoe_server.readers.names import Naming, date_part_columns, is_publication_date, plain_name
-from kazoe_server.readers.records import Irrelevant, Record, Records, Unreadable
-from kazoe_server.readers.rows import SEPARATORS, TOP_ROWS, Cells, Rows, sheets, top_rows
+from kazoe_server.readers.names import (
+    Naming,
+    date_part_columns,
+    is_publication_date,
+    plain_name,
+    usual_role,
+)
+from kazoe_server.readers.records import Irrelevant, Locator, Record, Records, Unreadable, a_note
+from kazoe_server.readers.rows import SEPARATORS, TOP_ROWS, Cells, SheetRows, sheets, top_rows
 from kazoe_server.readers.source import Source, without_surrogates
 from kazoe_server.readers.values import as_text, no_text
 
 # A cell holds 32,767 characters, so exports go on in further columns.
 _CONTINUED = re.compile(r"(本文|body|text)\d+")
+_SIGN_OF_DATA = re.compile(r"[。\d]")
 _NULLS = {"NA", "NaN", "NULL", "\\N", "#N/A"}
 """How R, databases and spreadsheets write an empty cell."""
 _PYTHON_LIST = re.compile(r"\[(?:'(?:[^'\\]|\\[nrtux'\\])*+'(?:, )?)++\]")
@@ -33,6 +40,7 @@ def read_table(source: Source, naming: Naming) -> Records:
         cells = [row if isinstance(row, list) else [] for _place, row in top]
         if (at := _header_row(cells, naming)) is not None:
             any_read = True
+            yield from _notes(top[:at])
             yield from _records(cells[at], chain(top[at + 1 :], rows), naming)
         elif top:
             headless.append((sheet, _why_headless([row for _place, row in top])))
@@ -51,13 +59,20 @@ def looks_like_table(source: Source, naming: Naming) -> bool:
     return False
 
 
-def _records(header: Cells, rows: Rows, naming: Naming) -> Records:
+def _notes(above: list[tuple[Locator, Cells | Unreadable]]) -> Records:
+    """Of the rows above the header, titles are passed over, but sentences are reported."""
+    for place, row in above:
+        if isinstance(row, list) and (prose := [cell for cell in row if "。" in str(cell)]):
+            yield place, a_note(prose[0])
+
+
+def _records(header: Cells, rows: SheetRows, naming: Naming) -> Records:
     columns = _Columns(header, naming)
     for place, row in rows:
         if isinstance(row, Unreadable):
             yield place, row
-        # Exports repeat it on each page, and joined files may have the names in another order.
-        elif row[0] in header and Counter(row) == Counter(header):
+        # Exports repeat it on each page, and joined files may each have their own.
+        elif (row[0] in header and Counter(row) == Counter(header)) or _is_header(row, naming):
             header, columns = row, _Columns(row, naming)
         else:
             yield place, columns.record_of(row)
@@ -79,7 +94,7 @@ class _Columns:
     def record_of(self, row: Cells) -> Record | Unreadable:
         names = self.names
         if len(names) > 2 and self.needed > 1 and row[1:].count("") == len(row) - 1:
-            return Irrelevant(_("a note: {text}").format(text=str(row[0])[:40]))
+            return a_note(str(row[0]))
         if len(row) < self.needed or set(row[len(names) :]) - {""}:
             cause = _(
                 "it has {cells} cells under {names} names. "
@@ -149,11 +164,18 @@ def _date_parts(names: list[str], naming: Naming) -> list[int]:
 
 def _header_row(top: list[Cells], naming: Naming) -> int | None:
     merits = [_header_merit(row, naming) for row in top]
-    if max(merits, default=0) != 1:
-        return merits.index(max(merits)) if any(merits) else None
+    if (best := max(merits, default=0)) > 1:
+        return next(n for n, row in enumerate(top) if merits[n] == best or _is_header(row, naming))
     # One known name may also be a title above the header, or a value below it.
-    first_full = _first_full_row(top)
-    return first_full if merits[first_full] else None
+    return _first_full_row(top) if best and merits[_first_full_row(top)] else None
+
+
+def _is_header(row: Cells, naming: Naming) -> bool:
+    """Beyond doubt: it begins with a known name, has another, and has no number or sentence."""
+    first = str(row[0]) if row else ""
+    if _SIGN_OF_DATA.search(first) or not usual_role(first):  # as nearly every row ends here
+        return False
+    return _header_merit(row, naming) > 1 and not _SIGN_OF_DATA.search(" ".join(map(str, row)))
 
 
 def _first_full_row(top: list[Cells]) -> int:

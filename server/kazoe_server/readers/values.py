@@ -1,5 +1,6 @@
 """A cell or a JSON value, whatever its type, as text."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from typing import Any
@@ -10,6 +11,7 @@ from kazoe_server.readers.names import TEXT_ROLES, usual_role
 from kazoe_server.readers.records import Record, Unreadable
 
 _MAX_DEPTH = 8
+_ENGLISH_SENTENCE = re.compile(r" \w+[.!?](?!\w)")
 _WRAPPERS = ("rendered", "text", "value", "name", "$date", "$oid", "href", "ja")
 """Keys under which an object holds what it stands for."""
 
@@ -22,7 +24,7 @@ def as_text(value: Any) -> str:
         elif isinstance(value, list):
             value = value[0] if value else None
         elif isinstance(value, bytes):  # Parquet from Hive and Impala does not mark its strings
-            return value.decode(errors="replace")
+            return value.hex() if _is_binary(value) else value.decode()
         elif isinstance(value, float) and value.is_integer():  # a spreadsheet has no other numbers
             return str(int(value))
         elif isinstance(value, datetime) and value.time() == time.min:
@@ -36,14 +38,25 @@ def as_prose(value: Any, clean: Callable[[str], str], depth: int = 0) -> str:
     """Text, or paragraphs in lists and objects, joined. `clean` takes the markup out."""
     if depth > _MAX_DEPTH:
         raise Unreadable(_("its text is nested too deeply"))
-    if isinstance(value, dict):
-        value = [inner for key, inner in value.items() if _may_be_prose(key, inner)]
     if isinstance(value, list):
+        return join_paragraphs(as_prose(each, clean, depth + 1) for each in value)
+    if isinstance(value, dict):
+        parts = (inner for key, inner in value.items() if _may_be_prose(key, inner))
         # A service may give a text twice, as `raw` and as `rendered`.
-        paragraphs = [as_prose(each, clean, depth + 1) for each in value]
-        fresh = [new for new, old in zip(paragraphs, ["", *paragraphs], strict=False) if new != old]
-        return join_paragraphs(fresh)
+        return join_paragraphs(dict.fromkeys(as_prose(each, clean, depth + 1) for each in parts))
+    if _is_binary(value):
+        raise Unreadable(_("its text is binary data, or is not UTF-8"))
     return without_base64(clean(as_text(value)))
+
+
+def captions_in(value: Any, depth: int = 0) -> Iterator[Any]:
+    """Those of `{"url": …, "caption": …}`, or of a list of such pictures."""
+    if isinstance(value, dict) and depth < _MAX_DEPTH:
+        for key, inner in value.items():
+            yield from [inner] if usual_role(key) == "caption" else captions_in(inner, depth + 1)
+    elif isinstance(value, list) and depth < _MAX_DEPTH:
+        for member in value:
+            yield from captions_in(member, depth + 1)
 
 
 def as_fields(
@@ -61,7 +74,7 @@ def as_fields(
         yield name, None if is_data else ", ".join(filter(None, texts))
     else:
         text = as_text(value).strip()
-        kept = "" if isinstance(value, bytes) and "\ufffd" in text else without_base64(text)
+        kept = "" if _is_binary(value) else without_base64(text)
         yield name, None if text and not kept else clean(kept)
 
 
@@ -91,10 +104,14 @@ def no_text(record: Record) -> Unreadable:
     return Unreadable(cause.format(names=listed, name=longest_prose(record) or longest))
 
 
+def _is_binary(value: Any) -> bool:
+    return isinstance(value, bytes) and "\ufffd" in value.decode(errors="replace")
+
+
 def _may_be_prose(key: str, value: Any) -> bool:
     """In a paragraph's object, as against its id, its type or its author."""
     if key in ("rendered", "value", "ja") or usual_role(key) in TEXT_ROLES:
         return True
     if isinstance(value, str):
-        return not value.isascii()
+        return not value.isascii() or bool(_ENGLISH_SENTENCE.search(value))
     return isinstance(value, list | dict)

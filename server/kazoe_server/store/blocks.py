@@ -32,7 +32,7 @@ UNREADABLE = (zstandard.ZstdError, MemoryError)
 _LABELS = ("id", "date", "title", "source", "body_length")
 DETAILS = ("url", "time", "fields")
 
-Column = list[Any]
+ColumnValues = list[Any]
 Frame = bytes | memoryview
 
 
@@ -45,9 +45,9 @@ class Block(NamedTuple):
     bodies: Frame
     """UTF-16, which for Japanese is smaller and quicker than UTF-8."""
 
-    def columns(self, names: Sequence[str]) -> list[Column]:
+    def columns(self, names: Sequence[str]) -> list[ColumnValues]:
         """By the names of an article's fields, and `body_length`."""
-        columns: dict[str, Column] = {}
+        columns: dict[str, ColumnValues] = {}
         if not set(names) <= set(DETAILS):
             columns.update(zip(_LABELS, _from_json(self.labels), strict=True))
         if self.details and not set(names).isdisjoint(DETAILS):
@@ -119,10 +119,10 @@ def blocks_of(articles: Sequence[Article], first_key: int) -> Iterator[Block]:
 
 def read_columns(
     block_of: Callable[[int], Block], keys: Sequence[int], names: Sequence[str]
-) -> list[Column]:
+) -> list[ColumnValues]:
     """In the order of `keys`. Each block is decompressed once."""
     ascending = sorted(keys)
-    columns: list[Column] = [[] for _name in names]
+    columns: list[ColumnValues] = [[] for _name in names]
     for block, own_keys in by_block(block_of, ascending):
         is_whole = own_keys == list(block.keys)
         for column, values in zip(columns, block.columns(names), strict=True):

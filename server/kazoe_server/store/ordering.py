@@ -38,7 +38,8 @@ def _by_id(volumes: Volumes, keys: Array) -> Array:
         ids += own_ids
         table[1, some] = _as_numbers(dates) * _TIMES_A_DAY + _as_numbers(times)
         table[2, some] = np.add(list(map(len, titles)), body_lengths) + 2
-    return table[:, sorted(range(len(ids)), key=ids.__getitem__)]
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    return table[:, order]
 
 
 def _as_numbers(values: list[str | None]) -> Array:

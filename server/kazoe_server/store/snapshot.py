@@ -12,7 +12,7 @@ import numpy as np
 from kazoe_query.language import _
 from kazoe_server.store.arrays import Array, Arrays, map_arrays
 from kazoe_server.store.article import Article
-from kazoe_server.store.blocks import DETAILS, Column, blocks_of, by_block
+from kazoe_server.store.blocks import DETAILS, ColumnValues, blocks_of, by_block
 from kazoe_server.store.checksums import ArrayFile, listed_files
 from kazoe_server.store.corrections import Log, read_log
 from kazoe_server.store.database import (
@@ -192,7 +192,7 @@ class Snapshot:
         [listed] = self.db.execute(sql, (name,)).fetchall()
         return map_arrays(self.store, ArrayFile._make(listed), self.verifies_arrays)
 
-    def _columns(self, keys: Iterable[int], *names: str) -> list[Column]:
+    def _columns(self, keys: Iterable[int], *names: str) -> list[ColumnValues]:
         return self.volumes.columns(list(map(int, keys)), names)
 
 

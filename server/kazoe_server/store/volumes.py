@@ -15,7 +15,7 @@ from kazoe_server.store.blocks import (
     GAP,
     UNREADABLE,
     Block,
-    Column,
+    ColumnValues,
     blocks_of,
     find_block,
     read_columns,
@@ -86,7 +86,7 @@ class Volumes:
         self._first_keys = list(self._files)
         self._mapped: dict[int, Volume] = {}
 
-    def columns(self, keys: Sequence[int], names: Sequence[str]) -> list[Column]:
+    def columns(self, keys: Sequence[int], names: Sequence[str]) -> list[ColumnValues]:
         try:
             return read_columns(self.block_of, keys, names)
         except UNREADABLE as error:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple, get_args
 
 from kazoe_query.language import _
+from kazoe_query.time.japan import ERAS
 from kazoe_query.time.period import Period
 from kazoe_server.readers.names import date_part_columns, plain_name, usual_role
-from kazoe_server.readers.records import Place, Unreadable
+from kazoe_server.readers.records import Locator, Unreadable
 from kazoe_server.readers.rows import TOP_ROWS, Cells
 from kazoe_server.readers.series.numbers import is_missing
 from kazoe_server.readers.values import as_text
@@ -21,7 +22,7 @@ _TIME_CODE_NAMES = {"timecode", "時間軸コード"}
 _TIME_CODE = re.compile(r"(\d{4})([01])0(\d\d)(\d\d)")
 _YEAR_BEFORE_MONTH = re.compile(r"(\D{0,3}\d{1,4}\s*(?:年度?|[/.]))\s*(?=\d)")
 _MONTH_ALONE = re.compile(r"\d\d?\s*(?:[-~〜～－]\s*\d\d?\s*)?月期?")
-_YEAR_OF_ERA = re.compile(r"(昭和|平成|令和)\s*(?:\d\d?|元)\s*(年度?)")
+_YEAR_OF_ERA = re.compile(rf"({'|'.join(ERAS)})\s*(?:\d\d?|元)\s*(年度?)")
 # The national accounts' 1994/ 1- 3. and 4- 6.
 _DOTTED_MONTHS = re.compile(r"(?:(\d{4})/)?\s*(\d\d?)-\s*(\d\d?)\.")
 _SAMPLE = 3 * TOP_ROWS
@@ -47,7 +48,7 @@ def find_dates(columns: list[Cells]) -> Dates | None:
     return Dates(_spelled_out(columns[best]), ends, used | {best}) if merits[best][0] else None
 
 
-def periods_of(starts: Cells, ends: Cells, places: list[Place]) -> list[Period]:
+def periods_of(starts: Cells, ends: Cells, places: list[Locator]) -> list[Period]:
     order, periods = _date_order(starts + ends), []
     for start, end, place in zip(starts, ends, places, strict=True):
         try:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from kazoe_query.language import _
 from kazoe_server.readers.inputs import Unpacker
-from kazoe_server.readers.records import Place, Unreadable
-from kazoe_server.readers.rows import TOP_ROWS, Cells, Rows, sheets
+from kazoe_server.readers.records import Locator, Unreadable
+from kazoe_server.readers.rows import TOP_ROWS, Cells, SheetRows, sheets
 from kazoe_server.readers.series.dates import find_dates, is_date, is_date_name, is_plainly_date
 from kazoe_server.readers.series.numbers import has_decimal_commas, is_missing, read_value
 from kazoe_server.readers.values import as_text
@@ -32,7 +32,7 @@ class SeriesColumn(NamedTuple):
 class Table(NamedTuple):
     """Its lists have an item for each row, from the first dated one to the last."""
 
-    places: list[Place]
+    places: list[Locator]
     starts: Cells
     ends: Cells
     columns: list[SeriesColumn]
@@ -53,7 +53,7 @@ def first_table(name: str, data: bytes) -> Table:
     )
 
 
-def _collected(rows: Rows) -> tuple[list[Place], list[Cells]]:
+def _collected(rows: SheetRows) -> tuple[list[Locator], list[Cells]]:
     places, cells, width = [], [], 0
     for place, row in rows:
         if isinstance(row, Unreadable):
@@ -67,7 +67,7 @@ def _collected(rows: Rows) -> tuple[list[Place], list[Cells]]:
     return places, cells
 
 
-def _with_dates_down(places: list[Place], rows: list[Cells]) -> tuple[list[Place], list[Cells]]:
+def _with_dates_down(places: list[Locator], rows: list[Cells]) -> tuple[list[Locator], list[Cells]]:
     """Statistics offices often run the dates along the top.
 
     The Bank of Japan has a row of each series' first month, but its dates run down the side.
@@ -80,7 +80,7 @@ def _with_dates_down(places: list[Place], rows: list[Cells]) -> tuple[list[Place
     return places, rows
 
 
-def _table(places: list[Place], rows: list[Cells]) -> Table | None:
+def _table(places: list[Locator], rows: list[Cells]) -> Table | None:
     columns = _transposed(rows)
     if not columns or not (dates := find_dates(columns)):
         return None
@@ -134,7 +134,7 @@ def _name(names: Cells, at: int) -> str:
     return " ".join(as_text(names[at]).split()) if at < len(names) else ""
 
 
-def _refuse_split_numbers(names: Cells, places: list[Place], rows: list[Cells]) -> None:
+def _refuse_split_numbers(names: Cells, places: list[Locator], rows: list[Cells]) -> None:
     width = max((at + 1 for at, name in enumerate(names) if name != ""), default=0)
     for place, row in zip(places, rows, strict=True):
         if names and any(map(_is_number, row[width : width + 1])):

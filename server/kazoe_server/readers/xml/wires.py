@@ -75,7 +75,7 @@ def _story(
         "subhead": titles[1:] + every(item, f"{subheads} **/hl2", True),
         "lead": every(item, "**/body.head/abstract"),
         "body": [text for part in parts for text in _texts(part)],
-        "caption": every(item, captions, True),
+        "caption": every(item, f"{captions} **/body.end/tagline", True),
     }
 
 
