@@ -15,6 +15,8 @@ import numpy as np
 import psutil
 
 _SAMPLING_SECONDS = 0.1
+_WARMING_SECONDS = 3
+"""A warm-up ends after so long, which spares hundreds of runs of a peer that scans the text."""
 
 
 class Latency(NamedTuple):
@@ -59,8 +61,11 @@ def latency(
     warm_up: Iterable[Any] = (),
     most_seconds: float = math.inf,
 ) -> Latency:
+    warm = time.perf_counter() + _WARMING_SECONDS
     for query in warm_up:
         ask(query)
+        if time.perf_counter() > warm:
+            break
     times, answers, end = [], [], time.perf_counter() + most_seconds
     for query in queries:
         start = time.perf_counter()
