@@ -27,7 +27,7 @@ from kazoe_server.search.index.checking import (
 )
 from kazoe_server.search.index.compiled import Pointer, Row, f64, i32, i64, subroutine, u16, word
 from kazoe_server.search.index.frequent import FREQUENT, stored_articles
-from kazoe_server.search.index.layout import KEY_SYMBOLS, SORTED_DEPTH
+from kazoe_server.search.index.layout import BLOCK, KEY_SYMBOLS, SORTED_DEPTH
 from kazoe_server.search.index.positions import field_at, number_at, suffix_position
 from kazoe_server.store.arrays import Array
 
@@ -118,7 +118,7 @@ def scan(
                 size = _keep_allowed(fields, only_field, allowed, base, positions, size)
 
             if not (exact_by_value if by_value else exact):
-                _prefetch_text(row, positions, size)
+                _prefetch_surroundings(row, positions, size)
                 checked, size = size, word(0)
                 for candidate in range(checked):
                     position = positions[candidate]
@@ -185,6 +185,7 @@ def _list_numbers(
         positions[size] = number
         size += (least <= value) & (value <= most)
     for candidate in range(size):
+        c.prefetch(packed.address_of(row[c.NUMBER_ENDS], positions[candidate]))
         positions[candidate] = packed.at(row[c.NUMBER_STARTS], positions[candidate])
     return size
 
@@ -218,9 +219,10 @@ def _keep_allowed(
 
 
 @subroutine
-def _prefetch_text(row: Row, positions: Pointer, size: int) -> None:
+def _prefetch_surroundings(row: Row, positions: Pointer, size: int) -> None:
     for candidate in range(size):
         c.prefetch(row[c.TEXT] + 2 * positions[candidate])
+        c.prefetch(packed.address_of(row[c.NUMBER_BLOCKS], positions[candidate] // BLOCK))
 
 
 @subroutine
