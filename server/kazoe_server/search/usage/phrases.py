@@ -23,7 +23,8 @@ from kazoe_server.search.usage.trie import LONGEST, REPEATED, Node, Trie, kiwi_s
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import Morphology
 
-USUAL_ROWS, MOST_ROWS = 20, 2000
+FEWEST_ROWS, MOST_ROWS = 10, 2000
+"""A lower limit takes the first rows of so many."""
 HITS_A_ROW = 120
 SPARE_ROWS = 1.2
 """Exact counts reorder what a sample ranked, so some more phrases are counted than are shown."""
@@ -47,7 +48,7 @@ LONGEST_DOUBTFUL = 2
 _FIRST_KATAKANA = ord("ァ")
 
 
-class _Phrase(NamedTuple):
+class _Candidate(NamedTuple):
     score: float
     node: Node
     content: int
@@ -62,7 +63,7 @@ def usual_phrases(
 
     The term has at most one gap. Without one, the phrases go on to the right.
     """
-    wanted = min(max(MOST_ROWS if limit is None else limit, USUAL_ROWS), MOST_ROWS)
+    wanted = min(max(MOST_ROWS if limit is None else limit, FEWEST_ROWS), MOST_ROWS)
     size, spare = wanted * HITS_A_ROW, int(wanted * SPARE_ROWS)
     before, after = (*term.phrases, ())[:2]
     if before and after:
@@ -92,8 +93,8 @@ class _Kiwi:
         self._cuts: dict[int, dict[int, Boundary]] = {}
         self._tagged_depths: dict[int, int] = {}
 
-    def best(self, count: int) -> list[_Phrase]:
-        phrases: dict[Node, _Phrase] = {}
+    def best(self, count: int) -> list[_Candidate]:
+        phrases: dict[Node, _Candidate] = {}
         for tried, (share, node) in enumerate(self.trie.branching_nodes()):
             if len(phrases) >= OVERLAP * count or tried >= TRIED_NODES * count:
                 break
@@ -118,7 +119,7 @@ class _Kiwi:
         may_end = following[node.first] < min(following[row], _FIRST_KATAKANA)
         return node.first if may_end and self._has_cut(node.first, node.depth) else row
 
-    def _add(self, phrases: dict[Node, _Phrase], row: int, depth: int, cut: Boundary) -> None:
+    def _add(self, phrases: dict[Node, _Candidate], row: int, depth: int, cut: Boundary) -> None:
         node = self.trie.node_at(row, depth)
         if node in phrases or not (share := self._share_as_word(node)):
             return
@@ -127,7 +128,7 @@ class _Kiwi:
         if cut.is_bare:
             frequency = log1p(frequency) / 3  # any noun has thousands of が
         score = kiwi_score(frequency, length) or frequency * ONLY_PARTICLES
-        phrases[node] = _Phrase(float(score), node, cut.content, share == 1)
+        phrases[node] = _Candidate(float(score), node, cut.content, share == 1)
 
     def _share_as_word(self, node: Node) -> float:
         """男 ends a word in 男が, but most of its hits are 男性. One hit alone may be a slip.
@@ -139,13 +140,16 @@ class _Kiwi:
         if is_sure and self._has_cut(self.trie.typical_row(node), node.depth):
             return 1
         rows = range(node.first, node.last, -(-node.size // CHECKED_HITS))
-        whole = sum(self._has_cut(row, node.depth) for row in rows[::2])
-        if len(rows) > CHECKED_HITS // 2 + 1 and whole in (0, len(rows[::2])):  # they all agree
+        first_half, second_half = rows[::2], rows[1::2]
+        whole = sum(self._has_cut(row, node.depth) for row in first_half)
+        all_agree = whole in (0, len(first_half))
+        if all_agree and len(rows) > CHECKED_HITS // 2 + 1:
             return min(whole, 1)
-        whole += sum(self._has_cut(row, node.depth) for row in rows[1::2])
-        return whole / len(rows) if whole > (len(rows) / 2 if is_left else 1) else 0
+        whole += sum(self._has_cut(row, node.depth) for row in second_half)
+        too_few = len(rows) / 2 if is_left else 1
+        return whole / len(rows) if whole > too_few else 0
 
-    def _add_rare(self, phrases: dict[Node, _Phrase], count: int) -> None:
+    def _add_rare(self, phrases: dict[Node, _Candidate], count: int) -> None:
         """Give the hits that no phrase accounts for their shortest one."""
         unused = self.trie.lengths > 0
         for _, node, content, is_whole in phrases.values():
@@ -158,9 +162,9 @@ class _Kiwi:
                 depth = next((depth for depth in clean if cuts[depth].content), clean[-1])
                 self._add(phrases, row, depth, cuts[depth])
 
-    def _varied(self, phrases: list[_Phrase]) -> list[_Phrase]:
+    def _varied(self, phrases: list[_Candidate]) -> list[_Candidate]:
         """Best first, with less for a phrase that repeats a better one."""
-        kept: dict[Node, _Phrase] = {}
+        kept: dict[Node, _Candidate] = {}
         covered: dict[Node, int] = {}
         for score, node, content, is_whole in sorted(phrases, key=lambda phrase: -phrase.score):
             shorter = self.trie.ancestors(node)
@@ -171,7 +175,7 @@ class _Kiwi:
                 continue
             for other in better:
                 score *= SAME_WORDS if content <= other.depth else LONGER
-            kept[node] = _Phrase(score, node, content, is_whole)
+            kept[node] = _Candidate(score, node, content, is_whole)
             covered |= {other: max(covered.get(other, 0), node.size) for other in shorter}
         return sorted(kept.values(), key=lambda phrase: -phrase.score)
 
@@ -191,7 +195,7 @@ class _Kiwi:
         return self._cuts[row]
 
 
-def _fillings(sample: Sample, count: int) -> list[_Phrase]:
+def _fillings(sample: Sample, count: int) -> list[_Candidate]:
     """What stands in a gap needs no cutting."""
     tokens = sample.contexts.tokens
     firsts = np.flatnonzero(np.append(True, (tokens[1:] != tokens[:-1]).any(axis=1)))
@@ -200,7 +204,7 @@ def _fillings(sample: Sample, count: int) -> list[_Phrase]:
     # Among equals the shortest come first: a long gap seen once is seldom a phrase.
     best = np.lexsort((depths, -weights))[:count]
     nodes = map(Node, *(column[best].tolist() for column in (firsts, lasts, depths)))
-    return [_Phrase(_frequency(sample, node), node, node.depth) for node in nodes]
+    return [_Candidate(_frequency(sample, node), node, node.depth) for node in nodes]
 
 
 def _frequency(sample: Sample, node: Node) -> float:
@@ -211,7 +215,7 @@ def _frequency(sample: Sample, node: Node) -> float:
     return float(damped ** (1 / OUTLET_EXPONENT)) - CHANCE
 
 
-def _by_ranges(sample: Sample, phrase: _Phrase) -> Iterator[Choice]:
+def _by_ranges(sample: Sample, phrase: _Candidate) -> Iterator[Choice]:
     """A phrase once for each combination of the ranges that its numbers fall into."""
     first, last, depth = phrase.node
     columns = np.flatnonzero(sample.contexts.tokens[first, :depth] == NUMBER).tolist()

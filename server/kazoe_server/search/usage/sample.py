@@ -85,13 +85,13 @@ def _weighed(
     weights = ((1 + np.log(copies) / 2) / copies)[text_of]
     order = sorted_order(contexts.tokens)
     return Sample(
-        side,
-        starts[order],
-        ends[order],
-        edges[order],
-        hits.values[order],
-        contexts.take(order),
-        sources[order],
-        weights[order],
-        every,
+        side=side,
+        starts=starts[order],
+        ends=ends[order],
+        edges=edges[order],
+        values=hits.values[order],
+        contexts=contexts.take(order),
+        sources=sources[order],
+        weights=weights[order],
+        every=every,
     )
