@@ -7,6 +7,7 @@ from kazoe import Corpus, Row
 from kazoe.lsp import prose
 from kazoe.lsp.card import Card, CardPart, columns
 from kazoe.lsp.prose import ProseWord
+from kazoe.render.marks import SENTENCE_ENDS
 from kazoe.render.plot import bar
 from kazoe.render.wording import counted, range_name
 from kazoe_query.language import _
@@ -67,7 +68,7 @@ def _plain(words: list[ProseWord]) -> list[ProseWord]:
 
 def _subjects(words: list[ProseWord]) -> Iterator[str]:
     """The compounds that は or が marks in the sentence so far, nearest first."""
-    backwards = list(takewhile(lambda word: word.text not in "。！？!?", reversed(words)))
+    backwards = list(takewhile(lambda word: word.text not in SENTENCE_ENDS, reversed(words)))
     for at, word in enumerate(backwards, 1):
         if word.kind == "particle" and word.text in "はが":
             compound = takewhile(lambda word: word.kind in ("noun", "affix"), backwards[at:])

@@ -55,8 +55,9 @@ def _terms_around(words: list[ProseWord], at: int) -> Iterator[list[ProseWord]]:
         before, after = 0, _run(words[at + 1 :], ("ending",))
     else:
         return
-    spans = [words[at - b : at + a + 1] for b in range(before + 1) for a in range(after + 1)]
-    yield from sorted(spans, key=lambda span: span[0].start - span[-1].end)
+    firsts, lasts = range(at, at - before - 1, -1), range(at, at + after + 1)
+    spans = [words[first : last + 1] for first in firsts for last in lasts]
+    yield from sorted(spans, key=lambda span: span[-1].end - span[0].start, reverse=True)
 
 
 def _run(words: list[ProseWord], kinds: tuple[str, ...]) -> int:

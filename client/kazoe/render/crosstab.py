@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
-from functools import reduce
 from typing import NamedTuple
 
 from kazoe import Row
 from kazoe.render.answer import Answer
 from kazoe.render.headings import heading
-from kazoe.render.series import Place
+from kazoe.render.series import Coordinates
 from kazoe.render.wording import figure, period_in_words
 from kazoe_query.commands.options import PERIOD_KEYS
 from kazoe_query.fold import fold
@@ -79,10 +78,10 @@ class Counts(NamedTuple):
         names = {key: shown_label(row[key]) for key in self.keys}
         if "period" in names and current_language() == "ja":
             names["period"] = period_in_words(*map(str, days_of(row["period"], self.period_key)))
-        return reduce(
-            lambda whole, part: _("{part} in {whole}").format(part=part, whole=whole),
-            (names[key] for key in sorted(names, key=lambda key: key != "period")),
-        )
+        whole, *parts = (names[key] for key in sorted(names, key=lambda key: key != "period"))
+        for part in parts:
+            whole = _("{part} in {whole}").format(part=part, whole=whole)
+        return whole
 
     def period_names(self) -> dict[float, str]:
         """For an axis, by each period's middle. Many short periods go by the calendar instead."""
@@ -94,7 +93,7 @@ class Counts(NamedTuple):
     def written(self, value: float) -> str:
         return percent(value) if self.measure == "share" else f"{value:,.0f}"
 
-    def places(self, rows: Iterable[Row], field: str) -> list[Place]:
+    def places(self, rows: Iterable[Row], field: str) -> list[Coordinates]:
         """The values of a field, each at the middle of its period."""
         values = {row["period"]: row[field] for row in rows if row[field] is not None}
         return [(self.middle(label), value) for label, value in values.items()]

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from kazoe.render.text import printable
 
-Part = str | tuple[str, str] | Text
+Styled = str | tuple[str, str] | Text
 Block = list[Text]
 """Lines that stay together on a screen."""
 
@@ -25,7 +25,7 @@ _UNBREAKABLE = re.compile(
 )
 
 
-def line(*parts: Part) -> Text:
+def line(*parts: Styled) -> Text:
     """Of plain strings, (string, style) pairs and other lines."""
     text = Text()
     for part in parts:
@@ -50,9 +50,11 @@ def tail(text: Text, width: int) -> Text:
     if text.cell_len <= width:
         return text
     kept = _fitting(text.plain[::-1], width - 1)
-    while kept and text.plain[-kept - 1 :][:2].isdecimal():  # the end of 10日 would read as 0日
-        kept -= 1
-    return line("…" if width > 0 else "", text[len(text) - kept :] if kept else "")
+    start = len(text) - kept
+    # The end of 10日 would read as 0日.
+    while start < len(text) and text.plain[start - 1 : start + 1].isdecimal():
+        start += 1
+    return line("…" if width > 0 else "", text[start:] if start < len(text) else "")
 
 
 def both_ends(text: Text, width: int) -> Text:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from kazoe import Row
 
-_SENTENCE_END = re.compile("(?<=[。！？\n])")
+SENTENCE_ENDS = "。！？!?\n"
+_SENTENCE_END = re.compile(f"(?<=[{SENTENCE_ENDS}])")
 
 
 def marked_pieces(row: Row, field: str) -> Iterator[tuple[str, bool]]:

@@ -123,7 +123,7 @@ def line_chart(
         ]
         return curve._replace(points=points)
 
-    grid = _Grid(columns, rows)
+    grid = _Dots(columns, rows)
     on_left = [placed(curve, ticks) for curve in curves]
     grid.draw([*on_left, placed(second, right_ticks)] if second else on_left)
     lines = [
@@ -143,7 +143,7 @@ def _continued(ticks: list[float], count: int) -> list[float]:
     return [ticks[0] + (ticks[1] - ticks[0]) * index for index in range(count)]
 
 
-class _Grid:
+class _Dots:
     """Cells of two by four dots. Coordinates count cells."""
 
     def __init__(self, columns: int, rows: int) -> None:

@@ -16,7 +16,7 @@ _MOST_BARS = 40
 _FLATTENED = 30
 """Beside a value this many times the median, half of the points would lie on the floor."""
 
-Place = tuple[float, float]
+Coordinates = tuple[float, float]
 """A day ordinal and a value."""
 
 
@@ -28,7 +28,7 @@ class GraphLine(NamedTuple):
     points: list[Row]
     """From left to right."""
 
-    def stretches(self) -> list[list[Place]]:
+    def stretches(self) -> list[list[Coordinates]]:
         """The runs of points that a line joins: none crosses a long silence.
 
         That is more than a year, or in a slower series twice its usual interval.
@@ -43,7 +43,7 @@ class GraphLine(NamedTuple):
         return runs
 
 
-def place_of(point: Row) -> Place:
+def place_of(point: Row) -> Coordinates:
     """A period stands at its middle."""
     return (ordinal(point["start"]) + ordinal(point["end"])) / 2, point["value"]
 

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.headings import heading
-from kazoe.render.lines import Block, Part, head, line, padded, wrapped
+from kazoe.render.lines import Block, Styled, head, line, padded, wrapped
 from kazoe.render.plot import bar
 from kazoe.render.screen import Screen
 from kazoe.render.wording import described
@@ -60,12 +59,11 @@ def table(
     bar_width = min(room - sum(widths) - len(_GAP) * len(widths), _LONGEST_BAR)
     largest = max(row[bars] for row in measured) if bars else 0
 
-    def laid_out(cells: Iterable[Part]) -> Block:
+    def laid_out(cells: Iterable[Styled]) -> Block:
         parts = map(_fitted, map(line, cells), columns, widths)
-        return [
-            line(_GAP).join(map(padded, level, widths, (column.right for column in columns)))
-            for level in zip_longest(*parts, fillvalue=line())
-        ]
+        levels = zip_longest(*parts, fillvalue=line())
+        to_the_right = [column.right for column in columns]
+        return [line(_GAP).join(map(padded, level, widths, to_the_right)) for level in levels]
 
     headings = laid_out((column.heading, styles.FAINT) for column in columns)
     block = [line(margin, each) for each in headings]
@@ -85,10 +83,10 @@ def _fitted(cell: Text, column: Column, width: int) -> Block:
 
 
 def _widths(rows: list[Row], columns: Sequence[Column], room: int) -> list[int]:
-    widths = [
-        max(cell_len(each.heading), *(line(cell).cell_len for cell in set(map(each.cell, rows))))
-        for each in columns
-    ]
+    widths = []
+    for column in columns:
+        cells = {column.heading, *map(column.cell, rows)}
+        widths.append(max(line(cell).cell_len for cell in cells))
     shrinking = [index for index, column in enumerate(columns) if column.shrinks or column.wraps]
     excess = sum(widths) + len(_GAP) * (len(widths) - 1) - room
     for _ in range(excess if shrinking else 0):

@@ -26,7 +26,7 @@ _CALENDAR = {
 _LEAST_DAYS = {"D": 1, "M": 28}
 
 
-class Periods(NamedTuple):
+class PeriodGrid(NamedTuple):
     labels: list[str]
     edges: Array
     """The first day of each, and the day after the last."""
@@ -67,10 +67,10 @@ def most_periods(index: Index, key: str) -> int:
     return days // (length * _LEAST_DAYS[unit]) + 2
 
 
-def periods_of(index: Index, dated: Scope, key: str) -> Periods:
+def periods_of(index: Index, dated: Scope, key: str) -> PeriodGrid:
     """From that of the oldest article to that of the newest."""
     if dated.first == dated.last:
-        return Periods([], np.empty(0, "datetime64[D]"))
+        return PeriodGrid([], np.empty(0, "datetime64[D]"))
     return _periods(index.days.item(dated.last - 1), index.days.item(dated.first), key)
 
 
@@ -92,13 +92,13 @@ def add_up(tally: Array, scope: Scope, axes: list[Axis]) -> Sums:
 
 
 @lru_cache(maxsize=16)
-def _periods(first_day: int, last_day: int, key: str) -> Periods:
+def _periods(first_day: int, last_day: int, key: str) -> PeriodGrid:
     unit, length, offset = _CALENDAR[key]
     days = (np.array([first_day, last_day]) - _EPOCH).astype("datetime64[D]")
     oldest, newest = days.astype(f"datetime64[{unit}]").astype(int)
     starts = np.arange(oldest - (oldest - offset) % length, newest + length + 1, length)
     edges = starts.astype(f"datetime64[{unit}]").astype("datetime64[D]")
-    return Periods(_labels(edges[:-1], key), edges)
+    return PeriodGrid(_labels(edges[:-1], key), edges)
 
 
 def _labels(starts: Array, key: str) -> list[str]:

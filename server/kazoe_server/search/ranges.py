@@ -86,8 +86,9 @@ def _look_like_years(values: Array, counts: Array) -> bool:
     if last - first < 2:
         return False
     near, sizes = values[first:last], counts[first:last]
-    likely = (near >= YEARS[0]) & (near <= YEARS[1]) & (near % 1 == 0) & (near % 10 != 0)
-    return bool(2 * sizes[likely].sum() > sizes.sum())
+    is_year = (near >= YEARS[0]) & (near <= YEARS[1]) & (near % 1 == 0)
+    is_round = near % 10 == 0
+    return bool(2 * sizes[is_year & ~is_round].sum() > sizes.sum())
 
 
 def _look_closer(values: Array, counts: Array, starts: Array) -> Array:

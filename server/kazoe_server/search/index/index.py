@@ -72,8 +72,10 @@ class Index:
         self.table = address_table(segments)
         self.articles = sum(len(segment["keys"]) for segment in segments)
         self.everything = Scope(0, self.articles)
-        lengths = (int(each["field_starts"][-1]) + int(each["drift"][-1]) - 1 for each in segments)
-        self.characters = sum(lengths) - len(FIELDS) * self.articles
+        symbols = sum(int(segment["field_starts"][-1]) for segment in segments)
+        lost_in_folding = sum(int(segment["drift"][-1]) for segment in segments)
+        separators = len(segments) + len(FIELDS) * self.articles
+        self.characters = symbols + lost_in_folding - separators
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Index":
@@ -122,11 +124,11 @@ class Index:
     def sources(self) -> Array:
         """Each article's place in `source_names`."""
         place = {name: number for number, name in enumerate(self.source_names)}
-        columns = (
-            np.array([place[name] for name in names], np.int32)[segment["sources"]]
-            for segment, names in zip(self.segments, self._segment_sources, strict=True)
-        )
-        return np.concatenate([np.empty(0, np.int32), *columns])
+        columns = [np.empty(0, np.int32)]
+        for segment, names in zip(self.segments, self._segment_sources, strict=True):
+            places = np.array([place[name] for name in names], np.int32)
+            columns.append(places[segment["sources"]])
+        return np.concatenate(columns)
 
     def newer_than(self, day: int) -> int:
         """How many articles are dated later than a day."""
