@@ -81,3 +81,4 @@ def test_a_new_figure_comes_with_the_one_before(demo):
     [row] = [row for row in demo.query(f"brief until:{article['date']}") if "point" in row][:1]
     assert row["section"] == "figure"
     assert (row["value"], row["previous"]) == (points[-1]["value"], points[-2]["value"])
+    assert (row["previous_start"], row["previous_end"]) == (points[-2]["start"], points[-2]["end"])

@@ -89,8 +89,8 @@ def test_every_answer_has_next_steps_that_run(demo, query):
 @pytest.mark.parametrize(
     ("values", "unit", "ending"),
     [
-        ([41.2, 45.3], "%", "45.3% in 2006-02, up 4.1 points from 41.2%."),
-        ([3e8, 1e8], "円", "1億円 in 2006-02, down 2億円 from 3億円."),
+        ([41.2, 45.3], "%", "45.3% in 2006-02, up 4.1 points from 41.2% in 2006-01."),
+        ([3e8, 1e8], "円", "1億円 in 2006-02, down 2億円 from 3億円 in 2006-01."),
         ([7, 7], "人", "7人 in 2006-02, unchanged."),
     ],
 )

@@ -135,10 +135,19 @@ def test_a_series_is_laid_over_counts_with_an_axis_of_its_own(survey):
     assert re.search(r"^2019 .*%.*%.* 5,000$", shown, re.MULTILINE)
 
 
+def test_a_brief_names_a_story_without_headlines_by_its_labels():
+    row = {"section": "new", "topic": "t1", "headline": "", "labels": ["客足", "解除"], "size": 3}
+    shown = drawn(Answer(parse("brief"), "brief", [row]))
+    assert shown.splitlines()[1:] == ["客足, 解除", "  3 articles · t1"]
+
+
 def test_a_brief_sets_a_new_figure_against_the_one_before():
     row = point("甲", "2006-01-16", 45) | {"section": "figure", "previous": 48}
+    row |= {"previous_start": "2003-01-01", "previous_end": "2003-12-31"}
     shown = drawn(Answer(parse("brief"), "brief", [row]))
-    assert shown.startswith("New figures\n甲 was 45% in 2006-01-16, down 3 points from 48%.\n")
+    assert shown.startswith(
+        "New figures\n甲 was 45% in 2006-01-16, down 3 points from 48% in 2003.\n"
+    )
 
 
 def test_a_brief_says_how_many_more_a_section_has(demo):

@@ -178,7 +178,7 @@ def _points(rows: list[Row], answer: Answer) -> str:
     points.sort(key=place_of)
     # Under limit:, the point before the latest need not be among the rows.
     has_previous = len(points) > 1 and not _may_be_cut(rows, answer)
-    return change_sentence(points[-1], points[-2]["value"] if has_previous else None)
+    return change_sentence(points[-1], points[-2] if has_previous else None)
 
 
 def _figures(rows: list[Row], answer: Answer) -> str:
@@ -204,7 +204,9 @@ def _brief(rows: list[Row], answer: Answer) -> str:
     if top is None or top["added"] == 1:
         return _("These are the main items for {period}.").format(period=days)
     return _("The main story of {period} is “{headline}”, with {articles}.").format(
-        period=days, headline=top["headline"], articles=counted(top["added"], "article")
+        period=days,
+        headline=top["headline"] or story_name(top),
+        articles=counted(top["added"], "article"),
     )
 
 

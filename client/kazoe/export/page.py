@@ -60,6 +60,9 @@ def _chapters(chapters: list[_Chapter]) -> Iterator[Html]:
         for number, (heading, _sections) in enumerate(chapters)
         if heading and not heading.is_title
     ]
+    for heading, _sections in chapters:
+        if heading and heading.is_title:
+            yield from (element("p", text) for text in heading.paragraphs)
     if len(links) > _FEW_HEADINGS:
         yield element("nav", *links)
     for number, chapter in enumerate(chapters):
@@ -70,8 +73,8 @@ def _chapter(chapter: _Chapter, anchor: str) -> Iterator[Html]:
     """An answer gets a title of its own unless it is the only one under a heading."""
     heading, sections = chapter
     is_headed = heading is not None and not heading.is_title
-    if heading:
-        yield element("h2", heading.text, id=anchor) if is_headed else Html()
+    if heading and is_headed:
+        yield element("h2", heading.text, id=anchor)
         yield from (element("p", text) for text in heading.paragraphs)
     for title, content in sections:
         if not is_headed or len(sections) > 1:

@@ -75,7 +75,10 @@ def story_size(row: Row) -> str:
 
 
 def figure_sentence(row: Row) -> str:
-    return change_sentence(row, row["previous"])
+    if row["previous"] is None:
+        return change_sentence(row, None)
+    earlier = {"value": row["previous"], "start": row["previous_start"], "end": row["previous_end"]}
+    return change_sentence(row, row | earlier)
 
 
 def _item(screen: Screen, row: Row) -> Block:
@@ -84,8 +87,9 @@ def _item(screen: Screen, row: Row) -> Block:
     if row["section"] == "figure":
         number, main, about = screen.number("point", row), figure_sentence(row), row["sentence"]
     else:
-        number, main = screen.number("topic", row), row["headline"]
+        labels = listing(row["labels"])
+        number, main = screen.number("topic", row), row["headline"] or labels
         topic_id = "" if screen.is_interactive else row["topic"]
-        about = joined(story_size(row), topic_id, listing(row["labels"]))
+        about = joined(story_size(row), topic_id, labels if row["headline"] else "")
     under = line(screen.margin, "  ", (about, styles.FAINT))
     return [*hanging(number, line(main), screen.width), head(under, screen.width)]

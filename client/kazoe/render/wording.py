@@ -54,8 +54,11 @@ def amount(point: Mapping[str, Any]) -> str:
 
 def range_name(row: Mapping[str, Any]) -> str:
     """As in 20..29. An end below 10,000 has no comma, which would look wrong in a year."""
-    ends = dict.fromkeys((row["low"], row["high"]))
-    return "..".join(figure(end).replace(",", "," if abs(end) >= 10_000 else "") for end in ends)
+
+    def spelled(end: float) -> str:
+        return figure(end) if abs(end) >= 10_000 else figure(end).replace(",", "")
+
+    return "..".join(map(spelled, dict.fromkeys((row["low"], row["high"]))))
 
 
 def moment(article: Mapping[str, Any]) -> str:
@@ -135,8 +138,8 @@ def total_sentence(total: Mapping[str, Any]) -> str:
     return _("Found {hits} in {articles}.").format(hits=hits, articles=articles)
 
 
-def change_sentence(point: Mapping[str, Any], previous: float | None) -> str:
-    """A figure against the one before it."""
+def change_sentence(point: Mapping[str, Any], previous: Mapping[str, Any] | None) -> str:
+    """A figure against the one before it, which may be years older."""
     name = point["series"]
     if point["name"] not in name:
         name = _("{name} ({series})").format(name=point["name"], series=name)
@@ -144,18 +147,19 @@ def change_sentence(point: Mapping[str, Any], previous: float | None) -> str:
     places = {"name": name, "value": amount(point), "period": when}
     if previous is None:
         return _("{name} was {value} in {period}.").format(**places)
-    if previous == point["value"]:
+    if previous["value"] == point["value"]:
         return _("{name} was {value} in {period}, unchanged.").format(**places)
-    size = figure(float(f"{abs(point['value'] - previous):.12g}"))
+    size = figure(float(f"{abs(point['value'] - previous['value']):.12g}"))
     if point["unit"] == "%":
         change = _("{size} points").format(size=size)
     else:
         change = f"{size}{point['unit'] or ''}"
-    if point["value"] > previous:
-        sentence = _("{name} was {value} in {period}, up {change} from {previous}.")
+    if point["value"] > previous["value"]:
+        sentence = _("{name} was {value} in {period}, up {change} from {previous} in {then}.")
     else:
-        sentence = _("{name} was {value} in {period}, down {change} from {previous}.")
-    return sentence.format(change=change, previous=amount({**point, "value": previous}), **places)
+        sentence = _("{name} was {value} in {period}, down {change} from {previous} in {then}.")
+    then = period_in_words(previous["start"], previous["end"])
+    return sentence.format(change=change, previous=amount(previous), then=then, **places)
 
 
 def joined(*parts: str | None) -> str:

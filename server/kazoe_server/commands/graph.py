@@ -85,7 +85,9 @@ def new_figure_rows(snapshot: Snapshot, keys: Array) -> Iterator[Row]:
     for name, point, previous in new_figures(snapshot, keys):
         [article] = snapshot.articles([point.figure.key])
         yield point_row(name, point, article) | {
-            "previous": previous and plain_number(previous.value)
+            "previous": previous and plain_number(previous.value),
+            "previous_start": previous and str(previous.period.start),
+            "previous_end": previous and str(previous.period.end),
         }
 
 
