@@ -4,7 +4,7 @@ from kazoe_query.errors import KazoeError
 from kazoe_server.store.article import Article
 from kazoe_server.text.morphology import morphology
 from kazoe_server.topics import ranking
-from kazoe_server.topics.ranking import words_of
+from kazoe_server.topics.terms import words_of
 from topics.wire import ask, day, revise, story, tracked, wire
 
 

@@ -37,10 +37,13 @@ def track(query: Query, context: Context) -> Result:
         return Result("timeline", [], notes, {"others": []})
 
     rows = scope.within(scope.catalog.rows_of_topics(story))
-    phases, meta = timeline(scope, rows, query.argument)
+    prominence = np.zeros(len(rows))
+    is_covered = np.isin(found.mentioning, rows, kind="table")
+    prominence[rows.searchsorted(found.mentioning[is_covered])] = found.prominence[is_covered]
+    phases, meta = timeline(scope, rows, query.argument, prominence)
     leading = ranked[: len(story) + OTHER_TOPICS]
     others = leading[~is_in(leading, np.sort(story))][:OTHER_TOPICS].tolist()
-    mentioning, covered = len(found.mentioning), int(is_in(rows, np.sort(found.mentioning)).sum())
+    mentioning, covered = len(found.mentioning), int(is_covered.sum())
     meta |= {
         "others": list(map(scope.summary, others)),
         "coverage": {"mentioning": mentioning, "covered": covered},
@@ -114,7 +117,9 @@ def _why_none(query: Query, scope: TopicScope, found: Found) -> str:
     else:
         reason = _("No topic is about {term}.").format(term=query.argument)
     advice = _("To see the stories that there are: topic list")
-    if found.suggestion:
+    if len(found.mentioning):
+        advice = _("Try: {query}").format(query=f"search {quote_if_needed(query.argument)}")
+    elif found.suggestion:
         advice = _("Try: {query}").format(
             query=f"{query.command} {quote_if_needed(found.suggestion)}"
         )

@@ -16,18 +16,15 @@ from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.names import spellings
 from kazoe_server.topics.catalog import Catalog
 from kazoe_server.topics.features.vectors import distinct, groups, joined
-from kazoe_server.topics.ranking import (
-    Ranking,
-    TermWord,
-    joint_prominence,
-    may_mean,
-    prominence,
-    rank,
-    words_of,
-)
+from kazoe_server.topics.ranking import Ranking, joint_prominence, prominence, rank
+from kazoe_server.topics.terms import TermWord, may_mean, wordings, words_of
 
+SCATTERED = 0.8
+"""What a term's words are worth apart, against the term in one piece."""
 LEAST_SCATTERED = 0.25
 """Where a term never stands whole, a topic needs this much prominence of each of its words."""
+SET_TERM = 3
+"""A term that stands whole in so many articles is a set phrase or a name."""
 USUAL_TERM = 300
 """A term that stands whole in so many articles is not looked for word by word."""
 COMPARED_WORDS = 300
@@ -39,6 +36,8 @@ class Found(NamedTuple):
     ranking: Ranking = Ranking(_NONE, _NONE)
     mentioning: Array = _NONE
     """The rows of the articles that have the term, or all its words."""
+    prominence: Array = _NONE
+    """Of the term in each of them."""
     absent: tuple[str, ...] = ()
     """Its words that no article has, in any form."""
     read_as: str = ""
@@ -71,28 +70,35 @@ class StoryFinder:
     def find(self, typed: str) -> Found:
         if not (term := fold(typed).strip()):
             return Found()
-        whole = self._occurrences(spellings(term), self.scope)
-        words = words_of(term, self.morphology) if len(whole.articles) < USUAL_TERM else []
-        if [word.text for word in words] in ([], [term]) and len(whole.articles):
+        words = words_of(term, self.morphology) or [TermWord(term)]
+        forms = wordings(term, words, self.morphology)
+        whole = self._occurrences(forms, self.scope)
+        if len(whole.articles) >= (1 if [word.text for word in words] == [term] else USUAL_TERM):
             rows = self.row_of_number[whole.articles]
-            return Found(rank(self.catalog, spellings(term), rows, whole.prominence), rows)
+            return Found(rank(self.catalog, forms, rows, whole.prominence), rows, whole.prominence)
 
-        words = words or [TermWord(term)]
-        forms = {word: self._forms(word.text) for word in words}
-        missing = [word for word in words if not forms[word]]
         # A report may call a person by surname and title throughout.
-        absent = tuple(word.text for word in missing if not self._has_no_namesake(word))
-        present = [each for each in forms.values() if each]
-        if absent or not present:
+        needed = [word.text for word in words if not self._has_no_namesake(word)]
+        of_words = dict(zip(needed, map(self._forms, needed), strict=True))
+        present = list(filter(None, of_words.values()))
+        if absent := tuple(word for word in needed if not of_words[word]):
             return Found(absent=absent, suggestion=self._suggestion(term, present))
 
+        if len(words) == 2 and words[1].surname:
+            # A headline has only the surname of the person whom the body names in full.
+            by_surname = self._occurrences([words[1].surname], _only(whole.articles))
+            whole = whole._replace(
+                prominence=np.maximum(whole.prominence, by_surname.at(whole.articles))
+            )
+
         for reading in self._readings(present):
-            rows, prominences, mentioning = self._scattered(whole, reading)
+            rows, prominences, has_all = self._scattered(whole, reading)
             if prominences.any():
                 firsts = [each[0] for each in reading]
-                read_as = "" if firsts == [word.text for word in words] else " ".join(firsts)
-                ranking = rank(self.catalog, spellings(term), rows, prominences)
-                return Found(ranking, mentioning, read_as=read_as)
+                is_as_typed = firsts == [word.text for word in words] or len(whole.articles)
+                ranking = rank(self.catalog, [*forms, *firsts], rows, prominences)
+                read_as = "" if is_as_typed else " ".join(firsts)
+                return Found(ranking, rows[has_all], prominences[has_all], read_as=read_as)
         return Found(suggestion=self._suggestion(term, present))
 
     def _readings(self, words: list[list[str]]) -> Iterator[list[list[str]]]:
@@ -107,7 +113,7 @@ class StoryFinder:
                     yield [*words[:place], [longer], *words[place + 1 :]]
 
     def _scattered(self, whole: _Occurrences, words: list[list[str]]) -> tuple[Array, Array, Array]:
-        """Some rows, the term's prominence in them, and the rows that have all its words."""
+        """Some rows, the term's prominence in them, and whether each has all its words."""
         counts = np.array(list(map(self._count, words)))
         rarest = self._occurrences(words[counts.argmin()], self.scope)
         articles = distinct(np.r_[whole.articles, rarest.articles])
@@ -128,7 +134,11 @@ class StoryFinder:
         amounts = np.array([np.bincount(topic, each) for each in of_words])
         fits = (np.bincount(topic, has_all) > 0) & (amounts >= LEAST_SCATTERED).all(axis=0)
         fits |= np.bincount(topic, of_whole) > 0
-        return rows, np.maximum(joint, of_whole) * fits[topic], rows[has_all]
+        # Where 日本航空 is a name, 日本 and 航空 apart mostly mean something else.
+        worth = SCATTERED
+        if len(whole.articles) >= SET_TERM:
+            worth *= (len(whole.articles) / has_all.sum()) ** 0.5
+        return rows, np.maximum(worth * joint, of_whole) * fits[topic], has_all
 
     def _forms(self, word: str) -> list[str]:
         """The ways in which the corpus writes a word, if any."""
@@ -147,7 +157,8 @@ class StoryFinder:
         compounds = self.catalog.articles.words_beginning(word.surname, COMPARED_WORDS)
         after = [words_of(compound, self.morphology)[:2] for compound in compounds]
         as_surname = [words for words in after if words and words[0].text == word.surname]
-        return bool(as_surname) and not any(words[-1].surname for words in as_surname)
+        others = [words[-1] for words in as_surname if words[-1].surname and words[-1] != word]
+        return bool(as_surname) and not others
 
     def _suggestion(self, term: str, present: list[list[str]]) -> str:
         candidates = self.catalog.articles.words_beginning(term[0], COMPARED_WORDS)

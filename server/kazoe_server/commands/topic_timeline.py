@@ -25,11 +25,14 @@ ARTICLES_FOR_FIGURES = 40
 
 
 def timeline(
-    scope: TopicScope, rows: Array, term: str = ""
+    scope: TopicScope, rows: Array, term: str = "", prominence: Array | float = 1
 ) -> tuple[Iterator[Row], dict[str, Any]]:
-    """The rows and the meta of an answer, for ascending rows of the catalog."""
+    """The rows and the meta of an answer, for ascending rows of the catalog.
+
+    `prominence` is that of the term in each of them.
+    """
     labels = scope.articles.labels(rows)
-    told = tell(scope.articles, rows, [*list(labels)[:1], *fold(term).split()])
+    told = tell(scope.articles, rows, prominence, [*list(labels)[:1], *fold(term).split()])
     meta = {
         "labels": scope.as_written(labels),
         "topics": len(distinct(scope.catalog.topic[rows])),

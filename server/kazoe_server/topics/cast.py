@@ -7,9 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kazoe_query.scripts import is_katakana
+from kazoe_query.time.japan import ERAS
 from kazoe_server.text.morphology import Morphology, Word
 from kazoe_server.text.names import JAPAN, canonical_name, canonical_place
 from kazoe_server.topics.articles import Mentions
+from kazoe_server.topics.features.bags import IN_TITLE
 from kazoe_server.topics.features.nouns import Kind
 from kazoe_server.topics.features.vectors import descending
 from kazoe_server.topics.shards import codes_of
@@ -18,6 +20,8 @@ from kazoe_server.topics.timeline import emphasis
 MOST_OF_A_ROLE = 5
 EXAMINED_WORDS = 100
 """The most used of a story."""
+LONG_STORY = 5
+"""In a story of so many articles, a name needs a second one, or a place in a title."""
 
 Role = Literal["person", "body", "place"]
 
@@ -29,7 +33,8 @@ _NAMED_BODY = re.compile(
 """Such a word is a body only after a name: 東京地検, but not 国立大学."""
 _POST = re.compile("(?:[長相臣事員者告手督表授領官士将王皇首優師下]|さま)$")
 _OF_A_COMPANY = ("社", "社長", "本社", "側", "株", "幹部", "社員", "会長", "元社長", "前社長")
-_PLACE_ENDING = re.compile("[都道府県市区町村郡州島]+")
+_OF_A_PLACE = ("駅", "市場", "地区", "市", "町", "村")
+_PLACE_ENDING = re.compile("[都道府県市区町村郡州島省]+")
 
 
 class Name(NamedTuple):
@@ -44,25 +49,32 @@ def cast_of(mentions: Mentions, morphology: Morphology) -> dict[Name, int]:
     """The most named first, each with a row that has it. A name comes once, however it is
     shortened or titled."""
     weight = np.bincount(mentions.word, emphasis(mentions.flags) + 0.5, len(mentions.words))
-    codes, told = set(mentions.code.tolist()), set()
+    is_told_again = np.bincount(mentions.word, 1 + (mentions.flags & IN_TITLE > 0)) > 1
+    if mentions.article.max(initial=0) + 1 >= LONG_STORY:
+        weight *= is_told_again
+    codes, told = set(mentions.code.tolist()), {JAPAN, *ERAS}
     names: dict[Name, int] = {}
-    for word in descending(weight)[:EXAMINED_WORDS].tolist():
+    for word in descending(weight)[: min(EXAMINED_WORDS, np.count_nonzero(weight))].tolist():
         text = mentions.words[word]
         if mentions.kind.item(word) < Kind.FOREIGN and not _PUBLIC_BODY.fullmatch(text):
             continue
-        is_company = not codes.isdisjoint(_codes_as_company(text))
         name = _read_name(text, morphology)
-        if is_company and not (name and name.role == "place"):
+        # The dictionary takes 豊洲 for a surname, and the story's 豊洲市場 shows that it is not.
+        if name and not codes.isdisjoint(_codes_with(text, _OF_A_PLACE)):
+            name = Name("place", text, text)
+        if not (name and name.role == "place") and not codes.isdisjoint(
+            _codes_with(text, _OF_A_COMPANY)
+        ):
             name = Name("body", text, text)
-        if name and (key := canonical_name(name.core)) != JAPAN and key not in told:
+        if name and (key := canonical_name(name.core)) not in told:
             told.add(key)
             if sum(each.role == name.role for each in names) < MOST_OF_A_ROLE:
                 names[name] = mentions.first.item(word)
     return names
 
 
-def _codes_as_company(text: str) -> list[int]:
-    return list(codes_of([text + ending for ending in _OF_A_COMPANY]).tolist())
+def _codes_with(text: str, endings: tuple[str, ...]) -> list[int]:
+    return list(codes_of([text + ending for ending in endings]).tolist())
 
 
 @lru_cache(maxsize=1 << 14)

@@ -26,6 +26,8 @@ READ_ARTICLES = 150
 CUT_WORDS = 200
 WITHIN_A_CLUSTER = 0.2
 """The share of the loss that counts, where the pieces meet inside one cluster."""
+WITHOUT_THE_TERM = 0.1
+"""How well an article can tell a story whose term it lacks. One in its title adds 1."""
 
 
 class Phase(NamedTuple):
@@ -42,11 +44,17 @@ class Timeline(NamedTuple):
     """Of the articles that were read."""
 
 
-def tell(articles: Articles, rows: Array, story_names: Sequence[str]) -> Timeline:
-    """Of ascending rows. No phase is labelled by one of `story_names`, unless it has no other."""
+def tell(
+    articles: Articles, rows: Array, prominence: Array | float, story_names: Sequence[str]
+) -> Timeline:
+    """Of ascending rows. No phase is labelled by one of `story_names`, unless it has no other.
+
+    The articles in which the story's term has the most `prominence` are the first to tell it.
+    """
     day, cluster = articles.day[rows], articles.clusters(rows)
     starts = _piece_starts(day, articles.minute[rows], cluster)
-    typicality = articles.typicality[rows].astype(int)
+    relevance = np.zeros(len(rows)) + prominence + WITHOUT_THE_TERM
+    typicality = articles.typicality[rows] * relevance
     read = _most_typical(starts, typicality)
     mentions = articles.mentions(rows[read])
 
@@ -58,7 +66,7 @@ def tell(articles: Articles, rows: Array, story_names: Sequence[str]) -> Timelin
     starts = starts[_merge_pieces(_counts(mentions, piece), reluctance, wanted)]
 
     phase = starts.searchsorted(read, "right") - 1
-    weights = _word_weights(mentions, phase)
+    weights = _word_weights(mentions, phase, relevance[read])
     headlines = read[_headlines(mentions, phase, weights, typicality[read])]
     labels = _labels(mentions, weights, story_names if len(starts) > 1 else ())
     spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(rows)])
@@ -125,11 +133,12 @@ def _log_likelihood(counts: Array) -> Array:
     return np.asarray((counts * np.log(shares)).sum(axis=1))
 
 
-def _word_weights(mentions: Mentions, phase: Array) -> Array:
+def _word_weights(mentions: Mentions, phase: Array, relevance: Array) -> Array:
     """A row for each phase: a word's use in it, times the share of the word's use that is in it."""
     shape = phase[-1] + 1, len(mentions.words)
     cells = phase[mentions.article] * shape[1] + mentions.word
-    use = np.bincount(cells, emphasis(mentions.flags), shape[0] * shape[1]).reshape(shape)
+    weight = emphasis(mentions.flags) * relevance[mentions.article]
+    use = np.bincount(cells, weight, shape[0] * shape[1]).reshape(shape)
     return np.asarray(use * np.sqrt(use / use.sum(axis=0)) * mentions.aptness)
 
 
@@ -141,7 +150,7 @@ def _headlines(mentions: Mentions, phase: Array, weights: Array, typicality: Arr
     merit = typicality * told / np.sqrt(np.bincount(article, minlength=len(phase)) + 2)
     # The first line has to say what happened, which an early report does best.
     opening = np.flatnonzero(phase == 0)
-    merit[opening] = (typicality[opening] + 1) / (opening + 2)
+    merit[opening] = (typicality[opening] + 0.1) / (opening + 2)
     return best_of(phase, merit)
 
 
