@@ -34,6 +34,9 @@ def entries(title, body="", user_words=()):
         ("①14号と②20号", {"14号", "20号"}),
         ("【速報】施設「津久井やまゆり園」で", {"施設", "津久井", "津久井やまゆり園"}),
         ("阪神・淡路大震災の追悼", {"阪神", "阪神・淡路大震災", "追悼"}),
+        ("巨人の2軍戦で8強進出", {"巨人"}),
+        ("横浜vs.仙台育英", {"横浜", "仙台育英"}),
+        ("口蹄疫(こうていえき)の感染", {"口蹄疫", "感染"}),
         ("詳細は https://example.com/news に", {"詳細"}),
     ],
 )
@@ -76,6 +79,10 @@ def test_an_article_is_read_the_same_among_others():
 
 def test_a_compound_also_matches_by_its_pieces():
     assert {"耐震", "偽装"} <= entries("耐震強度偽装").keys() & entries("耐震偽装").keys()
+
+
+def test_a_foreign_name_also_matches_by_its_parts():
+    assert "フセイン" in entries("サッダーム・フセインの裁判")
 
 
 def test_an_entry_counts_the_body_and_flags_the_title():

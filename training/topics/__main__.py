@@ -18,6 +18,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.topics.clustering.judge import shipped_judge
 from kazoe_server.topics.features.vectors import unit_rows
 
+FOLDS = 3
 TFIDF_THRESHOLD = 0.12
 TFIDF_DECAY = 0.995
 
@@ -42,8 +43,10 @@ def score(everything: Sequence[Trial]) -> None:
     lessons = [(each.labels, lesson_of(each)) for each in everything if each.labels not in BLIND]
     sets, shipped = list(dict.fromkeys(labels for labels, _ in lessons)), shipped_judge()
     unseen = dict.fromkeys(BLIND, shipped)
-    for held_out in sets:
-        unseen[held_out] = fit_judge([lesson for labels, lesson in lessons if labels != held_out])
+    for fold in range(FOLDS):
+        held_out = sets[fold::FOLDS]
+        fitted = fit_judge([lesson for labels, lesson in lessons if labels not in held_out])
+        unseen |= dict.fromkeys(held_out, fitted)
 
     print("| Labels | Articles | Shipped | Without the set | TF-IDF |\n" + "|---" * 5 + "|")
     for trial in everything:

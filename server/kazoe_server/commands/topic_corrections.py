@@ -95,8 +95,9 @@ def _anchor(scope: TopicScope, topic: int) -> str:
     own = rows[[each == topic_id for each in ids]]
     if not len(own):
         return topic_id
-    # The founder's id is in the key already.
-    best = own[-1] if len(own) == 1 else own[1:][articles.typicality[own[1:]].argmax()]
+    if len(own) > 1:
+        own = own[1:]  # the founder's id is in the key already
+    best = own[articles.typicality[own].argmax()]
     return f"t{spell_digest(int(articles.digest[best]))}"
 
 

@@ -33,14 +33,14 @@ SHARDS_BACK = 3
 """A story may resume this many shards later, within the longest pause."""
 
 
-class _Batch(NamedTuple):
+class _Unread(NamedTuple):
     keys: Array
     articles: list[Article]
     """With no more of their text than is read."""
     user_words: tuple[str, ...]
 
 
-class _Stretch(NamedTuple):
+class _ShardPlan(NamedTuple):
     """What a shard is made from: the articles of `parts` within `days`, but for the removed."""
 
     parts: list[Arrays]
@@ -83,9 +83,9 @@ def _read_added(update: Update, keys: Sequence[int], jobs: Jobs) -> list[Arrays]
     size = int(np.clip(len(ordered) // 64, *BATCH_ARTICLES))
     starts = range(0, len(ordered), size)
 
-    def batch(keys: Array) -> _Batch:
+    def batch(keys: Array) -> _Unread:
         articles = list(map(_beginning, update.articles(keys.tolist())))
-        return _Batch(keys, articles, update.words)
+        return _Unread(keys, articles, update.words)
 
     work = (batch(ordered[start : start + size]) for start in starts)
     return list(jobs.map("Reading nouns", _read, work, len(starts)))
@@ -96,7 +96,7 @@ def _beginning(article: Article) -> Article:
     return Article(article.id, article.date, title, body, source="", url="", time=article.time)
 
 
-def _read(batch: _Batch) -> Arrays:
+def _read(batch: _Unread) -> Arrays:
     keys, articles, user_words = batch
     digest = np.array([ids.digest_of(article.id) for article in articles], np.int64)
     each_alone = Shard(
@@ -118,7 +118,7 @@ def _minute_of(time: str) -> int:
 
 def _plan(
     shards: list[Arrays], batches: list[Arrays], removed: Array
-) -> tuple[list[Arrays], list[_Stretch]]:
+) -> tuple[list[Arrays], list[_ShardPlan]]:
     """The shards that nothing changes in, and the work that replaces the others."""
     added = joined([batch["day"] for batch in batches])
     batch_days = np.array([batch["day"][[0, -1]] for batch in batches]).reshape(-1, 2)
@@ -133,11 +133,11 @@ def _plan(
         for first, end in pairwise([*cuts(days), days[-1] + 1]):
             overlapping = np.flatnonzero((batch_days[:, 0] < end) & (batch_days[:, 1] >= first))
             parts = old + [batches[index] for index in overlapping]
-            stretches.append(_Stretch(parts, range(first, end), gone))
+            stretches.append(_ShardPlan(parts, range(first, end), gone))
     return kept, stretches
 
 
-def _cluster(stretch: _Stretch) -> tuple[Arrays, Array] | None:
+def _cluster(stretch: _ShardPlan) -> tuple[Arrays, Array] | None:
     """The shard, unless no article is left for it, and the pairs of ids that it has joined."""
     shard = join_shards(list(map(read_shard, stretch.parts)))
     inside = (shard.day >= stretch.days.start) & (shard.day < stretch.days.stop)

@@ -12,7 +12,7 @@ from kazoe_server.text.morphology import Morphology, Word
 from kazoe_server.text.names import JAPAN, canonical_name, canonical_place
 from kazoe_server.topics.articles import Mentions
 from kazoe_server.topics.features.bags import IN_TITLE
-from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import descending
 from kazoe_server.topics.shards import codes_of
 from kazoe_server.topics.timeline import emphasis
@@ -56,7 +56,7 @@ def cast_of(mentions: Mentions, morphology: Morphology) -> dict[Name, int]:
     names: dict[Name, int] = {}
     for word in descending(weight)[: min(EXAMINED_WORDS, np.count_nonzero(weight))].tolist():
         text = mentions.words[word]
-        if mentions.kind.item(word) < Kind.FOREIGN and not _PUBLIC_BODY.fullmatch(text):
+        if mentions.kind.item(word) < NounKind.FOREIGN and not _PUBLIC_BODY.fullmatch(text):
             continue
         name = _read_name(text, morphology)
         # The dictionary takes 豊洲 for a surname, and the story's 豊洲市場 shows that it is not.

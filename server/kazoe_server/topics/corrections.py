@@ -46,10 +46,7 @@ def detached_digest(article_id: str) -> int:
 
 def apply(snapshot: Snapshot, digest: Array, found: Array) -> Corrected:
     """To articles in time order, given their digests and their topics."""
-    merges = [
-        [read_digest(each[1:]) for each in f"{key} {value}".split()]
-        for key, value in snapshot.corrections(MERGE).items()
-    ]
+    merges = [_digests(f"{key} {value}") for key, value in snapshot.corrections(MERGE).items()]
     new_ids = {digest_of(each): detached_digest(each) for each in snapshot.corrections(DETACH)}
     if not merges and not new_ids:
         return Corrected(digest, found, found, {}, {})
@@ -60,9 +57,8 @@ def apply(snapshot: Snapshot, digest: Array, found: Array) -> Corrected:
     topic = found.copy()
     topic[list(detached)] = list(detached.values())
 
-    sides = [
-        [int(found[row_of[each]]) if each in row_of else each for each in ids] for ids in merges
-    ]
+    topic_of = {each: int(found[row]) for each, row in row_of.items()}
+    sides = [[topic_of.get(each, each) for each in ids] for ids in merges]
     links = np.array([(first, other) for first, *rest in sides for other in rest], int)
     ids, component = components(links.reshape(-1, 2))
     rows = np.flatnonzero(np.isin(topic, ids))
@@ -75,3 +71,7 @@ def apply(snapshot: Snapshot, digest: Array, found: Array) -> Corrected:
         if number in id_of_group
     }
     return Corrected(digest, found, topic, detached, merged_into)
+
+
+def _digests(ids: str) -> list[int]:
+    return [read_digest(each[1:]) for each in ids.split()]

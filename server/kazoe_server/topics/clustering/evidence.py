@@ -12,7 +12,7 @@ from kazoe_server.topics.clustering.neighbours import neighbours
 from kazoe_server.topics.features import bags as flag
 from kazoe_server.topics.features.background import Background
 from kazoe_server.topics.features.bags import Bags, is_leading
-from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import (
     by_word,
     distinct,
@@ -162,7 +162,10 @@ class Evidence:
         is_event = self.word_traits[entries.indices, WORD_TRAITS.index("event")] > 0
         opens = is_event & (flags & flag.ZONE == flag.FIRST_WORDS)
         in_title, is_whole = flags & flag.IN_TITLE > 0, flags & flag.WHOLE > 0
-        is_serial, is_name = kind == Kind.SERIAL, (kind >= Kind.FOREIGN) & (kind != Kind.SERIAL)
+        is_serial, is_name = (
+            kind == NounKind.SERIAL,
+            (kind >= NounKind.FOREIGN) & (kind != NounKind.SERIAL),
+        )
         return [
             self._rivalry(opens & is_whole, opens),
             self._rivalry(

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from kazoe_query.scripts import is_hiragana, is_kanji
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.features.bags import COUNT, IN_TITLE, WHOLE, Bags
-from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import (
     document_counts,
     dots,
@@ -73,7 +73,9 @@ def aptness(bags: Bags, word_traits: Array) -> Array:
     is_verbal = {ending: is_hiragana(ending) for ending in set(endings)}
     ends_as_verb = np.fromiter(map(is_verbal.__getitem__, endings), bool, len(counts))
     form = np.clip(trait["length"].round() - 1, 0, 4) ** 0.5 * 0.5**ends_as_verb
-    form *= np.where(bags.kinds >= Kind.FOREIGN, 1.4, 1)
+    form *= np.where(bags.kinds >= NounKind.FOREIGN, 1.4, 1)
+    # A headline runs words together that no sentence would: 速度出し過ぎ制御.
+    form *= np.where(np.bincount(entries.indices, entries.data & COUNT, len(counts)), 1, 0.3)
     telling = trait["background_rarity"] * trait["burstiness"] * trait["title_share"]
     value = np.ceil(_APTNESS_SCALE * form * whole_share * np.sqrt(telling))
     return np.asarray(value.clip(0, 255), np.uint8)
@@ -104,4 +106,5 @@ def shown_labels(best_first: Iterable[str], most: int = SHOWN) -> list[str]:
 
 
 def are_alike(one: str, other: str) -> bool:
-    return one in other or other in one or (one[:2] == other[:2] and is_kanji(one[0]))
+    begin_alike = one[:2] == other[:2] and is_kanji(one[0])
+    return begin_alike or one in other or other in one

@@ -85,10 +85,13 @@ def _border(shard: Shard, nearest_last: bool) -> Shard:
     largest topics, and those of the topics that this update has changed."""
     _, topic, size = np.unique(shard.topic, return_inverse=True, return_counts=True)
     nearest = np.arange(len(topic))[:: -1 if nearest_last else 1]
-    choices = [nearest, nearest[np.argsort(-size[topic[nearest]], kind="stable")]]
+    largest = nearest[np.argsort(-size[topic[nearest]], kind="stable")]
+    choices = [nearest, largest]
     if not shard.is_open.all():
-        choices.append(nearest[np.isin(topic, topic[shard.is_open])[nearest]])
-    return shard.take(distinct(np.concatenate([rows[:BORDER_ARTICLES] for rows in choices])))
+        has_changed = np.isin(topic, topic[shard.is_open])
+        choices.append(nearest[has_changed[nearest]])
+    chosen = np.concatenate([rows[:BORDER_ARTICLES] for rows in choices])
+    return shard.take(distinct(chosen))
 
 
 def _within(stories: Array, pairs: tuple[Array, Array], is_open: Array) -> tuple[Array, Array]:

@@ -28,8 +28,8 @@ A lead names its affair or its series before its news: 熊本地震で…, 6日�
 SUBJECT_CHARACTERS, FIRST_CHARACTERS = 30, 10
 
 _LEAD_AND_OPENING = re.compile("(.{10,200}?。|.{0,200})(.{0,250}。|)", re.DOTALL)
-_NO_WORDS = re.compile(rf"https?://[!-~]+|[①-⓿]|\([{HIRAGANA}ー・ ]+\)")
-"""An address, a bullet, or the reading of a word: 口蹄疫(こうていえき)."""
+_NO_WORDS = re.compile(rf"https?://[!-~]+|[①-⓿]|\([{HIRAGANA}ー・ ]+\)|vs(?<![a-z]vs)(?![a-z])")
+"""An address, a bullet, the reading of a word as in 口蹄疫(こうていえき), or the vs of a match."""
 _TAG = re.compile("【[^【】]{1,16}】")
 """An outlet marks a kind of article so in its titles: 【速報】."""
 
@@ -38,7 +38,7 @@ class Bags(NamedTuple):
     words: list[str]
     """Folded, distinct and sorted."""
     kinds: Array
-    """The `Kind` of each word."""
+    """The `NounKind` of each word."""
     entries: csr_array
 
     def take(self, rows: Array) -> "Bags":

@@ -26,7 +26,7 @@ from kazoe_server.text.names import usual_name
 LONGEST_COMPOUND = 24
 
 
-class Kind(IntEnum):
+class NounKind(IntEnum):
     """What a word is. A compound is of the last kind that any of its pieces has."""
 
     COMMON = 0
@@ -42,14 +42,14 @@ class Kind(IntEnum):
 
 # A plain tuple, which the garbage collector stops visiting: the cache holds very many.
 Noun = tuple[str, int, bool]
-"""The text, its `Kind`, and whether it is whole and not a piece of something longer."""
+"""The text, its `NounKind`, and whether it is whole and not a piece of something longer."""
 
 Run = tuple[str, ...]
 """The tokens of a compound or a quantity, or one of the marks below and what it marks."""
 
 _FRAGMENT, _DOTTED, _QUOTED = "fragment", "dotted", "quoted"
 
-_KINDS_OF_NAME = {"地名": Kind.PLACE, "人名": Kind.PERSON}
+_KINDS_OF_NAME = {"地名": NounKind.PLACE, "人名": NounKind.PERSON}
 _QUOTED_NAME = re.compile(rf"(?<=[{KANJI}{KATAKANA}])[「『]([^「」『』。、 をがは]{{2,12}})[」』]")
 _LETTER = re.compile(f"[{HIRAGANA}{KANJI}]")
 _TIME_UNITS = tuple("年月日時分秒")
@@ -82,7 +82,8 @@ def find_runs(texts: list[str], morphology: Morphology) -> Runs:
         stream.append(0)
     tokens, numbers = ["", *number_of], np.frombuffer(stream, np.int32)
     surfaces, letters = zip((" ", role.OTHER), *map(surface_and_role, number_of), strict=True)
-    roles = np.frombuffer("".join(letters).encode(), np.uint8)[numbers].tobytes().decode()
+    letter_of = np.frombuffer("".join(letters).encode(), np.uint8)[numbers]
+    roles = letter_of.tobytes().decode()
     starts = np.r_[0, np.array(list(map(len, surfaces)))[numbers].cumsum()]
 
     compounds = _table(compound_spans(roles))
@@ -90,6 +91,8 @@ def find_runs(texts: list[str], morphology: Morphology) -> Runs:
     dotted = _table(found.span() for found in _DOTTED_NAMES.finditer(roles))
     # 淡路大震災 is only a part of 阪神・淡路大震災.
     is_fragment = np.isin(compounds[:, 0], dotted[:, 0] + 2)
+    # And 軍戦 of 2軍戦, where the tagger does not know that 軍 counts.
+    is_fragment |= letter_of[compounds[:, 0] - 1] == ord(role.DIGITS)
     is_fragment |= _may_be_cut(surfaces, numbers, compounds[:, 0])
 
     runs: list[Run] = []
@@ -133,15 +136,15 @@ def _may_be_cut(surfaces: Sequence[str], numbers: Array, firsts: Array) -> Array
 @lru_cache(maxsize=1 << 17)
 def nouns_of(run: Run) -> tuple[Noun, ...]:
     if run[0] == _QUOTED:
-        return ((run[1], Kind.NAME.value, True),)
+        return ((run[1], NounKind.NAME.value, True),)
     if run[0] == _DOTTED:
-        return ((_text_of(run[1:]), Kind.NAME.value, True),)
+        return ((_text_of(run[1:]), NounKind.NAME.value, True),)
     if run[0] == _FRAGMENT:
         return tuple((text, kind, False) for text, kind, _ in nouns_of(run[1:]))
     roles = "".join(map(_role, run))
     if _QUANTITY.fullmatch(roles):
         is_time = run[-1].startswith(_TIME_UNITS)
-        return () if is_time else ((_text_of(run), Kind.QUANTITY.value, False),)
+        return () if is_time else ((_text_of(run), NounKind.QUANTITY.value, False),)
     nouns = list(_compound(run, roles))
     usual = [(usual_name(text), kind, False) for text, kind, _ in nouns if usual_name(text) != text]
     return (*nouns, *usual)
@@ -174,13 +177,17 @@ def _piece(tokens: Run, is_serial: bool) -> tuple[str, int, bool]:
         value = read_number(digits)
         spelled = text if value is None else text.replace(digits, str(plain_number(value)))
         # 台風第14号 is 台風14号.
-        return spelled.removeprefix("第") if "号" in spelled else spelled, Kind.SERIAL.value, True
+        return (
+            spelled.removeprefix("第") if "号" in spelled else spelled,
+            NounKind.SERIAL.value,
+            True,
+        )
     _, _, pos2, pos3 = read_token(tokens[0])
     if pos2 == "固有名詞":
-        return text, _KINDS_OF_NAME.get(pos3, Kind.NAME).value, len(text) > 1 or is_kanji(text)
+        return text, _KINDS_OF_NAME.get(pos3, NounKind.NAME).value, len(text) > 1 or is_kanji(text)
     if letter in (role.KATAKANA, role.LATIN):
-        return text, Kind.FOREIGN.value, len(text) > 1
-    return text, Kind.COMMON.value, letter == role.NOUN and (len(text) > 1 or is_kanji(text))
+        return text, NounKind.FOREIGN.value, len(text) > 1
+    return text, NounKind.COMMON.value, letter == role.NOUN and (len(text) > 1 or is_kanji(text))
 
 
 @lru_cache(maxsize=1 << 17)

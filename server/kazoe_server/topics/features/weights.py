@@ -7,7 +7,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.topics.features.background import BACKGROUND_TRAITS, Background
 from kazoe_server.topics.features.bags import COUNT, IN_TITLE, LEAD, SUBJECT, ZONE, Bags
 from kazoe_server.topics.features.events import names_an_event
-from kazoe_server.topics.features.nouns import Kind
+from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import document_counts, unit_rows, with_values
 
 UNSEEN_ARTICLES = 30
@@ -22,7 +22,7 @@ WORD_TRAITS = (
     "length",
     "one_character",
     "event",
-    *(kind.name.lower() for kind in Kind if kind != Kind.COMMON),
+    *(kind.name.lower() for kind in NounKind if kind != NounKind.COMMON),
 )
 """The quantities are logarithms, so a weighted sum of traits is the logarithm of a weight."""
 
@@ -51,7 +51,7 @@ def word_traits(bags: Bags, background: Background) -> Array:
         np.log(length),
         length == 1,
         np.fromiter(map(names_an_event, bags.words), bool, len(counts)),
-        *(bags.kinds == kind for kind in Kind if kind != Kind.COMMON),
+        *(bags.kinds == kind for kind in NounKind if kind != NounKind.COMMON),
     ]
     return np.stack(columns, axis=1, dtype=np.float32)
 

@@ -22,7 +22,7 @@ LONGEST_GAP = 3
 """Articles in a gap of the series count toward its next figure, if that is so near."""
 
 
-class Periods(NamedTuple):
+class CommonPeriods(NamedTuple):
     unit: str
     values: Array
     """The series's mean in each period that has a figure."""
@@ -34,12 +34,12 @@ class Relations(NamedTuple):
     """Columns with a row a topic."""
 
     lag: Array
-    """Periods by which the coverage comes first."""
+    """CommonPeriods by which the coverage comes first."""
     correlation: Array
     p: Array
 
 
-def common_periods(figure_day: Array, figures: Array, article_day: Array) -> Periods:
+def common_periods(figure_day: Array, figures: Array, article_day: Array) -> CommonPeriods:
     """Figures and articles by the finest unit that both fill. Both must be in time order."""
     for unit in ("day", "week", "month", "year"):
         figure, article = _period_numbers(figure_day, unit), _period_numbers(article_day, unit)
@@ -55,10 +55,10 @@ def common_periods(figure_day: Array, figures: Array, article_day: Array) -> Per
     following = np.searchsorted(periods, article)
     near = np.append(periods, np.inf)[following] - article <= LONGEST_GAP
     values = np.bincount(period, figures[inside]) / np.bincount(period)
-    return Periods(unit, values, np.where(near & (article >= first), following, -1))
+    return CommonPeriods(unit, values, np.where(near & (article >= first), following, -1))
 
 
-def relate(periods: Periods, group: Array, groups: int) -> Relations:
+def relate(periods: CommonPeriods, group: Array, groups: int) -> Relations:
     """`group` numbers each article's topic or theme, or is -1."""
     length, dated = len(periods.values), periods.of_article >= 0
     cells = (periods.of_article * groups + group)[dated & (group >= 0)]
