@@ -15,6 +15,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import day_of
 from kazoe_server.topics.features.vectors import descending, distinct, is_in
 from kazoe_server.topics.ranking import rise
+from kazoe_server.topics.timeline import most_telling
 
 OTHER_TOPICS = 5
 _READ_AT_ONCE = 250
@@ -40,10 +41,11 @@ def track(query: Query, context: Context) -> Result:
     prominence = np.zeros(len(rows))
     is_covered = np.isin(found.mentioning, rows, kind="table")
     prominence[rows.searchsorted(found.mentioning[is_covered])] = found.prominence[is_covered]
-    phases, meta = timeline(scope, rows, query.argument, prominence)
+    shown = most_telling(scope.articles, rows, prominence)
+    phases, meta = timeline(scope, rows[shown], query.argument, prominence[shown])
     leading = ranked[: len(story) + OTHER_TOPICS]
     others = leading[~is_in(leading, np.sort(story))][:OTHER_TOPICS].tolist()
-    mentioning, covered = len(found.mentioning), int(is_covered.sum())
+    mentioning, covered = len(found.mentioning), int(np.count_nonzero(prominence[shown]))
     meta |= {
         "others": list(map(scope.summary, others)),
         "coverage": {"mentioning": mentioning, "covered": covered},
@@ -57,10 +59,13 @@ def track(query: Query, context: Context) -> Result:
     ]
     if len(story) > 1:
         messages.append(_("It joins {count:,} topics. To see them apart: topic list {quoted}"))
+    if len(shown) < len(rows):
+        messages.append(_("It is a selection from {size:,} articles. For all: topic show {topic}"))
     if found.read_as:
         messages.insert(0, _("No story has {typed} as it is written, so it was read as {term}."))
     places = {"typed": query.argument, "term": found.read_as or query.argument, "count": len(story)}
     places |= meta["coverage"] | {"quoted": quote_if_needed(query.argument)}
+    places |= {"size": len(rows), "topic": scope.catalog.topic_id(ranked[0])}
     return Result(
         "timeline", phases, scope.notes + [each.format(**places) for each in messages], meta
     )

@@ -34,6 +34,8 @@ class _Join(NamedTuple):
     """For each article of the index, its row in the catalog, or -1."""
     number: Array
     """The other way round."""
+    is_whole: bool
+    """Whether the index has every article of the catalog."""
 
 
 def _join(snapshot: Snapshot) -> _Join:
@@ -41,7 +43,7 @@ def _join(snapshot: Snapshot) -> _Join:
     row = articles.rows_of_keys(index.keys)
     number = np.full(len(articles.key), -1, np.int32)
     number[row[row >= 0]] = np.flatnonzero(row >= 0)
-    return _Join(row, number)
+    return _Join(row, number, bool((number >= 0).all()))
 
 
 class TopicScope:
@@ -75,6 +77,8 @@ class TopicScope:
 
     def within(self, rows: Array) -> Array:
         """Those of some rows that pass the filters."""
+        if not self.is_filtered and self._join.is_whole:
+            return rows
         return np.asarray(rows[self._passes(self._join.number[rows])])
 
     def in_reading_order(self, rows: Array) -> Array:
@@ -116,11 +120,8 @@ class TopicScope:
         """As their articles spell them: WBC for wbc, and 朝青龍 for 朝青竜."""
         index, starts, ends = self._index, [], []
         for word, row in labels.items():
-            number = self._join.number.item(row)
-            start = index.article_starts.item(number)
-            length = min(index.lengths.item(number), 2 * READ_CHARACTERS)
-            symbols = word.encode("utf-16-le")
-            found = index.symbols_between(start, start + length).tobytes().find(symbols)
+            start, text = self._symbols(row)
+            found = text.find(symbols := word.encode("utf-16-le"))
             starts.append(start + max(found, 0) // 2)
             ends.append(starts[-1] + (len(symbols) // 2 if found >= 0 else 0))
         written = spellings(index, np.array(starts, int), np.array(ends, int))
@@ -128,6 +129,17 @@ class TopicScope:
             text.translate(_TO_HALF_WIDTH) if text != word and fold(text) == word else word
             for word, text in zip(labels, written, strict=True)
         ]
+
+    def folded_text(self, row: int) -> str:
+        """The article's title and body, as far as its words were read."""
+        return self._symbols(row)[1].decode("utf-16-le", "replace")
+
+    def _symbols(self, row: int) -> tuple[int, bytes]:
+        """Where an article starts in the index, and its beginning in UTF-16."""
+        index, number = self._index, self._join.number.item(row)
+        start = index.article_starts.item(number)
+        length = min(index.lengths.item(number), 2 * READ_CHARACTERS)
+        return start, index.symbols_between(start, start + length).tobytes()
 
     def _passes(self, numbers: Array) -> Array:
         scope = self._scope

@@ -1,6 +1,7 @@
 """The timeline of some articles: its phases, who and where it names, and its figures."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from kazoe_server.figures.graphs.highlights import figures_of_articles
 from kazoe_server.figures.record import Figure
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
-from kazoe_server.topics.articles import Mentions
 from kazoe_server.topics.cast import cast_of
 from kazoe_server.topics.features.vectors import distinct
 from kazoe_server.topics.timeline import Timeline, tell
@@ -36,7 +36,7 @@ def timeline(
     meta = {
         "labels": scope.as_written(labels),
         "topics": len(distinct(scope.catalog.topic[rows])),
-        "names": _names(scope, rows, told.mentions),
+        "names": _names(scope, rows, told),
         "figures": _figures(scope, rows),
     }
     return _phases(scope, rows, told), meta
@@ -46,9 +46,11 @@ def _phases(scope: TopicScope, story: Array, told: Timeline) -> Iterator[Row]:
     catalog = scope.catalog
     headlines = story[[phase.headline for phase in told.phases]]
     clusters = catalog.cluster_ids(headlines)
+    # No phase ends within a minute, so each keeps its articles in this order.
+    ordered = scope.in_reading_order(story)
+    everything = scope.headlines(ordered)
     for phase, headline, cluster in zip(told.phases, headlines.tolist(), clusters, strict=True):
-        rows = scope.in_reading_order(story[phase.articles])
-        articles = scope.headlines(rows)
+        rows, articles = ordered[phase.articles], everything[phase.articles]
         yield {
             "topic": catalog.topic_id(catalog.topic[headline]),
             "cluster": cluster,
@@ -60,20 +62,25 @@ def _phases(scope: TopicScope, story: Array, told: Timeline) -> Iterator[Row]:
         }
 
 
-def _names(scope: TopicScope, rows: Array, mentions: Mentions) -> list[Row]:
+def _names(scope: TopicScope, rows: Array, told: Timeline) -> list[Row]:
     """In the order of their first mentions."""
-    names = cast_of(mentions, morphology(scope.snapshot.words))
-    holding = scope.articles.holding(rows, [name.core for name in names])
+
+    @cache
+    def text_of(article: int) -> str:
+        return scope.folded_text(told.read.item(article))
+
+    names = cast_of(told.mentions, text_of, morphology(scope.snapshot.words))
     written = scope.as_written({name.text: row for name, row in names.items()})
-    named = []
-    for name, text, holds in zip(names, written, holding, strict=True):
-        if len(its_rows := rows[holds]):
-            day = scope.articles.day[its_rows]
-            first = scope.in_reading_order(its_rows[day == day[0]])[0]
-            named.append((first, {"name": text, "kind": name.role, "articles": len(its_rows)}))
-    named.sort(key=lambda each: each[0])
-    firsts = scope.headlines(np.array([first for first, _ in named], int))
-    return [row | {"first": first} for (_, row), first in zip(named, firsts, strict=True)]
+    ordered = scope.in_reading_order(rows)
+    holds = scope.articles.holding(rows, [name.core for name in names])
+    holds = holds[:, rows.searchsorted(ordered)]
+    first, counts = holds.argmax(axis=1), holds.sum(axis=1).tolist()
+    firsts, roles = scope.headlines(ordered[first]), [name.role for name in names]
+    return [
+        {"name": written[at], "kind": roles[at], "articles": counts[at], "first": firsts[at]}
+        for at in first.argsort(kind="stable").tolist()
+        if counts[at]
+    ]
 
 
 def _figures(scope: TopicScope, rows: Array) -> list[Row]:

@@ -1,6 +1,7 @@
 """Who and where: the people, bodies and places that a story names most."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -14,12 +15,13 @@ from kazoe_server.topics.articles import Mentions
 from kazoe_server.topics.features.bags import IN_TITLE
 from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import descending
-from kazoe_server.topics.shards import codes_of
 from kazoe_server.topics.timeline import emphasis
 
 MOST_OF_A_ROLE = 5
 EXAMINED_WORDS = 100
 """The most used of a story."""
+QUOTED_ARTICLES = 4
+"""In so many of a name's articles it is looked what follows it."""
 LONG_STORY = 5
 """In a story of so many articles, a name needs a second one, or a place in a title."""
 
@@ -32,8 +34,10 @@ _NAMED_BODY = re.compile(
 )
 """Such a word is a body only after a name: 東京地検, but not 国立大学."""
 _POST = re.compile("(?:[長相臣事員者告手督表授領官士将王皇首優師下]|さま)$")
-_OF_A_COMPANY = ("社", "社長", "本社", "側", "株", "幹部", "社員", "会長", "元社長", "前社長")
-_OF_A_PLACE = ("駅", "市場", "地区", "市", "町", "村")
+_AFTER_A_PERSON = re.compile("氏|さん|さま|ちゃん|夫人|選手|容疑者|被告")
+_AFTER_A_COMPANY = re.compile("[元前本]?社|会長|株(?!式)|幹部")
+_AFTER_A_PLACE = re.compile("駅|市|地区|町|村|[でへ](?![あすしき])")
+_AFTER_AN_ACTOR = re.compile("[がは、に]|側")
 _PLACE_ENDING = re.compile("[都道府県市区町村郡州島省]+")
 
 
@@ -45,27 +49,26 @@ class Name(NamedTuple):
     """What every mention holds: 堀江."""
 
 
-def cast_of(mentions: Mentions, morphology: Morphology) -> dict[Name, int]:
+def cast_of(
+    mentions: Mentions, text_of: Callable[[int], str], morphology: Morphology
+) -> dict[Name, int]:
     """The most named first, each with a row that has it. A name comes once, however it is
-    shortened or titled."""
+    shortened or titled. `text_of` gives the folded text of an article of the mentions."""
     weight = np.bincount(mentions.word, emphasis(mentions.flags) + 0.5, len(mentions.words))
     is_told_again = np.bincount(mentions.word, 1 + (mentions.flags & IN_TITLE > 0)) > 1
     if mentions.article.max(initial=0) + 1 >= LONG_STORY:
         weight *= is_told_again
-    codes, told = set(mentions.code.tolist()), {JAPAN, *ERAS}
+    told = {JAPAN, *ERAS}
     names: dict[Name, int] = {}
     for word in descending(weight)[: min(EXAMINED_WORDS, np.count_nonzero(weight))].tolist():
         text = mentions.words[word]
         if mentions.kind.item(word) < NounKind.FOREIGN and not _PUBLIC_BODY.fullmatch(text):
             continue
         name = _read_name(text, morphology)
-        # The dictionary takes 豊洲 for a surname, and the story's 豊洲市場 shows that it is not.
-        if name and not codes.isdisjoint(_codes_with(text, _OF_A_PLACE)):
-            name = Name("place", text, text)
-        if not (name and name.role == "place") and not codes.isdisjoint(
-            _codes_with(text, _OF_A_COMPANY)
-        ):
-            name = Name("body", text, text)
+        if _is_one_bare_word(text, morphology):
+            articles = mentions.article[mentions.word == word][:QUOTED_ARTICLES].tolist()
+            sequels = [after for each in articles for after in text_of(each).split(text)[1:]]
+            name = _by_use(text, name, sequels)
         if name and (key := canonical_name(name.core)) not in told:
             told.add(key)
             if sum(each.role == name.role for each in names) < MOST_OF_A_ROLE:
@@ -73,8 +76,29 @@ def cast_of(mentions: Mentions, morphology: Morphology) -> dict[Name, int]:
     return names
 
 
-def _codes_with(text: str, endings: tuple[str, ...]) -> list[int]:
-    return list(codes_of([text + ending for ending in endings]).tolist())
+@lru_cache(maxsize=1 << 14)
+def _is_one_bare_word(text: str, morphology: Morphology) -> bool:
+    """Of such a word only its use tells: the dictionary has 豊洲 as a person, 籠池 as a place."""
+    is_one_word = is_katakana(text) or len(morphology.words(text)) == 1
+    return is_one_word and not canonical_place(text) and not _PUBLIC_BODY.fullmatch(text)
+
+
+def _by_use(text: str, listed: Name | None, sequels: list[str]) -> Name | None:
+    """The name, by the text that follows each of its mentions, and else as the dictionary lists
+    it. A person or a body must take some part, which the レガシー of a stadium does not."""
+
+    def is_followed_by(pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.match, sequels))
+
+    if is_followed_by(_AFTER_A_PERSON):
+        return Name("person", text, text)
+    if listed and listed.role == "place":
+        return listed
+    if is_followed_by(_AFTER_A_COMPANY) and not (listed and listed.role == "person"):
+        return Name("body", text, text)
+    if listed and listed.role == "person" and is_followed_by(_AFTER_A_PLACE):
+        return Name("place", text, text)
+    return listed if is_followed_by(_AFTER_AN_ACTOR) else None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -83,7 +107,9 @@ def _read_name(text: str, morphology: Morphology) -> Name | None:
     places = "".join(word.surface for word in words if word.pos3 == "地名")
     ending = "".join(word.surface for word in words if word.pos3 != "地名").replace("・", "")
     if canonical_place(text) or (places and (not ending or _PLACE_ENDING.fullmatch(ending))):
-        return Name("place", text, text)
+        # 茨城県常総市 and 常総 are one place.
+        last = next((word.surface for word in reversed(words) if word.pos3 == "地名"), text)
+        return Name("place", text, last if len(last) > 1 else text)
     is_named_body = _NAMED_BODY.search(text) and words[0].pos2 == "固有名詞"
     is_other_name = len(words) == 1 and (words[0].pos2, words[0].pos3) == ("固有名詞", "一般")
     if _PUBLIC_BODY.fullmatch(text) or is_named_body or is_other_name:
@@ -94,7 +120,8 @@ def _read_name(text: str, morphology: Morphology) -> Name | None:
 def _person(text: str, words: list[Word]) -> Name | None:
     """A name by itself or with a post: 安倍首相, but not 安倍政権."""
     personal = [word.surface for word in words if word.pos3 == "人名"]
-    if not personal or not (words[-1].pos3 == "人名" or _POST.search(text)):
+    is_bare = personal and len(personal) == sum(word.surface != "・" for word in words)
+    if not personal or not (is_bare or _POST.search(text)):
         return None
     surname = personal[-1] if is_katakana(personal[-1]) else personal[0]
     return Name("person", text, surname if len(surname) > 1 else text)

@@ -7,7 +7,7 @@ import numpy as np
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.features.vectors import descending, distinct, groups
+from kazoe_server.topics.features.vectors import descending, distinct, groups, unfold
 
 LEAD_CHARACTERS = 130
 """The title and about one sentence."""
@@ -44,8 +44,10 @@ class Ranking(NamedTuple):
 def prominence(in_title: Array, offset: Array, hits: Array) -> Array:
     """How far an article is about a word, from 0 to 1, given where it first has the word and how
     often. One mention deep in the body says little."""
-    in_body = 0.7 * hits**2 / (hits**2 + 6)
-    return np.where(in_title, 1, np.where(offset < LEAD_CHARACTERS, 0.3 + 0.7 * in_body, in_body))
+    squares = hits.astype(np.float32) ** 2
+    in_body = 0.7 * squares / (squares + 6)
+    in_lead = (offset < LEAD_CHARACTERS) * (0.3 + 0.7 * in_body)
+    return np.asarray(np.maximum(np.maximum(in_body, in_lead), in_title))
 
 
 def joint_prominence(weights: Array, prominences: Array) -> Array:
@@ -91,8 +93,8 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
 def _clearest(articles: Array, topic: Array, prominences: Array) -> Array:
     """Of some articles, those of each topic in which the term is most prominent."""
     articles = articles[descending(prominences[articles])]
-    articles = articles[topic[articles].argsort(kind="stable")]
-    place_in_topic = np.arange(len(articles)) - topic[articles].searchsorted(topic[articles])
+    articles = articles[descending(topic[articles])]
+    _, place_in_topic = unfold(np.bincount(topic[articles])[::-1])
     return np.asarray(articles[place_in_topic < CLEAREST])
 
 

@@ -17,6 +17,8 @@ from kazoe_server.topics.features.bags import IN_TITLE, LEAD, ZONE
 from kazoe_server.topics.features.vectors import best_of, descending, distinct
 
 MOST_PHASES = 12
+MOST_TRACKED = 1000
+"""Articles on a term's timeline. Only a standing subject, over years, has more."""
 PHASE_LABELS = 4
 ARTICLES_A_PHASE = 4
 """A cluster that runs for days is several phases, if it has so many articles for each."""
@@ -28,6 +30,7 @@ WITHIN_A_CLUSTER = 0.2
 """The share of the loss that counts, where the pieces meet inside one cluster."""
 WITHOUT_THE_TERM = 0.1
 """How well an article can tell a story whose term it lacks. One in its title adds 1."""
+_MINUTES_A_DAY = 24 * 60
 
 
 class Phase(NamedTuple):
@@ -42,6 +45,8 @@ class Timeline(NamedTuple):
     phases: list[Phase]
     mentions: Mentions
     """Of the articles that were read."""
+    read: Array
+    """Their rows."""
 
 
 def tell(
@@ -68,9 +73,20 @@ def tell(
     phase = starts.searchsorted(read, "right") - 1
     weights = _word_weights(mentions, phase, relevance[read])
     headlines = read[_headlines(mentions, phase, weights, typicality[read])]
+    opening = rows[read[phase == 0]]
+    headlines[0] = read[_opening_report(articles, opening, relevance[read[phase == 0]])]
     labels = _labels(mentions, weights, story_names if len(starts) > 1 else ())
     spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(rows)])
-    return Timeline(list(map(Phase, spans, headlines.tolist(), labels)), mentions)
+    return Timeline(list(map(Phase, spans, headlines.tolist(), labels)), mentions, rows[read])
+
+
+def most_telling(articles: Articles, rows: Array, prominence: Array) -> Array:
+    """Places in ascending rows: all, or the best of each of `MOST_TRACKED` equal stretches."""
+    places = np.arange(len(rows))
+    if len(rows) <= MOST_TRACKED:
+        return places
+    merit = articles.typicality[rows] * (prominence + WITHOUT_THE_TERM)
+    return best_of(places * MOST_TRACKED // len(rows), merit)
 
 
 def emphasis(flags: Array) -> Array:
@@ -148,10 +164,15 @@ def _headlines(mentions: Mentions, phase: Array, weights: Array, typicality: Arr
     article, word = mentions.article[in_title], mentions.word[in_title]
     told = np.bincount(article, weights[phase[article], word], len(phase))
     merit = typicality * told / np.sqrt(np.bincount(article, minlength=len(phase)) + 2)
-    # The first line has to say what happened, which an early report does best.
-    opening = np.flatnonzero(phase == 0)
-    merit[opening] = (typicality[opening] + 0.1) / (opening + 2)
     return best_of(phase, merit)
+
+
+def _opening_report(articles: Articles, rows: Array, relevance: Array) -> int:
+    """The first line has to say what happened, which an early report does best, even if it was
+    written before the story had its name."""
+    moment = articles.day[rows].astype(int) * _MINUTES_A_DAY + articles.minute[rows]
+    earlier_reports = moment.searchsorted(moment)
+    return int((articles.typicality[rows] * relevance**0.25 / (earlier_reports + 2)).argmax())
 
 
 def _labels(mentions: Mentions, weights: Array, story_names: Sequence[str]) -> list[Labels]:

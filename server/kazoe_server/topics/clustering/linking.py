@@ -21,11 +21,18 @@ LARGER_POWER, SMALLER_POWER = 0.4, 0.7
 LEAST_BOND = 0.16
 
 
-def link(pairs: tuple[Array, Array], chances: Array, group: Array, is_open: Array) -> Array:
+def link(
+    pairs: tuple[Array, Array],
+    chances: Array,
+    group: Array,
+    is_open: Array,
+    whole_size: Array | None = None,
+) -> Array:
     """Each article's group after merging, numbered as its first article.
 
     `chances` are those of each pair of articles being one story. Two groups merge only if one of
-    them has an open article.
+    them has an open article. Where the articles are a selection, `whole_size` is that of each one's
+    group.
     """
     total, group = len(group), number_by_first(group)
     one, other, squares = group[pairs[0]], group[pairs[1]], chances.astype(float) ** 2
@@ -36,7 +43,8 @@ def link(pairs: tuple[Array, Array], chances: Array, group: Array, is_open: Arra
     tied = np.flatnonzero(np.diff(ties.indptr))
     following[ties.nnz + tied], following[ties.indptr[tied + 1] - 1] = ties.indptr[tied], -1
 
-    into, size = np.arange(total), np.bincount(group, minlength=total)
+    into = np.arange(total)
+    size = np.bincount(group, minlength=total) if whole_size is None else whole_size.copy()
     is_open = np.bincount(group, is_open, total) > 0
     _merge(ties.indices.astype(int), ties.data, following, size, is_open, into)
     while (into[into] != into).any():

@@ -72,7 +72,10 @@ def link_shards(shards: Sequence[Shard]) -> Array:
     one, other = evidence.pairs
     across = is_after[one] != is_after[other]
     chances = shipped_judge().chances(evidence)[across]
-    stories = link((one[across], other[across]), chances, both.topic, both.is_open)
+    # By its part at the border alone, a standing subject would look small and take in all others.
+    topics, sizes = np.unique(np.r_[before.topic, after.topic], return_counts=True)
+    size = sizes[topics.searchsorted(both.topic)]
+    stories = link((one[across], other[across]), chances, both.topic, both.is_open, size)
     return _changes(both.topic, both.topic[stories])
 
 

@@ -127,7 +127,7 @@ def best_of(group: Array, merit: Array) -> Array:
     top = np.full(group.max(initial=0) + 1, -np.inf)
     np.maximum.at(top, group, merit)
     best = np.flatnonzero(merit == top[group])
-    return np.asarray(best[np.unique(group[best], return_index=True)[1]])
+    return np.asarray(best[groups(group[best])[0]])
 
 
 def extent(day: Array, group: Array, count: int) -> tuple[Array, Array]:
