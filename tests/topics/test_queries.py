@@ -2,9 +2,7 @@ import pytest
 
 from kazoe_query.errors import KazoeError
 from kazoe_server.store.article import Article
-from kazoe_server.text.morphology import morphology
-from kazoe_server.topics import ranking
-from kazoe_server.topics.terms import words_of
+from kazoe_server.topics import timeline
 from topics.wire import ask, day, revise, story, tracked, wire
 
 
@@ -17,7 +15,23 @@ def news(tmp_path_factory):
     affair[4] = affair[4]._replace(title="続報", body=affair[4].body.replace("affair", "同社"))
     passing = list(story("other", range(12)))
     passing[::3] = [each._replace(body=f"{each.body * 2}affairも。") for each in passing[::3]]
+    [profile] = headed(story("profile", [25]), "岡田氏が会見")
+    [aside] = headed(story("aside", [26]), "原発で点検")
     articles = [
+        *headed(story("coach", [36]), "岡田武史監督が帰国"),
+        *headed(story("party", [38]), "岡田克也氏が当選"),
+        profile._replace(body=f"{profile.body * 3}岡田克也氏は語った。"),
+        aside._replace(body=f"{aside.body * 3}不祥事も点検計画もあった。"),
+        *headed(
+            story("airline", [27, 28, 29]), "日本航空が減便", "日本航空の再建", "日本航空が黒字"
+        ),
+        *(
+            article
+            for number, title in enumerate(
+                ["機の部品", "管制の歴史", "写真の展示", "券の値上げ"] * 2
+            )
+            for article in headed(story(f"air{number}x", [3 * number]), f"日本で航空{title}")
+        ),
         *wire(40, stories=5, alone=150),
         *affair,
         *passing,
@@ -54,19 +68,6 @@ def test_track_finds_a_term_that_never_stands_whole(news):
     assert tracked(news, "福田辞任") == tracked(news, "福田 辞任") == ids("premier", 3)
 
 
-@pytest.mark.parametrize(
-    ("term", "words"),
-    [
-        ("ライブドアについて", ["ライブドア"]),
-        ("堀江再逮捕", ["堀江", "再逮捕"]),
-        ("台風14号", ["台風", "14号"]),
-        ("郵政民営化", ["郵政", "民営化"]),
-    ],
-)
-def test_the_words_of_a_term(term, words):
-    assert [word.text for word in words_of(term, morphology())] == words
-
-
 def test_track_knows_the_abbreviations_of_headlines(news):
     assert tracked(news, "五輪") == ids("games", 2)
 
@@ -91,14 +92,47 @@ def test_track_answers_no_term_by_a_part_of_it(news, term):
     assert "Try: topic track" in result.notes[0]
 
 
+def test_a_full_name_counts_where_the_title_has_the_surname(news):
+    assert tracked(news, "岡田克也") == ids("profile", 1) | ids("party", 1)
+
+
+def test_the_words_of_a_term_must_meet_in_one_article(news):
+    assert tracked(news, "マクドナルド 陳謝") == ids("burger", 2)
+    assert (
+        tracked(news, "マクドナルド異物 出馬") == tracked(news, "スノーボード 遭難 救助") == set()
+    )
+
+
+def test_the_words_of_a_name_apart_are_not_that_name(news):
+    assert tracked(news, "日本航空") == ids("airline", 3)
+
+
+def test_a_term_that_stands_whole_counts_in_passing_beside_its_words(news):
+    assert len(ask(news, "topic list 点検計画").rows) == 1
+
+
+@pytest.mark.parametrize("term", ["不祥事", "原発 不祥事"])
+def test_a_passing_mention_is_no_story(news, term):
+    assert tracked(news, term) == set()
+
+
+def test_a_term_without_a_story_is_left_to_search(news):
+    assert "Try: search 不祥事" in ask(news, "topic track 不祥事").notes[0]
+
+
+def test_of_a_standing_subject_track_gives_a_selection_and_show_gives_all(news, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_TRACKED", 5)
+    result = ask(news, "topic track steady")
+    numbers = [int(article.partition("-")[2]) for article in tracked(news, "steady")]
+    assert sorted(number // 3 for number in numbers) == [0, 1, 2, 3, 4]
+    assert result.meta["coverage"] == {"mentioning": 15, "covered": 5}
+    whole = ask(news, result.notes[-1].partition("For all: ")[2]).rows
+    assert sum(len(row["articles"]) for row in whole) == 15
+
+
 def test_a_broad_term_has_all_its_stories_on_one_timeline(news):
     assert tracked(news, "暖冬") == {"skis-0", "greens-0", "coats-0"}
     assert ask(news, "topic track 暖冬").meta["topics"] == 3
-
-
-def test_a_broad_timeline_keeps_to_its_most_articles(news, monkeypatch):
-    monkeypatch.setattr(ranking, "MOST_BROAD_ARTICLES", 2)
-    assert len(tracked(news, "暖冬")) == 2
 
 
 def test_track_says_how_many_of_the_mentions_it_covers(news):

@@ -1,9 +1,12 @@
 import random
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from kazoe_server.store.article import Article
+from kazoe_server.topics import timeline
+from kazoe_server.topics.articles import Articles
 from topics.wire import ask, coin, day, revise, story, wire
 
 
@@ -24,6 +27,60 @@ def test_a_long_story_is_a_dozen_phases_that_follow_one_another(tmp_path, seed):
     assert len(phases) == 12
     assert all(one["end"] <= other["start"] for one, other in pairwise(phases))
     assert len({row["labels"][0] for row in phases}) == 12
+
+
+def affair_of(*reports):
+    """Each report is a day, a title and what its body adds to the affair's own words."""
+    return [
+        Article(f"a{n}", day(offset), title, f"ゼトランとモルガドとキルベスの{more}だ。", "", "")
+        for n, (offset, title, more) in enumerate(reports)
+    ]
+
+
+def phases_of(folder, affair, term="ゼトラン"):
+    revise(folder, affair + wire(20, stories=3, alone=60))
+    return ask(folder, f"topic track {term}").rows
+
+
+def test_the_first_line_is_an_early_report_and_a_later_one_says_what_is_new(tmp_path):
+    affair = affair_of(
+        (0, "ゼトランを捜索", "捜索"),
+        (1, "ゼトランとモルガドの捜索", "捜索"),
+        (2, "ゼトランとモルガドの捜索続く", "捜索"),
+        (30, "ゼトランの捜索", "破産申請と破産申請"),
+        (31, "ゼトランが破産申請", "破産申請"),
+    )
+    assert [row["headline"]["id"] for row in phases_of(tmp_path, affair)] == ["a0", "a4"]
+
+
+def test_a_phase_is_told_by_a_headline_that_has_the_term(tmp_path):
+    affair = affair_of(
+        (0, "ゼトランとドルネを捜索", "捜索"),
+        (30, "モルガドが破産申請", "破産申請"),
+        (31, "ドルネも破産申請へ動く見通し", "破産申請"),
+    )
+    assert phases_of(tmp_path, affair, "ドルネ")[-1]["headline"]["id"] == "a2"
+
+
+def test_an_event_of_many_articles_and_days_is_several_phases(tmp_path):
+    affair = affair_of(*((number // 4, "ゼトランを捜索", "捜索") for number in range(12)))
+    phases = phases_of(tmp_path, affair)
+    assert [len(row["articles"]) for row in phases] == [4, 4, 4]
+    assert all(row["labels"] for row in phases)
+
+
+def test_of_reports_that_read_alike_the_phases_part_at_the_longest_pause(tmp_path, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_PHASES", 2)
+    affair = affair_of(*((offset, "ゼトランを捜索", "捜索") for offset in (0, 9, 49, 58, 67)))
+    assert [row["start"] for row in phases_of(tmp_path, affair)] == [day(0), day(49)]
+
+
+@pytest.mark.parametrize("second", [1, 2, 3])
+def test_of_reports_that_read_alike_the_phases_part_between_clusters(tmp_path, monkeypatch, second):
+    revise(tmp_path, affair_of(*((offset, "ゼトランを捜索", "捜索") for offset in range(4))))
+    monkeypatch.setattr(Articles, "clusters", lambda _, rows: np.where(rows < second, 0, second))
+    phases = ask(tmp_path, "topic track ゼトラン").rows
+    assert [row["start"] for row in phases] == [day(0), day(second)]
 
 
 def test_people_bodies_and_places_come_once_with_their_first_mention(tmp_path):

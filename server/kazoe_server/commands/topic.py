@@ -45,30 +45,16 @@ def track(query: Query, context: Context) -> Result:
     phases, meta = timeline(scope, rows[shown], query.argument, prominence[shown])
     leading = ranked[: len(story) + OTHER_TOPICS]
     others = leading[~is_in(leading, np.sort(story))][:OTHER_TOPICS].tolist()
-    mentioning, covered = len(found.mentioning), int(np.count_nonzero(prominence[shown]))
-    meta |= {
-        "others": list(map(scope.summary, others)),
-        "coverage": {"mentioning": mentioning, "covered": covered},
+    coverage = {
+        "mentioning": len(found.mentioning),
+        "covered": int(np.count_nonzero(prominence[shown])),
     }
-    messages = [
-        ngettext(
-            "This timeline has {covered:,} of the {mentioning:,} article that mentions {term}.",
-            "This timeline has {covered:,} of the {mentioning:,} articles that mention {term}.",
-            mentioning,
-        )
-    ]
-    if len(story) > 1:
-        messages.append(_("It joins {count:,} topics. To see them apart: topic list {quoted}"))
+    meta |= {"others": list(map(scope.summary, others)), "coverage": coverage}
+    notes = scope.notes + _notes_on_reading(query.argument, found, coverage)
     if len(shown) < len(rows):
-        messages.append(_("It is a selection from {size:,} articles. For all: topic show {topic}"))
-    if found.read_as:
-        messages.insert(0, _("No story has {typed} as it is written, so it was read as {term}."))
-    places = {"typed": query.argument, "term": found.read_as or query.argument, "count": len(story)}
-    places |= meta["coverage"] | {"quoted": quote_if_needed(query.argument)}
-    places |= {"size": len(rows), "topic": scope.catalog.topic_id(ranked[0])}
-    return Result(
-        "timeline", phases, scope.notes + [each.format(**places) for each in messages], meta
-    )
+        note = _("It is a selection from {size:,} articles. For all: topic show {topic}")
+        notes.append(note.format(size=len(rows), topic=scope.catalog.topic_id(ranked[0])))
+    return Result("timeline", phases, notes, meta)
 
 
 def show(query: Query, context: Context) -> Result:
@@ -87,6 +73,23 @@ def show(query: Query, context: Context) -> Result:
 def articles(query: Query, context: Context) -> Result:
     scope = TopicScope(context.snapshot, query.options)
     return Result("assignments", _assignments(scope), scope.notes)
+
+
+def _notes_on_reading(typed: str, found: Found, coverage: dict[str, int]) -> list[str]:
+    term, topics, notes = found.read_as or typed, len(found.ranking.story), []
+    if found.read_as:
+        note = _("No story has {typed} as it is written, so it was read as {term}.")
+        notes.append(note.format(typed=typed, term=term))
+    note = ngettext(
+        "This timeline has {covered:,} of the {mentioning:,} article that mentions {term}.",
+        "This timeline has {covered:,} of the {mentioning:,} articles that mention {term}.",
+        coverage["mentioning"],
+    )
+    notes.append(note.format(term=term, **coverage))
+    if topics > 1:
+        note = _("It joins {count:,} topics. To see them apart: topic list {quoted}")
+        notes.append(note.format(count=topics, quoted=quote_if_needed(typed)))
+    return notes
 
 
 def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:

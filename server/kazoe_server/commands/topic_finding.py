@@ -87,9 +87,8 @@ class StoryFinder:
         if len(words) == 2 and words[1].surname:
             # A headline has only the surname of the person whom the body names in full.
             by_surname = self._occurrences([words[1].surname], _only(whole.articles))
-            whole = whole._replace(
-                prominence=np.maximum(whole.prominence, by_surname.at(whole.articles))
-            )
+            greater = np.maximum(whole.prominence, by_surname.at(whole.articles))
+            whole = _Occurrences(whole.articles, greater)
 
         for reading in self._readings(present):
             rows, prominences, has_all = self._scattered(whole, reading)
@@ -128,11 +127,11 @@ class StoryFinder:
             lengths * np.log(2 + self.index.articles / counts.clip(1)), of_words
         )
 
-        # The words must meet in one of a topic's articles, and none may be there only in passing.
+        # In a topic, each word must stand beside the rarest, and not only in passing.
         has_all = (of_words > 0).all(axis=0) | (of_whole > 0)
         _, topic = groups(self.catalog.topic[rows])
         amounts = np.array([np.bincount(topic, each) for each in of_words])
-        fits = (np.bincount(topic, has_all) > 0) & (amounts >= LEAST_SCATTERED).all(axis=0)
+        fits = (amounts >= LEAST_SCATTERED).all(axis=0)
         fits |= np.bincount(topic, of_whole) > 0
         # Where 日本航空 is a name, 日本 and 航空 apart mostly mean something else.
         worth = SCATTERED

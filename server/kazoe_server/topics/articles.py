@@ -61,7 +61,6 @@ class Mentions(NamedTuple):
 
     # A row for each word.
     words: Words
-    code: Array
     kind: Array
     aptness: Array
     first: Array
@@ -122,13 +121,11 @@ class Articles:
         column, flags = self._take("columns", shard, entry), self._take("entries", shard, entry)
         aptness = self._take("aptness", shard, column)
         kept = np.flatnonzero((flags & WHOLE > 0) & (aptness > 0))
-        code = self._take("codes", shard[kept], column[kept])
-        first, word = groups(code)
+        first, word = groups(self._take("codes", shard[kept], column[kept]))
         aptest = np.zeros(len(first), np.uint8)
         np.maximum.at(aptest, word, aptness[kept])
         return Mentions(
             words=Words(self.vocabularies, shard[kept[first]], column[kept[first]]),
-            code=code[first],
             kind=self._take("kinds", shard[kept], column[kept])[first],
             aptness=aptest.astype(int),
             first=rows[article[kept[first]]],

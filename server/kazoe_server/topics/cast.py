@@ -34,10 +34,12 @@ _NAMED_BODY = re.compile(
 )
 """Such a word is a body only after a name: 東京地検, but not 国立大学."""
 _POST = re.compile("(?:[長相臣事員者告手督表授領官士将王皇首優師下]|さま)$")
+_SURNAME_WITH_POST = re.compile("(.{2,3}?)[元前]?(?:社長|理事長|容疑者|被告|選手)")
+"""No place has such a post, so before one it is a surname: 堀江."""
 _AFTER_A_PERSON = re.compile("氏|さん|さま|ちゃん|夫人|選手|容疑者|被告")
-_AFTER_A_COMPANY = re.compile("[元前本]?社|会長|株(?!式)|幹部")
-_AFTER_A_PLACE = re.compile("駅|市|地区|町|村|[でへ](?![あすしき])")
-_AFTER_AN_ACTOR = re.compile("[がは、に]|側")
+_AFTER_A_COMPANY = re.compile("本社|社(?!長)|株(?!式)|幹部")
+_AFTER_A_PLACE = re.compile("駅|市|地区|町|村")
+_AFTER_AN_ACTOR = re.compile("[がは、側]")
 _PLACE_ENDING = re.compile("[都道府県市区町村郡州島省]+")
 
 
@@ -80,7 +82,7 @@ def cast_of(
 def _is_one_bare_word(text: str, morphology: Morphology) -> bool:
     """Of such a word only its use tells: the dictionary has 豊洲 as a person, 籠池 as a place."""
     is_one_word = is_katakana(text) or len(morphology.words(text)) == 1
-    return is_one_word and not canonical_place(text) and not _PUBLIC_BODY.fullmatch(text)
+    return is_one_word and not _PUBLIC_BODY.fullmatch(text)
 
 
 def _by_use(text: str, listed: Name | None, sequels: list[str]) -> Name | None:
@@ -90,11 +92,11 @@ def _by_use(text: str, listed: Name | None, sequels: list[str]) -> Name | None:
     def is_followed_by(pattern: re.Pattern[str]) -> bool:
         return any(map(pattern.match, sequels))
 
-    if is_followed_by(_AFTER_A_PERSON):
+    if is_followed_by(_AFTER_A_PERSON) and not canonical_place(text):
         return Name("person", text, text)
     if listed and listed.role == "place":
         return listed
-    if is_followed_by(_AFTER_A_COMPANY) and not (listed and listed.role == "person"):
+    if is_followed_by(_AFTER_A_COMPANY):
         return Name("body", text, text)
     if listed and listed.role == "person" and is_followed_by(_AFTER_A_PLACE):
         return Name("place", text, text)
@@ -109,7 +111,10 @@ def _read_name(text: str, morphology: Morphology) -> Name | None:
     if canonical_place(text) or (places and (not ending or _PLACE_ENDING.fullmatch(ending))):
         # 茨城県常総市 and 常総 are one place.
         last = next((word.surface for word in reversed(words) if word.pos3 == "地名"), text)
-        return Name("place", text, last if len(last) > 1 else text)
+        return Name("place", text, last)
+    titled = _SURNAME_WITH_POST.fullmatch(text)
+    if titled and titled[1] == places and not canonical_place(places):
+        return Name("person", text, places)
     is_named_body = _NAMED_BODY.search(text) and words[0].pos2 == "固有名詞"
     is_other_name = len(words) == 1 and (words[0].pos2, words[0].pos3) == ("固有名詞", "一般")
     if _PUBLIC_BODY.fullmatch(text) or is_named_body or is_other_name:

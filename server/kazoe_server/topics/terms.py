@@ -41,7 +41,7 @@ def words_of(term: str, tagger: Morphology) -> list[TermWord]:
 
 
 def _is_full_name(first: Word, second: Word) -> bool:
-    """The dictionary takes many a surname for a place: 羽生."""
+    """The dictionary takes many a surname for a place: 籠池."""
     return first.pos3 in ("人名", "地名") and is_kanji(first.surface) and second.pos3 == "人名"
 
 

@@ -24,7 +24,7 @@ ARTICLES_A_PHASE = 4
 """A cluster that runs for days is several phases, if it has so many articles for each."""
 MOST_PIECES = 48
 READ_ARTICLES = 150
-"""Of a larger story, the words of only the most typical articles of each piece are read."""
+"""Of a larger story, the words of only the fittest articles of each piece are read."""
 CUT_WORDS = 200
 WITHIN_A_CLUSTER = 0.2
 """The share of the loss that counts, where the pieces meet inside one cluster."""
@@ -59,8 +59,8 @@ def tell(
     day, cluster = articles.day[rows], articles.clusters(rows)
     starts = _piece_starts(day, articles.minute[rows], cluster)
     relevance = np.zeros(len(rows)) + prominence + WITHOUT_THE_TERM
-    typicality = articles.typicality[rows] * relevance
-    read = _most_typical(starts, typicality)
+    fitness = _fitness(articles, rows, relevance)
+    read = _fittest(starts, fitness)
     mentions = articles.mentions(rows[read])
 
     days = min(len(distinct(day)), len(rows) // ARTICLES_A_PHASE)
@@ -72,9 +72,8 @@ def tell(
 
     phase = starts.searchsorted(read, "right") - 1
     weights = _word_weights(mentions, phase, relevance[read])
-    headlines = read[_headlines(mentions, phase, weights, typicality[read])]
-    opening = rows[read[phase == 0]]
-    headlines[0] = read[_opening_report(articles, opening, relevance[read[phase == 0]])]
+    headlines = read[_headlines(mentions, phase, weights, fitness[read])]
+    headlines[0] = read[_opening_report(articles, rows[read[phase == 0]])]
     labels = _labels(mentions, weights, story_names if len(starts) > 1 else ())
     spans = map(slice, starts.tolist(), [*starts[1:].tolist(), len(rows)])
     return Timeline(list(map(Phase, spans, headlines.tolist(), labels)), mentions, rows[read])
@@ -85,13 +84,18 @@ def most_telling(articles: Articles, rows: Array, prominence: Array) -> Array:
     places = np.arange(len(rows))
     if len(rows) <= MOST_TRACKED:
         return places
-    merit = articles.typicality[rows] * (prominence + WITHOUT_THE_TERM)
-    return best_of(places * MOST_TRACKED // len(rows), merit)
+    fitness = _fitness(articles, rows, prominence + WITHOUT_THE_TERM)
+    return best_of(places * MOST_TRACKED // len(rows), fitness)
 
 
 def emphasis(flags: Array) -> Array:
     """Of a mention in a title, a lead, or the rest of a body."""
     return np.where(flags & IN_TITLE, 3, np.where(flags & ZONE >= LEAD, 1.5, 0.5))
+
+
+def _fitness(articles: Articles, rows: Array, relevance: Array) -> Array:
+    """To stand for the story. The most typical title only repeats its name, hence the root."""
+    return np.asarray(np.sqrt(articles.typicality[rows], dtype=np.float32) * relevance)
 
 
 def _piece_starts(day: Array, minute: Array, cluster: Array) -> Array:
@@ -107,11 +111,11 @@ def _piece_starts(day: Array, minute: Array, cluster: Array) -> Array:
     return np.asarray(np.r_[0, starts])
 
 
-def _most_typical(starts: Array, typicality: Array) -> Array:
+def _fittest(starts: Array, fitness: Array) -> Array:
     """Ascending places: of each piece at least one, and all in all about `READ_ARTICLES`."""
-    total, sizes = len(typicality), np.diff(np.r_[starts, len(typicality)])
+    total, sizes = len(fitness), np.diff(np.r_[starts, len(fitness)])
     piece = np.repeat(np.arange(len(starts)), sizes)
-    order = np.lexsort((-typicality, piece))
+    order = np.lexsort((-fitness, piece))
     quota = np.ceil(sizes * READ_ARTICLES / total)
     return np.sort(order[np.arange(total) - starts[piece] < quota[piece]])
 
@@ -158,21 +162,21 @@ def _word_weights(mentions: Mentions, phase: Array, relevance: Array) -> Array:
     return np.asarray(use * np.sqrt(use / use.sum(axis=0)) * mentions.aptness)
 
 
-def _headlines(mentions: Mentions, phase: Array, weights: Array, typicality: Array) -> Array:
+def _headlines(mentions: Mentions, phase: Array, weights: Array, fitness: Array) -> Array:
     """For each phase, the article whose title says most of what is particular to it."""
     in_title = mentions.flags & IN_TITLE > 0
     article, word = mentions.article[in_title], mentions.word[in_title]
     told = np.bincount(article, weights[phase[article], word], len(phase))
-    merit = typicality * told / np.sqrt(np.bincount(article, minlength=len(phase)) + 2)
+    merit = fitness * told / np.sqrt(np.bincount(article, minlength=len(phase)) + 2)
     return best_of(phase, merit)
 
 
-def _opening_report(articles: Articles, rows: Array, relevance: Array) -> int:
+def _opening_report(articles: Articles, rows: Array) -> int:
     """The first line has to say what happened, which an early report does best, even if it was
     written before the story had its name."""
     moment = articles.day[rows].astype(int) * _MINUTES_A_DAY + articles.minute[rows]
     earlier_reports = moment.searchsorted(moment)
-    return int((articles.typicality[rows] * relevance**0.25 / (earlier_reports + 2)).argmax())
+    return int((articles.typicality[rows] / (earlier_reports + 2)).argmax())
 
 
 def _labels(mentions: Mentions, weights: Array, story_names: Sequence[str]) -> list[Labels]:
