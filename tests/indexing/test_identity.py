@@ -205,6 +205,15 @@ def test_a_url_that_many_rows_share_merges_none(take, batch):
     assert take(*rows, batch=batch) == (len(rows), 0, 0)
 
 
+def test_the_first_answers_of_a_survey_stay_apart_too(take):
+    answers = [0, *range(MOST_VERSIONS_OF_A_PAGE + 1)]
+    rows = [
+        ROW._replace(id=f"a{n}", body=f"回答{each}", url=PAGE) for n, each in enumerate(answers)
+    ]
+    assert take(*rows) == (len(rows), 0, 0)
+    assert take(*rows) == (0, 0, len(rows))
+
+
 def test_a_dump_goes_in_as_it_is(take):
     twins = [NAMED._replace(id=each, url=PAGE) for each in "ab"]
     assert take(*(Delivery(each, is_dumped=True) for each in twins)) == (2, 0, 0)

@@ -3,12 +3,13 @@
 docs/corpus.md has the rules as a table, and `identity` the evidence that they go by.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 from kazoe_server.indexing import identity
 from kazoe_server.indexing.history import History, Marks, removals, text_digest, version_digest
 from kazoe_server.indexing.identity import digest, names_a_page, possible_ids
-from kazoe_server.indexing.slots import Slot, Slots
+from kazoe_server.indexing.slots import MOST_VERSIONS_OF_A_PAGE, Slot, Slots
 from kazoe_server.store.article import Article, Batch, Delivery, Origin
 from kazoe_server.store.blocks import CompressedBatch
 from kazoe_server.store.update import Update
@@ -73,7 +74,7 @@ class Admission:
         if is_plain and all(self._slots[article.id].article == article for article in articles):
             self.counts.unchanged += len(batch)  # as most batches of a daily run are
             return
-        self._slots.load_pages(filter(names_a_page, set(urls)))
+        self._slots.load_pages(_pages_of(articles))
         self._slots.load_derived(own_ids)
         deliveries = [each if isinstance(each, Delivery) else Delivery(each) for each in batch]
         foreseen = list(map(self._ids_to_search, deliveries))
@@ -308,6 +309,12 @@ class Admission:
         if history != _NO_HISTORY:
             latest = text_digest(slot.article) if slot.article else ""
             self._slots.put_history(slot, history._replace(latest=latest))
+
+
+def _pages_of(articles: list[Article]) -> list[str]:
+    """Not a survey's URL, even for its first rows: two people may give the same answer."""
+    texts = Counter(url for url, *_text in {(each.url, each.title, each.body) for each in articles})
+    return [url for url in texts if texts[url] <= MOST_VERSIONS_OF_A_PAGE and names_a_page(url)]
 
 
 def _has_history(each: Article | Delivery) -> bool:
