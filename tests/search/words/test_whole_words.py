@@ -109,6 +109,14 @@ def test_show_marks_whole_words(engine):
     ]
 
 
+def test_a_dash_after_a_rare_name_ends_the_word(tmp_path):
+    body = "ゾルバニア―ギムレチア戦。サ―ビスとモニタ−とゼグナ―ドの話。ｽﾞﾍﾞﾙｶﾞｰの話。"
+    engine = Engine(tmp_path, [article("a", body)], PARTS)
+    expected = {"ゾルバニア": 1, "ギムレチア": 1, "サービス": 1, "モニター": 1, "ゼグナード": 1}
+    expected |= {"ビス": 0, "ズベルガ": 0}
+    assert {each: len(engine.rows(f"search {each} as:word")) for each in expected} == expected
+
+
 def test_the_word_list_decides_what_is_whole(tmp_path):
     Engine(tmp_path, [article("a", "京都大学と京都。")], PARTS)
     assert Engine(tmp_path).rows("count 京都 as:word")[0]["hits"] == 2

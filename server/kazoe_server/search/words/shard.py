@@ -25,7 +25,7 @@ from kazoe_server.store.packed import CompressedArticles
 from kazoe_server.text import compounds
 from kazoe_server.text.morphology import Morphology, morphology
 from kazoe_server.text.sentences import SENTENCE_ENDS
-from kazoe_server.text.symbols import FIELD_END, fold_fields, from_symbols, to_symbols
+from kazoe_server.text.symbols import FIELD_END, Symbols, fold_fields, from_symbols, to_symbols
 
 PREFIX = "words-"
 SENTENCE_END = 0
@@ -59,8 +59,9 @@ class _Tokens(NamedTuple):
 
 def build_shard(work: ShardWork) -> Arrays:
     symbols = fold_fields(work.articles.packed().titles_and_bodies)
-    text = from_symbols(symbols.text)
-    tokens = _tokenize(text, symbols.field_starts, morphology(work.user_words))
+    tagger = morphology(work.user_words)
+    text = _with_dashes_after_names(symbols, tagger)
+    tokens = _tokenize(text, symbols.field_starts, tagger)
     word_starts = np.zeros(len(text) + 1, bool)
     word_starts[tokens.starts] = True
     stops = np.flatnonzero(np.isin(symbols.text, [FIELD_END, *map(ord, SENTENCE_ENDS)]))
@@ -71,6 +72,20 @@ def build_shard(work: ShardWork) -> Arrays:
         **_form_arrays(tokens),
         **_term_arrays(text, tokens, stops, symbols.field_starts),
     }
+
+
+def _with_dashes_after_names(symbols: Symbols, tagger: Morphology) -> str:
+    """Folding takes the dash of ゾルバニア―東京 for ー. If that makes no known word, it is none."""
+    text, mended = from_symbols(symbols.text), symbols.text.copy()
+    is_respelled = (symbols.original_slots % 2 == 1) & (symbols.original_characters != ord("ｰ"))
+    places = symbols.original_slots[is_respelled] // 2
+    for at in places[symbols.text[places] == ord("ー")].tolist():
+        start = max(at - LONGEST_TERM, 0)
+        words = tagger.words(text[start : at + LONGEST_TERM])
+        word = next(each for each in words if start + each.end > at)
+        if not word.reading or start + word.start == at:
+            mended[at] = ord("—")
+    return from_symbols(mended)
 
 
 def _tokenize(text: str, field_starts: Array, tagger: Morphology) -> _Tokens:
