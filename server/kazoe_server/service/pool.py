@@ -91,13 +91,13 @@ class Pool:
     @property
     def is_warm(self) -> bool:
         """Whether every worker has loaded all that it is going to, and no more are due."""
-        may_warm_up = not any(each.job for each in self.workers.values())
-        return self._shortfall() <= 0 and all(
-            each.job.done
-            if each.job
-            else each.process.pid and not each.is_untidy and (each.is_warmed_up or not may_warm_up)
-            for each in self.workers.values()
+        workers = self.workers.values()
+        are_ready = all(
+            each.job.done if each.job else each.process.pid and not each.is_untidy
+            for each in workers
         )
+        will_warm_up = self._due_to_warm_up() and not any(each.job for each in workers)
+        return self._shortfall() <= 0 and are_ready and not will_warm_up
 
     def submit(self, job: Job) -> None:
         job.deadline = job.submitted + self._time_limit
@@ -154,16 +154,18 @@ class Pool:
             if worker.job and worker.job.deadline < now:
                 self._remove(worker, timed_out)
         self._dispatch()
-        idle = sorted(self._idle(), key=lambda worker: worker.last_used, reverse=True)
-        for rank, worker in enumerate(idle):
+        for rank, worker in enumerate(self._idle()):
             if rank >= _WARM_WORKERS and now - worker.last_used > _SURPLUS_SECONDS:
                 self._remove(worker, _CRASHED)
-            elif worker.is_untidy:
-                if self.offer(worker, Job("tidy")):
-                    worker.outdated = False
-            elif not worker.is_warmed_up and self._is_quiet(now):
-                worker.is_warmed_up = self.offer(worker, Job("warm up"))
+            elif worker.is_untidy and self.offer(worker, Job("tidy")):
+                worker.outdated = False
+        if (due := self._due_to_warm_up()) and self._is_quiet(now):
+            due[0].is_warmed_up = self.offer(due[0], Job("warm up"))
         self._grow(self._shortfall())
+
+    def _due_to_warm_up(self) -> list[Worker]:
+        """Only those that will stay: the caches of a large corpus take hundreds of megabytes."""
+        return [each for each in self._idle()[:_WARM_WORKERS] if not each.is_warmed_up]
 
     def _shortfall(self) -> int:
         return _WARM_WORKERS - sum(not _is_working(each) for each in self.workers.values())
@@ -223,7 +225,9 @@ class Pool:
         return all(not each.job and now - each.last_used > _LULL_SECONDS for each in workers)
 
     def _idle(self) -> list[Worker]:
-        return [each for each in self.workers.values() if each.process.pid and not each.job]
+        """The most recently used first."""
+        idle = (each for each in self.workers.values() if each.process.pid and not each.job)
+        return sorted(idle, key=lambda worker: worker.last_used, reverse=True)
 
     def _grow(self, count: int) -> None:
         for _ in range(min(count, GENERAL_WORKERS + RESERVED_WORKERS - len(self.workers))):
