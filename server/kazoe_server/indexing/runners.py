@@ -137,6 +137,8 @@ def _local_pool() -> Iterator[tuple[Executor, int]]:
         os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
     )
     workers = min(len(usable), MAX_LOCAL_WORKERS)
+    # There is a worker a core. Set only in `_start_worker`, this would come too late for numpy.
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # A forked worker would inherit the write lock and the open database.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     others = set(multiprocessing.active_children())
@@ -152,7 +154,6 @@ def _local_pool() -> Iterator[tuple[Executor, int]]:
 
 def _start_worker() -> None:
     """Leave Ctrl-C to the indexer, and exit when it is gone, even by kill -9."""
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a worker a core
     gc.set_threshold(100_000)  # jobs make objects by the million, and few cycles
     parent = multiprocessing.parent_process()
     assert parent is not None

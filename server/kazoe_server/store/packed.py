@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import orjson
@@ -34,11 +35,10 @@ class CompressedArticles(NamedTuple):
     keys_in_blocks: Array
 
     def packed(self) -> PackedArticles:
-        ids, dates, times, sources, fields, titles, bodies = read_columns(
-            partial(find_block, self.blocks),
-            self.keys_in_blocks.tolist(),
-            ("id", "date", "time", "source", "fields", "title", "body"),
-        )
+        read = partial(read_columns, partial(find_block, self.blocks), self.keys_in_blocks.tolist())
+        # In two steps, as holding all the strings at once would be the peak of a build's memory.
+        texts = _packed(chain.from_iterable(zip(*read(("title", "body")), strict=True)))
+        ids, dates, times, sources, fields = read(("id", "date", "time", "source", "fields"))
         return PackedArticles(
             keys=self.keys,
             ids=_packed(ids),
@@ -46,7 +46,7 @@ class CompressedArticles(NamedTuple):
             times=_packed(times),
             sources=_packed(sources),
             fields=_packed(orjson.dumps(each).decode() if each else "" for each in fields),
-            titles_and_bodies=_packed(map(_END.join, zip(titles, bodies, strict=True))),
+            titles_and_bodies=texts,
         )
 
 
