@@ -11,7 +11,7 @@ from benchmarks.corpora import Corpus
 from benchmarks.forms import FORMS, Draws
 from benchmarks.interfaces import timed
 from benchmarks.measure import latency, milliseconds, table
-from benchmarks.peers.kazoe import Client, Engine, build, serving
+from benchmarks.peers.kazoe import Client, Engine, build, serving, wait_until_idle
 from benchmarks.workload import Record, records, write_records
 from kazoe_server.indexing.build import index_articles
 from kazoe_server.store.article import Article
@@ -30,6 +30,7 @@ def daily(corpus: Corpus) -> None:
         for day in islice(_days(corpus, copy), DAYS):
             write_records(day_file, day)
             draws = Draws(corpus, client.all_rows)
+            wait_until_idle(client, server.process)  # or it still loads the day before
             seconds.append(build([day_file], copy).seconds)
             for form in FORMS:
                 if not any(changing in form for changing in ("TOPIC", "POINT")):

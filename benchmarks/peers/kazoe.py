@@ -97,13 +97,13 @@ def serving(folder: Path) -> Iterator[Server]:
             client, process = Client(endpoint), psutil.Process(server.pid)
             client.articles("景気")
             seconds = time.perf_counter() - start
-            _wait_until_idle(client, process)
+            wait_until_idle(client, process)
             yield Server(endpoint, process, seconds)
         finally:
             server.terminate()
 
 
-def _wait_until_idle(client: Client, server: psutil.Process) -> None:
+def wait_until_idle(client: Client, server: psutil.Process) -> None:
     """Starting workers and verifying files would take a core from what is measured."""
     before, spent = -1.0, 0.0
     while spent - before > 0.03 or not client.call("initialize")["server"]["warm"]:
