@@ -113,7 +113,8 @@ def test_the_word_list_keeps_a_name_whole(cli, small, folder, tmp_path):
     write(tmp_path / "b.jsonl", json_lines([{"id": "e", "body": "二十五人会が解散した。"}]))
     cli("index", tmp_path / "b.jsonl", "--only", "search")
     assert found(folder, "[25..25]") == "e"
-    listed = write(tmp_path / "words.csv", "二十五人会,名詞\r\n\r\nＡＢ商会,名詞\r\n", "cp932")
+    rows = "sep=,\r\n二十五人会,名詞\r\n\r\nＡＢ商会,名詞\r\n"
+    listed = write(tmp_path / "words.csv", rows, "cp932")
     assert cli("words", "add", "--file", listed).out == "2 added.\n"
     assert (found(folder, "[25..25]"), found(folder, "二十五人会")) == ("", "e")
     before = generation(folder)

@@ -73,6 +73,11 @@ def test_a_hint_names_the_key_that_would_work(tmp_path):
     assert summary(path, body="回答")[-1].endswith("use --map date='調査 日'")
 
 
+def test_no_hint_names_the_id_as_the_body(tmp_path):
+    path = write(tmp_path / "a.csv", "id,date\nnews-1,2006-01-16\n")
+    assert read(path)[1][0].endswith("Use --map body=NAME")
+
+
 def test_columns_that_share_a_name_or_have_none_are_all_kept(tmp_path):
     [article], _ = read(write(tmp_path / "a.csv", ",分類,分類,,本文\n0,政治,国会,東京,文。\n"))
     assert article.fields == {"分類": "政治", "分類_2": "国会", "column4": "東京"}

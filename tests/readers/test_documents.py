@@ -63,6 +63,12 @@ def test_the_short_parts_of_an_article_are_not_dropped(tmp_path):
     assert article.body.startswith("雪の祭りだ。\n夜の港") and not problems
 
 
+def test_a_box_inside_the_article_is_part_of_it(tmp_path):
+    page = PAGE.replace("</article>", "<aside>百年続く行事だ。</aside></article>")
+    [article], problems = read(write(tmp_path / "a.html", page))
+    assert article.body.endswith("百年続く行事だ。") and not problems
+
+
 def test_a_footnote_in_markdown_is_text(tmp_path):
     [article], _ = read(write(tmp_path / "a.md", "雪だ。[^1]\n\n[^1]: 気象台による。"))
     assert article.body.endswith("気象台による。")

@@ -167,14 +167,27 @@ def test_parquet_that_would_be_misread_is_rejected(tmp_path):
 
 
 def test_a_spreadsheet_of_libreoffice(tmp_path):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = (f"<table:table-row>{cell.format(each)}</table:table-row>" for each in ("本文", "文。"))
+    def cell(text, rows=1):
+        attributes = f'office:value-type="string" table:number-rows-spanned="{rows}"'
+        return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+    blank = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = [cell("本文") + cell("媒体"), cell("一。") + cell("新報", rows=2)]
+    rows += [cell("二。") + "<table:covered-table-cell/>", cell("三。")]
+    content = (
+        '<table:table table:name="a" xmlns:office="o" xmlns:text="t" '
+        'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0">'
+        f'<table:table-row table:number-rows-repeated="3">{blank}</table:table-row>'
+        + "".join(f"<table:table-row>{blank}{each}</table:table-row>" for each in rows)
+        + "</table:table>"
+    )
     with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest/>")
-        book.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
-    [article], problems = read(tmp_path / "a.ods")
-    assert (article.body, problems) == ("文。", [])
+        book.writestr("content.xml", content)
+    articles, problems = read(tmp_path / "a.ods")
+    assert [each[3:5] for each in articles] == [("一。", "新報"), ("二。", "新報"), ("三。", "")]
+    assert not problems
 
 
 LIVEDOOR = {

@@ -172,8 +172,9 @@ def test_no_prose_of_an_element_is_dropped(tmp_path):
     assert article.fields == {"area": "沖縄, 奄美", "photo.id": "p1", "note": "津波はない。"}
 
 
-def test_prose_that_lies_in_no_article_is_reported(tmp_path):
-    text = f"<all>{ELEMENTS[0] * 2}\n<column><text>余談だ。</text></column></all>"
+@pytest.mark.parametrize("count", [2, 3000])
+def test_prose_that_lies_in_no_article_is_reported(tmp_path, count):
+    text = f"<all>{ELEMENTS[0] * count}\n<column><text>余談だ。</text></column></all>"
     articles, [problem] = read(write(tmp_path / "a.xml", text))
-    assert len(articles) == 2
-    assert "a.xml:4: skipped: <text> holds text, and lies outside of <doc>" in problem
+    assert len(articles) == count
+    assert f"a.xml:{count + 2}: skipped: <text> holds text, and lies outside of <doc>" in problem

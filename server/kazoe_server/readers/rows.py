@@ -2,10 +2,14 @@
 
 import csv
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from io import BytesIO
 from itertools import islice
-from typing import Any
+from typing import IO, Any
+from zipfile import ZipFile
+
+from lxml import etree
 
 from kazoe_query.language import _
 from kazoe_server.readers.records import MAX_RECORD_SIZE, Locator, Unreadable
@@ -23,6 +27,7 @@ _PADDING = " \t\n\xa0\ufeff\x1a"
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 # How a spreadsheet is made to keep text as it is: ="007", and '=1+1 in kazoe's own exports.
 _PROTECTED = re.compile(r'="(.*)"|\'([-=+@].*)', re.DOTALL)
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ID_OR_DATE = re.compile(r"(?=.*\d)[\da-zA-Z][\d!-~ 年月日]{0,200}")
 
 csv.field_size_limit(MAX_RECORD_SIZE)
@@ -146,19 +151,38 @@ def _loosely_split(line: str, separator: str) -> list[str]:
 def _workbook_sheets(source: Source) -> Iterator[tuple[str, SheetRows]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    tells_merged = b"opendocument" not in source.head[:100]  # calamine cannot, in ods
+    file, is_ods = source.whole(), b"opendocument" in source.head[:100]
     try:
-        workbook = CalamineWorkbook.from_filelike(source.whole())
+        workbook = CalamineWorkbook.from_filelike(file)
+        in_ods = _merged_in_ods(file) if is_ods else {}
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=tells_merged)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=not is_ods)
             if sheet.start is not None:
-                yield (
-                    name,
-                    _sheet_rows(name, sheet, sheet.merged_cell_ranges if tells_merged else []),
-                )
-    except CalamineError as error:
+                merged = in_ods[name] if is_ods else sheet.merged_cell_ranges
+                yield name, _sheet_rows(name, sheet, merged)
+    except (CalamineError, ValueError) as error:
         cause = _("it cannot be read as a workbook: {error}")
         raise Unreadable(cause.format(error=error)) from error
+
+
+def _merged_in_ods(file: IO[bytes]) -> dict[str, list[Any]]:
+    """By sheet, the first and last cell of each range that spans rows. calamine omits them."""
+
+    def count(element: Any, attribute: str) -> int:
+        return int(element.get(f"{_ODS}number-{attribute}", 1))
+
+    merged, tops = defaultdict(list), Counter[str]()
+    content = BytesIO(ZipFile(file).read("content.xml"))
+    for _event, row in etree.iterparse(content, tag=f"{_ODS}table-row", recover=True):
+        sheet = next(row.iterancestors(f"{_ODS}table")).get(f"{_ODS}name")
+        top, left = tops[sheet], 0
+        for cell in row:
+            if (height := count(cell, "rows-spanned")) > 1:
+                merged[sheet].append(((top, left), (top + height - 1, left)))
+            left += count(cell, "columns-repeated")
+        tops[sheet] += count(row, "rows-repeated")
+        row.clear()
+    return merged
 
 
 def _sheet_rows(name: str, sheet: Any, merged_ranges: Any) -> SheetRows:

@@ -97,7 +97,7 @@ def longest_prose(record: Record) -> str | None:
 def no_text(record: Record) -> Unreadable:
     """The fault of a record whose names are all unknown, with the name that would work."""
     texts = {name: as_text(value) for name, value in record.items()}
-    words = [name for name, text in texts.items() if any(map(str.isalpha, text))]
+    words = [n for n, text in texts.items() if any(map(str.isalpha, text)) and not usual_role(n)]
     longest = max(words, key=lambda n: (not texts[n].isascii(), len(texts[n])), default="NAME")
     cause = _("no text is found under its names ({names}). Use --map body={name}")
     listed = ", ".join(name[:30] for name in list(record)[:20] if name)

@@ -20,4 +20,5 @@ def read_word_list(path: Path) -> list[str]:
                     words.append(str(row[0]))
         except Unreadable as error:
             raise KazoeError(f"{Problem(str(path), error.place, str(error), True)}.") from error
-    return [word for word in words if word and not word.startswith("#")]
+    # A comment, Excel's note of the separator, or the fence around pasted text.
+    return [word for word in words if word and not word.startswith(("#", "sep=", "```"))]

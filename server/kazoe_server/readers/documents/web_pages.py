@@ -36,8 +36,11 @@ _OTHER_DATES = """
     //meta[@name="pubdate" or @name="date" or @name="dc.date"]/@content
     | (//article//time/@datetime | //main//time/@datetime)[1]
 """
-_FURNITURE = "//nav | //aside | //footer | //li[normalize-space() = normalize-space(a)]"
-"""Menus, and lists of links."""
+_FURNITURE = """
+    //nav | //li[normalize-space() = normalize-space(a)]
+    | (//aside | //footer)[not(ancestor::article)]
+"""
+"""Menus, lists of links, and the margins of the page. A box inside an article is part of it."""
 _JSON_LD_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 _HEADING_LINES = 8
 

@@ -76,17 +76,15 @@ def read_xml(source: Source, naming: Naming) -> Records:
         return
     if not name and local_name(sample) in _NOT_READ:
         raise not_read(_NOT_READ[local_name(sample)])
-    if not name:
-        name = article_name(sample, naming)
-        if (outside := prose_outside(sample, name)) is not None:
-            cause = _("<{other}> holds text, and lies outside of <{name}>. See --element")
-            yield outside.sourceline, Irrelevant(cause.format(other=local_name(outside), name=name))
-    found = False
+    name, element = name or article_name(sample, naming), None
     for element in _elements(source, (name,)):
-        found = True
         yield element.sourceline, Entry(record_of(element, naming))
-    if not found:
+    if element is None:
         raise Unreadable(_("it has no <{name}> element").format(name=name))
+    outside = prose_outside(element.getroottree().getroot(), name)
+    if outside is not None and not naming.options.element:
+        cause = _("<{other}> holds text, and lies outside of <{name}>. See --element")
+        yield outside.sourceline, Irrelevant(cause.format(other=local_name(outside), name=name))
 
 
 def _dialect(root: Element) -> _Dialect | None:

@@ -30,7 +30,9 @@ def article_name(root: Element, naming: Naming) -> str:
     records = [_own_record(element, naming) for element in outwards]
     parts = [len(naming.roles(record).keys() & COLUMNS) for record in records]
     repeats = [len(by_path[_path(element)]) for element in outwards]
-    at = max(range(len(outwards)), key=lambda n: (parts[n] > 1, repeats[n] > 1, parts[n] > 0))
+    # An article has several parts, or else it repeats, or else it has at least one part.
+    merits = [(has > 1, times > 1, has > 0) for has, times in zip(parts, repeats, strict=True)]
+    at = merits.index(max(merits))
     for outer in range(at + 1, len(outwards)):
         only_adds = parts[outer] > parts[at] and records[at].items() <= records[outer].items()
         if only_adds and repeats[outer] == repeats[at]:
