@@ -33,7 +33,7 @@ def test_the_tagged_text_of_a_newspapers_disc(tmp_path):
         ("{0}\nひふみ新報 {1} 朝刊\n{2}\n\n", "ひふみ新報"),
         ("見出し：{0}\n日付：{1}\n\n{2}\n\n", ""),
         ("【日付】\n{1}\n【出典】ひふみ新報\n【見出し】{0}\n【本文】\n{2}\n---\n", "ひふみ新報"),
-        ("{0}\n{1} ひふみ通信\n{2}\n\n", "ひふみ通信"),
+        ("{0}\n{1} ひふみ通信 320文字\n{2}\n\n", "ひふみ通信"),
     ],
 )
 def test_a_databases_download(tmp_path, layout, source):
@@ -51,10 +51,16 @@ def test_one_article_under_labels_has_its_files_name(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "layout", ["■{0}（{1}）\n{2}\n\n", "{1}\n{0}\n{2}\n\n", "{0}\n{1}\n{2}\n\n"]
+    ("layout", "count"),
+    [
+        ("■{0}（{1}）\n{2}\n\n", 3),
+        ("{1}\n{0}\n{2}\n\n", 3),
+        ("{0}\n{1}\n{2}\n\n", 3),
+        ("{0}\n{1} ひふみ通信\n{2}\n\n", 2),
+    ],
 )
-def test_many_articles_in_an_unknown_layout_do_not_become_one(tmp_path, layout):
-    path = write(tmp_path / "a.txt", layout.format(*STORIES[0]) * 3)
+def test_many_articles_in_an_unknown_layout_do_not_become_one(tmp_path, layout, count):
+    path = write(tmp_path / "a.txt", layout.format(*STORIES[0]) * count)
     articles, [problem] = read(path)
     assert not articles and problem.endswith("add --element body")
     assert len(read(path, element="body")[0]) == 1
@@ -72,6 +78,7 @@ def test_what_stands_before_the_first_article_is_reported(tmp_path):
     [
         "事件の経過\n2006/01/16 捜索\n2006/01/23 逮捕\n2006/02/13 起訴\n以上だ。",
         "事件の経過\n社長が逮捕された。\n" + "2006/01/16\n捜索が続いた。\n" * 3 + "以上です。",
+        "巡回展\n2006/01/16 東京\n初日は無料。\n次の会場\n2006/02/01 大阪\n予約が要る。",
         "新製品\n2006年1月16日\n来月に出す。\n発売日\n2006年2月1日\n予約もできる。",
     ],
 )

@@ -32,9 +32,10 @@ _EDITIONS = {"M": "朝刊", "E": "夕刊"}
 _LABEL = re.compile(r"[■●【\[]?((?!https?:)[^\W\d]{1,12}) ?(?:[】\]][:：]?|[:：])\s*(.*)")
 _YEAR = rf"(?:\d{{4}}|(?:{'|'.join(ERAS)})(?:\d\d?|元))"
 _DATE = re.compile(_YEAR + r" ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?")
+_OUTLET = re.compile("新聞|新報|日報|通信")
 _DATELINE = re.compile(
-    rf"(?P<outlet>\w+(?:新聞|新報|日報|通信) )?(?P<date>{_DATE.pattern}"
-    r"(?: ?\(.\))?(?: \d\d?:\d\d(?::\d\d)?)?)(?:[ ,]+(?P<rest>[^。、]{1,80}))?"
+    rf"(?P<outlet>\w+(?:{_OUTLET.pattern}) )?(?P<date>{_DATE.pattern}"
+    r"(?: ?\(.\))?(?: \d\d?:\d\d(?::\d\d)?)?)[ ,]+(?P<rest>[^。、]{1,80})"
 )
 _EDITION = re.compile(r"[朝夕]刊")
 _PAGE = re.compile(r"(\d+) ?(?:ページ|頁)")
@@ -43,8 +44,9 @@ _DIVIDER = re.compile(r"[-=*_─━―＝－＊]{3,}|No\.\d+")
 _LONGEST_HEADLINE = 3
 """In lines."""
 _LONGEST_DATELINE = 120
+_TOP_LINES = 30
 _FEWEST_UNKNOWN = 3
-"""Two dated paragraphs may well be one article."""
+"""Two dated paragraphs that name no outlet may well be one article."""
 
 
 class _Passage(NamedTuple):
@@ -127,9 +129,10 @@ def _labelled_record(lines: list[str], naming: Naming) -> Record:
 def refuse_unknown_layout(source: Source, naming: Naming) -> None:
     """Text in which dated lines and sentences take turns is not to become one article."""
     lines = [line for line in source.opening.split("\n") if "。" in line or _has_date(line)]
-    is_dated = ["。" not in line for line in lines]
-    turns = sum(dated and not following for dated, following in pairwise(is_dated))
-    if turns >= _FEWEST_UNKNOWN and is_dated[0] and not naming.options.element:
+    heads = [line for line, below in pairwise(lines) if "。" not in line and "。" in below]
+    has_outlets = len(heads) > 1 and all(map(_OUTLET.search, heads))
+    is_many = len(heads) >= _FEWEST_UNKNOWN or has_outlets
+    if is_many and "。" not in lines[0] and not naming.options.element:
         cause = _(
             "it seems to hold many articles, in a layout that kazoe does not know. "
             "Convert it to CSV first. If it is one article, add --element body"
@@ -142,21 +145,20 @@ def _has_date(line: str) -> bool:
 
 
 def is_download(source: Source) -> bool:
-    return _style(source) is not None
+    return any(map(_dateline, _top_lines(source)))
 
 
 def read_download(source: Source, naming: Naming) -> Records:
     """Each article has a headline and, next to it, a line of its date and outlet."""
-    style = _style(source)
-    assert style
-    passages = _passages(source, lambda line: bool(_dateline(line, style.is_print)))
+    is_above = _headline_is_above(_top_lines(source))
+    passages = _passages(source, lambda line: bool(_dateline(line)))
     passage: _Passage | None = next(passages)
     headline: list[str] = []
     while passage:
         following = next(passages, None)
         lines = passage.lines
-        coming = _take_headline(lines) if following and style.headline_is_above else []
-        if dateline := _dateline(lines[0] if lines else "", style.is_print):
+        coming = _take_headline(lines) if following and is_above else []
+        if dateline := _dateline(lines[0] if lines else ""):
             record = _download_record(dateline, headline, lines[1:])
             yield passage.number, source.undecodable("".join(headline + lines)) or Entry(record)
         elif preamble := "".join(lines).strip():
@@ -164,36 +166,23 @@ def read_download(source: Source, naming: Naming) -> Records:
         passage, headline = following, coming
 
 
-class _Style(NamedTuple):
-    is_print: bool
-    """Its datelines name an edition, a page or a length, which sets them apart."""
-    headline_is_above: bool
+def _top_lines(source: Source) -> list[str]:
+    return [_tidy(line).strip() for line in source.opening.split("\n", _TOP_LINES)[:_TOP_LINES]]
 
 
-def _style(source: Source) -> _Style | None:
-    """None for other text, such as one article with a list of dates in it."""
-    lines = [_tidy(line).strip() for line in source.opening.split("\n")]
-    for at, line in enumerate(lines[:30]):
-        if _dateline(line, is_print=True):
-            above, below = lines[at - 1] if at else "", "".join(lines[at + 1 : at + 2])
-            is_below = not any(lines[:at]) or (not above and below and "。" not in below)
-            return _Style(is_print=True, headline_is_above=not is_below)
-    lines = list(filter(None, lines))
-    places = [at for at, line in enumerate(lines) if _dateline(line, is_print=False)]
-    are_apart = all(later - at > 2 for at, later in pairwise(places))
-    name_outlets = all(len(lines[at].split()) > 1 for at in places)
-    if len(places) < 2 or places[0] != 1 or not (are_apart and name_outlets):
+def _headline_is_above(lines: list[str]) -> bool:
+    """Judged at the first dateline: a headline touches it, and is no sentence if it is below."""
+    at = next(at for at, line in enumerate(lines) if _dateline(line))
+    below = "".join(lines[at + 1 : at + 2])
+    return any(lines[:at]) and bool(lines[at - 1] or not below or "。" in below)
+
+
+def _dateline(line: str) -> re.Match[str] | None:
+    """It names an edition, a page or a length, which sets it apart from a date in the text."""
+    if len(line) >= _LONGEST_DATELINE:
         return None
-    return _Style(is_print=False, headline_is_above=True)
-
-
-def _dateline(line: str, is_print: bool) -> re.Match[str] | None:
-    found = (
-        _DATELINE.fullmatch(" ".join(_narrow(line).split()))
-        if len(line) < _LONGEST_DATELINE
-        else None
-    )
-    return found if found and (not is_print or _SIGN_OF_PRINT.search(found["rest"] or "")) else None
+    found = _DATELINE.fullmatch(" ".join(_narrow(line).split()))
+    return found if found and _SIGN_OF_PRINT.search(found["rest"]) else None
 
 
 def _take_headline(lines: list[str]) -> list[str]:
@@ -201,9 +190,9 @@ def _take_headline(lines: list[str]) -> list[str]:
     while lines and not lines[-1]:
         lines.pop()
     above = list(takewhile(bool, reversed(lines)))[1:]
-    is_text = any(line.endswith("。") or _dateline(line, is_print=False) for line in above)
+    is_text = any(line.endswith("。") or _dateline(line) for line in above)
     count = 1 if is_text or len(above) >= _LONGEST_HEADLINE else 1 + len(above)
-    if not lines or (count == 1 and _dateline(lines[-1], is_print=False)):
+    if not lines or (count == 1 and _dateline(lines[-1])):
         return []
     headline = lines[len(lines) - count :]
     del lines[len(lines) - count :]
@@ -211,7 +200,7 @@ def _take_headline(lines: list[str]) -> list[str]:
 
 
 def _download_record(dateline: re.Match[str], headline: list[str], lines: list[str]) -> Record:
-    rest, body = dateline["rest"] or "", "\n".join(lines).strip("\n")
+    rest, body = dateline["rest"], "\n".join(lines).strip("\n")
     if not headline:
         title, _newline, body = body.partition("\n")
         headline = [title]
