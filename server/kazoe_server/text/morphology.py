@@ -92,8 +92,13 @@ class Morphology:
 def read_token(token: str) -> tuple[str, str, str, str]:
     """The surface, pos1, pos2 and pos3 of one of `Morphology.tokens`."""
     surface, context = token.split("\t")
-    pos1, pos2, pos3 = _parts_of_speech()[context]
+    pos1, pos2, pos3 = _parts_of_speech()[context][:3]
     return surface, pos1, pos2, pos3
+
+
+def conjugated_form(token: str) -> str:
+    """Of one of `Morphology.tokens`, such as 連体形-一般."""
+    return _parts_of_speech()[token.split("\t")[1]][5]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -105,8 +110,8 @@ def _fields(line: str) -> tuple[str, ...]:
 def _parts_of_speech() -> dict[str, list[str]]:
     lines = Path(unidic_lite.DICDIR, "left-id.def").read_text(encoding="utf-8").splitlines()
     contexts = (line.replace("*", "").split(" ", 1) for line in lines)
-    known = {context: features.split(",")[:3] for context, features in contexts}
-    return known | {"user": ["名詞", "固有名詞", "一般"]}
+    known = {context: features.split(",")[:6] for context, features in contexts}
+    return known | {"user": ["名詞", "固有名詞", "一般", "", "", ""]}
 
 
 @cache

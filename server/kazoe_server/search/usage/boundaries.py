@@ -4,12 +4,13 @@ import re
 from bisect import bisect_left
 from enum import IntEnum
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from kazoe_query.scripts import KATAKANA, is_hiragana
 from kazoe_server.search.index.contexts import RIGHT
 from kazoe_server.search.index.index import Index
-from kazoe_server.text.morphology import Morphology, Word
+from kazoe_server.text.morphology import Morphology, conjugated_form, read_token
 
 LOOKAHEAD = 3
 """Morphology needs to see so many tokens beyond a phrase."""
@@ -46,6 +47,13 @@ class Boundary(NamedTuple):
     """It adds no such word, and its edge is a particle that waits for one: 値上げが, の値上げ."""
 
 
+class _Morpheme(NamedTuple):
+    surface: str
+    pos1: str
+    pos2: str
+    form: str
+
+
 def cuts_beside(
     index: Index,
     morphology: Morphology,
@@ -71,29 +79,46 @@ def cuts_beside(
         first, last = start - reach[-1], end
     # For so short a text, `from_symbols` would take half as long as tagging it.
     text = _SURROGATE.sub("〓", "".join(map(chr, index.symbols_between(first, last).tolist())))
-    first, words = last - len(text), morphology.words(text)
-    if lead and all(word.start != start - first for word in words):
+    first, words = last - len(text), list(map(_morpheme, morphology.tokens(text)))
+    edges = [0, *accumulate([len(word.surface) for word in words])]
+    if lead and start - first not in edges:
         return {}
-    return _cuts(text, words, start - first, end - first, side, reach)
+    return _cuts(text, words, edges, (start - first, end - first), side, reach)
+
+
+@lru_cache(maxsize=1 << 15)
+def _morpheme(token: str) -> _Morpheme:
+    surface, pos1, pos2, _pos3 = read_token(token)
+    if pos1 == "名詞" and not any(map(str.isalnum, surface)):
+        pos1, pos2 = "記号", "一般"  # a sign that the dictionary lacks has the token of a noun
+    return _Morpheme(surface, pos1, pos2, conjugated_form(token))
 
 
 def _cuts(
-    text: str, words: list[Word], start: int, end: int, side: int, reach: list[int]
+    text: str,
+    words: list[_Morpheme],
+    edges: list[int],
+    hit: tuple[int, int],
+    side: int,
+    reach: list[int],
 ) -> dict[int, Boundary]:
-    """The ways to lengthen `text[start:end]` on one side."""
+    """The ways to lengthen a hit in the text. Word n lies between edges n and n + 1."""
+    start, end = hit
     unclosed = max(_opened(text[start:end], side), 0)
     cuts, content, depth, moved_on = {}, 0, 0, False
     for at in range(len(words))[::side]:
-        word = words[at]
-        added = word.end - end if side == RIGHT else start - word.start
+        word, edge = words[at], edges[at + 1] if side == RIGHT else edges[at]
+        added = edge - end if side == RIGHT else start - edge
         if added <= 0:
             continue
         if (tokens := bisect_left(reach, added)) >= len(reach) - LOOKAHEAD:
             break
         if word.pos1 in _MARKS or word.surface.isascii():
             depth += _opened(word.surface, side)
-            if depth < -unclosed or _separates(text, word) or (content and word.pos2 == "読点"):
+            if depth < -unclosed or (content and word.pos2 == "読点"):
                 break
+            if word.pos1 == "空白" and not _LATIN_SPACE.match(text, max(edges[at] - 1, 0)):
+                break  # a space parts phrases, except between Latin words
             if side != RIGHT and word.pos2 == "読点" and at and words[at - 1].pos1 != "助詞":
                 break  # the end of another clause: 多く、景気回復
         if word.pos1 not in FUNCTION_WORDS and word.pos2 != "非自立可能":
@@ -104,7 +129,6 @@ def _cuts(
                 strength = _ending(words, at, content, moved_on)
             else:
                 strength = _beginning(words, at, content)
-            edge = word.end if side == RIGHT else word.start
             if strength and not (edge and _ONE_WORD.match(text, edge - 1)):
                 cuts[tokens] = Boundary(strength, content, not content and word.surface in _LINKING)
     return cuts
@@ -116,12 +140,7 @@ def _opened(text: str, side: int) -> int:
     return side * sum((mark in _OPENING) - (mark in _CLOSING) for mark in text)
 
 
-def _separates(text: str, word: Word) -> bool:
-    """A space parts phrases, except between Latin words."""
-    return word.pos1 == "空白" and not _LATIN_SPACE.match(text, max(word.start - 1, 0))
-
-
-def _ending(words: list[Word], at: int, content: int, moved_on: bool) -> Strength:
+def _ending(words: list[_Morpheme], at: int, content: int, moved_on: bool) -> Strength:
     word = words[at]
     following = words[at + 1] if at + 1 < len(words) else None
     if word.pos1 in _MARKS:
@@ -152,7 +171,7 @@ def _ending(words: list[Word], at: int, content: int, moved_on: bool) -> Strengt
     return Strength.CLEAN
 
 
-def _beginning(words: list[Word], at: int, content: int) -> Strength:
+def _beginning(words: list[_Morpheme], at: int, content: int) -> Strength:
     word, before = words[at], words[at - 1] if at else None
     after = words[at + 1].surface if at + 1 < len(words) else ""
     if word.pos1 in _MARKS:
