@@ -116,7 +116,8 @@ def _repeated(ask: Callable[[Any], Any], query: object) -> measure.Latency:
 
 def _throughput(connect: Callable[[Any], Any], address: object, literals: list[str]) -> float:
     """Each client is a process, on the same cores as the server."""
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__])
     with context.Manager() as manager, context.Pool(CLIENTS) as pool:
         all_ready = manager.Barrier(CLIENTS)
         shares = [(connect, address, literals[n::CLIENTS], all_ready) for n in range(CLIENTS)]
