@@ -156,6 +156,12 @@ def test_parquet_has_nanoseconds_at_any_depth(tmp_path):
     assert article.fields == {"seen.at": "1970-01-01"}
 
 
+def test_parquet_with_a_nested_column_that_is_always_empty(tmp_path):
+    photos = [[{"caption": "港。", "credit": None}, {"caption": "船。", "credit": None}]]
+    [article], problems = parquet_row(tmp_path / "a.parquet", photos=photos)
+    assert (article.body, problems) == ("文。\n港。\n船。", [])
+
+
 def test_parquet_that_would_be_misread_is_rejected(tmp_path):
     import pandas
 

@@ -46,21 +46,23 @@ def _schema_for_python(file: Any) -> Any:
             cause = _("{column} holds periods of pandas. Save them as dates")
             raise Unreadable(cause.format(column=column.name))
         kind = pyarrow.timestamp("us", "UTC") if column.name in int96 else column.type
-        columns.append(column.with_type(_without_nanoseconds(kind)))
+        columns.append(column.with_type(_type_for_python(kind)))
     return pyarrow.schema(columns)
 
 
-def _without_nanoseconds(kind: Any) -> Any:
-    """Python has none."""
+def _type_for_python(kind: Any) -> Any:
+    """Without nanoseconds, which Python lacks."""
     import pyarrow
 
     inner = map(kind.field, range(kind.num_fields))
-    members = [each.with_type(_without_nanoseconds(each.type)) for each in inner]
+    members = [each.with_type(_type_for_python(each.type)) for each in inner]
     if pyarrow.types.is_struct(kind):
         return pyarrow.struct(members)
     if pyarrow.types.is_list(kind):
         return pyarrow.list_(*members)
     if pyarrow.types.is_timestamp(kind):
         return pyarrow.timestamp("us", kind.tz)
+    if pyarrow.types.is_null(kind):  # pyarrow fails to cast a list of structs that has one
+        return pyarrow.string()
     coarser = {pyarrow.time64("ns"): pyarrow.time64, pyarrow.duration("ns"): pyarrow.duration}
     return coarser[kind]("us") if kind in coarser else kind
