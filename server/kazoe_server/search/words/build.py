@@ -20,7 +20,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
     sizes = {name: int(shard["lengths"].sum()) for name, shard in shards.items()}
     keys, size = list(changes.added), int(update.in_result_order(changes.added)[1].sum())
     for name in sorted(shards, key=sizes.__getitem__):
-        kept = np.setdiff1d(shards[name]["keys"], changes.removed)
+        kept = shards[name]["keys"][~np.isin(shards[name]["keys"], changes.removed)]
         is_small = sizes[name] <= min(MERGE_RATIO * size, SHARD_CHARACTERS - size)
         if is_small or len(kept) < len(shards[name]["keys"]):
             keys += kept.tolist()
