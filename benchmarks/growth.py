@@ -42,7 +42,11 @@ def daily(corpus: Corpus) -> None:
         ((median(times), form) for form, times in firsts.items() if times), reverse=True
     )
     rows = ((f"`{form}`", milliseconds(time)) for time, form in medians[:SLOWEST])
-    table("The slowest first queries after an update", ("Query", f"Median of {DAYS} days"), rows)
+    table(
+        "The slowest first queries after an update",
+        ("Query", f"Median of {len(seconds)} days"),
+        rows,
+    )
 
 
 def year(corpus: Corpus) -> None:
