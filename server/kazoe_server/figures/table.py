@@ -116,6 +116,13 @@ class FigureTable:
         confidences: Array = self.columns["probabilities"].prod(axis=1)
         return confidences
 
+    @cached_property
+    def days_by_measure(self) -> dict[str, int]:
+        """On how many days each wording of a measure was reported."""
+        pairs = self.text_column("measure").astype(np.int64) << 32 | self.columns["days"][:, 0]
+        measures, days = np.unique(np.unique(pairs) >> 32, return_counts=True)
+        return dict(zip(map(self.texts.__getitem__, measures.tolist()), days.tolist(), strict=True))
+
     def whole(self) -> tuple["FigureTable", Array]:
         """As a piece for `joined`."""
         return self, np.arange(len(self))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -41,6 +41,7 @@ class _Names(NamedTuple):
     """For each table, the number of each figure's name, or -1."""
 
 
+@lru_cache(maxsize=1 << 17)  # so that an update does not name every measure again
 def statistic_name(measure: str) -> str:
     """What to type for a measure as an article words it; empty if nothing in it reads as a name."""
     phrases = [_CLAUSE.sub("", one) for one in measure.split()]

@@ -66,7 +66,9 @@ def find_graph(snapshot: Snapshot, name: str, selection: PointSelection = _DEFAU
     require_figures(snapshot)
     meant = snapshot.corrections("alias").get(fold(name), name)
     question, (_matches, unmet) = snapshot.cached(_matcher)(meant)
-    drawing = snapshot.cached(_drawer)(meant, selection.confidence, _rejections(snapshot, question))
+    drawing = snapshot.cached(_drawer)(
+        meant, selection.confidence, rejections_of(snapshot, question)
+    )
     if question.period:
         start, end = map(str, question.period)
         selection = selection._replace(
@@ -108,7 +110,7 @@ def _drawer(snapshot: Snapshot) -> Callable[[str, float, frozenset[Rejection]], 
     return drawn
 
 
-def _rejections(snapshot: Snapshot, question: GraphQuestion) -> frozenset[Rejection]:
+def rejections_of(snapshot: Snapshot, question: GraphQuestion) -> frozenset[Rejection]:
     """原油価格 and 原油の価格 are one graph."""
     stored = snapshot.cached(_rejections_by_terms)
     return frozenset(stored.get(frozenset(), []) + stored.get(question.terms, []))

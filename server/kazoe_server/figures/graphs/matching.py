@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.figures.graphs.candidates import SearchableTable, find_candidates
+from kazoe_server.figures.graphs.candidates import Candidates, SearchableTable, find_candidates
 from kazoe_server.figures.graphs.evidence import (
     IN_LEAD,
     IN_SETTING,
@@ -56,7 +56,9 @@ class Matcher:
         self._network = open_network(folder / NETWORK)
 
     def matches(self, question: GraphQuestion, tables: list[SearchableTable]) -> NameMatches:
-        found = find_candidates(question, tables, self.lexicon)
+        return self.score(question, find_candidates(question, tables, self.lexicon))
+
+    def score(self, question: GraphQuestion, found: list[Candidates]) -> NameMatches:
         if not found:
             return NameMatches([], [])
         evidence = gather_evidence(question, found, self.lexicon, self.vocabulary)

@@ -1,0 +1,25 @@
+"""The figures that a brief tells."""
+
+import kazoe
+
+MONTHLY = [
+    {"date": f"2021-{month + 1:02}-28", "body": f"{month}月の完全失業率は2.{month}%だった。"}
+    for month in range(1, 4)
+]
+
+
+def told(make_corpus, *bodies):
+    articles = [*MONTHLY, *({"date": "2021-05-28", "body": body} for body in bodies)]
+    with kazoe.connect(make_corpus(articles)) as corpus:
+        rows = [row for row in corpus.query("brief") if row["section"] == "figure"]
+    return [(row["name"], row["value"]) for row in rows]
+
+
+def test_a_statistic_that_recurs_comes_before_one_that_is_reported_once(make_corpus):
+    once = "27日の市長選挙の投票率は41.25%だった。"
+    recurring = "総務省が28日に発表した労働力調査によると、4月の完全失業率は2.8%だった。"
+    assert told(make_corpus, once, recurring) == [("完全失業率", 2.8), ("投票率", 41.25)]
+
+
+def test_a_figure_recalled_from_years_ago_is_no_news(make_corpus):
+    assert told(make_corpus, "2009年7月の完全失業率は5.5%だった。") == []
