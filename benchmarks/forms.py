@@ -19,6 +19,7 @@ FORMS = (
     "count RANGE",
     "count CHARACTER",
     "count NOUN in:title since:YEAR",
+    "count NOUN source:OUTLET",
     "count NOUN by:month",
     "count NOUN by:year,source",
     "count NOUN, OTHER by:quarter",
@@ -47,7 +48,7 @@ FORMS = (
     "synonyms NOUN",
     "related NOUN",
     "keywords since:YEAR until:YEAR",
-    "brief until:YEAR",
+    "brief until:DAY",
     "ask NOUNの記事は何件？",
     "status",
     "topic list since:YEAR",
@@ -70,7 +71,7 @@ FORMS = (
     "graph alias 仮の名 = NAME ; graph unalias 仮の名",
 )
 _CHOICES = 200
-"""Topics, names and articles are drawn from the first so many rows that list them."""
+"""Days, topics, names and articles are drawn from the first so many rows that list them."""
 
 
 class Draws:
@@ -82,10 +83,13 @@ class Draws:
 
         workload, [status] = corpus.workload, rows_of("status")
         years = range(int(status["first"][:4]), int(status["last"][:4]) + 1)
+        days = rows_of(f"count by:day sort:largest limit:{_CHOICES}")
         topics = rows_of(f"topic list limit:{_CHOICES}")
         names = [quote(row["name"]) for row in rows_of(f"graph limit:{_CHOICES}")]
         choices = {
             "YEAR": list(map(str, years[-10:])),
+            "DAY": [row["period"] for row in days],
+            "OUTLET": [quote(row["source"]) for row in rows_of("count by:source")],
             "LABEL": [quote(row["labels"][0]) for row in topics if row["labels"]],
             "TOPIC": [row["topic"] for row in topics[::2]],
             "SECOND": [row["topic"] for row in topics[1::2]],
