@@ -31,6 +31,7 @@ def warm(snapshot: Snapshot) -> None:
         "search の limit:1",
         "count 子供 by:year,source",
         "count 子供",
+        'count スーパ-で20~30万円 OR "10 000"',  # compiles the rarer rules of folding and numerals
     ):
         list(execute(parse(text), Context(snapshot)).rows)
 

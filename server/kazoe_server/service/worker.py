@@ -31,23 +31,24 @@ from kazoe_server.service.snapshots import Head, Snapshots
 
 _OPEN_RESULTS = 8
 _MEMORY_SHARE, _LEAST_MEMORY = 4, 2 << 30
-_WARM_UP = (
+_WARM_UP = (  # what is likeliest to be asked after an update comes first, and the dearest last
+    "brief",
+    "articles 発表 limit:1",
     "usage 発表",
+    "usage *[..]歳",
     "numbers [..]歳",
     "synonyms 発表",
     "topic list",
-    "graph 支持率",
-    "graph",
+    "topic track 発表 limit:1",
     "ask 何件",
     "related 日本 limit:1",
+    "keywords 発表 limit:1",
     "count 子供 as:word by:month",
     "search 発表 sort:right limit:1",
     "search 発表 NEAR 円 limit:1",
-    "articles 発表 limit:1",
-    "keywords 発表 limit:1",
-    "topic track 発表 limit:1",
+    "graph 支持率",
     "figures 支持率 limit:1",
-    "brief",
+    "graph",
 )
 
 
@@ -142,6 +143,8 @@ def _preload(folder: Path) -> None:
 
 def _warm_up(reader: Reader) -> None:
     """Load the newest generation's caches, and the kernels that the first answer did not need."""
+    with suppress(Exception):  # a process has to map each page itself, though it is in memory
+        commands.load_pages(reader.snapshots.latest())
     for text in _WARM_UP:
         with suppress(Exception):
             list(commands.execute(parse(text), Context(reader.snapshots.latest())).rows)
