@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kazoe_query.commands import COMMANDS, OPTIONS, option_values
 from kazoe_query.commands.entry import OPTIONAL_ARGUMENTS, Lookup
+from kazoe_query.commands.options import PERIOD_KEYS
 from kazoe_query.fold import fold
 from kazoe_query.language import _, translatable
 from kazoe_query.lexer import OPERATORS, Token, tokenize
@@ -68,6 +69,8 @@ def _lookup(command: str, text: str, word: Token, follows: bool) -> tuple[Lookup
     """What to look up, and from where. `follows` is true if an argument precedes the word."""
     takes, start = COMMANDS[command].argument, word.span[0]
     lookup = COMMANDS[command].lookup
+    if lookup == "watch":  # it is completed whole, with its options
+        return None if follows else lookup, start
     if takes in (*_WITH_OPERATORS, "term") or (takes == "id and pattern" and follows):
         return "pattern" if word.text and word.kind == "word" else None, start
     if lookup == "statistic":  # several names, or an alias and a name
@@ -114,9 +117,12 @@ def _option_value(command: str, word: Token) -> Fit:
         return Fit([], "field", start)
     if name == "series" and "column" in COMMANDS[command].options:  # else a line of a graph
         return Fit([], "series", start)
+    taken: tuple[str, ...] = ()
     if name == "by":
         first_key, comma, typed = typed.rpartition(",")
         start += len(first_key + comma)
-    values = [value for value in option_values(command, name) if value.startswith(typed)]
+        taken = PERIOD_KEYS if first_key in PERIOD_KEYS else (first_key,)
+    known = option_values(command, name)
+    values = [value for value in known if value.startswith(typed) and value not in taken]
     candidates = [Suggestion(value, start, "value", "") for value in values]
     return Fit(candidates, "key" if name == "by" else None, start)

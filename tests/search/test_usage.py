@@ -41,6 +41,10 @@ def test_a_phrase_does_not_begin_inside_a_word(tmp_path):
     assert not any(text.startswith("的") for text in engine.column("usage *を持って", "text"))
     # A pattern that is never a word's start can only be meant as a fragment.
     assert engine.column("usage 京都", "text")[0].startswith("京都内")
+    [offer] = engine.result("usage 京都* in:body").meta["offers"]
+    assert offer == "usage *京都 in:body"
+    assert engine.column(offer, "text")[0].endswith("東京都")
+    assert not engine.result("usage 的").notes
 
 
 def test_phrases_are_shown_without_wraps_and_ruby(tmp_path):

@@ -185,7 +185,8 @@ def _options(screen: Screen, names: Iterable[str], command: str = "search") -> I
     explained = {}
     for name in names:
         values = option_values(command, name)
-        choices = _("One of {values}.").format(values=listing(values)) if len(values) > 2 else ""
+        wording = _("One of {values}.") if name == "sort" else _("Such as {values}.")
+        choices = wording.format(values=listing(values)) if len(values) > 2 else ""
         example = f"{name}:{values[0]}" if name == "sort" else OPTIONS[name].example
         explained[example] = f"{_(OPTIONS[name].summary)} {choices}".rstrip()
     return _definitions(screen, explained)

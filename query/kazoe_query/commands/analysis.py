@@ -69,6 +69,7 @@ COMMANDS = {
     "unwatch": Command(
         summary=translatable("Stop watching a pattern."),
         handler="watch.unwatch",
+        lookup="watch",
         argument="pattern",
         placeholder="PATTERN",
         options=_WATCH_OPTIONS,

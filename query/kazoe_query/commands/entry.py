@@ -18,7 +18,9 @@ OPTIONAL_ARGUMENTS = ("none", "optional pattern", "optional patterns", "optional
 
 Cost = Literal["instant", "by hits", "heavy"]
 
-Lookup = Literal["pattern", "statistic", "topic", "series", "source", "key", "field", "field value"]
+Lookup = Literal[
+    "pattern", "statistic", "topic", "watch", "series", "source", "key", "field", "field value"
+]
 """What the corpus can offer to complete a word."""
 
 ARTICLE_FILTERS = ("since", "until", "source", "where", "today")
@@ -53,7 +55,7 @@ class Command(NamedTuple):
     page: str = ""
     """The page of the manual that explains it: "topics" for docs/topics.md."""
     lookup: Lookup | None = None
-    """What completes an argument that is no pattern."""
+    """What completes an argument, if not the usual continuations of a pattern."""
 
 
 def correcting(summary: str, handler: str, page: str, placeholder: str) -> Command:

@@ -13,6 +13,7 @@ from kazoe_query.parser import MAX_QUERY_CHARACTERS
 from kazoe_query.syntax import Options, Term, ranges_of
 from kazoe_query.terms import read_term, spell_literal
 from kazoe_server.commands.result import Row
+from kazoe_server.commands.watch import watched
 from kazoe_server.figures.graphs.catalogue import statistic_names
 from kazoe_server.search.fields import SOURCE, Fields
 from kazoe_server.search.filters import scope_of
@@ -36,6 +37,9 @@ def complete(text: str, offset: int, snapshot: Snapshot) -> list[Row]:
     fit = what_fits(text, offset)
     if fit.lookup == "pattern":
         found = _phrases(text, fit.start, offset, snapshot)
+    elif fit.lookup == "watch":
+        watches = _names_with(text[fit.start : offset], watched(snapshot))
+        found = (Suggestion(watch, fit.start, "value", "") for watch in watches)
     else:
         found = _names(fit, text[:offset], snapshot)
     return [candidate._asdict() for candidate in (*fit.candidates, *found)]
@@ -84,7 +88,7 @@ def _phrases(text: str, start: int, offset: int, snapshot: Snapshot) -> Iterator
         return
     index = snapshot.cached(Index.load)
     last, scope = Term(term.phrases[-1:]), scope_of(snapshot, _filters(text))
-    usages, _ = usual_phrases(index, morphology(snapshot.words), last, scope, MOST_PHRASES)
+    usages = usual_phrases(index, morphology(snapshot.words), last, scope, MOST_PHRASES).usages
     if len(term.phrases) == 1 and not ranges_of(term):
         yield from (Suggestion(u.text, start, "phrase", _hits(u.hits)) for u in usages)
         return

@@ -1,7 +1,9 @@
 """`usage`: the usual phrases after a pattern, before it or in its gap."""
 
+from kazoe_query.commands.entry import TEXT_OPTIONS
 from kazoe_query.errors import QueryError
 from kazoe_query.language import _
+from kazoe_query.rewriting import argument_as_typed, joined, options_as_typed
 from kazoe_query.syntax import Query, Term
 from kazoe_server.commands.hints import why_no_hits
 from kazoe_server.commands.result import Context, Result
@@ -19,7 +21,8 @@ def usage(query: Query, context: Context) -> Result:
         raise QueryError(message, query.argument_span)
     selection = select(context.snapshot, query.options)
     index, scope, notes = selection.index, selection.scope, selection.notes
-    usages, every = usual_phrases(index, morphology(context.snapshot.words), term, scope, limit)
+    tagger = morphology(context.snapshot.words)
+    usages, every, begin_inside_words = usual_phrases(index, tagger, term, scope, limit)
     if every > 1:
         note = _("Phrases were chosen from a sample of 1 hit in {every:,}. Counts are exact.")
         notes.append(note.format(every=every))
@@ -41,4 +44,12 @@ def usage(query: Query, context: Context) -> Result:
         }
         for text, hits, score, example, continuation in usages
     ]
-    return Result("usage", rows, notes)
+    if not begin_inside_words:
+        return Result("usage", rows, notes)
+    offer = joined(
+        "usage",
+        f"*{argument_as_typed(query).rstrip('*＊')}",
+        options_as_typed(query, *TEXT_OPTIONS),
+    )
+    note = _("These phrases begin inside a longer word. To see it: {query}")
+    return Result("usage", rows, [*notes, note.format(query=offer)], {"offers": [offer]})

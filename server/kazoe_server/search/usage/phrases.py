@@ -56,13 +56,18 @@ class _Candidate(NamedTuple):
     """False where its hits are mostly those of a longer word."""
 
 
+class UsualPhrases(NamedTuple):
+    usages: list[Usage]
+    """The best first."""
+    every: int
+    """They were drawn from one hit in so many."""
+    begin_inside_words: bool = False
+
+
 def usual_phrases(
     index: Index, morphology: Morphology, term: Term, scope: Scope, limit: int | None
-) -> tuple[list[Usage], int]:
-    """The phrases, best first, and one in how many hits they were drawn from.
-
-    The term has at most one gap. Without one, the phrases go on to the right.
-    """
+) -> UsualPhrases:
+    """The term has at most one gap. Without one, the phrases go on to the right."""
     wanted = min(max(MOST_ROWS if limit is None else limit, FEWEST_ROWS), MOST_ROWS)
     size, spare = wanted * HITS_A_ROW, int(wanted * SPARE_ROWS)
     before, after = (*term.phrases, ())[:2]
@@ -71,15 +76,18 @@ def usual_phrases(
     else:
         sample = sample_beside(index, before or after, RIGHT if before else LEFT, scope, size)
     if not len(sample.starts):
-        return [], sample.every
+        return UsualPhrases([], sample.every)
+    of_fragments = False
     if before and after:
         phrases = _fillings(sample, spare)
     elif not (phrases := _Kiwi(index, morphology, sample, of_fragments=False).best(spare)):
         phrases = _Kiwi(index, morphology, sample, of_fragments=True).best(spare)
+        of_fragments = bool(phrases)
     choices = [choice for phrase in phrases for choice in _by_ranges(sample, phrase)]
     choices.sort(key=lambda choice: -choice.score)
     usages = spell_out(index, term, scope, sample, choices[:spare])
-    return sorted(usages, key=lambda usage: -usage.score)[:wanted], sample.every
+    usages.sort(key=lambda usage: -usage.score)
+    return UsualPhrases(usages[:wanted], sample.every, of_fragments)
 
 
 class _Kiwi:
