@@ -24,11 +24,11 @@ _QUOTED_OR_PARENTHESIS = re.compile(rf"{QUOTED}|[()]")
 _PARENTHESISED_PREFIX = re.compile(r"\([^\s()\"]*\)[^\s)]")
 _NEXT = re.compile(r"\S")
 
-Kind = Literal["word", "option", "operator", "open", "close"]
+TokenKind = Literal["word", "option", "operator", "open", "close"]
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     text: str
     """Folded."""
     span: Span
@@ -40,7 +40,7 @@ def tokenize(query: str) -> list[Token]:
     text, tokens, depth, at = folded.text, [], 0, 0
     while next_character := _NEXT.search(text, at):
         start = next_character.start()
-        kind: Kind
+        kind: TokenKind
         if text[start] == "(" and not _PARENTHESISED_PREFIX.match(text, start):
             kind, at, depth = "open", start + 1, depth + 1
         elif text[start] == ")" and depth:

@@ -32,7 +32,7 @@ _TERM = rf"""(?x)(?P<figure>
         (?: (?:[1-9]|(?<=[万億兆])0) [0-9]{{0,2}} (?:,[0-9]{{3}})+ (?![0-9])
           | (?!○) {_KANJI}{{1,3}} (?:、{_KANJI}{{3}})+ (?!{_KANJI}|[十百千])
           | (?!○) {_DIGIT}++ )
-        (?P<fraction> \. {_DIGIT}++ (?!\.[0-9])
+        (?P<fraction> \. {_DIGIT}++
           | (?<={_KANJI}) ・ {_KANJI}++ (?![十百千])
           | ・ [0-9]++ (?={_MEASURE}) )?
     )? (?P<small> [十百千] | (?(figure)(?!)|[廿卅]) )? (?P<large>[万億兆])?"""
@@ -48,7 +48,7 @@ _RUN = re.compile(
 _FAR_END = (
     rf"(?:[~\-]|から|、)(?P<figure>(?:{_DIGIT}|[十.,])++)(?P<small>[百千]?)(?P<large>[万億兆]?)"
 )
-_DOTTED = re.compile(r"[0-9]+(?:\.[0-9]++){2,}+")  # dates, versions and addresses
+_DOTTED = re.compile(r"\.[0-9]++(?:\.[0-9]++)++")  # dates, versions and addresses
 _LOOKAHEAD = 5  # the longest measure
 _SHORT_RUN = 32  # characters; longer runs are lists, which seldom repeat
 
@@ -130,8 +130,7 @@ def _read_short_run(run: str, following: str) -> Iterable[Number]:
 def _read_run(run: str, following: str) -> Iterable[Number]:
     if run == _FIRST_YEAR:
         yield Number(0, 1, 1.0)
-    if _DOTTED.fullmatch(run):
-        run = run.replace(".", " ")
+    run = _DOTTED.sub(lambda dotted: dotted[0].replace(".", " "), run)
     text, at = run + following, 0
     while at < len(run):
         end, value = _read_numeral(text, at)
@@ -157,12 +156,8 @@ def _read_numeral(text: str, at: int) -> tuple[int, float]:
             break
         at, group, small_limit = term.end(), group + amount, small
         if large > 1:
-            total, group, small_limit, large_limit = (
-                total + group * large,
-                Decimal(0),
-                math.inf,
-                large,
-            )
+            total, group = total + group * large, Decimal(0)
+            small_limit, large_limit = math.inf, large
         elif small == 1:
             break
     return at, float(total + group)

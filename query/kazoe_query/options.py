@@ -143,7 +143,7 @@ def _period(given: _Given, today: date) -> Period:
 def _last_day(given: _Given, today: date) -> date:
     """`until:7d` is seven days ago, so that it leaves what `since:7d` does not."""
     period = _period(given, today)
-    if _DAYS_BACK.fullmatch(given.folded) and period.start > date.min:
+    if _DAYS_BACK.fullmatch(given.folded):
         return period.start - timedelta(days=1)
     return period.end
 

@@ -103,7 +103,7 @@ def _patterns(words: list[Token], text: str) -> tuple[NamedPattern, ...]:
     commas, depth = [], 0
     for word in words[:-1]:
         depth += (word.kind == "open") - (word.kind == "close")
-        if not depth and word.text.endswith((",", "、")) and text[word.span[1]].isspace():
+        if not depth and word.text.endswith((",", "、")):
             commas.append(word.span[1] - 1)
     if len(commas) >= MAX_PATTERNS:
         message = _("At most {most} patterns can be compared.").format(most=MAX_PATTERNS)

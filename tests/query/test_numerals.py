@@ -3,7 +3,7 @@ import random
 import pytest
 
 from kazoe_query.fold import fold
-from kazoe_query.numerals import read_number, scan_numbers, spell_number
+from kazoe_query.numerals import plain_number, read_number, scan_numbers, spell_number
 
 
 def values(text):
@@ -35,6 +35,13 @@ def values(text):
         ("参拾万 廿五 卅 百廿", [300_000, 25, 30, 120]),
         ("令和元年とネット元年と地元5年", [1, 5]),
         ("9" * 400, []),
+        ("コース5と平成元祖", [5]),
+        ("1万〜20000万と10、11万", [1e4, 2e8, 10, 110_000]),
+        ("二十三百", [20, 300]),
+        ("0,123と1,2345", [0, 123, 1, 2345]),
+        ("一、二〇〇六年と一万○、五〇〇", [1, 2006, 10_000, 500]),
+        ("3・五と二・三十人", [3, 5, 2, 30]),
+        ("2006.1.16、17", [2006, 1, 16, 17]),
     ],
 )
 def test_spellings(text, expected):
@@ -75,3 +82,19 @@ def test_any_text_gives_ordered_finite_numbers():
             assert end <= number.start < number.end <= len(text), text
             assert abs(number.value) < float("inf")
             end = number.end
+
+
+def test_a_figure_too_long_for_any_arithmetic_is_no_number():
+    assert list(scan_numbers("9" * 1_000_001)) == []
+
+
+def test_only_a_round_value_is_spelled_with_a_unit():
+    assert [spell_number(value) for value in (15_000.0, 12_345.0)] == ["1.5万", "12345"]
+
+
+def test_a_value_is_an_integer_where_that_is_exact():
+    assert [repr(plain_number(value)) for value in (3.0, 3.5, 1e20)] == ["3", "3.5", "1e+20"]
+
+
+def test_a_circle_is_a_zero_only_inside_a_figure():
+    assert [number.end for number in scan_numbers("1万○")] == [2]

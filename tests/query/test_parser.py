@@ -1,13 +1,18 @@
+import json
 import math
 import random
+from datetime import date
 
 import pytest
 
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
-from kazoe_query.lexer import quote_if_needed
+from kazoe_query.lexer import quote_if_needed, tokenize, unquote
+from kazoe_query.messages import RequestError, decode_error, encode_error
+from kazoe_query.options import read_options
 from kazoe_query.parser import parse
-from kazoe_query.syntax import Numeral, Range, Term, Text
+from kazoe_query.rewriting import argument_as_typed, options_as_typed
+from kazoe_query.syntax import Numeral, Range, Term, Text, reported_range
 from kazoe_query.terms import spell_literal
 
 
@@ -34,6 +39,16 @@ def shape(pattern):
         ("”景気 回復”", "景気 回復"),
         ("景気＊回復", "景気*回復"),
         ("[写真] 「あ〜」 「…」", "AND([写真] 「あ~」 「…」)"),
+        ("[あ~ん] 「1番..2番」", "AND([あ~ん] 「1番..2番」)"),
+        (") a", "AND() a)"),
+        ("“[1..2]", "“#"),
+        ("ORANGE", "orange"),
+        ("(a)OR b", "AND((a)or b)"),
+        ("((a OR b)OR c)", "OR(OR(a b) c)"),
+        ("“a b”c “d", "AND(“a b”c “d)"),
+        ('"a"b"c"', "abc"),
+        ("[1..5]千葉", "#千葉"),
+        ("a " * 499 + "OR b", f"OR(AND({'a ' * 498}a) b)"),
     ],
 )
 def test_structure(text, expected):
@@ -55,6 +70,11 @@ def test_structure(text, expected):
         ("[1..5]万", Range(10_000, 50_000)),
         ("[1..5]千万", Range(1e7, 5e7)),
         ("[1..5]千", Range(1000, 5000)),
+        ("[..5]", Range(-math.inf, 5)),
+        ("[..]億", Range(1e8, math.inf)),
+        ("[..5]億", Range(1e8, 5e8)),
+        ("[..0.5]億", Range(-math.inf, 5e7)),
+        ("1兆2345億6789万1234", Numeral("1兆2345億6789万1234", 1_234_567_891_234)),
         ("二十五", Numeral("二十五", 25)),
         ("12345678901234567890", Text("12345678901234567890")),
     ],
@@ -110,6 +130,62 @@ def test_a_range_may_follow_a_name(typed):
 
 
 @pytest.mark.parametrize(
+    ("typed", "name", "unit"),
+    [
+        ("a", "a", ""),
+        ('"a[1..]"', "a[1..]", ""),
+        ("a [1..]", "a", ""),
+        ("「a」[1..]円", "「a」", "円"),
+    ],
+)
+def test_a_name_and_its_unit(typed, name, unit):
+    query = parse(f"figures {typed}")
+    assert (query.argument, query.unit) == (name, unit)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("count a vs:2005", r"it takes since:"),
+        ("status limit:1", "takes no options"),
+        ("search", "as in: search"),
+        ("search a AND OR b", "missing before OR"),
+        ("search a OR", "missing after OR"),
+        ("count " + "a, " * 20 + "b", "At most 20"),
+    ],
+)
+def test_errors_say_what_is_wrong(text, message):
+    with pytest.raises(QueryError, match=message):
+        parse(text)
+
+
+def test_the_parts_of_a_query():
+    query = parse('topic list limit:3 "a b" since:先月 today:2006-02-15')
+    assert (query.command, query.today) == ("topic list", date(2006, 2, 15))
+    assert argument_as_typed(query) == '"a b"'
+    assert options_as_typed(query, "since", "a b") == "since:先月"
+    assert options_as_typed(parse("search since"), "since") == ""
+    assert shape(parse("show 7 a").pattern) == "a"
+    assert parse("count since:今日").options.since == str(parse("count").today) >= "2020"
+    assert read_options("count", tokenize("since:今日"), "since:今日").since >= "2020"
+    assert parse("count by:ＹＥＡＲ").options.keys == ("year",)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "number"), [("[1..]a[..2]b[..]", 2), ("[1..]a[..2]", 0), ("[1..]a[..] b", 0)]
+)
+def test_which_range_numbers_reports(pattern, number):
+    assert reported_range(parse(f"search {pattern}").pattern) == number
+
+
+def test_quote_marks_come_and_go_only_where_they_must():
+    assert [unquote(word) for word in ('"', 'a"', '"a')] == ['"', 'a"', '"a']
+    assert quote_if_needed("円安") == spell_literal("円安") == "円安"
+    assert quote_if_needed("OR") == spell_literal("OR") == '"OR"'
+    assert quote_if_needed('"a"') == '"""a"""' and spell_literal("a*") == '"a*"'
+
+
+@pytest.mark.parametrize(
     ("text", "culprit", "fix"),
     [
         ("serch 景気", "serch", "search 景気"),
@@ -141,6 +217,28 @@ def test_a_range_may_follow_a_name(typed):
         ("search a by:month", "by:month", "search a"),
         ("search a since:2006-13", "since:2006-13", None),
         ("search a since:2007 until:2006", "until:2006", None),
+        ("search a since:2007 until:2006 limit:1", "until:2006", None),
+        ("search a since:あ..2006", "since:あ..2006", None),
+        ("search a since:2006..あ", "since:2006..あ", None),
+        ("search a source:", "source:", None),
+        ("search a limit:x", "limit:x", None),
+        ("search a limit:-1", "limit:-1", None),
+        ("ask a confidence:x", "confidence:x", None),
+        ("count a by:a,b,c", "by:a,b,c", None),
+        ("count a by:a,a", "by:a,a", None),
+        ("", "", None),
+        ("search", "", None),
+        ("topic", "topic", "topic list"),
+        ("topic lst", "lst", "topic list"),
+        ("地震は何件", "地震は何件", "ask 地震は何件"),
+        ("[1..]歳の", "[1..]歳の", "search [1..]歳の"),
+        ("synonyms a b", "a b", None),
+        ("search *", "*", None),
+        ("search AND a b", "AND", None),
+        ("search [あ..ん]", "[あ..ん]", None),
+        ("search [1歳~]", "[1歳~]", None),
+        ("search [5..1]万", "[5..1]万", "search [1..5]万"),
+        ("figures a [1..]円[2..]円x3", "[2..]円x3", None),
     ],
 )
 def test_errors_point_at_the_place_and_offer_the_fix(text, culprit, fix):
@@ -198,3 +296,11 @@ def test_quoted_text_stays_text():
         text = "".join(rng.choices(FRAGMENTS, k=rng.randrange(1, 6))).replace("\ud800", "?")
         assert shape(parse(f"search {spell_literal(text)}").pattern) == fold(text), text
         assert parse(f"show {quote_if_needed(text)}").argument == text, text
+
+
+@pytest.mark.parametrize(
+    "error", [QueryError("a", (0, 1), "b", "limit"), QueryError("a"), RequestError("cursor", "a")]
+)
+def test_an_error_survives_the_wire(error):
+    received = decode_error(json.loads(json.dumps(encode_error(error))))
+    assert (type(received), vars(received)) == (type(error), vars(error))

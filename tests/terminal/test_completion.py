@@ -8,6 +8,7 @@ import pytest
 from kazoe.conversation.requests import understood
 from kazoe.repl.completer import completions_for
 from kazoe.repl.highlighting import highlighted
+from kazoe_query.commands import COMMANDS
 from kazoe_query.completion import what_fits
 from kazoe_query.errors import QueryError
 
@@ -27,6 +28,20 @@ def completed(text, candidates):
         ("topic list sort:r", ["topic list sort:rising"]),
         ("search (円 N", ["search (円 NOT", "search (円 NEAR"]),
         ("search N", []),
+        ("search 円 n", []),
+        ("search 円 OR N", []),
+        ("graph 円 N", []),
+        ("search 円 source:a so", ["search 円 source:a source:", "search 円 source:a sort:"]),
+        ("search sort so", ["search sort source:", "search sort sort:"]),
+        ("search so", ["search source:", "search sort:"]),
+        ("search ", []),
+        ("search limit:1 ", []),
+        ("ask 円 ", []),
+        ("show 1 ", ["show 1 as:"]),
+        ("watch ", [f"watch {name}:" for name in COMMANDS["watch"].options]),
+        ("topic list t", ["topic list today:"]),
+        ("count by:地域,y", ["count by:地域,year"]),
+        ("search by:y", []),
     ],
 )
 def test_words_of_the_language(typed, results):
@@ -42,6 +57,20 @@ def test_words_of_the_language(typed, results):
         ("topic track ライ", "topic", "ライ"),
         ("count 円 source:かぞ", "source", "かぞ"),
         ("topic track ライブドア ", None, ""),
+        ("topic track ライブドア 逮", "topic", "逮"),
+        ("topic track a、b", "topic", "a、b"),
+        ("graph a、b c", "statistic", "c"),
+        ("search (", None, ""),
+        ("", None, ""),
+        ("search 円 OR", None, "OR"),
+        ("show 1", None, "1"),
+        ("show 1 円", "pattern", "円"),
+        ("count where:地", "field", "地"),
+        ("count where:地域=沖", "field value", "沖"),
+        ("count series:p", "series", "p"),
+        ("graph series:p", None, "p"),
+        ("count by:year,地", "key", "地"),
+        ("count in:t", None, "t"),
     ],
 )
 def test_what_the_corpus_is_asked_for(typed, lookup, begun):
@@ -71,6 +100,11 @@ def test_bare_text_is_completed_as_a_search():
     assert completions_for("景気", None).question == "search 景気"
 
 
+def test_every_operator_may_follow_a_term():
+    offered = what_fits("search 円 ", 9).candidates
+    assert [each.text for each in offered if each.kind == "operator"] == "AND OR NOT NEAR".split()
+
+
 def test_highlighting():
     styled = highlighted('topic list ［２０．．４０］歳 OR "a" since:2006', None)
     assert [(style.removeprefix("class:"), text) for style, text in styled if style] == [
@@ -81,6 +115,7 @@ def test_highlighting():
         ("quoted", '"a"'),
         ("option", "since:"),
     ]
+    assert not any(style for line in ("", "円安") for style, _ in highlighted(line, None))
 
 
 def test_half_typed_lines_break_nothing():

@@ -5,7 +5,14 @@ from email.utils import format_datetime
 import pytest
 
 from kazoe_query.time.japan import JST
-from kazoe_server.text.dates import AmbiguousDate, DateError, read_dated, read_period
+from kazoe_server.text.dates import (
+    AmbiguousDate,
+    DateError,
+    read_dated,
+    read_instant,
+    read_period,
+    read_time,
+)
 
 SPELLINGS = """
 2006-01-16 | 2006/1/16 | 2006.01.16 | 20060116 | 2006年1月16日 | 2006年1月16日(月)
@@ -22,6 +29,7 @@ Sun Jan 15 20:00:00 +0000 2006 | January 16th, 2006 | 16-Jan-06 | Jan. 16, 2006
 Jan 15, 2006 3:00 PM UTC | 16/01/2006 | 1/16/2006 | 38733 | 38733.75 | 1137337200 | 1137337200000
 2006-01-16T08:00:00+09:00[Asia/Tokyo] | 2006−01−16 | 公開日：2006.01.16 | 日付: 2006/1/16
 [2006年1月16日正午] | 2006年1月16日号 | 2006/1/16 東京朝刊 | 2006/01/15 8:00:00 午後 GMT+0
+2006-Jan-16 | 2006/1/15 25:30 +0900 | 2006年1月16日3時
 """
 VALUES = [20060116, 20060116.0, 38733, date(2006, 1, 16), datetime(2006, 1, 15, 15, tzinfo=UTC)]
 
@@ -56,8 +64,12 @@ def test_eras(text, day):
                 "Feb-08",
                 "2008M02",
                 "2/2008",
+                "February 2008",
+                "2008 Feb",
+                "2008年 2月末",
             )
         ],
+        ("2008-02-01 10:00", "2008-02-01", "2008-02-01"),
         ("2008年", "2008-01-01", "2008-12-31"),
         ("平成20年度", "2008-04-01", "2009-03-31"),
         ("2008Q4", "2008-10-01", "2008-12-31"),
@@ -83,11 +95,35 @@ def test_an_order_settles_it():
 
 @pytest.mark.parametrize(
     "value",
-    ["生誕100年", "2006-02-30", "2006年", "1月16日", "きのう", "0", True, "9" * 5000, 1e300],
+    [
+        *"生誕100年 2006-02-30 2006年 1月16日 きのう 0 1500-01-16 16-Jan 十十月".split(),
+        *"206/1/16 1/16/206 16-Foo-06 Foo-06 不明_10:00 20060116.0 H180116 2006/1/169:05".split(),
+        *(True, "9" * 5000, 1e300),
+    ],
 )
 def test_what_is_no_day(value):
-    with pytest.raises(DateError):
+    with pytest.raises(DateError) as caught:
         read_day(value)
+    assert not isinstance(caught.value, AmbiguousDate)
+    assert len(str(caught.value)) < 200
+    assert ("…" in str(caught.value)) == (len(str(value)) > 40)
+
+
+def test_a_day_with_the_number_of_its_month_is_not_ambiguous():
+    assert read_day("03/03/2024") == date(2024, 3, 3)
+
+
+def test_a_time_apart_from_its_date():
+    assert read_time("午後3時", "2006-01-16") == ("2006-01-16", "15:00")
+    assert read_time("20:00 UTC", "2006-01-16") == ("2006-01-17", "05:00")
+    assert read_time("25:30", "2006-01-16") is None
+    assert read_time("朝刊", "2006-01-16") is None
+
+
+def test_an_instant_without_a_zone_is_japanese():
+    assert read_instant("2006-01-16") == datetime(2006, 1, 15, 15, tzinfo=UTC)
+    assert read_instant("2006-01-16T09:00:05") == datetime(2006, 1, 16, 0, 0, 5, tzinfo=UTC)
+    assert read_instant("2006-01-16T09:00:05.5Z") == datetime(2006, 1, 16, 9, 0, 5, tzinfo=UTC)
 
 
 def test_any_zone_gives_the_japanese_day():
@@ -109,6 +145,7 @@ def test_any_zone_gives_the_japanese_day():
         (38733.75, "18:00"),
         ("2006-01-16T00:00:00+09:00", "00:00"),
         ("2006-01-16 00:00:00", ""),
+        ("2006/1/16 9:05", "09:05"),
         ("2006/1/16 25:30", ""),
     ],
 )
@@ -125,3 +162,7 @@ def test_six_digits_that_are_a_day():
     with pytest.raises(AmbiguousDate):
         read_dated("160105")
     assert read_dated("200105", "ymd").day == "2020-01-05"
+
+
+def test_milliseconds_that_begin_like_a_date():
+    assert read_dated("2006011612345").day == "2033-07-27"

@@ -11,6 +11,8 @@ def test_opposites(pair):
     assert are_opposites(one, other) and are_opposites(other, one)
 
 
-@pytest.mark.parametrize("pair", "上昇/高騰 下落/低下 倒産/出産 安/不安 輸出/輸出".split())
+@pytest.mark.parametrize(
+    "pair", "上昇/高騰 下落/低下 倒産/出産 安/不安 発言/再発言 支持/不人気 輸出/輸出".split()
+)
 def test_others(pair):
     assert not are_opposites(*pair.split("/"))

@@ -40,6 +40,10 @@ DAYS_AGO = {
 }
 SEASONS = {"春": 3, "夏": 6, "秋": 9, "冬": 12}
 """The first of each one's three months."""
+WEEKDAYS = "月火水木金土日"
+MONTH_COUNTERS = ("か月", "カ月", "ヵ月", "ケ月", "ヶ月", "箇月")
+MONTH_COUNTER = f"(?:{'|'.join(MONTH_COUNTERS)})"
+"""A regular expression for any of them."""
 
 
 def today_in_japan() -> date:

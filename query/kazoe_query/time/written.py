@@ -124,7 +124,7 @@ _ENGLISH_NUMBERS = "one two three four five six seven eight nine ten eleven twel
 _NUMBER_WORDS = {"元": 1, "ひと": 1, "ふた": 2}
 _NUMBER_WORDS |= {word: number for number, word in enumerate(_ENGLISH_NUMBERS, 1)}
 _UNITS = {"日": "day", "週": "week", "年": "year", "d": "day", "w": "week", "y": "year"}
-_UNITS |= dict.fromkeys(["m", "月", *(f"{ka}月" for ka in "かカヵケヶ箇")], "month")
+_UNITS |= dict.fromkeys(["m", "月", *japan.MONTH_COUNTERS], "month")
 _WORDS_AGO = {
     word: (count, unit)
     for unit, words in (
@@ -136,7 +136,6 @@ _WORDS_AGO = {
     )
     for word, count in words.items()
 }
-_WEEKDAYS = "月火水木金土日"
 
 _N = "[0-9]{1,4}|[〇一二三四五六七八九十百千]{1,7}"
 _YEAR = (
@@ -144,7 +143,7 @@ _YEAR = (
 )
 _YEAR_OR_FISCAL = "(?![0-9])(?:年(?P<fiscal>度)?)?"
 _GAP = "[-/.ー・。]"  # the last three are what a kana input method types for the first three
-_LENGTH = f"(?P<count>{_N}|ひと|ふた)(?P<unit>日|週|[かカヵケヶ箇]月|(?<=[とた])月|年)間?"
+_LENGTH = f"(?P<count>{_N}|ひと|ふた)(?P<unit>日|週|{japan.MONTH_COUNTER}|(?<=[とた])月|年)間?"
 _RECENT = "(?:過去|直近|ここ|この|最近)の?"
 _SEASON = "(?P<season>[春夏秋冬])"
 _ENGLISH_COUNT = f"(?P<count>[0-9]{{1,4}}|{'|'.join(_ENGLISH_NUMBERS)})"
@@ -386,8 +385,8 @@ def _days_of_month(match: re.Match[str], month: Period) -> _Span:
     return _Span(Period(*(month.start.replace(day=day) for day in ends)))
 
 
-@_read_by(_PARTS["week"], f"末|(?P<name>[{_WEEKDAYS}])曜日?")
+@_read_by(_PARTS["week"], f"末|(?P<name>[{japan.WEEKDAYS}])曜日?")
 def _days_of_week(match: re.Match[str], week: Period) -> _Span:
     if match["name"]:
-        return _Span(days(week.start + timedelta(_WEEKDAYS.index(match["name"]))))
+        return _Span(days(week.start + timedelta(japan.WEEKDAYS.index(match["name"]))))
     return _Span(days(week.end - timedelta(1), 2))

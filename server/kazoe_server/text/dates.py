@@ -101,7 +101,7 @@ def read_instant(value: object) -> datetime:
     """In UTC, to the second. A day without a time counts from its start in Japan."""
     read = _checked(value, None)
     moment = read if isinstance(read, datetime) else datetime.combine(read.start, time.min)
-    return moment.replace(tzinfo=moment.tzinfo or JST, microsecond=0).astimezone(UTC)
+    return moment.replace(tzinfo=JST, microsecond=0).astimezone(UTC)
 
 
 def read_period(value: object, order: Order | None = None) -> Period:

@@ -15,8 +15,10 @@ from kazoe_query.numerals import read_number
 from kazoe_query.time.japan import (
     DAYS_AGO,
     ERAS,
+    MONTH_COUNTER,
     MONTHS_AGO,
     SEASONS,
+    WEEKDAYS,
     YEARS_AGO,
     era_year,
     fiscal_year,
@@ -37,8 +39,6 @@ class TimeMention(NamedTuple):
 _FIGURE = "0-9〇○一二三四五六七八九十"
 _N = f"[{_FIGURE}]{{1,4}}"
 _NEW = f"(?<![{_FIGURE}.,百千万億])"
-_MONTHS = "[かカヵケヶ箇]月"
-_WEEKDAYS = "月火水木金土日"
 _SAME = "(?:の?(?:同じ|同)(?:月|期間?|時期|日|週|四半期|曜日|時刻))"
 _BUSINESS_YEAR = "(?:連結会計|連結|事業|会計)年度"
 _SHIFTS = {
@@ -51,7 +51,7 @@ _SHIFTS = {
     "翌年度?": Shift(months=12),
     "前の?月末?": Shift(months=-1),
     "翌月": Shift(months=1),
-    f"前の?週(?:{_SAME}|の[{_WEEKDAYS}]曜日?)?(?!末)": Shift(days=-7),
+    f"前の?週(?:{_SAME}|の[{WEEKDAYS}]曜日?)?(?!末)": Shift(days=-7),
     "前の?日|前営業日": Shift(days=-1),
     f"翌日(?!の?{_N}日)": Shift(days=1),
     "前の?(?:四半期|期)": Shift(lengths=-1),
@@ -61,8 +61,8 @@ _PARTS = {
     **{f"shift{index}": pattern for index, pattern in enumerate(_SHIFTS)},
     "unknown": "前々?回|平年|例年|当初|当時|従来|コロナ禍?前|感染拡大前"
     "|ピーク時?|(?<=\\()同(?=[0-9])",
-    "ago": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年|{_MONTHS}|週間|日)前(?![期半])|半年前",
-    "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{_MONTHS}間?|週間|日間"
+    "ago": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年|{MONTH_COUNTER}|週間|日)前(?![期半])|半年前",
+    "length": f"{_NEW}{_N}(?<![0-9]{{3}})(?:年間|{MONTH_COUNTER}間?|週間|日間"
     "|年(?=ぶり|だ|です|経|たっ|ほど|程度|来|に[1一]度"
     "|連続|続け|以上|余|近く|後(?![期半])|目|物|もの|の?国?債|足らず|以内|未満))|半年間?"
     f"|(?<=この){_N}年|{_NEW}[1-9一二三四五六七八九]年(?!度|の?{_N}月)",
@@ -78,7 +78,7 @@ _PARTS = {
     f"|{_NEW}{_N}の?両日",
     "near_day": "|".join(DAYS_AGO),
     "week": "[先前今]週末?|この(?:週末|土日)",
-    "weekday": f"(?<=週の)[{_WEEKDAYS}]曜日?",
+    "weekday": f"(?<=週の)[{WEEKDAYS}]曜日?",
     "year_edge": "大みそか|大晦日|元日|元旦",
     "end": "年度?末|(?<=[年度月し])末",
     "start": "(?<=[年度月し])の?(?:初め|はじめ)|年初(?!来)",
@@ -86,13 +86,13 @@ _PARTS = {
 # Trying every part at every character is slow.
 _FIRST = (
     f"(?=[{_FIGURE}前昨去翌同こそ平例当従コ感ピ期"
-    f"大元半再来今本一お上下第先きけあ明年末の初は{_WEEKDAYS}{''.join(ERAS)}])"
+    f"大元半再来今本一お上下第先きけあ明年末の初は{WEEKDAYS}{''.join(ERAS)}])"
 )
 _PART = re.compile(f"{_FIRST}(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _PARTS.items())})")
 _DEPTH = {"year": 0, "near_year": 0, "half": 1, "quarter": 1, "month": 1, "near_month": 1}
 _DEPTH |= {"day": 2, "end": 2, "start": 2, "week": 1, "weekday": 2}
 _GLUE = re.compile(r"の?|\([^()]{1,8}\)の?")
-_RANGE = re.compile(r"(?:\([月火水木金土日]\))?(?:[~\-—ー]|から、?|\s*至\s*)")
+_RANGE = re.compile(rf"(?:\([{WEEKDAYS}]\))?(?:[~\-—ー]|から、?|\s*至\s*)")
 _PAIR = re.compile("[、・と]")
 _UP_TO = re.compile("までの?|に終わった")
 _FISCAL = re.compile(f"年{_N}月期|決算|連結")
@@ -239,7 +239,7 @@ def _first_part(
             season = months(today.year, SEASONS.get(text[-1], today.month - 2), 3)
             return Shift(months=-12 * ((text[0] == "昨") or season.start > today)).apply(season)
         case "day":
-            return _bare_day(part, today, after or stated, after)
+            return _bare_day(part, today, stated, after)
         case _:
             return _in_latest_year(part, today, stated, after)
 
@@ -312,7 +312,7 @@ def _within(outer: Period, part: re.Match[str]) -> Period:
         case "day":
             return days(outer.start.replace(day=_count(text)))
         case "weekday":
-            return days(outer.start + timedelta(days=_WEEKDAYS.index(text[0])))
+            return days(outer.start + timedelta(days=WEEKDAYS.index(text[0])))
         case "start":
             return days(outer.start, 10)
         case "end":

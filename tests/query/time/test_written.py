@@ -6,7 +6,7 @@ import pytest
 from kazoe_query.errors import QueryError
 from kazoe_query.parser import parse
 from kazoe_query.rewriting import spell_period
-from kazoe_query.time.written import period_within, read_period
+from kazoe_query.time.written import period_at, period_within, read_period
 
 TODAY = date(2006, 2, 15)  # a Wednesday
 
@@ -39,6 +39,8 @@ RELATIVE = {
     "昨夏 この夏 去年の夏": "2005-06-01 2005-08-31",
     "7d 1w 過去7日 直近1週間 ここ一週間": "2006-02-09 2006-02-15",
     "30d 過去30日間": "2006-01-17 2006-02-15",
+    "this-month": "2006-02-01 2006-02-28",
+    "98年": "1998-01-01 1998-12-31",
     "6m 過去半年 この6ヶ月": "2005-08-16 2006-02-15",
 }
 
@@ -68,7 +70,7 @@ def test_what_is_no_period(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["2006-13", "2006-02-29", "平成0年", "0d", "9999y", "0000", "13月"]
+    "text", ["2006-13", "2006-02-29", "平成0年", "0d", "9999y", "0000", "13月", "十十月"]
 )
 def test_what_is_not_in_the_calendar(text):
     with pytest.raises(ValueError):
@@ -97,3 +99,45 @@ def test_a_spelled_period_reads_back():
         last = date(first.year + 1, rng.choice([1, 1, 3]), rng.choice([1, 1, 20])) - timedelta(1)
         options = parse(f"search a {spell_period((first, last))}").options
         assert (options.since, options.until) == (str(first), str(last))
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("16 jan 2004", "2004-01-16 2004-01-16"),
+        ("january 2004", "2004-01-01 2004-01-31"),
+        ("past week", "2006-02-09 2006-02-15"),
+    ],
+)
+def test_english_of_several_words(text, days):
+    assert spelled(read_period(text, TODAY)) == days
+
+
+def test_last_summer_is_of_last_year_even_in_autumn():
+    assert spelled(read_period("昨夏", date(2006, 10, 1))) == "2005-06-01 2005-08-31"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *"|200601165 |二〇〇六人 |二千人 |平成185 |mayor |last-weekend |90年代 |7days".split(),
+        *"2006年1月|5人 2006年1月|初めて 2006年|初めて 2006年|春闘 2006|-123 平成18|.123".split(),
+        *("3月|前", "|past weekend", "2006年|4~6月15日"),
+    ],
+)
+def test_a_period_ends_at_the_bar(text):
+    written = period_at(text.replace("|", ""), 0, TODAY)
+    assert (written.end if written else 0) == text.index("|")
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "options"),
+    [
+        (date(2005, 1, 1), date(2006, 12, 31), "since:2005 until:2006"),
+        (date(2005, 1, 1), None, "since:2005"),
+        (None, date(2006, 12, 31), "until:2006"),
+        (date(2005, 4, 1), date(2006, 12, 31), "since:2005-04 until:2006-12"),
+    ],
+)
+def test_a_period_is_spelled_as_briefly_as_both_ends_allow(first, last, options):
+    assert spell_period((first, last)) == options
