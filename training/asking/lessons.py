@@ -14,7 +14,7 @@ from kazoe_server.asking.deciding import Chooser, features_of, question_of
 from kazoe_server.asking.draft import SORTS_OF_ORDER, Draft
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.line import Line
-from kazoe_server.asking.pieces import Mention, Piece
+from kazoe_server.asking.pieces import LinePiece, Mention
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.subjects import Subject
 from kazoe_server.asking.terms import whole_terms
@@ -38,7 +38,7 @@ class Lessons:
         meant = Draft.of(parse(asked.queries[0], TODAY)) if asked.queries[0] else Draft("nothing")
         last = Draft.of(parse(asked.last, TODAY)) if asked.last else None
 
-        def role(features: Iterator[str], piece: Piece) -> str:
+        def role(features: Iterator[str], piece: LinePiece) -> str:
             return self._taught("role", features, _role(line, piece, meant, last))
 
         def link(features: Iterator[str], left: Subject, right: Subject) -> str:
@@ -56,7 +56,7 @@ class Lessons:
         return label
 
 
-def _role(line: Line, piece: Piece, meant: Draft, last: Draft | None) -> str:
+def _role(line: Line, piece: LinePiece, meant: Draft, last: Draft | None) -> str:
     text, pattern = line.text[piece.start : piece.end].strip("「」『』"), ", ".join(meant.subjects)
 
     def is_among(terms: str) -> bool:

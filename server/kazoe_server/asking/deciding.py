@@ -7,19 +7,18 @@ from kazoe_server.asking import features
 from kazoe_server.asking.classifiers import shipped_classifiers
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.line import Line
-from kazoe_server.asking.pieces import NOUN, Mention, Operator, Piece
+from kazoe_server.asking.pieces import NOUN, LinePiece, Mention, Operator
 from kazoe_server.asking.question import Question
-from kazoe_server.asking.subjects import Link, Subject, find_subjects
+from kazoe_server.asking.subjects import Conjunction, Subject, find_subjects
 
 CLOSE = 0.15
 """A reading is offered too if it is at least this likely beside the likeliest."""
-_SHORTEST_COMPOUND = 4  # characters
 
 
 class Chooser(NamedTuple):
     """Chooses by features. In fitting it looks the answer up, so it is also given the words."""
 
-    role: Callable[[Iterator[str], Piece], str]
+    role: Callable[[Iterator[str], LinePiece], str]
     link: Callable[[Iterator[str], Subject, Subject], str]
 
 
@@ -32,10 +31,10 @@ class Intent(NamedTuple):
     turn: str
 
 
-def _role_or_subject(features: Iterator[str], _piece: Piece) -> str:
+def _role_or_subject(features: Iterator[str], _piece: LinePiece) -> str:
     chances = shipped_classifiers().role.chances(features)
     best = next(iter(chances))
-    return "wanted" if best == "wording" and chances["wanted"] >= CLOSE * chances[best] else best
+    return "wanted" if chances["wanted"] >= CLOSE * chances[best] else best
 
 
 FITTED = Chooser(
@@ -46,16 +45,16 @@ GENEROUS = FITTED._replace(role=_role_or_subject)
 """In doubt it takes a noun for a subject."""
 
 
-def question_of(line: Line, found: list[Piece], chooser: Chooser = FITTED) -> Question:
+def question_of(line: Line, found: list[LinePiece], chooser: Chooser = FITTED) -> Question:
     pieces = [_with_role(line, found, number, chooser) for number in range(len(found))]
     subjects: list[Subject] = []
     for subject in find_subjects(line, pieces):
-        previous = next((each for each in reversed(subjects) if each.link != "NOT"), None)
+        previous = subjects[-1] if subjects else None
         if subject.link is None and previous and not (subject.quantity or previous.quantity):
             link = chooser.link(
                 features.of_link(line, pieces, previous, subject), previous, subject
             )
-            subject = subject._replace(link=cast(Link, link))
+            subject = subject._replace(link=cast(Conjunction, link))
         subjects.append(subject)
     return Question(line, pieces, subjects)
 
@@ -74,7 +73,7 @@ def features_of(question: Question, last_subjects: tuple[str, ...]) -> Iterator[
     return features.of_line(question.line, question.pieces, kind)
 
 
-def _with_role(line: Line, pieces: list[Piece], number: int, chooser: Chooser) -> Piece:
+def _with_role(line: Line, pieces: list[LinePiece], number: int, chooser: Chooser) -> LinePiece:
     """A noun may only word the question, and a cue may be what it is about: 変化の類義語."""
     piece = pieces[number]
     meaning, neighbours = piece.meaning, pieces[max(number - 1, 0) : number + 2]
@@ -85,16 +84,6 @@ def _with_role(line: Line, pieces: list[Piece], number: int, chooser: Chooser) -
         return piece
     role = chooser.role(features.of_role(line, pieces, number), piece)
     if role == "wording":
-        is_filler = is_term and not _says_which_articles(line, pieces[number:])
-        return piece._replace(meaning=Cue.FILLER) if is_filler else piece
+        return piece._replace(meaning=Cue.FILLER) if is_term else piece
     term = meaning if isinstance(meaning, Mention) else NOUN
     return piece._replace(meaning=term._replace(is_unwanted=role == "unwanted"))
-
-
-def _says_which_articles(line: Line, pieces: list[Piece]) -> bool:
-    """The 難民問題 of 難民問題の記事. Without it, the answer would silently be every article."""
-    if len(pieces) < 2 or pieces[1].meaning not in (Cue.ARTICLES, Cue.NEWS):
-        return False
-    noun = line.text[pieces[0].start : pieces[0].end]
-    is_compound = len(noun) >= _SHORTEST_COMPOUND
-    return is_compound and line.text[pieces[0].end : pieces[1].start] == "の"

@@ -79,13 +79,12 @@ class Draft:
     def ordered(self, order: str) -> "Draft":
         if order == "none":
             return self
-        known = COMMANDS[self.command].sorts
-        sort = next(
-            (sort for sort in SORTS_OF_ORDER[order] if sort in known), SORTS_OF_ORDER[order][0]
-        )
-        # A command without orders has its best rows first, and one without dates its newest.
-        is_default = known[:1] in ((), (sort,)) if order == "largest" else known[:1] == (sort,)
-        is_default |= order == "newest" and sort not in known
+        known, fitting = COMMANDS[self.command].sorts, SORTS_OF_ORDER[order]
+        if sort := next((sort for sort in fitting if sort in known), None):
+            is_default = sort == known[0]
+        else:
+            # A command without orders has its best rows first, and one without dates its newest.
+            sort, is_default = fitting[0], order == "newest" or (order == "largest" and not known)
         return self.without("sort") if is_default else self.adding(f"sort:{sort}")
 
     @property

@@ -8,7 +8,7 @@ from kazoe_query.quantities import SpokenRange
 from kazoe_server.asking.cues import WANTS, Cue
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.line import Line
-from kazoe_server.asking.pieces import Filter, Key, Mention, Piece
+from kazoe_server.asking.pieces import Filter, Key, LinePiece, Mention
 from kazoe_server.asking.subjects import Subject
 from kazoe_server.asking.times import When
 
@@ -21,7 +21,7 @@ _CLAUSE_END = re.compile("[。、?!]|けど|ので|[でま]すが")
 _SENTENCE_END = re.compile("[。?!]")
 
 
-def of_role(line: Line, pieces: list[Piece], number: int) -> Iterator[str]:
+def of_role(line: Line, pieces: list[LinePiece], number: int) -> Iterator[str]:
     """Of a piece that may be a subject: what it is, what is beside it, and what rivals it has."""
     piece, earlier, later = pieces[number], pieces[:number], pieces[number + 1 :]
     text, own = line.text, _kind_of_piece(line, piece)
@@ -67,7 +67,7 @@ def of_role(line: Line, pieces: list[Piece], number: int) -> Iterator[str]:
         yield f"in English {typed.isascii()} {typed.islower()} {text.isascii()}"
 
 
-def of_link(line: Line, pieces: list[Piece], left: Subject, right: Subject) -> Iterator[str]:
+def of_link(line: Line, pieces: list[LinePiece], left: Subject, right: Subject) -> Iterator[str]:
     gap = line.text[left.end : right.start]
     later = [piece for piece in pieces if piece.start >= right.end]
     rest = _outline(line, later, right.end, None)
@@ -78,7 +78,7 @@ def of_link(line: Line, pieces: list[Piece], left: Subject, right: Subject) -> I
         yield from (cue, f"{cue} {gap[-2:]}")
 
 
-def of_line(line: Line, pieces: list[Piece], subject_kind: str) -> Iterator[str]:
+def of_line(line: Line, pieces: list[LinePiece], subject_kind: str) -> Iterator[str]:
     """Of a line whose roles are settled: its wording, whatever it is about."""
     outline = f"^{_outline(line, pieces, 0, None)}$"
     marks = sorted({_mark(line, piece) for piece in pieces} - {""})
@@ -96,7 +96,7 @@ def of_line(line: Line, pieces: list[Piece], subject_kind: str) -> Iterator[str]
         yield from (f"last {wants[-1]}", f"last {wants[-1]} {subject_kind}")
 
 
-def _outline(line: Line, pieces: list[Piece], start: int, end: int | None) -> str:
+def _outline(line: Line, pieces: list[LinePiece], start: int, end: int | None) -> str:
     """A stretch of the line with a capital letter for each term, time and the like."""
     parts = []
     for piece in pieces:
@@ -106,7 +106,7 @@ def _outline(line: Line, pieces: list[Piece], start: int, end: int | None) -> st
     return re.sub("[0-9]+", "0", "".join([*parts, line.text[start:end]]))
 
 
-def _mark(line: Line, piece: Piece) -> str:
+def _mark(line: Line, piece: LinePiece) -> str:
     match piece.meaning:
         case Mention(is_unwanted=True):
             return "N"
@@ -122,7 +122,7 @@ def _mark(line: Line, piece: Piece) -> str:
             return {When: "T", SpokenRange: "Q", Key: "K", Filter: "F"}.get(type(piece.meaning), "")
 
 
-def _kind_of_piece(line: Line, piece: Piece) -> str:
+def _kind_of_piece(line: Line, piece: LinePiece) -> str:
     match piece.meaning:
         case Cue():
             return piece.meaning.name
@@ -136,14 +136,14 @@ def _kind_of_piece(line: Line, piece: Piece) -> str:
             return type(piece.meaning).__name__
 
 
-def _has_term(pieces: list[Piece]) -> bool:
+def _has_term(pieces: list[LinePiece]) -> bool:
     meanings = (piece.meaning for piece in pieces)
     return any(
         isinstance(m, SpokenRange) or (isinstance(m, Mention) and m.is_noun) for m in meanings
     )
 
 
-def _cue_names(pieces: list[Piece]) -> list[str]:
+def _cue_names(pieces: list[LinePiece]) -> list[str]:
     return sorted({piece.meaning.name for piece in pieces if isinstance(piece.meaning, Cue)})
 
 

@@ -27,10 +27,9 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
         return []
     if question.has(Cue.ANY_TIME):
         last = replace(last, when=None)
-    if question.subjects and not question.wanted:
-        drafts = _narrowed(question, intent, last)
-    else:
-        drafts = _DRAFTS_OF_TURN[intent.turn](question, intent, last)
+    only_leaves_out = question.subjects and not question.wanted
+    turn = "narrowed" if only_leaves_out else intent.turn
+    drafts = _DRAFTS_OF_TURN[turn](question, intent, last)
     keys = keys_of(question, last.when)
     if drafts and keys and (question.keys or "vs" not in COMMANDS[drafts[0].command].options):
         counted = _as("count", drafts[0]).adding(by_option(keys))
@@ -75,18 +74,20 @@ def _otherwise(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     return drafts
 
 
-def _as_well(question: Question, _intent: Intent, last: Draft) -> list[Draft]:
+def _as_well(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     """A further subject to compare."""
+    if not last.subjects:
+        return _again(question, intent, last)
     both = last if last.command == "graph" else _as("count", last)
     added = _subjects_for(both.command, question)
-    return [replace(both, subjects=(*both.subjects, *added))] if last.subjects else []
+    return [replace(both, subjects=(*both.subjects, *added))]
 
 
 def _narrowed(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     """Those of the last query's articles that have a further subject, or lack it."""
     if question.quantity or not question.subjects:
         return _again(question, intent, last)
-    if last.command in _OF_STATISTICS and question.wanted:  # NHKだけ
+    if last.command in _OF_STATISTICS and question.wanted:  # トヨタだけ
         return [replace(last, subjects=(joined(question.story_name(), *last.subjects[:1]),))]
     if question.has(Cue.HOW_MANY):
         last = _as("count", last)
@@ -117,8 +118,6 @@ def _subjects_for(command: str, question: Question) -> tuple[str, ...]:
         return question.compared()
     if _takes_patterns(command):
         return (question.pattern(),)
-    if COMMANDS[command].argument == "term":
-        return (question.wanted[0].pattern,)
     names = tuple(map(quote_if_needed, question.names()))
     return names if command == "graph" else names[:1]
 

@@ -37,9 +37,7 @@ class Line:
     def has_name(self, start: int, end: int) -> bool:
         """Whether a stretch has a proper noun, or a word that the dictionary lacks."""
         words = (word for word in self.words if start <= word.start < end)
-        return any(
-            word.pos2 == "固有名詞" or not (word.reading or word.pos2 == "数詞") for word in words
-        )
+        return any(word.pos2 == "固有名詞" or not word.reading for word in words)
 
 
 def is_noun(word: Word) -> bool:
@@ -56,11 +54,10 @@ def _words(text: str, holdings: Holdings) -> list[Word]:
     words: list[Word] = []
     for word in holdings.morphology.words(text):
         start, end = word.start, word.end
-        is_before_tte = bool(words) and text.startswith("って", start + 1)
         if not any(character.isalnum() for character in word.surface):
             # It runs signs together, so that 」? would hide where a quotation ends.
             words += (_part(word, at, at + 1, "補助記号") for at in range(start, end))
-        elif is_before_tte and _ends_a_noun(words[-1], word, holdings):
+        elif words and _ends_a_noun(words[-1], word, holdings):
             # It takes the 率って of 視聴率って for a verb.
             words += (_part(word, start, start + 1, "名詞"), _part(word, start + 1, end, "助詞"))
         else:
@@ -75,6 +72,6 @@ def _part(word: Word, start: int, end: int, pos1: str) -> Word:
 
 def _ends_a_noun(previous: Word, word: Word, holdings: Holdings) -> bool:
     """Whether a verb's first character is rather the last of the noun before it."""
-    if word.pos1 != "動詞" or len(word.surface) != 2 or not is_noun(previous):
-        return False
-    return is_kanji(word.surface[0]) and holdings.hits(previous.surface + word.surface[0]) > 0
+    first, rest = word.surface[0], word.surface[1:]
+    may_end_it = rest == "っ" and is_kanji(first) and is_noun(previous)
+    return may_end_it and holdings.hits(previous.surface + first) > 0

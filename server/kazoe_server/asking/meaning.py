@@ -69,7 +69,7 @@ def _is_searched_as_typed(question: Question, intent: Intent, is_held: bool) -> 
     """True for a word or a pattern, and for a phrase that asks nothing and that articles hold."""
     line = question.line
     if [piece[:2] for piece in question.pieces] == [(0, len(line.text))] and not question.quantity:
-        return line.is_nominal(0, len(line.text)) or is_held  # 2005年 and 歴史 are words too
+        return line.is_nominal(0, len(line.text))  # 2005年 and 歴史 are words too
     if is_held and not (question.is_asked or question.quantity):
         is_fragment = any(line.words[at].pos1 in ("助詞", "助動詞", "接続詞") for at in (0, -1))
         if is_fragment or not (question.has(*WANTS) or question.times or question.keys):

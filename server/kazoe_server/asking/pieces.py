@@ -74,31 +74,31 @@ class AskedUnit(NamedTuple):
     unit: str
 
 
-Meaning = Cue | Mention | When | SpokenRange | Operator | Filter | Key | Limit | AskedUnit
+Sense = Cue | Mention | When | SpokenRange | Operator | Filter | Key | Limit | AskedUnit
 
 
-class Piece(NamedTuple):
+class LinePiece(NamedTuple):
     start: int
     end: int
-    meaning: Meaning
+    meaning: Sense
 
 
 NOUN, QUOTATION, PATTERN = Mention(), Mention(is_quoted=True), Mention(is_pattern=True)
 
 
-def cut(line: Line) -> Iterator[Piece]:
+def cut(line: Line) -> Iterator[LinePiece]:
     syntax, at = {piece.start: piece for piece in _typed_syntax(line)}, 0
     while at < len(line.text):
         word = line.word_at(at)
         piece = syntax.get(at) or _marked_at(line.text, at) or _recognised_at(line, at)
         if piece is None and (term := _term_of(line, word)):
-            piece = Piece(at, word.end, term)
+            piece = LinePiece(at, word.end, term)
         if piece:
             yield piece
         at = piece.end if piece else word.end
 
 
-def _typed_syntax(line: Line) -> Iterator[Piece]:
+def _typed_syntax(line: Line) -> Iterator[LinePiece]:
     """The operators, and the parentheses that hold some."""
     typed, last_operator = line.typed(), -1
     opened: list[int] = []
@@ -106,37 +106,37 @@ def _typed_syntax(line: Line) -> Iterator[Piece]:
         start, end = (len(fold_query(typed[:at]).text) for at in token.span)
         if token.kind == "operator":
             last_operator = start
-            yield Piece(start, end, Operator(token.text.upper()))
+            yield LinePiece(start, end, Operator(token.text.upper()))
         elif token.kind == "open":
             opened.append(start)
         elif token.kind == "close" and last_operator > (first := opened.pop()):
-            yield Piece(first, end, PATTERN)
+            yield LinePiece(first, end, PATTERN)
 
 
-def _marked_at(text: str, at: int) -> Piece | None:
+def _marked_at(text: str, at: int) -> LinePiece | None:
     """What the user has set apart with signs."""
     if syntax := _TYPED_SYNTAX.match(text, at) or _TYPED_RANGE.match(text, at):
-        return Piece(at, syntax.end(), PATTERN)
+        return LinePiece(at, syntax.end(), PATTERN)
     if quotation := _QUOTATION.match(text, at):
-        return Piece(at, quotation.end(), QUOTATION)
+        return LinePiece(at, quotation.end(), QUOTATION)
     return None
 
 
-def _recognised_at(line: Line, at: int) -> Piece | None:
+def _recognised_at(line: Line, at: int) -> LinePiece | None:
     """The longest, and of those that are equally long the first."""
     found = []
     for end, meaning in (*_bounds_at(line, at), *_cues_and_names_at(line, at)):
         last_word = line.word_at(end - 1)
         if last_word.pos1 in ("動詞", "形容詞", "助動詞"):  # the rest is an inflection
-            found.append(Piece(at, last_word.end, meaning))
-        elif last_word.end == end or isinstance(meaning, SpokenRange | Limit):
-            found.append(Piece(at, end, meaning))
+            found.append(LinePiece(at, last_word.end, meaning))
+        elif last_word.end == end:
+            found.append(LinePiece(at, end, meaning))
     # MeCab cannot be trusted with where the words of unconverted kana end.
-    found += (Piece(at, end, cue) for end, cue in cues_in_kana_at(line.text, at))
+    found += (LinePiece(at, end, cue) for end, cue in cues_in_kana_at(line.text, at))
     return max(found, key=lambda piece: piece.end, default=None)
 
 
-def _bounds_at(line: Line, at: int) -> Iterator[tuple[int, Meaning]]:
+def _bounds_at(line: Line, at: int) -> Iterator[tuple[int, Sense]]:
     try:
         when = when_at(line.text, at, line.today)
     except ValueError:
@@ -151,7 +151,7 @@ def _bounds_at(line: Line, at: int) -> Iterator[tuple[int, Meaning]]:
         yield quantity.end, quantity
 
 
-def _cues_and_names_at(line: Line, at: int) -> Iterator[tuple[int, Meaning]]:
+def _cues_and_names_at(line: Line, at: int) -> Iterator[tuple[int, Sense]]:
     text, holdings = line.text, line.holdings
     yield from ((end, Key(key)) for end, key in keys_at(text, at, holdings.field_names))
     yield from cues_at(text, at)
@@ -164,11 +164,11 @@ def _cues_and_names_at(line: Line, at: int) -> Iterator[tuple[int, Meaning]]:
 
 def _term_of(line: Line, word: Word) -> Mention | None:
     if is_noun(word):
-        is_request = word.pos3 == "サ変可能" and _MAKES_A_REQUEST.match(line.text, word.end)
-        return None if is_request else NOUN
+        return None if _MAKES_A_REQUEST.match(line.text, word.end) else NOUN
     if word.surface in _INSIDE_NAMES:
-        is_inside = word.start > 0 and word.end < len(line.text)
-        is_inside = is_inside and not _PARTS_A_LIST.match(line.text, word.start)
-        return NOUN if is_inside and line.is_nominal(word.start - 1, word.end + 1) else None
+        is_at_an_end = word.start == 0 or word.end == len(line.text)
+        if is_at_an_end or _PARTS_A_LIST.match(line.text, word.start):
+            return None
+        return NOUN if line.is_nominal(word.start - 1, word.end + 1) else None
     is_content = word.pos1 in ("動詞", "形容詞") and word.lemma not in _LIGHT_VERBS
     return Mention(is_noun=False) if is_content else None

@@ -9,7 +9,7 @@ from kazoe_query.quantities import SpokenRange
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.line import Line
-from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, Piece
+from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, LinePiece
 from kazoe_server.asking.subjects import Subject, find_phrase
 from kazoe_server.asking.times import When
 
@@ -17,11 +17,11 @@ _ENDS_A_QUESTION = re.compile(
     "(?:\\?|(?:です|ます|でした|ました|でしょう|ません)か|かな|っけ)[ 。!?]*$"
 )
 
-_Kind = TypeVar("_Kind")
+_T = TypeVar("_T")
 
 
 class Question:
-    def __init__(self, line: Line, pieces: list[Piece], subjects: list[Subject]) -> None:
+    def __init__(self, line: Line, pieces: list[LinePiece], subjects: list[Subject]) -> None:
         self.line, self.holdings, self.pieces = line, line.holdings, pieces
         self.subjects = subjects
         self.wanted = [subject for subject in subjects if subject.link != "NOT"]
@@ -73,9 +73,8 @@ class Question:
 
     def word(self) -> str | None:
         """The subject as one word of a pattern, which need not be a noun."""
-        phrase = None if self.quantity else self.phrase
-        if phrase and (not self.wanted or self.holdings.holds(phrase.pattern)):
-            return phrase.pattern
+        if self.phrase and self.holdings.holds(self.phrase.pattern):
+            return self.phrase.pattern
         return self.wanted[0].pattern if self.wanted else None
 
     def _name(self, subjects: list[Subject]) -> str:
@@ -84,7 +83,7 @@ class Question:
         gaps = {self.line.text[left.end : right.start] for left, right in pairwise(subjects)}
         return ("の" if gaps == {"の"} else " ").join(each.text for each in subjects)
 
-    def _all(self, kind: type[_Kind]) -> list[_Kind]:
+    def _all(self, kind: type[_T]) -> list[_T]:
         return [piece.meaning for piece in self.pieces if isinstance(piece.meaning, kind)]
 
     def _pattern_of(self, subjects: list[Subject], lists_are: str) -> str:

@@ -8,7 +8,6 @@ from itertools import takewhile
 from kazoe_query.language import _
 from kazoe_query.lexer import quote_if_needed
 from kazoe_query.quantities import SpokenRange
-from kazoe_query.terms import spell_literal
 from kazoe_server.asking.bounds import bounded, by_option, keys_of, keys_over_time, spanning
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.deciding import Intent
@@ -29,7 +28,9 @@ _WISHES_TRIED = 3
 
 def readings(question: Question, intent: Intent) -> list[Draft]:
     """The likeliest first. Empty if the question lacks what its likely wishes need."""
-    likely = takewhile(lambda wish: wish != "nothing", intent.wishes[:_WISHES_TRIED])
+    # Without a subject, an unlikely wish that needs none would answer something else altogether.
+    tried = intent.wishes[:_WISHES_TRIED] if question.subjects else intent.close
+    likely = takewhile(lambda wish: wish != "nothing", tried)
     found = (_DRAFTS_OF_WISH[wish](question) for wish in likely)
     if not (drafts := next(filter(None, found), None)):
         return []
@@ -48,7 +49,7 @@ def range_of_figures(quantity: SpokenRange) -> str:
 def _count(question: Question) -> list[Draft]:
     total, keys = Draft("count", question.compared()), keys_of(question)
     if not (total.subjects or keys or question.times or question.filters):
-        return [Draft("status")] if question.has(Cue.ARTICLES, Cue.NEWS, Cue.CORPUS) else []
+        return [Draft("status")]
     drafts = [total.adding(by_option(keys)) if keys else total]
     if len(total.subjects) > 1 and not question.has(Cue.COMPARE):
         label = _("Articles with all of them")
@@ -115,7 +116,7 @@ def _numbers(question: Question) -> list[Draft]:
 
 
 def _any_number(unit: str) -> str:
-    return "[..]" + ("%" if unit == "パーセント" else unit and spell_literal(unit))
+    return "[..]" + unit.replace("パーセント", "%")
 
 
 def _articles(question: Question) -> list[Draft]:
@@ -131,7 +132,7 @@ def _search(question: Question) -> list[Draft]:
     phrase, subjects = question.phrase, question.subjects
     if not question.wanted:
         return [Draft("search", (phrase.pattern,))] if phrase and question.has(Cue.SEARCH) else []
-    if phrase and " " not in phrase.text and phrase.end >= subjects[-1].end:
+    if phrase and phrase.end >= subjects[-1].end:
         is_simple = not question.quantity and all(each.link in (None, "AND") for each in subjects)
         if is_simple and subjects[1:] and question.holdings.holds(phrase.pattern):
             return [Draft("search", (phrase.pattern,))]

@@ -3,15 +3,14 @@
 import re
 from typing import Literal, NamedTuple, cast
 
-from kazoe_query.lexer import quote
 from kazoe_query.quantities import SpokenRange
 from kazoe_query.scripts import HIRAGANA
 from kazoe_query.terms import spell_literal
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.line import Line
-from kazoe_server.asking.pieces import NOUN, Mention, Operator, Piece
+from kazoe_server.asking.pieces import NOUN, LinePiece, Mention, Operator
 
-Link = Literal["AND", "OR", "NOT", "NEAR", "list"]
+Conjunction = Literal["AND", "OR", "NOT", "NEAR", "list"]
 """How a subject is tied to the one before it. A list is AとB, which may mean both or each."""
 
 SET_PHRASE_SHARE = 0.6
@@ -30,21 +29,21 @@ class Subject(NamedTuple):
     pattern: str
     start: int
     end: int
-    link: Link | None = None
+    link: Conjunction | None = None
     """None is AND, unless a classifier finds otherwise."""
     quantity: SpokenRange | None = None
 
 
-def find_subjects(line: Line, pieces: list[Piece]) -> list[Subject]:
+def find_subjects(line: Line, pieces: list[LinePiece]) -> list[Subject]:
     """With the links that typed operators and the subjects' roles give."""
     subjects: list[Subject] = []
-    link: Link | None = None
+    link: Conjunction | None = None
     for number, piece in enumerate(pieces):
         meaning = piece.meaning
         if subjects and piece.start < subjects[-1].end:
             continue
         if isinstance(meaning, Operator):
-            link = cast(Link, meaning.name)
+            link = cast(Conjunction, meaning.name)
         elif isinstance(meaning, SpokenRange):
             subjects.append(_quantity(line, pieces[number:], meaning)._replace(link=link))
             link = None
@@ -58,7 +57,7 @@ def find_subjects(line: Line, pieces: list[Piece]) -> list[Subject]:
     return subjects if sets_apart else _with_set_phrases(line, subjects)
 
 
-def find_phrase(line: Line, pieces: list[Piece]) -> Subject | None:
+def find_phrase(line: Line, pieces: list[LinePiece]) -> Subject | None:
     """All that stands in the subjects' place, grammar included: the を発表 of を発表の前の語."""
     terms = [(piece, piece.meaning) for piece in pieces if isinstance(piece.meaning, Mention)]
     if quoted := [_term(line, piece, term) for piece, term in terms if term.is_quoted]:
@@ -75,15 +74,15 @@ def find_phrase(line: Line, pieces: list[Piece]) -> Subject | None:
         start = first if before else 0
     end = min((piece.start for piece in others if piece.start >= first), default=None)
     said = line.text[start:end].rstrip("?。! ")
-    end = start + len(said if end is None else _LEADS_TO_A_CUE.sub("", said))
+    end = start + len(_LEADS_TO_A_CUE.sub("", said))
     if not (text := line.typed(start, end).strip()):
         return None
     if any(term.is_pattern for _, term in terms):
         return Subject(text, text, start, end)
-    return Subject(text, quote(text) if " " in text else spell_literal(text), start, end)
+    return Subject(text, spell_literal(text), start, end)
 
 
-def _term(line: Line, piece: Piece, term: Mention) -> Subject:
+def _term(line: Line, piece: LinePiece, term: Mention) -> Subject:
     start, end, _ = piece
     if term.is_pattern:
         return Subject(line.typed(start, end), line.typed(start, end), start, end)
@@ -95,33 +94,32 @@ def _term(line: Line, piece: Piece, term: Mention) -> Subject:
     return Subject(text, spell_literal(text), start, end)
 
 
-def _quantity(line: Line, pieces: list[Piece], quantity: SpokenRange) -> Subject:
+def _quantity(line: Line, pieces: list[LinePiece], quantity: SpokenRange) -> Subject:
     """With the words after it, if the corpus has them there too: [80..]歳の男性."""
     start, end = quantity.start, pieces[0].end
     pattern = quantity.range + quantity.unit
     has_term = len(pieces) > 1 and pieces[1].meaning == NOUN
-    asks_no_more = all(isinstance(piece.meaning, Mention) for piece in pieces[1:])
-    longer_ends = [len(line.text)] if asks_no_more else []
-    longer_ends += [pieces[1].end] if has_term else []
+    longer_ends = [len(line.text), pieces[1].end] if has_term else [len(line.text)]
     for longer_end in longer_ends if quantity.unit else ():  # the 6 of 震度6 may go on as 6強
         rest = line.typed(end, longer_end)
         # 80歳を超える男性 is written 80歳の男性.
-        is_attributive = has_term and pieces[1].start == end and line.text[end - 1] in "るたい"
+        is_attributive = rest and line.text[end - 1] in "るたい"
         for longer in [f"の{rest}", rest] if is_attributive else [rest]:
-            if longer.isalnum() and line.holdings.holds(pattern + longer):
+            if line.holdings.holds(pattern + longer):
                 text = line.typed(start, longer_end)
                 return Subject(text, pattern + longer, start, longer_end, quantity=quantity)
     return Subject(line.typed(start, end), pattern, start, end, quantity=quantity)
 
 
-def _verb_as_subject(line: Line, pieces: list[Piece]) -> list[Subject]:
+def _verb_as_subject(line: Line, pieces: list[LinePiece]) -> list[Subject]:
     """The verb of 上がるの類義語, or the greeting of ありがとうは何回."""
     if (phrase := find_phrase(line, pieces)) is None:
         return []
     cue = next((piece for piece in pieces if piece.start >= phrase.end), None)
     is_marked = cue is not None and line.text[phrase.end : cue.start] in _MARKS_A_NOUN
     is_content = line.word_at(phrase.start).pos1 in ("動詞", "形容詞", "副詞", "感動詞")
-    return [phrase] if is_marked and is_content else []
+    is_a_clause = phrase.text.endswith("の")  # 初めて載ったのはいつ
+    return [phrase] if is_marked and is_content and not is_a_clause else []
 
 
 def _with_set_phrases(line: Line, subjects: list[Subject]) -> list[Subject]:

@@ -17,9 +17,9 @@ from kazoe_server.asking.pieces import (
     Filter,
     Key,
     Limit,
+    LinePiece,
     Mention,
     Operator,
-    Piece,
     cut,
 )
 from kazoe_server.asking.times import When
@@ -32,7 +32,7 @@ _TALKED_ABOUT = re.compile(
 )
 
 
-def whole_terms(line: Line, filters_are_terms: bool = False) -> list[Piece]:
+def whole_terms(line: Line, filters_are_terms: bool = False) -> list[LinePiece]:
     pieces = _joined(line)
     for number, piece in enumerate(pieces):
         neighbours = pieces[max(number - 1, 0) : number + 2]
@@ -46,51 +46,50 @@ def whole_terms(line: Line, filters_are_terms: bool = False) -> list[Piece]:
     return pieces
 
 
-def _joined(line: Line) -> list[Piece]:
-    pieces: list[Piece] = []
+def _joined(line: Line) -> list[LinePiece]:
+    pieces: list[LinePiece] = []
     for piece in cut(line):
         while pieces and _are_one_term(line, pieces[-1], piece):
             left = pieces.pop()
             is_pattern = PATTERN in (left.meaning, piece.meaning)
-            piece = Piece(left.start, piece.end, PATTERN if is_pattern else NOUN)
+            piece = LinePiece(left.start, piece.end, PATTERN if is_pattern else NOUN)
         pieces.append(piece)
     return pieces
 
 
-def _are_one_term(line: Line, left: Piece, right: Piece) -> bool:
+def _are_one_term(line: Line, left: LinePiece, right: LinePiece) -> bool:
     text, first, second = line.text, left.meaning, right.meaning
     whole, between = text[left.start : right.end], text[left.end : right.start]
     if between:  # only an English name has spaces: Google News
-        may_be_name = between == " " and whole.isascii() and first == NOUN
-        return may_be_name and isinstance(second, Cue | Mention) and line.holdings.hits(whole) > 0
+        return whole.isascii() and first == NOUN and line.holdings.hits(whole) > 0
     if _stands_apart(line, left) or _stands_apart(line, right):
         return False
     if all(isinstance(each, Mention) and each.is_noun for each in (first, second)):
         return True
 
-    if first == NOUN and second == Cue.FILLER and line.word_at(left.end - 1).pos2 == "数詞":
+    if first == NOUN and line.word_at(left.end - 1).pos2 == "数詞":
         return True  # 3人, 10年
 
     hits = line.holdings.hits(whole)
     if isinstance(first, When) or isinstance(second, When):
         has_term = isinstance(first, Mention) or isinstance(second, Mention)
         return has_term and hits >= _LEAST_HITS_OF_A_DATED_NAME
-    if second == NOUN and not isinstance(first, Mention) and line.is_nominal(*left[:2]):
+    if second == NOUN and line.is_nominal(*left[:2]):
         # A compound's head comes last: 検索エンジン asks for no search.
         is_modifier = isinstance(first, Key | Filter) or first in _MODIFIERS
-        is_suffix = line.word_at(right.start).pos1 == "接尾辞"
-        is_suffix |= isinstance(first, Filter) and right.end - right.start == 1  # 沖縄県
+        ends_a_place = isinstance(first, Filter) and right.end - right.start == 1  # 沖縄県
+        is_suffix = ends_a_place or line.word_at(right.start).pos1 == "接尾辞"
         return hits > 0 or not is_modifier or is_suffix
     if second == NOUN:  # 振り込め詐欺, 新しい教科書
         return hits > 0
-    if not hits or not (first == NOUN or isinstance(first, Filter)):
+    if not hits or first != NOUN:
         return False
     if isinstance(second, Mention):  # a verb that is used as a noun: ミサイル打ち上げは
         return text.startswith(tuple("はのがをもと"), right.end)
     return line.is_nominal(*right[:2]) and second not in _ENDS_NO_NAME
 
 
-def _stands_apart(line: Line, piece: Piece) -> bool:
+def _stands_apart(line: Line, piece: LinePiece) -> bool:
     if piece.meaning == QUOTATION or line.text[piece.start : piece.end] == "vs":
         return True
     return isinstance(piece.meaning, SpokenRange | Operator | AskedUnit | Limit)

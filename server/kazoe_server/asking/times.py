@@ -67,8 +67,9 @@ def when_at(text: str, at: int, today: date) -> tuple[int, When] | None:
             and (up_to := _UP_TO.match(text, last.end))
         ):
             said_last = _if_relative(text[to.end() : last.end], last.period, today)
-            said = said if said_last else ""  # or the two ends would drift apart
-            return up_to.end(), When(first.period.start, last.period.end, said, said and said_last)
+            if not (said and said_last):  # or the two ends would drift apart
+                said = said_last = ""
+            return up_to.end(), When(first.period.start, last.period.end, said, said_last)
     postposition = _POSTPOSITION.match(text, first.end)
     relation = next((each.lastgroup for each in (postposition, preposition) if each), None)
     return postposition.end() if postposition else first.end, _related(first.period, said, relation)
