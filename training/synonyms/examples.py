@@ -11,7 +11,7 @@ from training.synonyms.dictionary import Synonyms, every_word
 from kazoe_query.scripts import HIRAGANA, KATAKANA
 from kazoe_query.syntax import Text
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.synonyms.evidence import Evidence
+from kazoe_server.search.synonyms.evidence import Measures
 from kazoe_server.search.synonyms.ranking import SynonymSearch
 from kazoe_server.search.synonyms.thesaurus import Thesaurus
 from kazoe_server.search.synonyms.vectors import WordVectors
@@ -24,7 +24,7 @@ _MOSTLY_INSIDE_WORDS = re.compile(f".|[a-z]{{2,3}}|[{HIRAGANA}{KATAKANA}]{{2}}")
 
 
 class Example(NamedTuple):
-    evidence: Evidence
+    evidence: Measures
     is_listed: Array
     is_in_same_script: Array
     """False for a loanword's original spelling: one of the two is in Latin letters."""

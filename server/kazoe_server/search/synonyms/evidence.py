@@ -14,7 +14,7 @@ from kazoe_server.search.synonyms.words import KANJI, SCRIPTS, Analysis
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import usual_name
 
-Evidence = dict[str, Array]
+Measures = dict[str, Array]
 """By name, a figure for each candidate."""
 
 _SIDE_NAMES = {LEFT: "left", RIGHT: "right"}
@@ -45,7 +45,7 @@ def shared_contexts(hits: CandidateHits, contexts: TermContexts) -> tuple[Array,
 
 def from_use(
     hits: CandidateHits, contexts: TermContexts, shared: Array, most: Array, has_term: Array
-) -> Evidence:
+) -> Measures:
     """What the corpus shows. `shared` and `most` are those of `shared_contexts`."""
 
     def share_of(wanted: Array) -> Array:
@@ -83,7 +83,7 @@ def from_use(
     return evidence
 
 
-def from_vectors(vectors: WordVectors, term: Analysis, entries: list[Analysis]) -> Evidence:
+def from_vectors(vectors: WordVectors, term: Analysis, entries: list[Analysis]) -> Measures:
     """What other text has shown of common words."""
     cosines = vectors.cosines(term.text, [entry.text for entry in entries])
     evidence = {
@@ -96,7 +96,7 @@ def from_vectors(vectors: WordVectors, term: Analysis, entries: list[Analysis]) 
     return evidence
 
 
-def from_thesaurus(thesaurus: Thesaurus, term: Analysis, entries: list[Analysis]) -> Evidence:
+def from_thesaurus(thesaurus: Thesaurus, term: Analysis, entries: list[Analysis]) -> Measures:
     listed = thesaurus.rewordings(term)
     theirs = [thesaurus.synonyms(entry.text) for entry in entries]
     closeness = np.array([listed.get(entry.text, 0) for entry in entries])
@@ -109,7 +109,7 @@ def from_thesaurus(thesaurus: Thesaurus, term: Analysis, entries: list[Analysis]
     }
 
 
-def from_spelling(term: Analysis, entries: list[Analysis], use: Evidence) -> Evidence:
+def from_spelling(term: Analysis, entries: list[Analysis], use: Measures) -> Measures:
     """What the letters and UniDic show.
 
     A shared character counts only as far as the two are used alike.
@@ -150,7 +150,7 @@ def from_spelling(term: Analysis, entries: list[Analysis], use: Evidence) -> Evi
     return evidence
 
 
-def may_be_listed(evidence: Evidence) -> Array:
+def may_be_listed(evidence: Measures) -> Array:
     """True for another spelling of the term, a word of the thesaurus, and one that is used like it.
 
     Particles alone do not show that. Nor does a kanji: 出産 has one of 倒産, but not its subjects.

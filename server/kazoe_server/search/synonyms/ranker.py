@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.search.synonyms.evidence import Evidence
+from kazoe_server.search.synonyms.evidence import Measures
 from kazoe_server.store.arrays import Array
 
 WEIGHTS_FILE = Path(__file__).with_name("ranker.npz")
@@ -23,7 +23,7 @@ class Ranker(NamedTuple):
     output_weights: Array
     output_bias: Array
 
-    def logits(self, evidence: Evidence) -> Array:
+    def logits(self, evidence: Measures) -> Array:
         figures = np.column_stack([evidence[name] for name in self.names])
         hidden = np.maximum(figures @ self.hidden_weights + self.hidden_biases, 0)
         return np.asarray(hidden @ self.output_weights + self.output_bias)

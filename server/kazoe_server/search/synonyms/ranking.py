@@ -19,7 +19,7 @@ from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.search.synonyms.candidates import candidates
 from kazoe_server.search.synonyms.contexts import TermContexts
 from kazoe_server.search.synonyms.evidence import (
-    Evidence,
+    Measures,
     from_spelling,
     from_thesaurus,
     from_use,
@@ -88,7 +88,7 @@ class SynonymSearch:
                 yield Synonym(spelling, float(scores[number]), reasons, is_opposite)
 
     @cached_property
-    def evidence(self) -> Evidence:
+    def evidence(self) -> Measures:
         use = from_use(self.hits, self.contexts, *self._shared, self.has_term)
         known = from_vectors(self._vectors, self.term, self.entries)
         known |= from_thesaurus(self._thesaurus, self.term, self.entries)
