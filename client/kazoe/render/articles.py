@@ -7,7 +7,7 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, around, hanging, head, line, wrapped
+from kazoe.render.lines import LineBlock, around, hanging, head, line, wrapped
 from kazoe.render.marks import marked_pieces
 from kazoe.render.screen import Screen
 from kazoe.render.wording import counted, joined, moment
@@ -17,12 +17,12 @@ _WIDEST_PASSAGE = 160
 _PIECE = 20_000
 
 
-def articles(screen: Screen, answer: Answer) -> Iterator[Block]:
+def articles(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     for row in answer.rows:
         yield listed(screen, row, screen.number("hit", row))
 
 
-def listed(screen: Screen, row: Row, number: Text) -> Block:
+def listed(screen: Screen, row: Row, number: Text) -> LineBlock:
     """The headline with where it is from, and the passage under it."""
     width = min(screen.width, _WIDEST_PASSAGE)
     about = joined(
@@ -57,7 +57,7 @@ def _passage(screen: Screen, row: Row, width: int) -> Text:
     return around(pieces[0], pieces[1], line(*pieces[2:]), 2 * width - 8)
 
 
-def article(screen: Screen, answer: Answer) -> Iterator[Block]:
+def article(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     for row in answer.rows:
         width = min(screen.width, _WIDEST_PROSE)
         title = _paragraphs(screen, row, "title")

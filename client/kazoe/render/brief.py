@@ -8,7 +8,7 @@ from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.articles import listed
-from kazoe.render.lines import Block, hanging, head, line
+from kazoe.render.lines import LineBlock, hanging, head, line
 from kazoe.render.screen import Screen
 from kazoe.render.wording import change_sentence, counted, joined, listing, period_in_words
 from kazoe_query.language import _
@@ -21,7 +21,7 @@ class BriefSection(NamedTuple):
     """How many it has beyond these rows, in words; empty if none."""
 
 
-def brief(screen: Screen, answer: Answer) -> Iterator[Block]:
+def brief(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     for title, rows, rest in brief_sections(answer):
         for place, row in enumerate(rows, 1):
             above = screen.paragraph(title, styles.LABELS) if place == 1 else []
@@ -81,7 +81,7 @@ def figure_sentence(row: Row) -> str:
     return change_sentence(row, row | earlier)
 
 
-def _item(screen: Screen, row: Row) -> Block:
+def _item(screen: Screen, row: Row) -> LineBlock:
     if row["section"] == "watch":
         return listed(screen, row, screen.number("hit", row))
     if row["section"] == "figure":

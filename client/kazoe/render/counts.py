@@ -10,7 +10,7 @@ from kazoe.render.answer import Answer, grouped
 from kazoe.render.crosstab import Counts, days_of, percent, share_tick, shown_label
 from kazoe.render.headings import heading
 from kazoe.render.heatmap import heat_map
-from kazoe.render.lines import Block, flowed, line
+from kazoe.render.lines import LineBlock, flowed, line
 from kazoe.render.plot import MARKERS, Curve, column_chart, line_chart
 from kazoe.render.screen import Screen
 from kazoe.render.table import Column, number_column, table
@@ -22,12 +22,12 @@ _ROOM_A_KEY = 20
 _OVERLAY_MARKER = "○"
 
 
-def total(screen: Screen, answer: Answer) -> Iterator[Block]:
+def total(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     for row in answer.rows:
         yield screen.paragraph(total_sentence(row), styles.STRONG)
 
 
-def counts(screen: Screen, answer: Answer) -> Iterator[Block]:
+def counts(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     whole = Counts.of(answer)
     counts = whole.without_empty_labels()
     if not counts.rows:
@@ -58,7 +58,7 @@ def _columns(counts: Counts, is_crowded: bool) -> list[Column]:
     return [*map(label, counts.keys), *shown, *map(overlay, counts.overlays)]
 
 
-def _over_time(screen: Screen, counts: Counts) -> Iterator[Block]:
+def _over_time(screen: Screen, counts: Counts) -> Iterator[LineBlock]:
     """The whole span at a glance, since the rows under it may run over several screens."""
     periods = counts.labels("period")
     if len(periods) > 1 and (counts.overlays or "term" in counts.keys):
@@ -72,7 +72,7 @@ def _over_time(screen: Screen, counts: Counts) -> Iterator[Block]:
         yield [caption(counts.measure, chart.periods_a_column, counts.period_key), *chart.lines]
 
 
-def _lines(screen: Screen, counts: Counts, overlay: str) -> Block:
+def _lines(screen: Screen, counts: Counts, overlay: str) -> LineBlock:
     """A line for each term, and that of one series against an axis on the right."""
     is_compared = "term" in counts.keys
     terms = grouped(counts.rows, "term") if is_compared else {counts.measure_name: counts.rows}
@@ -104,7 +104,7 @@ def caption(field: str, periods: int, period_key: str) -> Text:
     return line((text, styles.FAINT))
 
 
-def numbers(screen: Screen, answer: Answer) -> Iterator[Block]:
+def numbers(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     rows = list(answer.rows)
     values = sum(row["count"] for row in rows)
 

@@ -3,13 +3,15 @@
 from rich.text import Text
 
 from kazoe.render import styles
-from kazoe.render.lines import Block, hanging, head, line, tail
+from kazoe.render.lines import LineBlock, hanging, head, line, tail
 from kazoe.render.screen import Screen
 from kazoe_query.errors import QueryError
 from kazoe_query.language import _
 
 
-def error_lines(screen: Screen, error: Exception, query: str = "", line_number: int = 0) -> Block:
+def error_lines(
+    screen: Screen, error: Exception, query: str = "", line_number: int = 0
+) -> LineBlock:
     label = _("line {number}: error:").format(number=line_number) if line_number else _("error:")
     lead = line((label, styles.ERROR), " ")
     first, *more = str(error).split("\n")
@@ -23,7 +25,7 @@ def error_lines(screen: Screen, error: Exception, query: str = "", line_number: 
     return lines
 
 
-def fix_lines(screen: Screen, fix: str) -> Block:
+def fix_lines(screen: Screen, fix: str) -> LineBlock:
     return hanging(line(_("Did you mean:"), " "), line((fix, styles.QUERY)), screen.width)
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, flowed, hanging, head, line, padded, tail, wrapped
+from kazoe.render.lines import LineBlock, flowed, hanging, head, line, padded, tail, wrapped
 from kazoe.render.plot import MARKERS, Curve, line_chart
 from kazoe.render.screen import Screen
 from kazoe.render.series import (
@@ -26,7 +26,7 @@ from kazoe_query.language import _
 _MOST_CHARTS = 3
 
 
-def statistics(screen: Screen, answer: Answer) -> Iterator[Block]:
+def statistics(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     columns = [
         text_column("name", styles.STRONG, shrinks=True),
         text_column("unit"),
@@ -36,7 +36,7 @@ def statistics(screen: Screen, answer: Answer) -> Iterator[Block]:
     return table(screen, answer.rows, columns, link="statistic")
 
 
-def figures(screen: Screen, answer: Answer) -> Iterator[Block]:
+def figures(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     columns = [
         Column(_("period"), lambda row: (period(row["start"], row["end"]), styles.FAINT)),
         Column(_("value"), lambda row: (amount(row), styles.STRONG), right=True),
@@ -47,7 +47,7 @@ def figures(screen: Screen, answer: Answer) -> Iterator[Block]:
     return table(screen, answer.rows, columns, link="point")
 
 
-def points(screen: Screen, answer: Answer) -> Iterator[Block]:
+def points(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     rows = list(answer.rows)
     if not rows:
         return
@@ -84,7 +84,7 @@ def points(screen: Screen, answer: Answer) -> Iterator[Block]:
         yield _with_source(screen, answer, lead, line((name, styles.FAINT)), row)
 
 
-def point(screen: Screen, answer: Answer) -> Iterator[Block]:
+def point(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     """One point in full, with the articles that report it."""
     for row in answer.rows:
         about = f"  {period(row['start'], row['end'])}  {row['series']}"
@@ -104,14 +104,14 @@ def point(screen: Screen, answer: Answer) -> Iterator[Block]:
             yield [line(link, date, article["title"] or article["id"], source)]
 
 
-def _bars(screen: Screen, points: list[Row]) -> Block:
+def _bars(screen: Screen, points: list[Row]) -> LineBlock:
     """A loss has no bar."""
     rows = [point | {"length": max(point["value"], 0)} for point in points]
     columns = [text_column("series")._replace(wraps=True), Column(_("value"), amount, right=True)]
     return [each for block in table(screen, rows, columns, bars="length") for each in block]
 
 
-def _with_source(screen: Screen, answer: Answer, lead: Text, name: Text, row: Row) -> Block:
+def _with_source(screen: Screen, answer: Answer, lead: Text, name: Text, row: Row) -> LineBlock:
     if lead.cell_len > screen.width // 2:
         return [lead, *_with_source(screen, answer, line(screen.margin, "  "), name, row)]
     before, value, after = _sentence(screen, row)
@@ -144,7 +144,7 @@ def _curves(chart: list[GraphLine]) -> Iterator[Curve]:
             yield Curve(MARKERS[series.look], styles.PALETTE[series.look], stretch)
 
 
-def _legend(chart: list[GraphLine], width: int) -> Block:
+def _legend(chart: list[GraphLine], width: int) -> LineBlock:
     entries = [
         line(_marker(series.look), (series.name, styles.STRONG))
         for series in chart

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from kazoe.render import styles
 from kazoe.render.crosstab import Counts, Grid, grids, shown_label
-from kazoe.render.lines import Block, hanging, line, padded, wrapped
+from kazoe.render.lines import LineBlock, hanging, line, padded, wrapped
 from kazoe.render.screen import Screen
 from kazoe.render.wording import described
 
@@ -19,7 +19,7 @@ _WIDEST_HEADING = 12
 """A longer one is wrapped, not cut: its end may be all that tells it from the next."""
 
 
-def heat_map(screen: Screen, counts: Counts) -> Iterator[Block]:
+def heat_map(screen: Screen, counts: Counts) -> Iterator[LineBlock]:
     """Columns that do not fit beside each other follow in a table of their own."""
     layouts = [_Layout(screen, counts, *keys) for keys in (counts.keys[:2], counts.keys[1::-1])]
     layout = min(layouts[:1] if counts.is_over_time else layouts, key=lambda it: len(it.panels))
@@ -44,7 +44,7 @@ class _Layout:
         self.panels = self._split(columns)
         """The labels of the columns that stand side by side."""
 
-    def panel(self, grid: Grid, columns: list[str]) -> Iterator[Block]:
+    def panel(self, grid: Grid, columns: list[str]) -> Iterator[LineBlock]:
         screen, counts = self._screen, self._counts
         caption = " · ".join(filter(None, [grid.term, counts.measure_name]))
         block = [] if counts.is_over_time else screen.paragraph(caption, styles.FAINT)
@@ -86,7 +86,7 @@ class _Layout:
     def _overlay_width(self, name: str) -> int:
         return max(min(cell_len(name), _WIDEST_HEADING), 8) + 2
 
-    def _headings(self, columns: list[str]) -> Block:
+    def _headings(self, columns: list[str]) -> LineBlock:
         names = [self._counts.heading(self.down), *map(shown_label, columns), *self._overlays]
         widths = [self._label_width + 1, *map(self._width, columns)]
         widths += map(self._overlay_width, self._overlays)

@@ -9,7 +9,7 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block, both_ends, cut, line
+from kazoe.render.lines import LineBlock, both_ends, cut, line
 from kazoe.render.screen import Screen
 from kazoe.render.wording import figure, joined
 from kazoe_query.language import _
@@ -21,7 +21,7 @@ _WIDEST_CONTEXT = 110
 _VALUES_WIDTH = 8
 
 
-def hits(screen: Screen, answer: Answer) -> Iterator[Block]:
+def hits(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     rows = iter(answer.rows)
     batch, id_width = list(islice(rows, _MEASURED_HITS)), 0
     is_narrow = screen.width - len(screen.margin) - _DATE_WIDTH < _WIDEST_CONTEXT
@@ -38,7 +38,7 @@ def hits(screen: Screen, answer: Answer) -> Iterator[Block]:
         batch = list(islice(rows, _MEASURED_HITS))
 
 
-def _with_headlines(screen: Screen, rows: list[Row]) -> Iterator[Block]:
+def _with_headlines(screen: Screen, rows: list[Row]) -> Iterator[LineBlock]:
     """A few hits are read for what they are about, and many for their wording."""
     for origin, group in groupby(rows, _origin):
         under = [line(screen.margin, " " * _DATE_WIDTH, (f"└ {origin}", styles.FAINT))]

@@ -14,7 +14,7 @@ from rich.text import Text
 from kazoe.render.text import printable
 
 Styled = str | tuple[str, str] | Text
-Block = list[Text]
+LineBlock = list[Text]
 """Lines that stay together on a screen."""
 
 # What a line is not broken inside: a Latin or katakana word, a figure or one character, with the
@@ -86,20 +86,20 @@ def padded(text: Text, width: int, right: bool = False) -> Text:
     return line(blanks, text) if right else line(text, blanks)
 
 
-def hanging(lead: Text, text: Text, width: int) -> Block:
+def hanging(lead: Text, text: Text, width: int) -> LineBlock:
     """`text` wrapped beside `lead`. Japanese breaks anywhere but before its punctuation."""
     indent = lead.cell_len
     first, *rest = text.divide(_breaks(text.plain, max(width - indent, 4)))
     return [line(lead, first), *(line(" " * indent, each) for each in rest)]
 
 
-def wrapped(text: Text, width: int, indent: int = 0) -> Block:
+def wrapped(text: Text, width: int, indent: int = 0) -> LineBlock:
     return hanging(line(" " * indent), text, width)
 
 
-def flowed(entries: Iterable[Text], width: int) -> Block:
+def flowed(entries: Iterable[Text], width: int) -> LineBlock:
     """The entries of a legend, as many to a line as fit. None is cut."""
-    lines: Block = []
+    lines: LineBlock = []
     for entry in entries:
         if lines and lines[-1].cell_len + 3 + entry.cell_len <= width:
             lines[-1] = line(lines[-1], "   ", entry)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.headings import heading
-from kazoe.render.lines import Block, hanging, line, padded
+from kazoe.render.lines import LineBlock, hanging, line, padded
 from kazoe.render.screen import Screen
 from kazoe.render.table import Column, number_column, table, text_column
 from kazoe.render.wording import described, listing
@@ -17,7 +17,7 @@ from kazoe_query.fold import fold
 from kazoe_query.language import _
 
 
-def usage(screen: Screen, answer: Answer) -> Iterator[Block]:
+def usage(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     example = Column(
         "", lambda row: (_unless_equal(row["example"], row["text"]), styles.FAINT), shrinks=True
     )
@@ -29,7 +29,7 @@ def _unless_equal(example: str, pattern: str) -> str:
     return "" if fold(example) == fold(pattern) else example
 
 
-def synonyms(screen: Screen, answer: Answer) -> Iterator[Block]:
+def synonyms(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     columns = [
         text_column("term", styles.STRONG),
         number_column("score", ".2f"),
@@ -40,11 +40,11 @@ def synonyms(screen: Screen, answer: Answer) -> Iterator[Block]:
         yield from table(screen, rows, [term, *columns[1:]], link="term")
 
 
-def keywords(screen: Screen, answer: Answer) -> Iterator[Block]:
+def keywords(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     return table(screen, answer.rows, _ranked_terms(answer), link="query", bars="score")
 
 
-def related(screen: Screen, answer: Answer) -> Iterator[Block]:
+def related(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     """With each term, its neighbours in the network that a picture draws."""
     neighbours = defaultdict(list)
     for link in sorted(answer.meta.get("links", []), key=lambda link: -link["jaccard"]):
@@ -68,13 +68,13 @@ def score_name(answer: Answer) -> str:
     return _("log-likelihood") if answer.kind == "keywords" else "logDice"
 
 
-def watches(screen: Screen, answer: Answer) -> Iterator[Block]:
+def watches(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     pattern = text_column("pattern", styles.STRONG)._replace(wraps=True)
     rows = (row | {"query": f"articles {row['pattern']}"} for row in answer.rows)
     return table(screen, rows, [pattern], link="query")
 
 
-def fields(screen: Screen, answer: Answer) -> Iterator[Block]:
+def fields(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     """A row as a line a field."""
     for row in answer.rows:
         width = max(cell_len(heading(name)) for name in row) + 2
@@ -84,7 +84,7 @@ def fields(screen: Screen, answer: Answer) -> Iterator[Block]:
                 yield hanging(lead, line(text), screen.width)
 
 
-def any_rows(screen: Screen, answer: Answer) -> Iterator[Block]:
+def any_rows(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     rows = iter(answer.rows)
     if first := next(rows, None):
         prose = ("sentence", "title")

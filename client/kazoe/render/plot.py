@@ -12,7 +12,7 @@ from rich.text import Text
 
 from kazoe.render import styles
 from kazoe.render.axes import power_ticks, time_span, time_ticks, value_ticks
-from kazoe.render.lines import Block, line, padded
+from kazoe.render.lines import LineBlock, line, padded
 from kazoe.render.wording import figure
 
 MARKERS = "●▲■◆▼★+·"
@@ -33,7 +33,7 @@ class Curve(NamedTuple):
 
 
 class Columns(NamedTuple):
-    lines: Block
+    lines: LineBlock
     periods_a_column: int
 
 
@@ -83,7 +83,7 @@ def line_chart(
     label: Callable[[float], str] = figure,
     second: Curve | None = None,
     periods: Mapping[float, str] = {},
-) -> Block:
+) -> LineBlock:
     """Each curve as markers joined by a dotted line. It is at most `height` lines high.
 
     `label` writes a value of the axis. The `second` curve has an axis of its own on the right.
@@ -179,7 +179,7 @@ def _time_axis(
     column_of: Callable[[float], float],
     gutter: int,
     columns: int,
-) -> Block:
+) -> LineBlock:
     rule, labels, origin = ["─"] * columns, "", gutter + 2
     for day, label in ticks:
         column = min(int(column_of(day)), columns - 1)

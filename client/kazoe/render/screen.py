@@ -9,7 +9,7 @@ from rich.text import Text
 
 from kazoe import Row
 from kazoe.render import styles
-from kazoe.render.lines import Block, head, line, wrapped
+from kazoe.render.lines import LineBlock, head, line, wrapped
 
 NARROWEST = 40
 _LINES_AROUND_A_RESULT = 5  # the typed line, the footer, a blank, the prompt and the status bar
@@ -80,7 +80,7 @@ class Screen:
         self.console.file.write(capture.get())
         self.console.file.flush()
 
-    def paragraph(self, text: str, style: str = styles.PLAIN) -> Block:
+    def paragraph(self, text: str, style: str = styles.PLAIN) -> LineBlock:
         parts = text.split("\n")
         return [each for part in parts for each in wrapped(line((part, style)), self.width)]
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.headings import heading
-from kazoe.render.lines import Block, Styled, head, line, padded, wrapped
+from kazoe.render.lines import LineBlock, Styled, head, line, padded, wrapped
 from kazoe.render.plot import bar
 from kazoe.render.screen import Screen
 from kazoe.render.wording import described
@@ -47,7 +47,7 @@ def table(
     columns: Sequence[Column],
     link: str | None = None,
     bars: str | None = None,
-) -> Iterator[Block]:
+) -> Iterator[LineBlock]:
     """`link` is what a row's number opens, and `bars` the field to draw after each row."""
     rows = iter(rows)
     measured = list(rows if bars else islice(rows, _MEASURED_ROWS))
@@ -59,7 +59,7 @@ def table(
     bar_width = min(room - sum(widths) - len(_GAP) * len(widths), _LONGEST_BAR)
     largest = max(row[bars] for row in measured) if bars else 0
 
-    def laid_out(cells: Iterable[Styled]) -> Block:
+    def laid_out(cells: Iterable[Styled]) -> LineBlock:
         parts = map(_fitted, map(line, cells), columns, widths)
         levels = zip_longest(*parts, fillvalue=line())
         to_the_right = [column.right for column in columns]
@@ -76,7 +76,7 @@ def table(
         block = []
 
 
-def _fitted(cell: Text, column: Column, width: int) -> Block:
+def _fitted(cell: Text, column: Column, width: int) -> LineBlock:
     if column.wraps and cell.cell_len > width:
         return wrapped(cell, width)
     return [head(cell, width) if column.shrinks else cell]

@@ -12,7 +12,7 @@ from kazoe import Row
 from kazoe.render import styles
 from kazoe.render.answer import Answer
 from kazoe.render.counts import caption
-from kazoe.render.lines import Block, cut, hanging, head, line
+from kazoe.render.lines import LineBlock, cut, hanging, head, line
 from kazoe.render.plot import column_chart
 from kazoe.render.screen import Screen
 from kazoe.render.table import Column, number_column, table, text_column
@@ -53,7 +53,7 @@ def id_column(screen: Screen, field: str) -> list[Column]:
     return [] if crowded else [text_column(field, styles.FAINT)]
 
 
-def topics(screen: Screen, answer: Answer) -> Iterator[Block]:
+def topics(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     width = screen.width // 5
     columns = [
         *id_column(screen, "topic"),
@@ -65,7 +65,7 @@ def topics(screen: Screen, answer: Answer) -> Iterator[Block]:
     return table(screen, answer.rows, columns, link="topic")
 
 
-def relations(screen: Screen, answer: Answer) -> Iterator[Block]:
+def relations(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     columns = [
         *id_column(screen, "topic"),
         number_column("correlation", "+.2f"),
@@ -80,7 +80,7 @@ def _significance(p: float) -> tuple[str, str]:
     return "<0.001" if p < 0.001 else f"{p:.3f}", styles.STRONG if p < 0.05 else styles.FAINT
 
 
-def predictions(screen: Screen, answer: Answer) -> Iterator[Block]:
+def predictions(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     themes = [
         *id_column(screen, "topic"),
         number_column("effect", "+.3f"),
@@ -107,7 +107,7 @@ def articles_a_day(phases: list[Row]) -> Counter[int]:
     return Counter(ordinal(each["date"]) for phase in phases for each in phase["articles"])
 
 
-def timeline(screen: Screen, answer: Answer) -> Iterator[Block]:
+def timeline(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     """The whole story first, a line a phase. Where no line can be opened, the articles follow."""
     phases = list(answer.rows)
     if not (days := articles_a_day(phases)):
@@ -130,14 +130,14 @@ def timeline(screen: Screen, answer: Answer) -> Iterator[Block]:
         yield [line((_("Other topics that match"), styles.FAINT)), *lines]
 
 
-def phase(screen: Screen, answer: Answer) -> Iterator[Block]:
+def phase(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     """One phase with all its articles."""
     return (block for row in answer.rows for block in _articles(screen, row))
 
 
 def _overview(
     screen: Screen, phases: list[Row], meta: Mapping[str, Any], days: Counter[int], has_room: bool
-) -> Block:
+) -> LineBlock:
     topic_id = phases[0]["topic"] if meta.get("topics", 1) == 1 else None
     title = line((listing(meta.get("labels", [])[:4]), styles.STRONG))
     first, last = min(days), max(days)
@@ -152,7 +152,7 @@ def _overview(
     ]
 
 
-def _outline(screen: Screen, phases: list[Row], of_date: slice) -> Block:
+def _outline(screen: Screen, phases: list[Row], of_date: slice) -> LineBlock:
     """The headline has the first claim on a line, and whole labels fill the rest."""
     sizes = [counted(len(row["articles"]), "article") for row in phases]
     width, lines = max(map(cell_len, sizes)), []
@@ -172,7 +172,7 @@ def _outline(screen: Screen, phases: list[Row], of_date: slice) -> Block:
     return lines
 
 
-def _cast(screen: Screen, meta: Mapping[str, Any], of_date: slice) -> Block:
+def _cast(screen: Screen, meta: Mapping[str, Any], of_date: slice) -> LineBlock:
     """A line for each kind of name, each with the day of its first mention, and the figures."""
     names = meta.get("names", [])
     items = {
@@ -197,7 +197,7 @@ def _cast(screen: Screen, meta: Mapping[str, Any], of_date: slice) -> Block:
     return lines
 
 
-def _articles(screen: Screen, row: Row) -> Iterator[Block]:
+def _articles(screen: Screen, row: Row) -> Iterator[LineBlock]:
     yield [_summary(screen.margin, "●", row, len(row["articles"]), line(), screen.width)]
     is_timed = any(article["time"] for article in row["articles"])
     for article in row["articles"]:

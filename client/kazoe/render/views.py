@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from kazoe.render import articles, brief, counts, graphs, hits, lists, topics
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block
+from kazoe.render.lines import LineBlock
 from kazoe.render.screen import Screen
 
-VIEWS: dict[str, Callable[[Screen, Answer], Iterator[Block]]] = {
+VIEWS: dict[str, Callable[[Screen, Answer], Iterator[LineBlock]]] = {
     "hits": hits.hits,
     "articles": articles.articles,
     "article": articles.article,
@@ -33,5 +33,5 @@ VIEWS: dict[str, Callable[[Screen, Answer], Iterator[Block]]] = {
 }
 
 
-def view(screen: Screen, answer: Answer) -> Iterator[Block]:
+def view(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     return VIEWS.get(answer.kind, lists.any_rows)(screen, answer)

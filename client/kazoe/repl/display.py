@@ -8,7 +8,7 @@ from rich.text import Text
 from kazoe.conversation.steps import Step, next_steps
 from kazoe.render import styles
 from kazoe.render.answer import Answer
-from kazoe.render.lines import Block
+from kazoe.render.lines import LineBlock
 from kazoe.render.remarks import remarks, step_lines
 from kazoe.render.screen import Link, Screen
 from kazoe.render.views import view
@@ -32,7 +32,7 @@ class Display:
         self._first_step = 0
 
     def show_answer(
-        self, above: Block, answer: Answer, status: Mapping[str, Any], beside: bool
+        self, above: LineBlock, answer: Answer, status: Mapping[str, Any], beside: bool
     ) -> bool:
         """The first screen, under the lines `above`. Returns whether anything was found.
 
@@ -60,7 +60,7 @@ class Display:
         if len(self._screen.links or ()) > numbers:
             self._steps = ()
 
-    def show_page(self, blocks: Callable[[], Iterator[Block]]) -> None:
+    def show_page(self, blocks: Callable[[], Iterator[LineBlock]]) -> None:
         """A list that answers no query, such as help."""
         self._clear(None)
         self._reserve()
@@ -106,7 +106,7 @@ class Display:
             self._first_step = pager.last_number + 1
             self._screen.write(step_lines(self._screen, self._steps, self._first_step))
 
-    def _footer(self) -> Block:
+    def _footer(self) -> LineBlock:
         pager = self.unfinished()
         if pager is None:
             return []

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from kazoe.conversation.openings import corpus_sentence
 from kazoe.conversation.requests import REPL_COMMANDS, understood
 from kazoe.render import styles
-from kazoe.render.lines import Block, hanging, line, padded, wrapped
+from kazoe.render.lines import LineBlock, hanging, line, padded, wrapped
 from kazoe.render.screen import Screen
 from kazoe.render.table import table, text_column
 from kazoe.render.wording import DEMO_NOTE, listing
@@ -86,7 +86,7 @@ _WIDEST_EXAMPLE = 32
 _SELDOM_NEEDED = ("topic articles", "graph corrections", "topic corrections")
 
 
-def banner(screen: Screen, status: Mapping[str, Any]) -> Iterator[Block]:
+def banner(screen: Screen, status: Mapping[str, Any]) -> Iterator[LineBlock]:
     name = line((f"kazoe {__version__}", styles.STRONG), " · ")
     yield wrapped(line(name, corpus_sentence(status)), screen.width)
     if status.get("demo"):
@@ -97,7 +97,7 @@ def banner(screen: Screen, status: Mapping[str, Any]) -> Iterator[Block]:
     yield [line(), *screen.paragraph(advice, styles.FAINT)]
 
 
-def help_page(screen: Screen, subject: str) -> Iterator[Block]:
+def help_page(screen: Screen, subject: str) -> Iterator[LineBlock]:
     subject = " ".join(fold(subject).split())
     subject = _PAGES.get(subject, subject)
     if subject in ("questions", "ask"):
@@ -123,7 +123,7 @@ def help_page(screen: Screen, subject: str) -> Iterator[Block]:
     raise QueryError(message.format(subjects=subjects))
 
 
-def examples(screen: Screen, explained: Mapping[str, str]) -> Iterator[Block]:
+def examples(screen: Screen, explained: Mapping[str, str]) -> Iterator[LineBlock]:
     """Queries or questions, each with a remark that is yet to be translated."""
     width = min(max(map(cell_len, explained), default=0), screen.width // 2 - 6, _WIDEST_EXAMPLE)
     for text, remark in explained.items():
@@ -139,7 +139,7 @@ def examples(screen: Screen, explained: Mapping[str, str]) -> Iterator[Block]:
             yield hanging(number, line(text), screen.width) + below
 
 
-def saved_list(screen: Screen, saved: Mapping[str, str]) -> Iterator[Block]:
+def saved_list(screen: Screen, saved: Mapping[str, str]) -> Iterator[LineBlock]:
     if not saved:
         return iter([screen.paragraph(_("No query is saved. `save NAME` keeps the last one."))])
     rows = [{"name": name, "query": query} for name, query in saved.items()]
@@ -147,7 +147,7 @@ def saved_list(screen: Screen, saved: Mapping[str, str]) -> Iterator[Block]:
     return table(screen, rows, columns, link="query")
 
 
-def _overview(screen: Screen) -> Iterator[Block]:
+def _overview(screen: Screen) -> Iterator[LineBlock]:
     with_examples = {
         command.examples[0]: command.summary
         for name, command in COMMANDS.items()
@@ -161,7 +161,7 @@ def _overview(screen: Screen) -> Iterator[Block]:
     yield from _definitions(screen, {**_translated(SHORTCUTS), **_own_commands(REPL_COMMANDS)})
 
 
-def _questions(screen: Screen) -> Iterator[Block]:
+def _questions(screen: Screen) -> Iterator[LineBlock]:
     yield screen.paragraph(_("A question is turned into a query, which is shown and then run:"))
     yield from examples(screen, QUESTIONS)
     yield [line(), *screen.paragraph(_("After an answer, you can go on with:"))]
@@ -172,7 +172,7 @@ def _translated(explained: Mapping[str, str]) -> dict[str, str]:
     return {term: _(meaning) for term, meaning in explained.items()}
 
 
-def _command(screen: Screen, name: str, with_options: bool) -> Iterator[Block]:
+def _command(screen: Screen, name: str, with_options: bool) -> Iterator[LineBlock]:
     command = COMMANDS[name]
     usage = line((f"{name} {command.placeholder}".strip(), styles.STRONG), "  ")
     yield hanging(usage, line(_(command.summary)), screen.width)
@@ -181,7 +181,7 @@ def _command(screen: Screen, name: str, with_options: bool) -> Iterator[Block]:
         yield from _options(screen, command.options, name)
 
 
-def _options(screen: Screen, names: Iterable[str], command: str = "search") -> Iterator[Block]:
+def _options(screen: Screen, names: Iterable[str], command: str = "search") -> Iterator[LineBlock]:
     explained = {}
     for name in names:
         values = option_values(command, name)
@@ -199,7 +199,7 @@ def _own_commands(names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def _definitions(screen: Screen, explained: Mapping[str, str]) -> Iterator[Block]:
+def _definitions(screen: Screen, explained: Mapping[str, str]) -> Iterator[LineBlock]:
     width = max(map(cell_len, explained), default=0) + 2
     for term, meaning in explained.items():
         lead = line(screen.margin, padded(line((term, styles.STRONG)), width))

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from kazoe.render.lines import Block
+from kazoe.render.lines import LineBlock
 from kazoe.render.screen import Screen
 
 
 class Pager:
-    def __init__(self, screen: Screen, blocks: Iterator[Block]) -> None:
+    def __init__(self, screen: Screen, blocks: Iterator[LineBlock]) -> None:
         self._screen, self._blocks = screen, blocks
         self.last_number = len(screen.links or ())
         """Of the rows that have been shown. The next block has its numbers already."""
-        self._next: Block | None = next(blocks, None)
+        self._next: LineBlock | None = next(blocks, None)
         self.is_empty = self._next is None
 
     @property
