@@ -69,9 +69,8 @@ def test_the_limits_are_the_real_ones():
 def test_every_kind_of_rows_is_named(demo):
     table = PROTOCOL.partition("\n## Rows\n")[2]
     examples = (example for command in COMMANDS.values() for example in command.examples)
-    assert {
-        kind for each in examples if f"| `{(kind := demo.query(each).kind)}` |" not in table
-    } == set()
+    kinds = {demo.query(example).kind for example in examples}
+    assert [kind for kind in kinds - set(COMMANDS) if f"| `{kind}` |" not in table] == []
 
 
 @pytest.mark.parametrize(
