@@ -24,6 +24,7 @@ BODIES = [
     *(f"{place}の知事が{act}した。" for place in "東西南北" for act in ("辞任", "会見", "視察")),
     *["首相が来た。"] * 100,
     "総理が来た。",
+    *("店で売る米5キロ", "店で売る米は高い", "粟5キロ", "〓"),
 ]
 
 
@@ -73,7 +74,7 @@ def lengths(marks):
         ("増える", "伸びろ", "。", False),
         ("増える", "伸びる", "。", True),
         ("首相", "三人", "を", False),
-        ("首相", "各", "国", False),
+        ("首相", "新", "製品", False),
         ("総理大臣", "国の長", "を", False),
     ],
 )
@@ -137,14 +138,15 @@ def test_contexts_end_between_words_and_phrases_where_they_read_well():
 
 
 def test_no_context_ends_inside_an_emoji():
-    pair = to_symbols("😀")
-    hit = TaggedHits(pair[None, ::-1], "首相", pair[None, :], morphology())
-    assert lengths(hit.word_ends(LEFT)) == lengths(hit.word_ends(RIGHT)) == [2]
+    left, right = to_symbols("の😀")[None, ::-1], to_symbols("😀の")[None, :]
+    hit = TaggedHits(left, "首相", right, morphology())
+    assert lengths(hit.word_ends(LEFT)) == lengths(hit.word_ends(RIGHT)) == [2, 3]
 
 
 def test_a_term_is_read_as_it_is_in_its_hits():
     assert tagged("", "首相", "が来た").usual_follower() == NOUN_FOLLOWER
     assert tagged("客が", "増え", "た").usual_follower() == "た"
+    assert tagged("", "首", "相").usual_follower() == NOUN_FOLLOWER
 
 
 def test_hits_inside_a_longer_word_give_no_contexts(index):
@@ -157,6 +159,8 @@ def test_contexts_with_a_range_are_followed(index):
     assert any(isinstance(piece, Range) for phrase in phrases for piece in phrase)
     found = list(candidates._in_same_contexts(index, index.everything, word("紅茶"), contexts, 1))
     assert {"珈琲", "緑茶"} <= set(found)
+    rice = contexts_of(index, "売る米")
+    assert "粟" in candidates._in_same_contexts(index, index.everything, word("米"), rice, 100)
 
 
 @pytest.mark.parametrize(
@@ -189,6 +193,7 @@ def test_a_context_is_quoted_where_it_could_be_read_as_syntax(index):
         ("首相 source:なし", "なし"),
         ("総理 limit:0", "weak guesses"),
         ("スプリングだ。", "No other term"),
+        ("〓", "No other term"),
     ],
 )
 def test_notes(engine, query, note):

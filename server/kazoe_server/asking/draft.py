@@ -84,7 +84,7 @@ class Draft:
             is_default = sort == known[0]
         else:
             # A command without orders has its best rows first, and one without dates its newest.
-            sort, is_default = fitting[0], order == "newest" or (order == "largest" and not known)
+            sort, is_default = fitting[0], order in ("newest", "largest")
         return self.without("sort") if is_default else self.adding(f"sort:{sort}")
 
     @property

@@ -80,11 +80,11 @@ def _last_query(query: Query) -> Query | None:
 
 def _with_the_last_today(query: Query) -> Query:
     """Once `today:` is said, 去年 keeps counting from it in the questions that follow."""
-    last = _last_query(query)
-    if query.options.today or not (last and last.options.today):
+    if (last := _last_query(query)) is None:
         return query
     query = parse(query.text, last.today)
-    return query._replace(options=query.options._replace(today=last.options.today))
+    said = query.options.today or last.options.today
+    return query._replace(options=query.options._replace(today=said))
 
 
 def _with_options(draft: Draft, typed: Draft) -> Draft:
