@@ -1,6 +1,5 @@
 """The sentence of an article that shows best why it matched, cut from the index's text."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -11,8 +10,10 @@ from kazoe_query.fold import fold, fold_with_offsets
 from kazoe_server.search.index.excerpts import excerpts
 from kazoe_server.search.index.index import FIELDS, Index
 from kazoe_server.search.index.layout import LENGTH_BITS
+from kazoe_server.search.index.positions import STOPS
 from kazoe_server.store.arrays import Array
-from kazoe_server.text.sentences import SENTENCE_ENDS, sentence_spans
+from kazoe_server.text.sentences import sentence_spans
+from kazoe_server.text.symbols import FIELD_END
 
 LONGEST = 160
 BEFORE = 60
@@ -22,7 +23,7 @@ CUT = "…"
 
 _REACH = 2 * LONGEST + 2
 """Symbols read on either side of a hit. An emoji takes two."""
-_STOP = re.compile(f"[{SENTENCE_ENDS}]")
+_IS_STOP = np.isin(np.arange(1 << 16), STOPS)
 
 
 class _Hit(NamedTuple):
@@ -54,12 +55,24 @@ def best_passages(index: Index, articles: Array, spans: Sequence[Array]) -> list
     hits = _first_hits(index, spans)
     sentences = list(map(_best_sentence, hits))
     centres = [
-        sentence[0].span if sentence else index.body_start(article) << LENGTH_BITS
+        sentence[0].span >> LENGTH_BITS if sentence else index.body_start(article)
         for article, sentence in zip(articles.tolist(), sentences, strict=True)
     ]
-    around = excerpts(index, np.array(centres, np.int64), _REACH)
-    texts = map("".join, zip(around.lefts, around.matches, around.rights, strict=True))
-    return list(map(_passage, texts, map(len, around.lefts), sentences, hits))
+    has_hit = np.array(list(map(bool, sentences)))
+    around = excerpts(index, _stretches(index, np.array(centres), has_hit), context=0)
+    return list(map(_passage, around.matches, around.offsets, sentences, hits))
+
+
+def _stretches(index: Index, centres: Array, has_hit: Array) -> Array:
+    """As spans: the sentence around each hit, or else the body from its start, within `_REACH`."""
+    symbols = index.symbols_at(centres, np.arange(-_REACH, _REACH))
+    stops = np.where(has_hit[:, None], _IS_STOP[symbols], symbols == FIELD_END)
+    stops[:, [0, -1]] = True
+    before, after = stops[:, _REACH - 1 :: -1].argmax(axis=1), stops[:, _REACH:].argmax(axis=1)
+    last = symbols[np.arange(len(centres)), _REACH + after]
+    after += (last != FIELD_END) & (last != ord("\n"))
+    spans: Array = (centres - before) << LENGTH_BITS | (before + after)
+    return spans
 
 
 def _first_hits(index: Index, spans: Sequence[Array]) -> list[list[_Hit]]:
@@ -77,14 +90,18 @@ def _best_sentence(hits: list[_Hit]) -> list[_Hit]:
     return max(sentences, key=_different_matches) if sentences[1:] else sentences[0]
 
 
-def _passage(text: str, centre: int, sentence: list[_Hit], hits: list[_Hit]) -> ShownPassage:
-    """`text` is a stretch of the body, with the sentence's first hit at `centre`."""
+def _passage(text: str, origin: int, sentence: list[_Hit], hits: list[_Hit]) -> ShownPassage:
+    """`text` is one of `_stretches`, and begins at the offset `origin` of the body."""
     marks = [Mark("title", hit.offset, len(hit.text)) for hit in hits if hit.field == "title"]
     if not sentence:
         return ShownPassage(_lead(text), marks)
-    start, end, opening, closing = _sentence_around(text, centre)
+    centre = sentence[0].offset - origin
+    indent = centre - len(text[:centre].lstrip())
+    start = max(indent, min(centre - BEFORE, len(text) - LONGEST))
+    end = min(len(text), start + LONGEST)
+    opening, closing = CUT * (start > indent), CUT * (end < len(text))
     for hit in sentence:
-        if (offset := centre + hit.offset - sentence[0].offset) < end:
+        if (offset := hit.offset - origin) < end:
             length = min(len(hit.text), end - offset)
             marks.append(Mark("passage", len(opening) + offset - start, length))
     return ShownPassage(opening + text[start:end] + closing, marks)
@@ -100,20 +117,3 @@ def _lead(body: str) -> str:
 
 def _different_matches(hits: list[_Hit]) -> int:
     return len({fold(hit.text) for hit in hits})
-
-
-def _sentence_around(body: str, offset: int) -> tuple[int, int, str, str]:
-    """Its start and end, and for each of them `CUT` if the sentence goes on there."""
-    base = max(offset - LONGEST, 0)
-    folded = fold_with_offsets(body[base : offset + LONGEST])
-    start, end = base, len(body)
-    for stop in _STOP.finditer(folded.text):
-        at = base + folded.origin(stop.start())
-        if at >= offset:
-            end = at + (stop[0] != "\n")
-            break
-        start = at + 1
-    start = offset - len(body[start:offset].lstrip())
-    first = max(start, min(offset - BEFORE, end - LONGEST))
-    last = min(end, first + LONGEST)
-    return first, last, CUT * (first > start), CUT * (last < end)
