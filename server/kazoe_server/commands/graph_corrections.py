@@ -1,6 +1,7 @@
 """`graph reject`, `restore`, `alias`, `unalias` and `corrections`."""
 
 import re
+from itertools import chain
 
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
@@ -13,7 +14,8 @@ from kazoe_server.commands.result import Context, Result, Row
 from kazoe_server.figures.graphs.drawing import CERTAIN
 from kazoe_server.figures.graphs.lookup import find_graph
 from kazoe_server.figures.graphs.matching import FAINTEST
-from kazoe_server.figures.graphs.points import Point
+from kazoe_server.figures.graphs.points import Point, points_of
+from kazoe_server.figures.graphs.qualifiers import Qualifiers
 from kazoe_server.figures.graphs.rejections import Rejection, point_id
 from kazoe_server.figures.graphs.selection import EVERY_LINE, PointSelection
 from kazoe_server.store.corrections import correct
@@ -68,9 +70,14 @@ def corrections(query: Query, context: Context) -> Result:
 def _point(snapshot: Snapshot, name: str, wanted: str) -> Point | None:
     """The id may be that of any report of the point, since a filter can bring another forward."""
     for least in (CERTAIN, FAINTEST):
-        for point in find_graph(
-            snapshot, name, PointSelection(series=(EVERY_LINE,), confidence=least)
-        ).points:
+        graph = find_graph(snapshot, name, PointSelection(series=(EVERY_LINE,), confidence=least))
+        # A brief may tell a figure that is in another unit than the most of its name.
+        aside = (
+            point
+            for match in graph.other_units
+            for point in points_of([match], match.figure.unit, Qualifiers(graph.question))
+        )
+        for point in chain(graph.points, aside):
             if any(
                 point_id(point._replace(figures=[one]), name) == wanted for one in point.figures
             ):

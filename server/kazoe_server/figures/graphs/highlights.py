@@ -82,7 +82,7 @@ def _is_recent(figure: Figure) -> bool:
 def _points_near(snapshot: Snapshot, name: str, figure: Figure) -> list[Point]:
     """As much of a name's graph as tells whether a figure is new, and what came before it.
 
-    That is the latest figures up to its day, and the latest of those that are most like it.
+    That is the latest figures up to its day, and of earlier days those that are most like it.
     """
     question = parse_question(name, morphology(snapshot.words))
     found = find_candidates(question, snapshot.cached(load_tables), matcher().lexicon)
@@ -93,7 +93,8 @@ def _points_near(snapshot: Snapshot, name: str, figure: Figure) -> list[Point]:
     likeness = 3 * _having(found, "measure", lambda measure: statistic_name(measure) == name)
     likeness += _having(found, "owner", figure.owner.__eq__)
     likeness += _having(found, "place", figure.place.__eq__)
-    kept = _greatest(_COMPARED, days, likeness) | _greatest(_COMPARED, likeness, days)
+    is_earlier = days < figure.day.toordinal()
+    kept = _greatest(_COMPARED, days, likeness) | _greatest(_COMPARED, is_earlier, likeness, days)
     matches = matcher().score(question, _narrowed(found, kept)).matches
     return draw(question, matches, rejections=rejections_of(snapshot, question)).points
 
