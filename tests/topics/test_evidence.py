@@ -3,9 +3,11 @@
 import random
 
 import numpy as np
+import pytest
 
 from kazoe_server.topics.clustering import evidence
 from kazoe_server.topics.clustering.evidence import Evidence
+from kazoe_server.topics.clustering.judge import shipped_judge
 from kazoe_server.topics.clustering.linking import link
 from kazoe_server.topics.features.background import shipped_background
 from kazoe_server.topics.features.bags import read_bags
@@ -51,7 +53,19 @@ def test_the_words_that_articles_open_with_count_more_in_finding_neighbours(monk
     assert not credit(texts)
 
 
+def test_a_tie_is_weak_between_articles_whose_key_words_mostly_differ():
+    own = "と".join(coin(random.Random(number)) for number in range(20))
+    texts = [("ゼトランが倒産", "")] * 2 + [("ゼトランが倒産", own)]
+    found, judge = (
+        Evidence(read_bags(texts, ()), np.zeros(3, int), shipped_background()),
+        shipped_judge(),
+    )
+    copies, *others = judge.ties(found) / judge.chances(found) ** 2
+    assert copies == pytest.approx(1)
+    assert max(others) < 0.7
+
+
 def test_a_bond_is_weighed_by_the_whole_of_groups_that_are_seen_in_part():
-    given = (np.array([0]), np.array([1])), np.array([0.9]), np.arange(2), np.ones(2, bool)
+    given = (np.array([0]), np.array([1])), np.array([0.2]), np.arange(2), np.ones(2, bool)
     assert link(*given).tolist() == [0, 0]
     assert link(*given, whole_size=np.array([500, 20])).tolist() == [0, 1]

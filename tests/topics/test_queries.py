@@ -43,6 +43,8 @@ def news(tmp_path_factory):
         *headed(story("namesake", [13]), "鈴木一郎選手が引退"),
         *headed(story("skiing", [14, 15]), "スノーボードで遭難", "スノーボードの3人を救助"),
         *headed(story("burger", [16, 17]), "マクドナルドで異物", "マクドナルドが異物で陳謝"),
+        *headed(story("bill", [21, 22]), "安全保障の法案を提出", "安全保障の法案が成立"),
+        *headed(story("treaty", [39]), "安保の歴史"),
         *headed(story("computer", [18]), "マックの新型を発売"),
         *headed(story("sumo", [19, 20]), "朝青龍がＮＨＫに出演", "朝青龍、ＮＨＫで語る"),
         *headed(story("skis", [2]), "暖冬でスキー場が閉鎖"),
@@ -90,6 +92,10 @@ def test_track_answers_no_term_by_a_part_of_it(news, term):
     result = ask(news, f"topic track {term}")
     assert result.rows == []
     assert "Try: topic track" in result.notes[0]
+
+
+def test_the_other_words_of_a_term_tell_what_an_abbreviation_stands_for(news):
+    assert tracked(news, "安保法案") == ids("bill", 2)
 
 
 def test_a_full_name_counts_where_the_title_has_the_surname(news):
@@ -159,7 +165,8 @@ def test_a_standing_title_makes_no_topic(tmp_path):
     assert len({topic_of[each.id] for each in titled}) == len(titled)
 
 
-def test_phases_are_labelled_apart_and_in_time_order(news):
+def test_phases_are_labelled_apart_and_in_time_order(news, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_PHASES", 2)
     phases = ask(news, "topic track affair").rows
     assert [(row["start"], row["end"]) for row in phases] == [(day(1), day(3)), (day(20), day(22))]
     assert all(row["labels"] and "affair" not in row["labels"] for row in phases)

@@ -29,6 +29,11 @@ def test_a_long_story_is_a_dozen_phases_that_follow_one_another(tmp_path, seed):
     assert len({row["labels"][0] for row in phases}) == 12
 
 
+@pytest.fixture
+def two_phases(monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_PHASES", 2)
+
+
 def affair_of(*reports):
     """Each report is a day, a title and what its body adds to the affair's own words."""
     return [
@@ -42,7 +47,7 @@ def phases_of(folder, affair, term="ゼトラン"):
     return ask(folder, f"topic track {term}").rows
 
 
-def test_the_first_line_is_an_early_report_and_a_later_one_says_what_is_new(tmp_path):
+def test_the_first_line_is_an_early_report_and_a_later_one_says_what_is_new(tmp_path, two_phases):
     affair = affair_of(
         (0, "ゼトランを捜索", "捜索"),
         (1, "ゼトランとモルガドの捜索", "捜索"),
@@ -53,7 +58,7 @@ def test_the_first_line_is_an_early_report_and_a_later_one_says_what_is_new(tmp_
     assert [row["headline"]["id"] for row in phases_of(tmp_path, affair)] == ["a0", "a4"]
 
 
-def test_a_phase_is_told_by_a_headline_that_has_the_term(tmp_path):
+def test_a_phase_is_told_by_a_headline_that_has_the_term(tmp_path, two_phases):
     affair = affair_of(
         (0, "ゼトランとドルネを捜索", "捜索"),
         (30, "モルガドが破産申請", "破産申請"),
@@ -62,21 +67,30 @@ def test_a_phase_is_told_by_a_headline_that_has_the_term(tmp_path):
     assert phases_of(tmp_path, affair, "ドルネ")[-1]["headline"]["id"] == "a2"
 
 
-def test_an_event_of_many_articles_and_days_is_several_phases(tmp_path):
-    affair = affair_of(*((number // 4, "ゼトランを捜索", "捜索") for number in range(12)))
+@pytest.mark.parametrize(("term", "sizes"), [("ゼトラン", [1, 1, 2, 1]), ("ドルネ", [1] * 5)])
+def test_a_title_that_has_neither_the_term_nor_the_story_is_no_line(tmp_path, term, sizes):
+    titles = ["ゼトランとモルガドを捜索"] * 5
+    titles[3] = "ドルネのおはなし"
+    affair = affair_of(*((offset, title, "捜索") for offset, title in enumerate(titles)))
+    assert [len(row["articles"]) for row in phases_of(tmp_path, affair, term)] == sizes
+
+
+def test_each_day_of_a_short_story_is_a_phase(tmp_path):
+    affair = affair_of(*((number // 2, "ゼトランを捜索", "捜索") for number in range(6)))
     phases = phases_of(tmp_path, affair)
-    assert [len(row["articles"]) for row in phases] == [4, 4, 4]
+    assert [len(row["articles"]) for row in phases] == [2, 2, 2]
     assert all(row["labels"] for row in phases)
 
 
-def test_of_reports_that_read_alike_the_phases_part_at_the_longest_pause(tmp_path, monkeypatch):
-    monkeypatch.setattr(timeline, "MOST_PHASES", 2)
+def test_of_reports_that_read_alike_the_phases_part_at_the_longest_pause(tmp_path, two_phases):
     affair = affair_of(*((offset, "ゼトランを捜索", "捜索") for offset in (0, 9, 49, 58, 67)))
     assert [row["start"] for row in phases_of(tmp_path, affair)] == [day(0), day(49)]
 
 
 @pytest.mark.parametrize("second", [1, 2, 3])
-def test_of_reports_that_read_alike_the_phases_part_between_clusters(tmp_path, monkeypatch, second):
+def test_of_reports_that_read_alike_the_phases_part_between_clusters(
+    tmp_path, monkeypatch, two_phases, second
+):
     revise(tmp_path, affair_of(*((offset, "ゼトランを捜索", "捜索") for offset in range(4))))
     monkeypatch.setattr(Articles, "clusters", lambda _, rows: np.where(rows < second, 0, second))
     phases = ask(tmp_path, "topic track ゼトラン").rows

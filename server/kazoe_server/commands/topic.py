@@ -37,20 +37,21 @@ def track(query: Query, context: Context) -> Result:
         notes = scope.notes or [_why_none(query, scope, found)]
         return Result("timeline", [], notes, {"others": []})
 
-    rows = scope.within(scope.catalog.rows_of_topics(story))
-    prominence = np.zeros(len(rows))
-    is_covered = np.isin(found.mentioning, rows, kind="table")
-    prominence[rows.searchsorted(found.mentioning[is_covered])] = found.prominence[is_covered]
+    rows = scope.within(story)
+    prominence = np.zeros(len(scope.articles.key), np.float32)
+    prominence[found.mentioning] = found.prominence
+    prominence = prominence[rows].astype(float)
     shown = most_telling(scope.articles, rows, prominence)
     phases, meta = timeline(scope, rows[shown], query.argument, prominence[shown])
-    leading = ranked[: len(story) + OTHER_TOPICS]
-    others = leading[~is_in(leading, np.sort(story))][:OTHER_TOPICS].tolist()
+    told = distinct(scope.catalog.topic[rows[shown]])
+    leading = ranked[: len(told) + OTHER_TOPICS]
+    others = leading[~is_in(leading, told)][:OTHER_TOPICS].tolist()
     coverage = {
         "mentioning": len(found.mentioning),
         "covered": int(np.count_nonzero(prominence[shown])),
     }
     meta |= {"others": list(map(scope.summary, others)), "coverage": coverage}
-    notes = scope.notes + _notes_on_reading(query.argument, found, coverage)
+    notes = scope.notes + _notes_on_reading(query.argument, found, coverage, len(told))
     if len(shown) < len(rows):
         note = _("It is a selection from {size:,} articles. For all: topic show {topic}")
         notes.append(note.format(size=len(rows), topic=scope.catalog.topic_id(ranked[0])))
@@ -75,8 +76,8 @@ def articles(query: Query, context: Context) -> Result:
     return Result("assignments", _assignments(scope), scope.notes)
 
 
-def _notes_on_reading(typed: str, found: Found, coverage: dict[str, int]) -> list[str]:
-    term, topics, notes = found.read_as or typed, len(found.ranking.story), []
+def _notes_on_reading(typed: str, found: Found, coverage: dict[str, int], topics: int) -> list[str]:
+    term, notes = found.read_as or typed, []
     if found.read_as:
         note = _("No story has {typed} as it is written, so it was read as {term}.")
         notes.append(note.format(typed=typed, term=term))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_query.fold import fold
-from kazoe_query.scripts import is_katakana
 from kazoe_query.terms import literal_pieces
 from kazoe_server.search.index.index import Index, Scope
 from kazoe_server.store.arrays import Array
@@ -16,7 +15,7 @@ from kazoe_server.text.morphology import Morphology
 from kazoe_server.text.names import spellings
 from kazoe_server.topics.catalog import Catalog
 from kazoe_server.topics.features.vectors import distinct, groups, joined
-from kazoe_server.topics.ranking import Ranking, joint_prominence, prominence, rank
+from kazoe_server.topics.ranking import Ranking, by_article, joint_prominence, rank
 from kazoe_server.topics.terms import TermWord, may_mean, wordings, words_of
 
 SCATTERED = 0.8
@@ -92,10 +91,10 @@ class StoryFinder:
 
         for reading in self._readings(present):
             rows, prominences, has_all = self._scattered(whole, reading)
-            if prominences.any():
+            if (counts := prominences > 0).any():
                 firsts = [each[0] for each in reading]
                 is_as_typed = firsts == [word.text for word in words] or len(whole.articles)
-                ranking = rank(self.catalog, [*forms, *firsts], rows, prominences)
+                ranking = rank(self.catalog, [*forms, *firsts], rows[counts], prominences[counts])
                 read_as = "" if is_as_typed else " ".join(firsts)
                 return Found(ranking, rows[has_all], prominences[has_all], read_as=read_as)
         return Found(suggestion=self._suggestion(term, present))
@@ -103,11 +102,11 @@ class StoryFinder:
     def _readings(self, words: list[list[str]]) -> Iterator[list[list[str]]]:
         """The forms of each word as it is, and then with one word taken for a clipped name.
 
-        Only the other words can tell that マック means マクドナルド.
+        Only the other words can tell that マック means マクドナルド, or 安保 安全保障.
         """
         yield words
         for place, (typed, *_) in enumerate(words):
-            if len(words) > 1 and is_katakana(typed):
+            if len(words) > 1:
                 for longer in self._longer_forms(typed, least_sounds=2):
                     yield [*words[:place], [longer], *words[place + 1 :]]
 
@@ -137,7 +136,8 @@ class StoryFinder:
         worth = SCATTERED
         if len(whole.articles) >= SET_TERM:
             worth *= (len(whole.articles) / has_all.sum()) ** 0.5
-        return rows, np.maximum(worth * joint, of_whole) * fits[topic], has_all
+        prominences = np.maximum(worth * joint, of_whole) * fits[topic]
+        return rows, prominences.astype(np.float32), has_all
 
     def _forms(self, word: str) -> list[str]:
         """The ways in which the corpus writes a word, if any."""
@@ -177,13 +177,8 @@ class StoryFinder:
     def _occurrences(self, forms: list[str], scope: Scope) -> _Occurrences:
         found = [self._starts(form, scope) for form in forms]
         starts = found[0] if len(found) == 1 else np.sort(joined(found))
-        field = self.index.fields_at(starts)
-        first = np.flatnonzero(np.diff(field >> 1, prepend=-1))
-        hits, field = np.diff(first, append=len(starts)), field[first]
-        articles, in_title = field >> 1, field & 1 == 0
-        weight = prominence(in_title, starts[first] - self.index.article_starts[articles], hits)
-        has_topic = self.row_of_number[articles] >= 0
-        return _Occurrences(articles[has_topic], weight[has_topic])
+        fields, article_starts = self.index.fields_at(starts), self.index.article_starts
+        return _Occurrences(*by_article(starts, fields, article_starts, self.row_of_number))
 
     def _starts(self, form: str, scope: Scope) -> Array:
         phrase = literal_pieces(form)

@@ -1,6 +1,7 @@
 """Topics joined with the search index, which knows the articles' outlets, fields and spellings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -118,17 +119,21 @@ class TopicScope:
 
     def as_written(self, labels: Labels) -> list[str]:
         """As their articles spell them: WBC for wbc, and 朝青龍 for 朝青竜."""
-        index, starts, ends = self._index, [], []
-        for word, row in labels.items():
-            start, text = self._symbols(row)
-            found = text.find(symbols := word.encode("utf-16-le"))
-            starts.append(start + max(found, 0) // 2)
-            ends.append(starts[-1] + (len(symbols) // 2 if found >= 0 else 0))
-        written = spellings(index, np.array(starts, int), np.array(ends, int))
+        spans = np.array(list(starmap(self._span_of, labels.items())), int).reshape(-1, 2)
+        written = spellings(self._index, spans[:, 0], spans[:, 1])
         return [
             text.translate(_TO_HALF_WIDTH) if text != word and fold(text) == word else word
             for word, text in zip(labels, written, strict=True)
         ]
+
+    def _span_of(self, word: str, rows: Sequence[int]) -> tuple[int, int]:
+        """Where in the index the first of some articles has a folded word. Empty if none has."""
+        symbols, start = word.encode("utf-16-le"), 0
+        for row in rows:
+            start, text = self._symbols(row)
+            if (found := text.find(symbols)) >= 0:
+                return start + found // 2, start + (found + len(symbols)) // 2
+        return start, start
 
     def folded_text(self, row: int) -> str:
         """The article's title and body, as far as its words were read."""
@@ -153,8 +158,11 @@ def story_keys(snapshot: Snapshot, term_or_id: str) -> Array:
     """The keys of the articles that `topic show` or `topic track` gives; none if there is none."""
     scope = TopicScope(snapshot, Options())
     topic = scope.catalog.find(term_or_id)
-    topics = scope.find(term_or_id).ranking.story if topic is None else np.array([topic])
-    return np.asarray(scope.articles.key[scope.within(scope.catalog.rows_of_topics(topics))], int)
+    if topic is None:
+        rows = scope.find(term_or_id).ranking.story
+    else:
+        rows = scope.catalog.rows_of_topic(topic)
+    return np.asarray(scope.articles.key[scope.within(rows)], int)
 
 
 class Stories(NamedTuple):

@@ -25,7 +25,7 @@ ARTICLES_FOR_FIGURES = 40
 
 
 def timeline(
-    scope: TopicScope, rows: Array, term: str = "", prominence: Array | float = 1
+    scope: TopicScope, rows: Array, term: str = "", prominence: Array | float = 0
 ) -> tuple[Iterator[Row], dict[str, Any]]:
     """The rows and the meta of an answer, for ascending rows of the catalog.
 
@@ -70,7 +70,7 @@ def _names(scope: TopicScope, rows: Array, told: Timeline) -> list[Row]:
         return scope.folded_text(told.read.item(article))
 
     names = cast_of(told.mentions, text_of, morphology(scope.snapshot.words))
-    written = scope.as_written({name.text: row for name, row in names.items()})
+    written = scope.as_written({name.text: [row] for name, row in names.items()})
     ordered = scope.in_reading_order(rows)
     holds = scope.articles.holding(rows, [name.core for name in names])
     holds = holds[:, rows.searchsorted(ordered)]

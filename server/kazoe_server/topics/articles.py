@@ -5,7 +5,8 @@ is read as text only if it is to be shown.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from codecs import utf_16_le_decode
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.snapshot import Snapshot
-from kazoe_server.topics.clustering.labels import STORED, shown_labels
+from kazoe_server.topics.clustering.labels import SHOWN, STORED, shown_labels
 from kazoe_server.topics.features.bags import WHOLE
 from kazoe_server.topics.features.vectors import groups, unfold
 from kazoe_server.topics.shards import NO_WORD, PREFIX, codes_of
@@ -24,8 +25,8 @@ LABELLED_ARTICLES = 60
 _WEIGHT_OF_PLACE = np.tile(1 / (np.arange(STORED) + 4), LABELLED_ARTICLES)
 """Of a cluster's best label, its second best, and so on; and the same for the next cluster."""
 
-Labels = dict[str, int]
-"""Folded words, best first, each with a row that has it. That tells how the story spells it."""
+Labels = dict[str, Sequence[int]]
+"""Folded words, best first, each with rows that may have it. Those tell how the story spells it."""
 
 
 class Vocabulary:
@@ -39,7 +40,7 @@ class Vocabulary:
         return len(self._starts) - 1
 
     def __getitem__(self, word: int) -> str:
-        return str(self._text[self._starts[word] : self._starts[word + 1] - 1], "utf-8")
+        return utf_16_le_decode(self._text[self._starts[word] : self._starts[word + 1] - 1])[0]
 
 
 class Words:
@@ -71,6 +72,20 @@ class Mentions(NamedTuple):
     word: Array
     flags: Array
     """As in `Bags`."""
+
+
+class Nouns(NamedTuple):
+    """All nouns of some articles, pieces too, with a row for each noun of each article."""
+
+    articles: int
+    article: Array
+    """Its place among those that were asked for."""
+    code: Array
+    aptness: Array
+    flags: Array
+
+    def holding(self, words: Sequence[str]) -> Array:
+        return _holding(words, self.articles, self.article, self.code)
 
 
 class Articles:
@@ -111,9 +126,8 @@ class Articles:
         weight = np.bincount(word, _WEIGHT_OF_PLACE[: len(code)] * (code != NO_WORD))
         best = first[(-weight).argsort(kind="stable")[: np.count_nonzero(weight)]]
         words = Words(self.vocabularies, shard[best], column[best])
-        shown = shown_labels(map(words.__getitem__, range(len(words))))
-        holders = rows[self.holding(rows, shown).argmax(axis=1)]
-        return dict(zip(shown, holders.tolist(), strict=True))
+        listed, firsts = rows.tolist(), best // STORED
+        return shown_words(words, range(len(words)), lambda word: listed[firsts[word] :])
 
     def mentions(self, rows: Array) -> Mentions:
         """Of ascending rows."""
@@ -137,13 +151,16 @@ class Articles:
     def holding(self, rows: Array, words: Sequence[str]) -> Array:
         """A row for each folded word: whether each of some ascending rows has it as a noun, or
         as a piece of one."""
-        holds = np.zeros((len(words), len(rows)), bool)
-        if len(words) and len(rows):
-            article, shard, entry = self._entries(rows)
-            code = self._take("codes", shard, self._take("columns", shard, entry))
-            word, use = np.divmod(np.flatnonzero(codes_of(words)[:, None] == code), len(code))
-            holds[word, article[use]] = True
-        return holds
+        article, shard, entry = self._entries(rows)
+        code = self._take("codes", shard, self._take("columns", shard, entry))
+        return _holding(words, len(rows), article, code)
+
+    def nouns(self, rows: Array) -> Nouns:
+        """Of ascending rows."""
+        article, shard, entry = self._entries(rows)
+        column, flags = self._take("columns", shard, entry), self._take("entries", shard, entry)
+        code, aptness = self._take("codes", shard, column), self._take("aptness", shard, column)
+        return Nouns(len(rows), article, code, aptness, flags)
 
     def words_beginning(self, start: str, most: int) -> list[str]:
         """The aptest labels that begin so, those of the latest shards first."""
@@ -188,3 +205,28 @@ class Articles:
 
     def _column(self, name: str) -> Array:
         return np.concatenate([shard[name] for shard in self.shards] or [np.empty(0, int)])
+
+
+def shown_words(
+    words: Words,
+    best_first: Iterable[int],
+    rows_of: Callable[[int], Sequence[int]],
+    most: int = SHOWN,
+    unlike: Sequence[str] = (),
+) -> Labels:
+    """As `shown_labels`. No more of the words are read than that takes."""
+    number_of: dict[str, int] = {}
+
+    def read(word: int) -> str:
+        number_of[text := words[word]] = word
+        return text
+
+    shown = shown_labels(map(read, best_first), most, unlike)
+    return {text: rows_of(number_of[text]) for text in shown}
+
+
+def _holding(words: Sequence[str], articles: int, article: Array, code: Array) -> Array:
+    holds = np.zeros((len(words), articles), bool)
+    for of_word, wanted in zip(holds, codes_of(words), strict=True):
+        of_word[article[code == wanted]] = True
+    return holds

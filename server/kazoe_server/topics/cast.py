@@ -12,10 +12,9 @@ from kazoe_query.time.japan import ERAS
 from kazoe_server.text.morphology import Morphology, Word
 from kazoe_server.text.names import JAPAN, canonical_name, canonical_place
 from kazoe_server.topics.articles import Mentions
-from kazoe_server.topics.features.bags import IN_TITLE
+from kazoe_server.topics.features.bags import IN_TITLE, emphasis
 from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import descending
-from kazoe_server.topics.timeline import emphasis
 
 MOST_OF_A_ROLE = 5
 EXAMINED_WORDS = 100
@@ -36,7 +35,7 @@ _NAMED_BODY = re.compile(
 _POST = re.compile("(?:[長相臣事員者告手督表授領官士将王皇首優師下]|さま)$")
 _SURNAME_WITH_POST = re.compile("(.{2,3}?)[元前]?(?:社長|理事長|容疑者|被告|選手)")
 """No place has such a post, so before one it is a surname: 堀江."""
-_AFTER_A_PERSON = re.compile("氏|さん|さま|ちゃん|夫人|選手|容疑者|被告")
+_AFTER_A_PERSON = re.compile("氏|さん|さま|ちゃん|夫人|容疑者|被告")
 _AFTER_A_COMPANY = re.compile("本社|社(?!長)|株(?!式)|幹部")
 _AFTER_A_PLACE = re.compile("駅|市|地区|町|村")
 _AFTER_AN_ACTOR = re.compile("[がは、側]")
@@ -92,7 +91,7 @@ def _by_use(text: str, listed: Name | None, sequels: list[str]) -> Name | None:
     def is_followed_by(pattern: re.Pattern[str]) -> bool:
         return any(map(pattern.match, sequels))
 
-    if is_followed_by(_AFTER_A_PERSON) and not canonical_place(text):
+    if is_followed_by(_AFTER_A_PERSON):
         return Name("person", text, text)
     if listed and listed.role == "place":
         return listed

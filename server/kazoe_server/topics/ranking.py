@@ -6,11 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.store.arrays import Array
+from kazoe_server.store.kernels import compiled
+from kazoe_server.topics.articles import Nouns
 from kazoe_server.topics.catalog import Catalog
-from kazoe_server.topics.features.vectors import descending, distinct, groups, unfold
+from kazoe_server.topics.features.bags import IN_TITLE, emphasis
+from kazoe_server.topics.features.vectors import descending, distinct, groups
 
 LEAD_CHARACTERS = 130
 """The title and about one sentence."""
+IN_A_TITLE = 1.0
+"""The prominence of a word there."""
 MISSING = 0.01
 """The prominence of a word that an article lacks, which may have another word for it."""
 LEAST_COVERAGE = 0.55
@@ -18,15 +23,17 @@ FOCUS = 0.25
 """A topic in which a term's mean prominence is this low counts half of what it says of the term."""
 LEADERS = 10
 CLEAREST = 3
-"""The articles of a topic in which it is looked whether the term is a word of its own."""
+"""The articles of a topic whose nouns are read."""
 AS_A_WORD = 3
 PASSING = 0.015
 """A topic that matches a term less than this, against the best, only mentions it in passing."""
 CENTRAL = 0.3
 """The mean prominence from which a topic is about a term, against the greatest in any article."""
-CLEAR = 0.6
-"""One of its articles must have so much too. Where some title has the term, that takes the title,
-or the lead and several more mentions."""
+CLEAR = 0.9
+LIKENESS = 2
+"""One of its articles must reach `CLEAR` too, by that prominence and by so many times its title's
+likeness to the term's other articles. So a first report belongs, though the story had no name yet,
+and an article that only draws a comparison does not."""
 MENTIONED = 0.2
 """If no topic says so much, the term has no story. One mention deep in a body says half that."""
 MOST_BROAD_ARTICLES = 300
@@ -38,16 +45,37 @@ class Ranking(NamedTuple):
     topics: Array
     """Best first."""
     story: Array
-    """Those that make the term's timeline: the best, and the others that are about it."""
+    """The ascending rows of the term's timeline: the best topic, the others that are about the
+    term, and any further article that has it in the title."""
 
 
-def prominence(in_title: Array, offset: Array, hits: Array) -> Array:
+@compiled()
+def prominence(in_title: bool, offset: int, hits: int) -> float:
     """How far an article is about a word, from 0 to 1, given where it first has the word and how
     often. One mention deep in the body says little."""
-    squares = hits.astype(np.float32) ** 2
-    in_body = 0.7 * squares / (squares + 6)
-    in_lead = (offset < LEAD_CHARACTERS) * (0.3 + 0.7 * in_body)
-    return np.asarray(np.maximum(np.maximum(in_body, in_lead), in_title))
+    if in_title:
+        return IN_A_TITLE
+    in_body = 0.7 * hits**2 / (hits**2 + 6)
+    return 0.3 + 0.7 * in_body if offset < LEAD_CHARACTERS else in_body
+
+
+@compiled()
+def by_article(
+    starts: Array, fields: Array, article_starts: Array, row_of_number: Array
+) -> tuple[Array, Array]:
+    """The articles that have a word and a topic, and its prominence in each, from its ascending
+    hits. Of the index's fields, article n has 2n as its title and 2n + 1 as its body."""
+    articles, prominences = np.empty(len(starts), np.int32), np.empty(len(starts), np.float32)
+    found = first = 0
+    for end in range(1, len(starts) + 1):
+        article = fields[first] >> 1
+        if end == len(starts) or fields[end] >> 1 != article:
+            offset = starts[first] - article_starts[article]
+            articles[found] = article
+            prominences[found] = prominence(fields[first] & 1 == 0, offset, end - first)
+            found += row_of_number[article] >= 0
+            first = end
+    return articles[:found], prominences[:found]
 
 
 def joint_prominence(weights: Array, prominences: Array) -> Array:
@@ -58,44 +86,108 @@ def joint_prominence(weights: Array, prominences: Array) -> Array:
 
 
 def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array) -> Ranking:
-    """The topics that are about a term, from its prominence in some articles."""
-    rows, prominences = rows[prominences > 0], prominences[prominences > 0]
-    first, topic = groups(catalog.topic[rows])
-    topics = catalog.topic[rows[first]]
-    amount, size = np.bincount(topic, prominences), catalog.size[topics]
+    """The topics that are about a term, from its prominence in the articles that have it."""
+    topics, topic, amount, headed = _by_topic(catalog.topic, len(catalog.size), rows, prominences)
+    size = catalog.size[topics]
     merit = amount**2 / (amount + FOCUS * size)
-
     order = descending(merit)
     leaders = order[:LEADERS]
+
+    # What each topic may give to the timeline: all its articles, or those that the term heads.
     greatest = prominences.max(initial=0)
-    is_clear = np.bincount(topic, prominences >= CLEAR * greatest) > 0
-    about = order[(is_clear & (amount >= CENTRAL * greatest * size))[order]]
-    about = about[size[about].cumsum() <= MOST_BROAD_ARTICLES]
+    is_central = amount >= CENTRAL * greatest * size
+    offered = np.where(is_central, size, headed)
+    offering = order[offered[order] > 0][:MOST_BROAD_ARTICLES]
+    offering = offering[offered[offering].cumsum() <= MOST_BROAD_ARTICLES]
+
+    clearest = _clearest(distinct(np.append(leaders, offering)), len(topics), topic, prominences)
+    clearest = clearest[clearest >= 0]
+    clearest = clearest[rows[clearest].argsort()]
+    nouns, relative = catalog.articles.nouns(rows[clearest]), prominences[clearest] / greatest
+    is_clear = relative + LIKENESS * title_likeness(nouns, relative**4) >= CLEAR
 
     # The search finds 京都 in 東京都 too. Where some topic has the word itself, that comes first.
-    is_examined = np.zeros(len(topics), bool)
-    is_examined[leaders] = is_examined[about] = True
-    clearest = _clearest(np.flatnonzero(is_examined[topic]), topic, prominences)
-    clearest = clearest[rows[clearest].argsort()]
-    holds = catalog.articles.holding(rows[clearest], forms).any(axis=0)
-    has_the_word = np.bincount(topic[clearest], holds, len(topics)) > 0
+    has_the_word = np.bincount(topic[clearest], nouns.holding(forms).any(axis=0), len(topics)) > 0
     if has_the_word[leaders].any():
-        about = about[has_the_word[about]]
+        offering = offering[has_the_word[offering]]
     merit[leaders] *= np.where(has_the_word[leaders], AS_A_WORD, 1)
     order[:LEADERS] = leaders[descending(merit[leaders])]
-
-    story = distinct(np.concatenate([order[:1], about]))
+    matching = topics[order[merit[order] >= PASSING * merit.max(initial=0)]]
     if amount.max(initial=0) < MENTIONED:
-        story = story[:0]
-    return Ranking(topics[order[merit[order] >= PASSING * merit.max(initial=0)]], topics[story])
+        return Ranking(matching, rows[:0])
+
+    is_taken = np.zeros(len(topics), bool)
+    is_taken[offering] = np.bincount(topic[clearest], is_clear, len(topics))[offering] > 0
+    whole = distinct(np.append(np.flatnonzero(is_taken & is_central), order[0]))
+    in_title = np.flatnonzero(prominences == IN_A_TITLE)
+    story = np.append(
+        catalog.rows_of_topics(topics[whole]), rows[in_title[is_taken[topic[in_title]]]]
+    )
+    return Ranking(matching, distinct(story))
 
 
-def _clearest(articles: Array, topic: Array, prominences: Array) -> Array:
-    """Of some articles, those of each topic in which the term is most prominent."""
-    articles = articles[descending(prominences[articles])]
-    articles = articles[descending(topic[articles])]
-    _, place_in_topic = unfold(np.bincount(topic[articles])[::-1])
-    return np.asarray(articles[place_in_topic < CLEAREST])
+def title_likeness(nouns: Nouns, weights: Array) -> Array:
+    """For each article, the cosine of its title with the weighted sum of the other articles."""
+    article, (_, word) = nouns.article, groups(nouns.code)
+
+    def summed(values: Array) -> Array:
+        return np.bincount(article, values, len(weights))
+
+    def unit(values: Array) -> Array:
+        return np.asarray(values / np.sqrt(summed(values**2) + 1e-9)[article])
+
+    telling = np.sqrt(nouns.aptness, dtype=float)
+    title = unit(telling * (nouns.flags & IN_TITLE > 0))
+    own = unit(telling * emphasis(nouns.flags)) * weights[article]
+    total = np.bincount(word, own)
+    others = total[word] - own
+    squared_lengths = total @ total - summed(total[word] ** 2 - others**2)
+    return np.asarray(summed(title * others) / np.sqrt(squared_lengths + 1e-9))
+
+
+@compiled()
+def _by_topic(
+    topic_of_row: Array, all_topics: int, rows: Array, prominences: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The topics of some rows, each row's place among those, and for each topic the sum of the
+    prominences and the number of titles that have the term."""
+    place_of, found = np.full(all_topics, -1, np.int32), 0
+    topics, place = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
+    for at, row in enumerate(rows):
+        topic = topic_of_row[row]
+        if place_of[topic] < 0:
+            place_of[topic], topics[found] = found, topic
+            found += 1
+        place[at] = place_of[topic]
+    amount, headed = np.zeros(found, np.float32), np.zeros(found, np.int32)
+    for at, value in enumerate(prominences):
+        amount[place[at]] += value
+        headed[place[at]] += value == IN_A_TITLE
+    return topics[:found], place, amount, headed
+
+
+@compiled()
+def _clearest(examined: Array, topics: int, topic: Array, prominences: Array) -> Array:
+    """For each of the examined topics, the articles in which the term is most prominent, or -1."""
+    line_of = np.full(topics, -1, np.int32)
+    for line, each in enumerate(examined):
+        line_of[each] = line
+    best = np.full((len(examined), CLEAREST), -1)
+    for article in range(len(topic)):
+        line = line_of[topic[article]]
+        if line < 0:
+            continue
+        # It takes the place of the first that it beats, which then does the same.
+        waiting = article
+        for place in range(CLEAREST):
+            held = best[line, place]
+            if held < 0:
+                best[line, place] = waiting
+                break
+            if prominences[waiting] > prominences[held]:
+                best[line, place] = waiting
+                waiting = held
+    return best
 
 
 def rise(topic: Array, day: Array, first: int, last: int, topics: int) -> Array:

@@ -17,6 +17,8 @@ from kazoe_server.topics.features.bags import Bags, join_bags
 PREFIX = "topics-"
 SHARD_ARTICLES = 20_000
 """A shard that outgrows this is cut, though never within a day."""
+WORD_ENCODING = "utf-16-le"
+"""Japanese words take a third less room than in UTF-8."""
 NO_WORD = 0
 """The code of the place after a shard's last word, which fills up a row of labels."""
 
@@ -76,7 +78,7 @@ def shard_arrays(shard: Shard) -> dict[str, Array]:
         "cluster_firsts": narrow(cluster_firsts),
         "topic": shard.topic,
         "open": np.flatnonzero(shard.is_open).astype(np.int32),
-        "words": np.frombuffer("".join(f"{word}\n" for word in words).encode(), np.uint8),
+        "words": np.frombuffer("".join(f"{word}\n" for word in words).encode(WORD_ENCODING), "<u2"),
         "kinds": kinds,
         "starts": narrow(entries.indptr),
         "columns": narrow(entries.indices),
@@ -96,7 +98,7 @@ def codes_of(words: Iterable[str]) -> Array:
 
 
 def read_shard(arrays: Arrays) -> Shard:
-    words = arrays["words"].tobytes().decode().split("\n")[:-1]
+    words = arrays["words"].tobytes().decode(WORD_ENCODING).split("\n")[:-1]
     digest = arrays["digest"]
     return Shard(
         key=arrays["key"].astype(int),

@@ -11,17 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.articles import Articles, Labels, Mentions
-from kazoe_server.topics.clustering.labels import are_alike, shown_labels
-from kazoe_server.topics.features.bags import IN_TITLE, LEAD, ZONE
+from kazoe_server.topics.articles import Articles, Labels, Mentions, shown_words
+from kazoe_server.topics.features.bags import IN_TITLE, emphasis
 from kazoe_server.topics.features.vectors import best_of, descending, distinct
 
 MOST_PHASES = 12
 MOST_TRACKED = 1000
 """Articles on a term's timeline. Only a standing subject, over years, has more."""
 PHASE_LABELS = 4
-ARTICLES_A_PHASE = 4
-"""A cluster that runs for days is several phases, if it has so many articles for each."""
 MOST_PIECES = 48
 READ_ARTICLES = 150
 """Of a larger story, the words of only the fittest articles of each piece are read."""
@@ -30,6 +27,8 @@ WITHIN_A_CLUSTER = 0.2
 """The share of the loss that counts, where the pieces meet inside one cluster."""
 WITHOUT_THE_TERM = 0.1
 """How well an article can tell a story whose term it lacks. One in its title adds 1."""
+STRAY = 0.3
+"""A title without the term is a stray if it is less typical than this, against the story's mean."""
 _MINUTES_A_DAY = 24 * 60
 
 
@@ -60,11 +59,12 @@ def tell(
     starts = _piece_starts(day, articles.minute[rows], cluster)
     relevance = np.zeros(len(rows)) + prominence + WITHOUT_THE_TERM
     fitness = _fitness(articles, rows, relevance)
+    starts = _without_strays(starts, articles.typicality[rows], prominence)
     read = _fittest(starts, fitness)
     mentions = articles.mentions(rows[read])
 
-    days = min(len(distinct(day)), len(rows) // ARTICLES_A_PHASE)
-    wanted = min(max(len(distinct(cluster)), days), MOST_PHASES)
+    # While there is room, no day's news is hidden behind another's headline.
+    wanted = min(max(len(distinct(cluster)), len(distinct(day))), MOST_PHASES)
     piece = starts.searchsorted(read, "right") - 1
     reluctance = 1 + np.log1p(day[starts[1:]] - day[starts[1:] - 1])
     reluctance[cluster[starts[1:]] == cluster[starts[1:] - 1]] *= WITHIN_A_CLUSTER
@@ -88,11 +88,6 @@ def most_telling(articles: Articles, rows: Array, prominence: Array) -> Array:
     return best_of(places * MOST_TRACKED // len(rows), fitness)
 
 
-def emphasis(flags: Array) -> Array:
-    """Of a mention in a title, a lead, or the rest of a body."""
-    return np.where(flags & IN_TITLE, 3, np.where(flags & ZONE >= LEAD, 1.5, 0.5))
-
-
 def _fitness(articles: Articles, rows: Array, relevance: Array) -> Array:
     """To stand for the story. The most typical title only repeats its name, hence the root."""
     return np.asarray(np.sqrt(articles.typicality[rows], dtype=np.float32) * relevance)
@@ -109,6 +104,12 @@ def _piece_starts(day: Array, minute: Array, cluster: Array) -> Array:
         evenly_spread = np.linspace(0, len(starts) - 1, MOST_PIECES // 2).astype(int)
         starts = starts[distinct(np.r_[longest_pauses, evenly_spread])]
     return np.asarray(np.r_[0, starts])
+
+
+def _without_strays(starts: Array, typicality: Array, prominence: Array | float) -> Array:
+    """A piece whose titles say next to nothing of the story goes with the piece before it."""
+    tells = (typicality >= STRAY * typicality.mean()) | (prominence == 1)
+    return np.asarray(np.r_[0, starts[np.logical_or.reduceat(tells, starts)][1:]])
 
 
 def _fittest(starts: Array, fitness: Array) -> Array:
@@ -183,18 +184,15 @@ def _labels(mentions: Mentions, weights: Array, story_names: Sequence[str]) -> l
     """A word labels only the phase in which it weighs most."""
     order = descending(weights.max(axis=0))
     phase = weights.argmax(axis=0)[order]
-    row_of: Labels = {}
 
-    def read(word: int) -> str:
-        row_of[text := mentions.words[word]] = mentions.first.item(word)
-        return text
+    def rows_of(word: int) -> list[int]:
+        return [mentions.first.item(word)]
 
     labels = []
     for number, of_phase in enumerate(weights):
-        own = map(read, order[phase == number].tolist())
-        apart = (word for word in own if not any(are_alike(word, name) for name in story_names))
-        shown = shown_labels(apart, PHASE_LABELS)
+        own = order[phase == number].tolist()
+        shown = shown_words(mentions.words, own, rows_of, PHASE_LABELS, story_names)
         if not shown and of_phase.any():
-            shown = [read(of_phase.argmax())]
-        labels.append({word: row_of[word] for word in shown})
+            shown = {mentions.words[best := of_phase.argmax()]: rows_of(best)}
+        labels.append(shown)
     return labels

@@ -113,6 +113,10 @@ class Evidence:
         """Each article and its neighbours, sorted, and the earlier first."""
         self.days_apart = day[self.pairs[1]] - day[self.pairs[0]]
 
+        unit_keywords = unit_rows(self.keywords)
+        self.cosines = dots(unit_keywords, self.pairs[0], unit_keywords, self.pairs[1])
+        """The paper's measure of each pair, by their key words."""
+
         self.use_traits = _use_traits(entries, weights, day, is_compared)
         """A row for each compared entry, and a column for each of `USE_TRAITS`."""
         self.measures = self._measures(sought, nearest, closest, np.diff(entries.indptr))

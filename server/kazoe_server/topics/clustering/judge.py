@@ -47,6 +47,14 @@ class Judge(NamedTuple):
     output_weights: Array
     bias: Array
 
+    def ties(self, evidence: Evidence) -> Array:
+        """What each of its pairs adds to the bond between their groups.
+
+        Without the square, the many faint chances between two large stories would add up to a
+        bond. The cosine, which owes nothing to the labels, checks the judge on unfamiliar text.
+        """
+        return np.asarray(self.chances(evidence) ** 2 * evidence.cosines)
+
     def chances(self, evidence: Evidence) -> Array:
         """For each of its pairs."""
         inputs = np.hstack([_compare(evidence, self._views(evidence)), evidence.measures])

@@ -6,7 +6,7 @@ still has labels. Only a whole compound counts, never a piece of one.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -93,18 +93,23 @@ def typicality(entries: csr_array, keywords: csr_array, topic: Array) -> Array:
     return values
 
 
-def shown_labels(best_first: Iterable[str], most: int = SHOWN) -> list[str]:
+def shown_labels(
+    best_first: Iterable[str], most: int = SHOWN, unlike: Sequence[str] = ()
+) -> list[str]:
     """Of ライブドア and ライブドア株, or of 堀江被告 and 堀江容疑者, only the better one is shown.
-    A bare 第88回 is not."""
-    shown: list[str] = []
+    A bare 第88回 is not, nor a word that is like one of `unlike`."""
+    taken = list(unlike)
     for word in best_first:
-        if not _BARE_SERIAL.fullmatch(word) and not any(are_alike(word, each) for each in shown):
-            shown.append(word)
-            if len(shown) == most:
+        if not _is_like_any(word, taken) and not _BARE_SERIAL.fullmatch(word):
+            taken.append(word)
+            if len(taken) == len(unlike) + most:
                 break
-    return shown
+    return taken[len(unlike) :]
 
 
-def are_alike(one: str, other: str) -> bool:
-    begin_alike = one[:2] == other[:2] and is_kanji(one[0])
-    return begin_alike or one in other or other in one
+def _is_like_any(word: str, others: list[str]) -> bool:
+    start = word[:2]
+    for other in others:
+        if word in other or other in word or (other[:2] == start and is_kanji(word[0])):
+            return True
+    return False

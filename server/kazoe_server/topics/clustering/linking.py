@@ -1,10 +1,9 @@
 """Articles into topics (section 3.3): the two groups with the strongest bond merge, repeatedly.
 
 The paper links every two clusters that are similar enough, so one stray link joins two stories for
-good. Here a bond sums the squared chances of all the compared pairs between two groups. Average
-linkage would divide that by both sizes, and leave an affair's angles apart: few of their articles
-are each other's neighbours. So it is divided by less. Without the square, the many faint chances
-between two large stories would add up to a bond.
+good. Here a bond sums the ties of all the compared pairs between two groups. Average linkage would
+divide that by both sizes, and leave an affair's angles apart: few of their articles are each
+other's neighbours. So it is divided by less.
 """
 
 import heapq
@@ -18,25 +17,25 @@ from kazoe_server.topics.features.vectors import number_by_first
 
 # These are set. `python -m training.topics score` shows what a change does.
 LARGER_POWER, SMALLER_POWER = 0.4, 0.7
-LEAST_BOND = 0.16
+LEAST_BOND = 0.024
 
 
 def link(
     pairs: tuple[Array, Array],
-    chances: Array,
+    strengths: Array,
     group: Array,
     is_open: Array,
     whole_size: Array | None = None,
 ) -> Array:
     """Each article's group after merging, numbered as its first article.
 
-    `chances` are those of each pair of articles being one story. Two groups merge only if one of
+    `strengths` are those of the ties of the pairs of articles. Two groups merge only if one of
     them has an open article. Where the articles are a selection, `whole_size` is that of each one's
     group.
     """
     total, group = len(group), number_by_first(group)
-    one, other, squares = group[pairs[0]], group[pairs[1]], chances.astype(float) ** 2
-    both_ways = np.r_[squares, squares], (np.r_[one, other], np.r_[other, one])
+    one, other = group[pairs[0]], group[pairs[1]]
+    both_ways = np.tile(strengths.astype(float), 2), (np.r_[one, other], np.r_[other, one])
     ties = csr_array(both_ways, (total, total))
     # Each group's ties are a linked list, so that two groups' lists are joined in one step.
     following = np.r_[np.arange(1, ties.nnz + 1), np.full(total, -1)]
@@ -53,16 +52,16 @@ def link(
 
 
 @compiled()
-def bond(squares: float, size: int, other_size: int) -> float:
+def bond(ties: float, size: int, other_size: int) -> float:
     larger, smaller = max(size, other_size), min(size, other_size)
-    return float(squares / larger**LARGER_POWER / smaller**SMALLER_POWER)
+    return float(ties / larger**LARGER_POWER / smaller**SMALLER_POWER)
 
 
 @compiled()
 def _merge(
-    target: Array, squares: Array, following: Array, size: Array, is_open: Array, into: Array
+    target: Array, strengths: Array, following: Array, size: Array, is_open: Array, into: Array
 ) -> None:
-    """Fills in the group that each merges `into`. A tie has a `target` group, a sum of `squares`
+    """Fills in the group that each merges `into`. A tie has a `target` group, a sum of `strengths`
     and the tie `following` it. After all the ties, `following` has each group's first one."""
     ties, total = len(target), len(size)
     last, tie_to = np.empty(total, np.int64), np.full(total, -1)
@@ -94,7 +93,7 @@ def _merge(
                 continue
             following[previous] = following[tie]
             if twin >= 0:
-                squares[twin] += squares[tie]
+                strengths[twin] += strengths[tie]
         last[group] = previous
 
         # Queue those that are strong enough.
@@ -102,8 +101,8 @@ def _merge(
         while tie >= 0:
             other = target[tie]
             tie_to[other] = -1
-            if is_open[group] and squares[tie] >= LEAST_BOND:
-                strength = bond(squares[tie], size[group], size[other])
-                if strength >= LEAST_BOND:
-                    heapq.heappush(queue, (-strength, group, other, size[group] + size[other]))
+            if is_open[group] and strengths[tie] >= LEAST_BOND:
+                of_bond = bond(strengths[tie], size[group], size[other])
+                if of_bond >= LEAST_BOND:
+                    heapq.heappush(queue, (-of_bond, group, other, size[group] + size[other]))
             tie = following[tie]

@@ -45,7 +45,7 @@ def cluster_shard(shard: Shard) -> Clustered:
 
     bags = without_standing_titles(shard.bags, shard.day)
     evidence = Evidence(bags, shard.day, shipped_background())
-    stories = link(evidence.pairs, shipped_judge().chances(evidence), topic, is_open)
+    stories = link(evidence.pairs, shipped_judge().ties(evidence), topic, is_open)
     senior = senior_topic(stories, topic, is_in_use)
 
     # An open article may have the digest that its former cluster still goes by.
@@ -71,11 +71,11 @@ def link_shards(shards: Sequence[Shard]) -> Array:
     is_after = both.day >= after.day[0]
     one, other = evidence.pairs
     across = is_after[one] != is_after[other]
-    chances = shipped_judge().chances(evidence)[across]
+    ties = shipped_judge().ties(evidence)[across]
     # By its part at the border alone, a standing subject would look small and take in all others.
     topics, sizes = np.unique(np.r_[before.topic, after.topic], return_counts=True)
     size = sizes[topics.searchsorted(both.topic)]
-    stories = link((one[across], other[across]), chances, both.topic, both.is_open, size)
+    stories = link((one[across], other[across]), ties, both.topic, both.is_open, size)
     return _changes(both.topic, both.topic[stories])
 
 

@@ -27,6 +27,8 @@ ZONES = OPENING, LEAD, SUBJECT, FIRST_WORDS = 8, 16, 24, 32
 A lead names its affair or its series before its news: 熊本地震で…, 6日の東京株式市場は…"""
 SUBJECT_CHARACTERS, FIRST_CHARACTERS = 30, 10
 
+_FLAGS = np.arange(256)
+_EMPHASIS = np.select([_FLAGS & IN_TITLE > 0, _FLAGS & ZONE >= LEAD], [3, 1.5], 0.5)
 _LEAD_AND_OPENING = re.compile("(.{10,200}?。|.{0,200})(.{0,250}。|)", re.DOTALL)
 _NO_WORDS = re.compile(rf"https?://[!-~]+|[①-⓿]|\([{HIRAGANA}ー・ ]+\)|vs(?<![a-z]vs)(?![a-z])")
 """An address, a bullet, the reading of a word as in 口蹄疫(こうていえき), or the vs of a match."""
@@ -51,6 +53,11 @@ class Bags(NamedTuple):
 def is_leading(flags: Array) -> Array:
     """Whether entries are of words in the title or the lead."""
     return np.asarray((flags & IN_TITLE > 0) | (flags & ZONE >= LEAD))
+
+
+def emphasis(flags: Array) -> Array:
+    """Of a mention in a title, a lead, or the rest of a body."""
+    return _EMPHASIS.take(flags)
 
 
 def read_bags(texts: Sequence[tuple[str, str]], user_words: tuple[str, ...]) -> Bags:

@@ -54,7 +54,9 @@ _QUOTED_NAME = re.compile(rf"(?<=[{KANJI}{KATAKANA}])[「『]([^「」『』。�
 _LETTER = re.compile(f"[{HIRAGANA}{KANJI}]")
 _TIME_UNITS = tuple("年月日時分秒")
 
-# These three read a letter for each word's role.
+# These four read a letter for each word's role.
+_VERSION = re.compile(f"{role.LATIN}{role.DIGITS}+{role.OTHER}(?={role.DIGITS})")
+"""Up to the point of pm2.5, which counts as one of its digits."""
 _QUANTITY = re.compile(f"(?<![{role.ORDINAL}{role.LATIN}{role.DIGITS}]){role.DIGITS}++[USABL]")
 _DOTTED_NAMES = re.compile(rf"(?<![A-Z.]){role.NAME}\.{role.NAME}[CSPU]+(?![A-Z.])")
 _PIECE = re.compile(
@@ -83,6 +85,9 @@ def find_runs(texts: list[str], morphology: Morphology) -> Runs:
     tokens, numbers = ["", *number_of], np.frombuffer(stream, np.int32)
     surfaces, letters = zip((" ", role.OTHER), *map(surface_and_role, number_of), strict=True)
     letter_of = np.frombuffer("".join(letters).encode(), np.uint8)[numbers]
+    for found in _VERSION.finditer(letter_of.tobytes().decode()):
+        if surfaces[numbers[found.end() - 1]] == ".":
+            letter_of[found.end() - 1] = ord(role.DIGITS)
     roles = letter_of.tobytes().decode()
     starts = np.r_[0, np.array(list(map(len, surfaces)))[numbers].cumsum()]
 
@@ -192,7 +197,8 @@ def _piece(tokens: Run, is_serial: bool) -> tuple[str, int, bool]:
 
 @lru_cache(maxsize=1 << 17)
 def _role(token: str) -> str:
-    return surface_and_role(token)[1]
+    surface, letter = surface_and_role(token)
+    return role.DIGITS if surface == "." else letter
 
 
 def _text_of(tokens: Run | list[str]) -> str:
