@@ -70,6 +70,13 @@ FORMS = (
     "graph reject POINT ; graph restore POINT",
     "graph alias 仮の名 = NAME ; graph unalias 仮の名",
 )
+_STEPS = [f"{step} " for form in FORMS for step in form.split(THEN)]
+# A command without a form of its own is timed by its first example.
+FORMS += tuple(
+    command.examples[0]
+    for name, command in COMMANDS.items()
+    if not any(step.startswith(f"{name} ") for step in _STEPS)
+)
 _CHOICES = 200
 """Days, topics, names and articles are drawn from the first so many rows that list them."""
 
@@ -77,10 +84,6 @@ _CHOICES = 200
 class Draws:
     def __init__(self, corpus: Corpus, rows_of: Callable[[str], list[Any]]) -> None:
         """`rows_of` answers a query on the corpus."""
-        steps = [f"{step} " for form in FORMS for step in form.split(THEN)]
-        untimed = [name for name in COMMANDS if not any(s.startswith(f"{name} ") for s in steps)]
-        assert not untimed, f"No form has {untimed}"
-
         workload, [status] = corpus.workload, rows_of("status")
         years = range(int(status["first"][:4]), int(status["last"][:4]) + 1)
         days = rows_of(f"count by:day sort:largest limit:{_CHOICES}")

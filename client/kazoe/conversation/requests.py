@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kazoe.conversation import phrases
 from kazoe.conversation.rewriting import refined
+from kazoe.export import FORMATS
 from kazoe_query.asking import ask_query
 from kazoe_query.commands import COMMANDS, VERBS
 from kazoe_query.errors import QueryError
@@ -19,13 +20,16 @@ class ReplCommand(NamedTuple):
     placeholder: str
     summary: str
 
+    def explained(self) -> str:
+        return _(self.summary).format(extensions=" ".join(FORMATS))
+
 
 REPL_COMMANDS = {
     "more": ReplCommand("", translatable("The next screen. So do 次 and Enter alone.")),
     "back": ReplCommand("", translatable("The result before this one. So does 戻る.")),
     "export": ReplCommand(
         "FILE [title:TEXT]",
-        translatable("Every row, the chart or a page: .csv .xlsx .jsonl .png .svg .html."),
+        translatable("Every row, the chart or a page: {extensions}."),
     ),
     "save": ReplCommand("NAME [QUERY]", translatable("Keep a query, by default the last one.")),
     "saved": ReplCommand("", translatable("The saved queries.")),

@@ -38,7 +38,7 @@ def completions_for(text: str, last_query: str | None) -> Completions:
     if not tokens or (len(tokens) == 1 and tokens[0].span[1] == len(text)):
         word = tokens[0].text if tokens else ""
         commands = what_fits(text, len(text)).candidates + [
-            Suggestion(name, len(text) - len(word), "command", _(command.summary))
+            Suggestion(name, len(text) - len(word), "command", command.explained())
             for name, command in REPL_COMMANDS.items()
             if name.startswith(word)
         ]

@@ -194,7 +194,7 @@ def _options(screen: Screen, names: Iterable[str], command: str = "search") -> I
 
 def _own_commands(names: Iterable[str]) -> dict[str, str]:
     return {
-        f"{name} {REPL_COMMANDS[name].placeholder}": _(REPL_COMMANDS[name].summary)
+        f"{name} {REPL_COMMANDS[name].placeholder}": REPL_COMMANDS[name].explained()
         for name in names
     }
 
