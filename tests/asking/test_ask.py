@@ -417,6 +417,7 @@ def test_typed_options_outrank_the_question(corpus):
 def test_today_is_kept_only_where_it_was_said_and_can_stand(corpus):
     assert corpus.query(ask_query("地震の件数", "count 台風")).meta["lasting"] == "count 地震"
     assert asked(corpus, "記事は全部で何件？").meta["lasting"] == "status"
+    assert asked(corpus, "去年は？", "count 地震").meta["lasting"].endswith(TODAY)
     later = asked(corpus, "去年は？", "count 地震 today:2001-01-01")
     assert later.meta["query"] == "count 地震 since:2005 until:2005"
 

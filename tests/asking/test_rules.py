@@ -18,8 +18,8 @@ from kazoe_server.asking.terms import whole_terms
 from kazoe_server.commands import ask
 from search.engine import Engine, article
 
-BODY = """あの率。地震で津波。地震、台風。台風と津波。台風だ。台風だ。津波だ。津波だ。80歳の記事。
-雨の日。雨だ。雨だ。日だ。日だ。地震去年。記事一覧。地震教えて。震度5。"""
+BODY = """あの率。地震で津波。地震、台風。台風と津波。台風だ。台風だ。津波だ。津波だ。
+80歳の記事。80歳の一覧。雨の日。雨だ。雨だ。日だ。日だ。地震去年。記事一覧。地震教えて。震度5。"""
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def test_two_pieces_that_are_no_term(line, text):
 def test_subjects(question):
     assert question("卒論の「地震」の後").phrase.text == "地震"
     assert question("80歳以上の記事の数").pattern() == "[80..]歳"
-    assert question("70歳を超える記事の数").pattern() == "[70..]歳"
+    assert question("80歳以上の一覧を見せて").pattern() == "[80..]歳"
     assert question("雨の日").pattern() == "雨の日"
 
 

@@ -56,6 +56,7 @@ def test_what_a_reader_sees_as_the_same(written, plain):
         "あの 倫敦塔《ロンドンとう》",
         "あ\u3099",
         "拾得物",
+        "あの 円を",
     ],
 )
 def test_what_only_looks_alike_stays(text):

@@ -24,6 +24,7 @@ BODIES = [
     *(f"{place}の知事が{act}した。" for place in "東西南北" for act in ("辞任", "会見", "視察")),
     *["首相が来た。"] * 100,
     "総理が来た。",
+    "定食は9000円",
     *("店で売る米5キロ", "店で売る米は高い", "粟5キロ", "〓"),
 ]
 
@@ -169,6 +170,32 @@ def test_contexts_with_a_range_are_followed(index):
 def test_a_candidate_must_be_a_word_somewhere(index, text, spelling):
     hits = CandidateHits(index, index.everything, [word(text)], contexts_of(index, "首相"))
     assert hits.spelling_as_word(0, morphology()) == spelling
+
+
+def test_a_candidate_that_the_text_cuts_into_more_words_is_none(index):
+    as_one_word = word("東京都")._replace(words=word("東京").words)
+    hits = CandidateHits(index, index.everything, [as_one_word], contexts_of(index, "首相"))
+    assert hits.spelling_as_word(0, morphology()) == ""
+
+
+def test_only_a_context_without_a_range_is_looked_up_as_text(index, monkeypatch):
+    looked_up, locate = [], candidates.locate
+
+    def noting(index, strings, *others):
+        looked_up.extend(strings)
+        return locate(index, strings, *others)
+
+    monkeypatch.setattr(candidates, "locate", noting)
+    contexts = contexts_of(index, "紅茶")
+    candidates._in_same_contexts(index, index.everything, word("紅茶"), contexts, 100)
+    assert looked_up == ["は"]
+
+
+def test_a_far_number_is_another_context(index):
+    others = [word("緑茶"), word("定食")]
+    hits = CandidateHits(index, index.everything, others, contexts_of(index, "紅茶"))
+    near, far = hits.times_in_contexts().sum(axis=1)
+    assert near > far
 
 
 def test_a_few_contexts_are_shown_and_they_read_well(index):
