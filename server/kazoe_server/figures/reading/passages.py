@@ -31,7 +31,7 @@ _CONTEXT_CHARACTERS = 160
 # Anything longer than this is a list or a table, and is cut between two of its items.
 _PIECE = re.compile(r".{1,400}\Z|.{100,400}[、 ]|.{1,400}", re.DOTALL)
 
-Screen = Callable[[str, Quantity], float]
+Screener = Callable[[str, Quantity], float]
 """How likely a quantity of a sentence is to be a level."""
 
 
@@ -77,7 +77,7 @@ class FigurePassage(NamedTuple):
 
 
 def read_passages(
-    article: Article, morphology: Morphology, screen: Screen
+    article: Article, morphology: Morphology, screen: Screener
 ) -> Iterator[FigurePassage]:
     """Each candidate of a dated article is in exactly one passage."""
     assert article.date
@@ -103,7 +103,9 @@ def read_passages(
         yield _passage(day, chosen, opening)
 
 
-def read_sentences(article: Article, morphology: Morphology, screen: Screen) -> Iterator[Sentence]:
+def read_sentences(
+    article: Article, morphology: Morphology, screen: Screener
+) -> Iterator[Sentence]:
     unit = None
     for number, (field, start, text) in enumerate(_pieces(article)):
         quantities = find_quantities(text, morphology) if MAY_HOLD_QUANTITY.search(text) else []

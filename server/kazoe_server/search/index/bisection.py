@@ -9,7 +9,7 @@ import numpy as np
 
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
-from kazoe_server.search.index.compiled import ROW, Pointer, Row, subroutine, u16, u64, word
+from kazoe_server.search.index.compiled import ROW, Pointer, SegmentRow, subroutine, u16, u64, word
 from kazoe_server.search.index.layout import KEY_SYMBOLS, SIGNPOST_STEP, SORTED_DEPTH
 from kazoe_server.search.index.positions import suffix_position
 
@@ -105,7 +105,7 @@ def suffix_ranges(
 
 
 @subroutine
-def _aim(row: Row, bounds: Pointer, ends: int, end: int, left: int) -> None:
+def _aim(row: SegmentRow, bounds: Pointer, ends: int, end: int, left: int) -> None:
     """Note where the suffix that one search compares next begins, and start loading its text."""
     probe = min(bounds[end] + ((left + 1) >> 1), bounds[ends + end])
     position = bounds[2 * ends + end] = suffix_position(row, max(probe - 1, 0))

@@ -5,7 +5,7 @@ from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
 from kazoe_server.search.index.anchor import FIRST, HIGH, LAST, LOW, PIECE
 from kazoe_server.search.index.bisection import compare
-from kazoe_server.search.index.compiled import Pointer, Row, f64, subroutine, u16, u32, word
+from kazoe_server.search.index.compiled import Pointer, SegmentRow, f64, subroutine, u16, u32, word
 from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.search.index.positions import number_at
 
@@ -18,13 +18,13 @@ _FIRST_RADICAL, _LAST_RADICAL, _WIDTH_FORMS = RADICALS[0], RADICALS[-1], 0xFF
 
 
 @subroutine
-def original_character(row: Row, original: int) -> int:
+def original_character(row: SegmentRow, original: int) -> int:
     """The code point of one of the characters that folding changed or took out."""
     return word(u32(row[c.ORIGINAL_CHARACTERS])[packed.at(row[c.ORIGINAL_CODES], original)])
 
 
 @subroutine
-def _has_form(row: Row, position: int, form: int) -> bool:
+def _has_form(row: SegmentRow, position: int, form: int) -> bool:
     """Whether a symbol is written in a form, of which only the low 16 bits are given."""
     written, slots = word(u16(row[c.TEXT])[position]), row[c.ORIGINAL_SLOTS]
     original = packed.lower_bound(slots, 2 * position + 1)
@@ -38,7 +38,7 @@ def _has_form(row: Row, position: int, form: int) -> bool:
 
 @subroutine
 def _extend(
-    row: Row,
+    row: SegmentRow,
     symbols: Pointer,
     forms: int,
     pieces: Pointer,
@@ -73,13 +73,13 @@ def _extend(
 
 
 @subroutine
-def _cuts_number(row: Row, edge: int) -> bool:
+def _cuts_number(row: SegmentRow, edge: int) -> bool:
     return packed.at(row[c.NUMBER_STARTS], number_at(row, edge)) < edge
 
 
 @subroutine
 def span_at(
-    row: Row,
+    row: SegmentRow,
     symbols: Pointer,
     pieces: Pointer,
     count: int,
@@ -102,5 +102,5 @@ def span_at(
 
 
 @subroutine
-def span_of(row: Row, start: int, end: int) -> int:
+def span_of(row: SegmentRow, start: int, end: int) -> int:
     return word(row[c.FIRST_POSITION] + start) << LENGTH_BITS | (end - start)

@@ -18,7 +18,7 @@ from kazoe_server.store.kernels import compiled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = Any
-Row = Any
+SegmentRow = Any
 """A pointer to one segment's row of the table."""
 
 _ARRAYS = (
@@ -86,7 +86,7 @@ f64 = _pointer_to(numba.float64)
 
 
 @subroutine
-def row_of(table: Array, segment: int) -> Row:
+def row_of(table: Array, segment: int) -> SegmentRow:
     return i64(table.ctypes.data + segment * ROW * 8)
 
 
@@ -98,12 +98,12 @@ def _later_row(_: Any, row: Any, count: Any) -> Any:
     return row(row, numba.int64), generate
 
 
-later_row = cast(Callable[[Row, int], Row], _later_row)
+later_row = cast(Callable[[SegmentRow, int], SegmentRow], _later_row)
 """The row so many segments after another."""
 
 
 @subroutine
-def row_near(row: Row, position: int) -> Row:
+def row_near(row: SegmentRow, position: int) -> SegmentRow:
     """The row of the segment that holds a position, by steps from any other."""
     while position < row[FIRST_POSITION]:
         row = later_row(row, -1)

@@ -64,7 +64,7 @@ def prefix_hashes(tokens: Array, side: int) -> Array:
 
 
 @c.subroutine
-def row_at(table: Array, position: int) -> c.Row:
+def row_at(table: Array, position: int) -> c.SegmentRow:
     return c.row_near(c.row_of(table, c.word(0)), position)
 
 

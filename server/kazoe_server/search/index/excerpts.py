@@ -11,7 +11,7 @@ import numpy as np
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
 from kazoe_server.search.index.checking import original_character
-from kazoe_server.search.index.compiled import Pointer, Row, i32, subroutine, u16, u32, word
+from kazoe_server.search.index.compiled import Pointer, SegmentRow, i32, subroutine, u16, u32, word
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.index.layout import LENGTH_BITS
 from kazoe_server.search.index.positions import field_at
@@ -78,14 +78,14 @@ def _written(write: Callable[[Array, Array], None], count: int, longer: int = 0)
 
 
 @subroutine
-def _slot_of(row: Row, original: int) -> int:
+def _slot_of(row: SegmentRow, original: int) -> int:
     slots = row[c.ORIGINAL_SLOTS]
     return packed.at(slots, original) if original < packed.length(slots) else _BEYOND
 
 
 @subroutine
 def _restore(
-    row: Row, first: int, last: int, is_bare: bool, characters: Pointer, at: int, room: int
+    row: SegmentRow, first: int, last: int, is_bare: bool, characters: Pointer, at: int, room: int
 ) -> int:
     """Write the unfolded code points of some slots from `at`, as far as there is room.
 
@@ -116,12 +116,12 @@ def _restore(
 
 
 @subroutine
-def _drift(row: Row, slot: int) -> int:
+def _drift(row: SegmentRow, slot: int) -> int:
     return int(i32(row[c.DRIFT])[packed.lower_bound(row[c.DRIFT_SLOTS], slot)])
 
 
 @subroutine
-def _write_id(row: Row, article: int, characters: Pointer, at: int, room: int) -> int:
+def _write_id(row: SegmentRow, article: int, characters: Pointer, at: int, room: int) -> int:
     starts = row[c.ID_STARTS]
     for character in range(packed.at(starts, article), packed.at(starts, article + 1)):
         if at < room:
@@ -132,7 +132,7 @@ def _write_id(row: Row, article: int, characters: Pointer, at: int, room: int) -
 
 @subroutine
 def _write_title(
-    row: Row, article: int, longest: int, characters: Pointer, at: int, room: int
+    row: SegmentRow, article: int, longest: int, characters: Pointer, at: int, room: int
 ) -> int:
     fields = i32(row[c.FIELD_STARTS])
     start = word(fields[2 * article])
@@ -141,7 +141,7 @@ def _write_title(
 
 
 @subroutine
-def _row_of_article(table: Array, article: int) -> Row:
+def _row_of_article(table: Array, article: int) -> SegmentRow:
     row = c.row_of(table, word(0))
     while article >= row[c.FIRST_ARTICLE] + row[c.ARTICLES]:
         row = c.later_row(row, 1)
@@ -162,7 +162,7 @@ def _write_headlines(table: Array, articles: Array, cuts: Array, characters: Arr
 
 
 @subroutine
-def _prefetch_headline(row: Row, article: int) -> None:
+def _prefetch_headline(row: SegmentRow, article: int) -> None:
     c.prefetch(row[c.TEXT] + 2 * i32(row[c.FIELD_STARTS])[2 * article])
     c.prefetch(packed.address_of(row[c.ID_CHARACTERS], packed.at(row[c.ID_STARTS], article)))
 
@@ -176,7 +176,7 @@ def _write_spellings(table: Array, spans: Array, cuts: Array, characters: Array)
 
 
 @subroutine
-def _place_of(table: Array, span: int) -> tuple[Row, int, int]:
+def _place_of(table: Array, span: int) -> tuple[SegmentRow, int, int]:
     """A span's segment, and its start and end there."""
     row = c.row_near(c.row_of(table, word(0)), span >> LENGTH_BITS)
     start = (span >> LENGTH_BITS) - row[c.FIRST_POSITION]

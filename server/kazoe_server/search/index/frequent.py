@@ -25,7 +25,7 @@ def frequent_columns(text: Array, suffixes: Array, field_blocks: Array, articles
 
 
 @c.subroutine
-def stored_articles(row: c.Row, low: int, high: int) -> int:
+def stored_articles(row: c.SegmentRow, low: int, high: int) -> int:
     """Of a string with at least `FREQUENT` hits in the segment, given their range."""
     ranges, count = c.i64(row[c.FREQUENT_RANGES]), row[c.LENGTH + c.FREQUENT_RANGES]
     return c.word(c.i32(row[c.FREQUENT_ARTICLES])[c.lower_bound(ranges, count, low << 32 | high)])

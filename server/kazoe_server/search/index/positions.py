@@ -7,7 +7,7 @@ import numpy as np
 
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
-from kazoe_server.search.index.compiled import Row, subroutine, u16, word
+from kazoe_server.search.index.compiled import SegmentRow, subroutine, u16, word
 from kazoe_server.search.index.layout import BLOCK, FIELD_BLOCK, KEY_SYMBOLS
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.sentences import SENTENCE_ENDS
@@ -21,13 +21,13 @@ _FIELD_BLOCK_BYTES = FIELD_BLOCK.itemsize
 
 
 @subroutine
-def suffix_position(row: Row, rank: int) -> int:
+def suffix_position(row: SegmentRow, rank: int) -> int:
     """Where in its segment the suffix of some rank begins."""
     return packed.at(row[c.SUFFIXES], rank)
 
 
 @subroutine
-def field_at(row: Row, position: int) -> int:
+def field_at(row: SegmentRow, position: int) -> int:
     """Field 2n is the title of a segment's article n, and field 2n + 1 its body."""
     return field_by_blocks(row[c.FIELD_BLOCKS], position)
 
@@ -41,7 +41,7 @@ def field_by_blocks(blocks: int, position: int) -> int:
 
 
 @subroutine
-def number_at(row: Row, position: int) -> int:
+def number_at(row: SegmentRow, position: int) -> int:
     """The first number that ends after `position`. It may also start after it."""
     number = packed.at(row[c.NUMBER_BLOCKS], position // BLOCK)
     while packed.at(row[c.NUMBER_ENDS], number) <= position:
@@ -117,7 +117,7 @@ def keys_at(table: Array, positions: Array, step: int, skipped: int) -> Array:
 
 
 @subroutine
-def _prefetch_text(row: Row, positions: Array, number: int) -> Row:
+def _prefetch_text(row: SegmentRow, positions: Array, number: int) -> SegmentRow:
     """Start loading the block of a position that is soon to come, and return its row."""
     position = positions[min(number + _READ_AHEAD, len(positions) - 1)]
     row = c.row_near(row, position)

@@ -25,7 +25,16 @@ from kazoe_server.search.index.checking import (
     span_at,
     span_of,
 )
-from kazoe_server.search.index.compiled import Pointer, Row, f64, i32, i64, subroutine, u16, word
+from kazoe_server.search.index.compiled import (
+    Pointer,
+    SegmentRow,
+    f64,
+    i32,
+    i64,
+    subroutine,
+    u16,
+    word,
+)
 from kazoe_server.search.index.frequent import FREQUENT, stored_articles
 from kazoe_server.search.index.layout import BLOCK, KEY_SYMBOLS, SORTED_DEPTH
 from kazoe_server.search.index.positions import field_at, number_at, suffix_position
@@ -161,7 +170,9 @@ def _is_all_in_key(pieces: Pointer, count: int, anchor: int, side: int, guards: 
 
 
 @subroutine
-def _list_suffixes(row: Row, ranks: tuple[int, int, int], lead: int, positions: Pointer) -> int:
+def _list_suffixes(
+    row: SegmentRow, ranks: tuple[int, int, int], lead: int, positions: Pointer
+) -> int:
     size = word(0)
     for rank in range(*ranks):
         positions[size] = suffix_position(row, rank) + lead
@@ -171,7 +182,7 @@ def _list_suffixes(row: Row, ranks: tuple[int, int, int], lead: int, positions: 
 
 @subroutine
 def _list_numbers(
-    row: Row,
+    row: SegmentRow,
     column: int,
     ranks: tuple[int, int, int],
     least: float,
@@ -191,7 +202,7 @@ def _list_numbers(
 
 
 @subroutine
-def _keep_between(row: Row, first: int, last: int, positions: Pointer, size: int) -> int:
+def _keep_between(row: SegmentRow, first: int, last: int, positions: Pointer, size: int) -> int:
     """Move those in some of the segment's articles to the front; how many."""
     field_starts, kept = i32(row[c.FIELD_STARTS]), word(0)
     start, end = field_starts[2 * max(first, 0)], field_starts[2 * min(last, row[c.ARTICLES])]
@@ -219,14 +230,14 @@ def _keep_allowed(
 
 
 @subroutine
-def _prefetch_surroundings(row: Row, positions: Pointer, size: int) -> None:
+def _prefetch_surroundings(row: SegmentRow, positions: Pointer, size: int) -> None:
     for candidate in range(size):
         c.prefetch(row[c.TEXT] + 2 * positions[candidate])
         c.prefetch(packed.address_of(row[c.NUMBER_BLOCKS], positions[candidate] // BLOCK))
 
 
 @subroutine
-def _is_number(row: Row, position: int, value: float) -> bool:
+def _is_number(row: SegmentRow, position: int, value: float) -> bool:
     """Whether a number of this value starts there."""
     number = number_at(row, position)
     is_there = packed.at(row[c.NUMBER_STARTS], number) == position
@@ -234,7 +245,7 @@ def _is_number(row: Row, position: int, value: float) -> bool:
 
 
 @subroutine
-def _find_fields(row: Row, positions: Pointer, size: int, fields: Pointer) -> None:
+def _find_fields(row: SegmentRow, positions: Pointer, size: int, fields: Pointer) -> None:
     for hit in range(size):
         fields[hit] = field_at(row, positions[hit])
 
