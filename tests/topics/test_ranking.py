@@ -78,6 +78,10 @@ def test_a_lead_is_enough_under_a_title_that_is_like_the_story():
     assert ranked([TITLE] * 2, [LEAD], [LEAD], alike=[0, 2])[1] == [0, 0, 2]
 
 
+def test_titles_that_are_only_like_each_other_do_not_join_a_story():
+    assert ranked([TITLE] * 2, [LEAD], [LEAD], alike=[1, 2])[1] == [0, 0]
+
+
 def test_a_topic_is_judged_by_its_clearest_articles():
     assert ranked([TITLE] * 5, [LEAD] * 4 + [TITLE] + [LEAD] * 2)[1].count(1) == 7
 
