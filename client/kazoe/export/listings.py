@@ -14,7 +14,7 @@ from kazoe.render.headings import heading
 from kazoe.render.marks import marked_pieces, within_sentence
 from kazoe.render.wording import counted, described, figure, joined, listing, period, total_sentence
 
-_HIDDEN = ("query", "mark", "marks")
+_HIDDEN = ("query", "mark", "marks", "example", "continuation")
 """Fields that serve programs alone."""
 _EXACT = ("value", "low", "high", "commonest")
 
