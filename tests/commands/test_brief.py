@@ -54,7 +54,7 @@ def test_totals_count_what_a_section_leaves_out(demo):
     assert cut.meta["totals"] == {
         "new": sizes["new"],
         "continuing": sizes["continuing"],
-        "figure": sizes["figure"] if sizes["figure"] <= 10 else None,
+        "figure": sizes["figure"] if sizes["figure"] <= 5 else None,
     }
 
 

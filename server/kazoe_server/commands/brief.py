@@ -23,8 +23,7 @@ from kazoe_server.search.index.ordering import ordered_hits, split_at_undated
 from kazoe_server.store.progress import progress_note
 from kazoe_server.store.snapshot import Snapshot
 
-SECTION_ROWS = 10
-WATCH_ROWS = 5
+SECTION_ROWS = {"new": 10, "continuing": 10, "figure": 5, "watch": 5}
 
 
 def brief(query: Query, context: Context) -> Result:
@@ -110,7 +109,7 @@ def _first_rows(sections: list[tuple[str, Iterable[Row]]]) -> tuple[list[Row], s
     cut = set()
     for section, rows in sections:
         labelled = _labelled(section, rows)
-        shown += islice(labelled, WATCH_ROWS if section == "watch" else SECTION_ROWS)
+        shown += islice(labelled, SECTION_ROWS[section])
         if next(labelled, None):
             cut.add(section)
     return shown, cut
