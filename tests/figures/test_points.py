@@ -115,6 +115,28 @@ def test_a_line_goes_on_where_an_article_leaves_its_place_unsaid():
     assert lines([*said, figure(3, 900, JULY)]) == {"韓国": [100, 110], "来場者数": [900]}
 
 
+def test_a_place_joins_the_line_that_names_none_only_if_it_goes_without_saying():
+    unsaid = [figure(1, 35, MAY), figure(2, 36, JUNE)]
+    said = figure(3, 37, JULY, place="インド")
+    assert lines([*unsaid, said], "気温") == {"気温": [35, 36], "インド": [37]}
+    assert lines([*unsaid, match(said, telling=("気温",))], "気温") == {"気温": [35, 36, 37]}
+
+
+def test_scattered_events_do_not_join_the_line_that_names_none():
+    events = ["植樹祭", "音楽祭", "盆踊り"]
+    figures = [
+        match(figure(month, 100 + month, months(2020, month), measure=one), telling=(one[:2],))
+        for month, one in enumerate(["", *events], 1)
+    ]
+    assert set(lines(figures)) == {"来場者数", *events}
+
+
+def test_a_line_goes_on_in_other_words_though_its_values_have_moved():
+    reworded = match(figure(3, 300, JULY, measure="入場"), telling=("入場",))
+    figures = [figure(1, 100, MAY), figure(2, 110, JUNE), reworded]
+    assert lines(figures) == {"来場者数": [100, 110, 300]}
+
+
 def test_a_graph_has_one_unit():
     depths = [figure(1, 2.5, MAY, unit="m"), figure(2, 80, JUNE, unit="cm")]
     found = drawing([*depths, figure(3, 70, JULY, unit="cm"), figure(4, 3, JULY, unit="%")])
@@ -147,11 +169,12 @@ def test_parts_of_a_whole_are_not_main_lines():
     assert len(chosen_lines(points, ("all",))) == 3
 
 
-def test_a_corpus_that_has_only_the_parts_gives_those():
+def test_parts_do_not_stand_in_for_a_whole_that_the_corpus_lacks():
     parts = [
         match(figure(1, 81, MAY, group=one, at=ord(one[0])), 0.9, 0.3) for one in ("男性", "女性")
     ]
-    assert chosen_lines(drawing(parts).points, ()) == {"男性", "女性"}
+    assert chosen_lines(drawing(parts).points, ()) == set()
+    assert chosen_lines(drawing(parts).points, ("all",)) == {"男性", "女性"}
 
 
 def test_a_line_that_only_stands_beside_a_better_one_is_not_main():
@@ -169,7 +192,7 @@ def monthly(values, confidences):
 @pytest.mark.parametrize(
     ("values", "confidences", "drawn"),
     [
-        pytest.param([10, 11], [0.45, 0.4], [], id="no figure is sure"),
+        pytest.param([10, 11], [0.55, 0.4], [], id="no figure is sure"),
         pytest.param([10, 11], [0.65, 0.4], [10, 11], id="one sure figure brings the others"),
         pytest.param([10, 11], [0.98, 0.4], [10], id="weak beside a very sure one"),
         pytest.param([900, 910, 7, 920], [0.8] * 4, [900, 910, 920], id="another size"),
@@ -221,14 +244,6 @@ def test_only_telling_words_name_a_line():
     assert lines(figures, "投票率") == {"参院選": [52], "知事選": [54]}
 
 
-def test_a_word_of_every_point_names_no_line():
-    figures = [
-        match(figure(at, 6 + at / 10, MAY, measure="地震", place=place), telling=("地震",))
-        for at, place in enumerate(["青森", "岩手", "宮城", "福島"])
-    ]
-    assert set(lines(figures, "規模")) == {"青森", "岩手", "宮城", "福島"}
-
-
 def test_the_source_does_not_name_a_line_of_the_owner_that_was_asked_for():
     figures = [figure(1, 10, MAY, owner="帝国調査 トヨタ自動車")]
     assert lines(figures, "トヨタの従業員数") == {"トヨタの従業員数": [10]}
@@ -241,9 +256,9 @@ def test_by_keeps_the_periods_of_one_length_if_there_are_any():
 
 
 def test_less_is_asked_of_the_parts_of_a_breakdown():
-    figures = [figure(1, 500, MAY), match(figure(1, 60, MAY, place="中国", at=200), 0.25)]
+    figures = [match(figure(1, 60, MAY, place="中国"), 0.32)]
     assert lines(figures, "国別の来場者数") == {"中国": [60]}
-    assert lines(figures) == {"来場者数": [500]}
+    assert lines(figures) == {}
 
 
 def test_a_breakdown_asks_for_the_parts():
@@ -271,6 +286,12 @@ def test_a_rejection_uncovers_the_rival():
     [point] = drawing(rivals).points
     [other] = drawing(rivals, rejections=[Rejection.of(point, "来場者数")]).points
     assert other.value == 71
+
+
+def test_rejecting_the_surest_point_leaves_the_others():
+    figures = monthly([10, 11], [0.65, 0.4])
+    rejection = Rejection.of(drawing(figures).points[0], "来場者数")
+    assert [point.value for point in drawing(figures, rejections=[rejection]).points] == [11]
 
 
 def test_a_filter_gives_the_value_of_the_report_that_is_left():
@@ -328,7 +349,7 @@ def random_figures(chooser):
             place=chooser.choice(["", "青森", "秋田県"]),
             basis=chooser.choice([(), ("total",), ("new",)]),
             is_dated=chooser.random() < 0.7,
-            terms={"来場": [0.5, 0.0, 0.25, 0.0, 1.0]},
+            terms={"来場": [0.5, 0.0, 0.25, 0.0, 0.5, 1.0]},
             lead=["祭"],
         )
 
@@ -375,7 +396,8 @@ def test_joined_tables_are_the_table_of_their_figures(seed):
     for _ in range(3):
         figures = [
             one._replace(
-                terms={str(chooser.randrange(30)): [0.9, 0, 0, 0, 1]}, setting=[one.place or "所"]
+                terms={str(chooser.randrange(30)): [0.9, 0, 0, 0, 0.9, 1]},
+                setting=[one.place or "所"],
             )
             for one in random_figures(chooser)
         ]

@@ -4,7 +4,7 @@ import pytest
 
 from kazoe_query.fold import fold
 from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY, find_quantities
-from kazoe_server.figures.terms import content_terms
+from kazoe_server.figures.terms import words_of
 from kazoe_server.text.morphology import morphology
 
 
@@ -46,7 +46,7 @@ def test_quantities(text, figures):
 
 
 def terms(name):
-    return content_terms(fold(name), morphology())
+    return [word.term for word in words_of(fold(name), morphology()) if word.is_content]
 
 
 def test_spellings_of_a_word_are_one_term():

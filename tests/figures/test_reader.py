@@ -64,6 +64,11 @@ def test_each_item_of_a_list_has_its_own_place(body):
     ]
 
 
+def test_a_name_does_not_begin_with_the_end_of_the_word_before():
+    [rainfall] = levels("4日の降水量は、長野県軽井沢町で132ミリに達しました。")
+    assert rainfall.place.split()[-1] in ("軽井沢町", "長野県軽井沢町")
+
+
 def test_deaths_are_told_from_cases():
     body = "これまでに312人のコレラへの感染が確認され、このうち18人が死亡しました。"
     cases, deaths = levels(body, title="コレラの感染広がる")

@@ -168,6 +168,13 @@ def test_what_only_looks_like_a_time(text):
     assert meanings(text, "2020-03-20") == []
 
 
+@pytest.mark.parametrize(
+    "text", ["地震から5年", "事故から22日で5年となる", "発生からまもなく5年。"]
+)
+def test_an_anniversary_points_back(text):
+    assert meanings(text, "2016-02-22")[-1] == Shift(months=-60)
+
+
 def test_comparisons_count_from_another_period():
     [shift] = meanings("去年の同じ月", "2020-03-20")
     assert shift.apply(months(2020, 2)) == months(2019, 2)

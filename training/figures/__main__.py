@@ -2,41 +2,45 @@
 
 import argparse
 import logging
+import random
 import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from training.figures import comparison, evaluation, sheets
+from training.figures import comparison, evaluation, name_sheets, sheets
 from training.figures.corpora import HERE, read_corpus
 from training.figures.curve import accuracy_by_labels, plot_curve
 from training.figures.fitting import fit_reader
 from training.figures.labels import is_blind, read_labels
-from training.figures.matching import fit_matcher
+from training.figures.matching import fit_matcher, read_unseen
 from training.figures.pretraining import pretrain
 from training.figures.scoring import score_blind_test
 from training.figures.unlabelled import FOR_PRETRAINING, FOR_VECTORS, unlabelled_documents
-from training.figures.vectors import fit_vocabulary
+from training.figures.vectors import WordVectors, fit_vocabulary
 
+from kazoe_server.figures.graphs.matching import matcher
 from kazoe_server.figures.reading.model import ReadingModel
+from kazoe_server.figures.reading.reader import read_figures
 from kazoe_server.figures.terms import Lexeme
-from kazoe_server.figures.vocabulary import WEIGHTS, TermVocabulary
+from kazoe_server.figures.vocabulary import WEIGHTS
+from kazoe_server.text.morphology import morphology
 
 _SHEET_ARTICLES = 60
+_SHEET_NAMES = 600
 
 
 def train(arguments: argparse.Namespace) -> None:
     """Fit everything, and write the weights that ship."""
     articles = [one for one in read_labels(arguments.corpora) if not is_blind(one.article)]
     with tempfile.TemporaryDirectory() as scratch:
-        folder, draft = Path(scratch, "weights"), Path(scratch, "draft")
-        folder.mkdir()
+        folder = Path(scratch)
         fit_vocabulary(_unlabelled(arguments, FOR_VECTORS)).save(folder)
-        vocabulary = TermVocabulary.load(folder)
+        vocabulary = WordVectors.load(folder)
         encoder = pretrain(_unlabelled(arguments, FOR_PRETRAINING), vocabulary)
-        fit_reader(articles, vocabulary, encoder, draft, folder)
-        fit_matcher(articles, ReadingModel(draft), folder)
+        fit_reader(articles, vocabulary, encoder, folder)
+        fit_matcher(articles, read_unseen(articles, vocabulary, encoder), vocabulary, folder)
         # Only at the end, since the files are of no use apart.
         shutil.copytree(folder, WEIGHTS, dirs_exist_ok=True)
 
@@ -59,7 +63,7 @@ def compare(arguments: argparse.Namespace) -> None:
 
 def curve(arguments: argparse.Namespace) -> None:
     """Plot the reader's accuracy against the number of labels, for the model card."""
-    vocabulary = TermVocabulary.load(WEIGHTS)
+    vocabulary = WordVectors.load(WEIGHTS)
     encoder = pretrain(_unlabelled(arguments, FOR_PRETRAINING), vocabulary)
     plot_curve(dict(accuracy_by_labels(read_labels(arguments.corpora), vocabulary, encoder)))
 
@@ -79,6 +83,26 @@ def answers(arguments: argparse.Namespace) -> None:
     sheets.add_answers(arguments.sheet, arguments.answers, arguments.corpora)
 
 
+def names(arguments: argparse.Namespace) -> None:
+    """Write a sheet of labelled names, with the unjudged statistics that the matcher offers."""
+    articles = [one for one in read_labels(arguments.corpora) if not is_blind(one.article)]
+    model = ReadingModel(WEIGHTS)
+    figures = [
+        figure
+        for key, one in enumerate(articles)
+        for figure in read_figures(key, one.article, morphology(), model)
+    ]
+    typed = {name for one in articles for statistic in one.statistics for name in statistic.names}
+    chosen = random.sample(sorted(typed), _SHEET_NAMES)
+    cases = name_sheets.open_cases(chosen, articles, figures, matcher())
+    name_sheets.write_name_sheet(list(cases), arguments.sheet)
+
+
+def verdicts(arguments: argparse.Namespace) -> None:
+    """Add the answers to a sheet of names to the judgements."""
+    name_sheets.add_verdicts(arguments.sheet, arguments.answers)
+
+
 def _unlabelled(arguments: argparse.Namespace, steps: dict[str, int]) -> Iterator[list[Lexeme]]:
     return unlabelled_documents(arguments.corpora, steps, _kept_out(arguments))
 
@@ -92,18 +116,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.figures", description=__doc__)
     steps = parser.add_subparsers(required=True)
     parsers = {}
-    for step in (train, measure, compare, curve, sheet, answers):
+    for step in (train, measure, compare, curve, sheet, answers, names, verdicts):
         parsers[step] = steps.add_parser(step.__name__, help=step.__doc__)
         parsers[step].add_argument("corpora", type=Path, help="the folder of NAME.jsonl.gz files")
         parsers[step].set_defaults(step=step)
     parsers[sheet].add_argument("name", help="the corpus to choose from")
-    parsers[sheet].add_argument("sheet", type=Path)
     for step in (train, curve, sheet):
         parsers[step].add_argument(
             "--without", type=Path, nargs="*", default=[], help="more tests whose articles stay out"
         )
-    parsers[answers].add_argument("sheet", type=Path)
-    parsers[answers].add_argument("answers", type=Path)
+    for step in (sheet, answers, names, verdicts):
+        parsers[step].add_argument("sheet", type=Path)
+    for step in (answers, verdicts):
+        parsers[step].add_argument("answers", type=Path)
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(1)  # the networks are too small to gain from more

@@ -15,11 +15,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from training.figures.examples import Example, examples_of
 from training.figures.labels import Labelled, is_blind
+from training.figures.vectors import WordVectors
 
 from kazoe_server.figures.reading.inputs import Inputs, network_inputs
 from kazoe_server.figures.reading.model import ReadingModel
 from kazoe_server.figures.record import KINDS, PARTS
-from kazoe_server.figures.vocabulary import TermVocabulary
+from kazoe_server.figures.vocabulary import WEIGHTS
 from kazoe_server.store.arrays import Array
 
 _NEGATIVES_KEPT = 0.15
@@ -68,13 +69,13 @@ def _best_f1(scores: Array, test: Decisions, column: int) -> float:
 
 def _decisions(articles: list[Labelled], model: ReadingModel, kept: float) -> list[Decisions]:
     """Those about levels, and those about words. `kept` is the share of wrong words to keep."""
-    chooser = np.random.default_rng(0)
+    chooser, vectors = np.random.default_rng(0), WordVectors.load(WEIGHTS)
     levels: list[Decisions] = []
     words: list[Decisions] = []
     for example in (one for labelled in articles for one in examples_of(labelled, model.screening)):
         inputs = network_inputs(example.tokens, example.passage.day, model.vocabulary, model.svm)
         said = model.run(inputs)
-        rows = _token_rows(inputs, model.vocabulary)
+        rows = _token_rows(inputs, vectors)
         is_level = np.array([[label.kind == "level"] for label in example.labels])
         wide = np.hstack([np.roll(inputs.traits[:, :4], step, 0) for step in (-3, -2, 2, 3, 4)])
         level_rows = np.hstack([wide, rows])[inputs.figures]
@@ -95,11 +96,12 @@ def _decisions(articles: list[Labelled], model: ReadingModel, kept: float) -> li
 
 def _some_words(example: Example, figure: int, chooser: np.random.Generator, kept: float) -> Array:
     is_content = np.array([word.is_content for word in example.tokens.words])
-    is_kept = example.parts[figure].any(axis=1) | (chooser.random(len(is_content)) < kept)
+    is_in_a_part = example.parts[figure, :, : len(PARTS)].any(axis=1)
+    is_kept = is_in_a_part | (chooser.random(len(is_content)) < kept)
     return np.flatnonzero(is_content & is_kept)
 
 
-def _token_rows(inputs: Inputs, vocabulary: TermVocabulary) -> Array:
+def _token_rows(inputs: Inputs, vocabulary: WordVectors) -> Array:
     neighbours = [np.roll(inputs.traits[:, :4], step, 0) for step in (-1, 1)]
     meanings = np.round(100 * vocabulary.vectors[inputs.traits[:, 0], :_MEANINGS])
     return np.hstack([inputs.traits, *neighbours, meanings]).astype(np.int32)

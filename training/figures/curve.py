@@ -12,9 +12,10 @@ from training.figures.evaluation import reader_accuracy
 from training.figures.fitting import fit_reader
 from training.figures.labels import Labelled, is_blind
 from training.figures.network import Encoder
+from training.figures.vectors import WordVectors
 
 from kazoe_server.figures.reading.model import ReadingModel
-from kazoe_server.figures.vocabulary import WEIGHTS, TermVocabulary
+from kazoe_server.figures.vocabulary import WEIGHTS
 
 _SHARES = (1 / 16, 1 / 8, 1 / 4)
 _PLOTTED = ("level", "period", "measure", "place", "owner")
@@ -23,7 +24,7 @@ Accuracy = dict[str, float]
 
 
 def accuracy_by_labels(
-    articles: list[Labelled], vocabulary: TermVocabulary, encoder: Encoder
+    articles: list[Labelled], vocabulary: WordVectors, encoder: Encoder
 ) -> Iterator[tuple[int, Accuracy]]:
     """Readers are fitted on shares of the labels. The last is the one that ships."""
     blind = [one for one in articles if is_blind(one.article)]
@@ -32,7 +33,7 @@ def accuracy_by_labels(
     for share in _SHARES:
         some = training[: round(share * len(training))]
         with tempfile.TemporaryDirectory() as folder:
-            fit_reader(some, vocabulary, encoder, Path(folder), Path(folder))
+            fit_reader(some, vocabulary, encoder, Path(folder))
             accuracy = reader_accuracy(blind, ReadingModel(Path(folder)))
         logging.info("%d levels: %s", _levels(some), accuracy)
         yield _levels(some), accuracy

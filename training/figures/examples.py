@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 from training.figures.labels import Label, Labelled, Statistic
+from training.figures.lexicon import content_terms, typed_terms
 
 from kazoe_query.fold import fold
 from kazoe_query.time.period import Period, days
+from kazoe_server.figures.graphs.spelling import bare
 from kazoe_server.figures.reading.dating import combine
 from kazoe_server.figures.reading.passages import FigurePassage, read_passages
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
-from kazoe_server.figures.record import PARTS
-from kazoe_server.figures.terms import content_terms
+from kazoe_server.figures.record import PARTS, ROLES
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
+from kazoe_server.text.names import usual_name
 
 _NEARLY_BEST = 0.8
 _LEAST_FIT = 0.15
@@ -29,7 +31,7 @@ class Example(NamedTuple):
     labels: list[Label]
     """One for each of the tokens' candidates."""
     parts: Array
-    """Figure by token by part: whether the token's term is in it."""
+    """Figure by token by each of `ROLES`: whether the token's term has it."""
     datings: list[list[tuple[int, int]]]
     """For each figure, the pairs of own and base expression that give its period. 0 is none."""
 
@@ -54,10 +56,18 @@ def examples_of(labelled: Labelled, screening: Mapping[str, float]) -> Iterator[
 
 
 def _parts(tokens: Tokens, statistic: Statistic | None) -> Array:
-    parts = np.zeros((len(tokens.words), len(PARTS)), bool)
+    parts = np.zeros((len(tokens.words), len(ROLES)), bool)
     for column, part in enumerate(PARTS if statistic else ()):
         terms = {term for word in statistic.parts[part] for term in _terms(tokens, fold(word))}
         parts[:, column] = [word.is_content and word.term in terms for word in tokens.words]
+    if statistic:
+        typed = set(map(usual_name, typed_terms(statistic)))
+        spelled = " ".join(map(bare, statistic.names))
+        parts[:, ROLES.index("typed")] = [
+            word.is_content
+            and (usual_name(word.term) in typed or (len(word.term) > 1 and word.term in spelled))
+            for word in tokens.words
+        ]
     return parts
 
 
@@ -71,7 +81,7 @@ def _terms(tokens: Tokens, phrase: str) -> list[str]:
         shared = min(at + len(phrase), start + word.length) - max(at, start)
         if at >= 0 and 2 * shared >= word.length:
             terms.append(word.term)
-    return terms or content_terms(phrase, morphology())
+    return terms or content_terms(phrase)
 
 
 def _periods(tokens: Tokens, passage: FigurePassage) -> dict[tuple[int, int], Period]:

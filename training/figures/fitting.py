@@ -3,7 +3,8 @@
 import logging
 import random
 import warnings
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
@@ -18,21 +19,23 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from training.figures.drills import Writer
 from training.figures.examples import Example, examples_of
 from training.figures.labels import Labelled
+from training.figures.lexicon import typed_terms
 from training.figures.linear import fit_names, fit_screening
 from training.figures.network import Encoder, OnePassage, Reader, Scores
+from training.figures.vectors import WordVectors
 
 from kazoe_server.figures.reading.inputs import Inputs, network_inputs
 from kazoe_server.figures.reading.model import NETWORK, save_linear
-from kazoe_server.figures.record import BASES, KINDS
-from kazoe_server.figures.vocabulary import TermVocabulary
+from kazoe_server.figures.record import BASES, KINDS, ROLES
 
-EPOCHS = 10
+EPOCHS = 12
 _TOKENS_A_BATCH = 2000
 _LEARNING_RATE = 4e-3
 _FORGOTTEN_WORDS = 0.24
 _FUNCTION_WORDS = 80  # the commonest terms, which are never forgotten
 _PARTS_WEIGHT = 0.3
-_DRAFT_AT = 0.5
+_IMPLIED_WEIGHT = 0.15
+_OFTEN_LACKING = 4  # passages
 _DRILLS_AN_ARTICLE = 0.4
 _IMPOSSIBLE = -1e4
 
@@ -42,6 +45,9 @@ class Batch(NamedTuple):
     parts: Tensor
     scored: Tensor
     """The first occurrence of each term, for the figures that are levels."""
+    is_named: Tensor
+    """Whether the figure's label has typed names."""
+    implied: Tensor
     kinds: Tensor
     flags: Tensor
     time_tokens: Tensor
@@ -53,43 +59,50 @@ class Batch(NamedTuple):
 
 def fit_reader(
     articles: Sequence[Labelled],
-    vocabulary: TermVocabulary,
+    vocabulary: WordVectors,
     encoder: Encoder,
-    draft: Path,
     folder: Path,
     epochs: int = EPOCHS,
 ) -> None:
-    """`draft` gets the reader as it was early on, before it knew the articles by heart.
-
-    Its readings of them have about as many mistakes as the finished reader makes on new text, so
-    the matcher learns from those.
-    """
     screening = fit_screening(articles)
     examples = [example for one in articles for example in examples_of(one, screening)]
     svm = fit_names(examples, vocabulary)
+    implied_terms = _implied_terms(examples, vocabulary)
     drills = Writer(articles).articles(round(_DRILLS_AN_ARTICLE * len(articles)))
     examples += [example for one in drills for example in examples_of(one, screening)]
     inputs = [network_inputs(one.tokens, one.passage.day, vocabulary, svm) for one in examples]
-    readers = _train(list(zip(examples, inputs, strict=True)), encoder, epochs)
-    for reader, place in zip(readers, (draft, folder), strict=True):
-        place.mkdir(parents=True, exist_ok=True)
-        vocabulary.save(place)
-        save_linear(place, screening, svm)
-        _export(reader, max(inputs, key=lambda one: len(one.figures)), place / NETWORK)
-
-
-def _train(pairs: list[tuple[Example, Inputs]], encoder: Encoder, epochs: int) -> Iterator[Reader]:
     torch.manual_seed(0)
+    reader = Reader(deepcopy(encoder), torch.tensor(list(map(vocabulary.number_of, implied_terms))))
+    reader = _train(reader, list(zip(examples, inputs, strict=True)), implied_terms, epochs)
+    folder.mkdir(parents=True, exist_ok=True)
+    vocabulary.save(folder)
+    save_linear(folder, screening, svm)
+    _export(reader, max(inputs, key=lambda one: len(one.figures)), folder / NETWORK)
+
+
+def _implied_terms(examples: list[Example], vocabulary: WordVectors) -> dict[str, int]:
+    """The terms that names often have where the passage lacks them, numbered."""
+    lacking: Counter[str] = Counter()
+    for example in examples:
+        statistics = [label.statistic for label in example.labels if label.statistic]
+        typed = {term for one in statistics for term in typed_terms(one)}
+        lacking.update(typed - {word.term for word in example.tokens.words})
+    often = [term for term, count in lacking.items() if count >= _OFTEN_LACKING]
+    return {term: at for at, term in enumerate(sorted(filter(vocabulary.number_of, often)))}
+
+
+def _train(
+    reader: Reader, pairs: list[tuple[Example, Inputs]], implied_terms: dict[str, int], epochs: int
+) -> Reader:
     shuffler = random.Random(0)
     plan = [group for _ in range(epochs) for group in _groups(pairs, shuffler)]
-    reader = Reader(deepcopy(encoder))
     average = AveragedModel(reader, multi_avg_fn=get_ema_multi_avg_fn(1 - 25 / max(len(plan), 50)))
     optimizer = torch.optim.AdamW(reader.parameters(), weight_decay=0.15, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, _LEARNING_RATE, total_steps=len(plan), pct_start=0.1, anneal_strategy="linear"
     )
     for step, group in enumerate(plan):
-        batch = _batch(group)
+        batch = _batch(group, implied_terms)
         _forget_words(*batch.inputs[:2])
         scores, first_parts = reader(*batch.inputs)
         optimizer.zero_grad()
@@ -100,9 +113,7 @@ def _train(pairs: list[tuple[Example, Inputs]], encoder: Encoder, epochs: int) -
         average.update_parameters(reader)
         if step % (len(plan) // 10 + 1) == 0:
             logging.info("step %d of %d", step, len(plan))
-        if step == int(_DRAFT_AT * len(plan)):
-            yield average.module
-    yield average.module
+    return average.module
 
 
 def _forget_words(traits: Tensor, counts: Tensor) -> None:
@@ -130,7 +141,7 @@ def _groups(
     return groups
 
 
-def _batch(group: list[tuple[Example, Inputs]]) -> Batch:
+def _batch(group: list[tuple[Example, Inputs]], implied_terms: dict[str, int]) -> Batch:
     examples, inputs = zip(*group, strict=True)
     traits, counts = (
         pad_sequence([torch.from_numpy(one[field]) for one in inputs], batch_first=True)
@@ -173,10 +184,16 @@ def _batch(group: list[tuple[Example, Inputs]]) -> Batch:
         ]
         for label, row_datings in zip(labels, datings, strict=True)
     ]
+    implied = np.zeros((len(labels), len(implied_terms)), np.float32)
+    typed = [typed_terms(label.statistic) if label.statistic else set() for label in labels]
+    for row, terms in enumerate(typed):
+        implied[row, [implied_terms[term] for term in terms & implied_terms.keys()]] = 1
     return Batch(
         inputs=(traits, counts, passages, figures, relations),
         parts=torch.from_numpy(parts),
         scored=is_first[passages] & is_level[:, None],
+        is_named=torch.tensor(list(map(bool, typed))),
+        implied=torch.from_numpy(implied),
         kinds=kinds,
         flags=torch.tensor(flags, dtype=torch.float32),
         time_tokens=torch.from_numpy(time_tokens),
@@ -189,8 +206,11 @@ def _loss(scores: Scores, first_parts: Tensor, batch: Batch) -> Tensor:
     def binary(logits: Tensor, wanted: Tensor, rows: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(logits[rows], wanted[rows], reduction="sum")
 
-    parts = binary(scores.parts, batch.parts, batch.scored)
-    parts = parts + 0.5 * binary(first_parts, batch.parts, batch.scored)
+    is_known = batch.scored[..., None].repeat(1, 1, len(ROLES))
+    is_known[~batch.is_named, :, ROLES.index("typed")] = False
+    parts = binary(scores.parts, batch.parts, is_known)
+    parts = parts + 0.5 * binary(first_parts, batch.parts, is_known)
+    implied = binary(scores.implied, batch.implied, batch.is_named)
     kinds = cross_entropy(scores.kinds, batch.kinds, reduction="sum")
     flags = binary(scores.flags, batch.flags, batch.kinds == KINDS.index("level"))
 
@@ -198,7 +218,7 @@ def _loss(scores: Scores, first_parts: Tensor, batch: Batch) -> Tensor:
     own, base = times.masked_fill(~batch.is_time[..., None], _IMPOSSIBLE).log_softmax(1).unbind(-1)
     pairs = (own[:, :, None] + base[:, None]).masked_fill(~batch.datings, _IMPOSSIBLE).flatten(1)
     period = -pairs.logsumexp(1)[batch.datings.flatten(1).any(1)].sum()
-    return (_PARTS_WEIGHT * parts + kinds + flags + period) / 50
+    return (_PARTS_WEIGHT * parts + _IMPLIED_WEIGHT * implied + kinds + flags + period) / 50
 
 
 def _export(reader: Reader, inputs: Inputs, path: Path) -> None:

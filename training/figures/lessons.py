@@ -1,18 +1,16 @@
 """What the matcher learns from: names, each with its candidates and how they were judged."""
 
-import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import filterfalse
-from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from training.figures.corpora import HERE
 from training.figures.examples import period_fit
+from training.figures.judgements import Judgement, find_namesakes, read_judgements, with_namesakes
 from training.figures.labels import Label, Labelled, Statistic
 from training.figures.lexicon import (
     Naming,
@@ -35,7 +33,6 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.names import usual_name
 
-JUDGEMENTS = HERE / "judgements.jsonl"
 _OWN_NAMES = 1000
 _LEXICON_FOLDS = 5
 _MOST_CANDIDATES = 80
@@ -44,15 +41,6 @@ _KIND_WEIGHTS = {"threshold": 0.5, "other": 0.3, "": 0.0}
 """What one labeller passes over, such as the depth of an earthquake, another takes for a level."""
 _CENTRALITY_WEIGHT = 0.5
 _TELLING_WEIGHT = 0.3
-
-
-class Judgement(NamedTuple):
-    """Which statistics answer a name, by their ids."""
-
-    name: str
-    right: list[str]
-    optional: list[str]
-    wrong: list[str]
 
 
 class Lesson(NamedTuple):
@@ -65,10 +53,6 @@ class Lesson(NamedTuple):
     weights: Array
     is_absent: Array
     """The candidates that are left if the articles that have the statistic are taken away."""
-
-
-def read_judgements(path: Path = JUDGEMENTS) -> list[Judgement]:
-    return [Judgement(**json.loads(line)) for line in path.read_text("utf-8").splitlines()]
 
 
 class Pool:
@@ -113,7 +97,7 @@ def make_lessons(
         for statistic in labelled.statistics:
             for name in statistic.names:
                 named[name].append((labelled.article.id, statistic.id))
-    judgements = read_judgements()
+    judgements, namesakes = read_judgements(), find_namesakes(articles)
     own = _own_names(articles, {one.name for one in judgements})
     folds = {name: _fold_of(min(origins)[0]) for name, origins in named.items()}
     for fold in range(_LEXICON_FOLDS):
@@ -123,7 +107,8 @@ def make_lessons(
         lexicon = count_lexicon(one for one in namings if _fold_of(one.origin) != fold)
         for judgement in filter(is_held_out, [*judgements, *own]):
             right = [*judgement.right, *(statistic for _, statistic in named[judgement.name])]
-            yield from _lesson(judgement._replace(right=right), pool, lexicon, vocabulary)
+            extended = with_namesakes(judgement._replace(right=right), namesakes)
+            yield from _lesson(extended, pool, lexicon, vocabulary)
 
 
 def all_namings(articles: Sequence[Labelled], judgements: Iterable[Judgement]) -> Iterator[Naming]:
@@ -180,7 +165,7 @@ def _lesson(
         rows = chosen.rows[possible]
         answers, weights = _targets(judgement, pool, rows)
         if weights.any():
-            telling, counts = _telling_terms(question, pool, rows, answers[:, 0])
+            telling, counts = _telling_terms(question, pool, rows, answers[:, 2])
             answers, weights = np.hstack([answers, telling]), np.hstack([weights, counts])
             keys = pool.table.columns["key"][rows]
             has_it = pool.are_of(judgement.right + judgement.optional, rows)
@@ -204,17 +189,20 @@ def _is_general(judgement: Judgement) -> bool:
 
 
 def _targets(judgement: Judgement, pool: Pool, rows: Array) -> tuple[Array, Array]:
-    """What the network should say of some figures, and how much each answer counts."""
-    right, optional, wrong = (pool.are_of(statistics, rows) for statistics in judgement[1:])
+    """Whether some figures are right points, central, and of the statistic whatever their periods;
+    and how much each answer counts."""
+    right, optional, wrong = (pool.are_of(statistics, rows) for statistics in judgement.verdicts)
     kinds = pool.kinds[rows]
-    fits = (right | (optional & ~pool.has_lost_its_part[rows])) & pool.is_timely[rows]
+    fits = right | (optional & ~pool.has_lost_its_part[rows])
+    is_point = fits & pool.is_timely[rows]
     unjudged = 0.0 if _is_general(judgement) else _UNJUDGED_WEIGHT
     of_kind = _KIND_WEIGHTS | {"level": unjudged}
     weights = np.where(right | optional | wrong, 1.0, [of_kind.get(kind, 1.0) for kind in kinds])
-    answers = np.column_stack([fits, right])
-    return answers.astype(np.float32), np.column_stack([weights, _CENTRALITY_WEIGHT * fits]).astype(
-        np.float32
+    answers = np.array([is_point, right, fits], np.float32)
+    counts = np.array(
+        [weights, _CENTRALITY_WEIGHT * fits, weights * (kinds == "level")], np.float32
     )
+    return answers.T, counts.T
 
 
 def _telling_terms(

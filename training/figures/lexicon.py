@@ -15,7 +15,7 @@ from kazoe_server.figures.graphs.lexicon import IMPLIED, YEAR_LONG, Lexicon
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.reading.quantities import find_quantities
 from kazoe_server.figures.record import PARTS
-from kazoe_server.figures.terms import content_terms
+from kazoe_server.figures.terms import words_of
 from kazoe_server.figures.units import unit_class
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.names import usual_name
@@ -122,14 +122,22 @@ def _wordings(namings: list[Naming]) -> dict[str, dict[str, list[float]]]:
     return dict(wordings)
 
 
+def typed_terms(statistic: Statistic) -> set[str]:
+    return {term for name in statistic.names for term in _typed(name)}
+
+
 @cache
 def _typed(name: str) -> list[str]:
     return [word.term for word in parse_question(name, morphology()).words]
 
 
 @cache
+def content_terms(text: str) -> list[str]:
+    return [word.term for word in words_of(fold(text), morphology()) if word.is_content]
+
+
 def _terms(text: str) -> set[str]:
-    return set(content_terms(fold(text), morphology()))
+    return set(content_terms(text))
 
 
 def _unit(labelled: Labelled, level: Label) -> str:

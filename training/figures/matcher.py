@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from training.figures.vectors import DIMENSIONS, STEPS
 
 from kazoe_server.figures.graphs.evidence import OWNED, MatchEvidence
-from kazoe_server.figures.vocabulary import DIMENSIONS, STEPS
+from kazoe_server.figures.record import ROLES
 
 _MEANING = 24
 _RELATIONS = 4
@@ -74,8 +75,8 @@ class Scorer(nn.Module):
         self.second_round = _layers(2 * _WIDTH + _COMPARISONS, 2)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The logits of both rounds: confidence, centrality, and in the second also for each of the
-        figure's terms that it belongs in the name of its line."""
+        """The logits of both rounds: confidence, centrality and fit, and in the second also for
+        each of the figure's terms that it belongs in the name of its line."""
         evidence, is_typed, written_names, names = batch
         terms, parts = evidence.terms, evidence.parts
         typed_vector, typed, typed_rarity = self.meanings(evidence.typed_numbers)
@@ -91,7 +92,7 @@ class Scorer(nn.Module):
         relations = torch.maximum(relations, same) * is_typed[written_names]
 
         # Is each typed term accounted for?
-        weight = parts[..., :-1].sum(-1, keepdim=True).clamp(max=1)
+        weight = parts[..., : len(ROLES)].sum(-1, keepdim=True).clamp(max=1)
         named = relations[terms]
         supported = named * weight[..., None]
         in_parts = torch.einsum("cwtr,cwp->ctrp", named[..., :2], parts).flatten(2)
@@ -131,7 +132,7 @@ def _both(logits: Tensor, sound: Tensor) -> Tensor:
     """The odds that a figure fits the name and is also a level of the period that was read."""
     fits = logits[:, :1]
     both = -torch.stack([-fits, -sound, -fits - sound]).logsumexp(0)
-    return torch.cat([both, logits[:, 1:]], -1)
+    return torch.cat([both, logits[:, 1:], fits], -1)
 
 
 def _among_others(figure: Tensor, share: Tensor, worded: Tensor, batch: Batch) -> Tensor:

@@ -1,41 +1,67 @@
-"""Fits the matcher on figures as a half-trained reader gives them, mistakes and all."""
+"""Fits the matcher on figures as a reader gives them for text that is new to it."""
 
 import logging
 import random
+import tempfile
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
+from training.figures.fitting import fit_reader
+from training.figures.judgements import read_judgements
 from training.figures.labels import Labelled
-from training.figures.lessons import Lesson, all_namings, make_lessons, read_judgements
+from training.figures.lessons import Lesson, all_namings, make_lessons
 from training.figures.lexicon import count_lexicon
 from training.figures.matcher import Batch, Committee, Scorer
+from training.figures.network import Encoder
+from training.figures.vectors import STEPS, WordVectors
 
 from kazoe_server.figures.graphs.evidence import BY_CANDIDATE, MatchEvidence, among
 from kazoe_server.figures.graphs.matching import NETWORK
 from kazoe_server.figures.reading.model import ReadingModel
 from kazoe_server.figures.reading.reader import read_figures
-from kazoe_server.figures.vocabulary import STEPS
+from kazoe_server.figures.record import Figure
 from kazoe_server.text.morphology import morphology
 
-_SCORERS = 3
-_EPOCHS = 5
+_EPOCHS_OF_HALVES = 8
+_SCORERS = 2
+_EPOCHS = 10
 _NAMES_A_STEP = 24
 _LEARNING_RATE = 1e-2
-_ABSENT_SHARE = 0.15
+_ABSENT_SHARE, _SMALL_SHARE = 0.15, 0.3
+_SMALL = 0.2  # of the articles
 
 
-def fit_matcher(articles: Sequence[Labelled], draft: ReadingModel, folder: Path) -> None:
-    figures = [
+def read_unseen(
+    articles: Sequence[Labelled], vocabulary: WordVectors, encoder: Encoder
+) -> list[Figure]:
+    """Each half of the articles, as read by a reader that was fitted on the other half.
+
+    A reader makes few mistakes on its own articles, and a matcher that learned from those
+    readings would turn down the figures of new text.
+    """
+    halves = [crc32(one.article.id.encode()) % 2 for one in articles]
+    readers = []
+    for half in range(2):
+        others = [one for one, own in zip(articles, halves, strict=True) if own != half]
+        with tempfile.TemporaryDirectory() as folder:
+            fit_reader(others, vocabulary, encoder, Path(folder), _EPOCHS_OF_HALVES)
+            readers.append(ReadingModel(Path(folder)))
+    return [
         figure
-        for key, one in enumerate(articles)
-        for figure in read_figures(key, one.article, morphology(), draft)
+        for key, (one, half) in enumerate(zip(articles, halves, strict=True))
+        for figure in read_figures(key, one.article, morphology(), readers[half])
     ]
-    vocabulary = draft.vocabulary
+
+
+def fit_matcher(
+    articles: Sequence[Labelled], figures: list[Figure], vocabulary: WordVectors, folder: Path
+) -> None:
     lessons = list(make_lessons(articles, figures, vocabulary))
     logging.info("%d names, %d candidates", len(lessons), sum(len(one.rows) for one in lessons))
     vectors = torch.from_numpy(vocabulary.vectors * STEPS).round().to(torch.int8)
@@ -54,11 +80,11 @@ def train_scorer(lessons: list[Lesson], vectors: Tensor, seed: int) -> Scorer:
         optimizer, _LEARNING_RATE, total_steps=len(plan), pct_start=0.1
     )
     for group in plan:
-        group = [_perhaps_absent(lesson, shuffler) for lesson in group]
+        group = [_in_some_corpus(lesson, shuffler) for lesson in group]
         answers = torch.from_numpy(np.concatenate([one.answers for one in group]))
         weights = torch.from_numpy(np.concatenate([_balanced_weights(one) for one in group]))
         first, second = scorer(batch_of([one.evidence for one in group]))
-        loss = _loss(first, answers[:, :2], weights[:, :2]) + _loss(second, answers, weights)
+        loss = _loss(first, answers[:, :3], weights[:, :3]) + _loss(second, answers, weights)
         optimizer.zero_grad()
         (loss / len(group)).backward()
         torch.nn.utils.clip_grad_norm_(scorer.parameters(), 4)
@@ -79,10 +105,19 @@ def _groups(lessons: list[Lesson], shuffler: random.Random) -> list[list[Lesson]
     return groups
 
 
-def _perhaps_absent(lesson: Lesson, shuffler: random.Random) -> Lesson:
-    """Now and then, as it would be in a corpus that lacks the statistic."""
-    kept = lesson.is_absent
-    if shuffler.random() >= _ABSENT_SHARE or not kept.any():
+def _in_some_corpus(lesson: Lesson, shuffler: random.Random) -> Lesson:
+    """Now and then, as it would be in a corpus that lacks the statistic, or in a small one."""
+    draw = shuffler.random()
+    if draw < _ABSENT_SHARE:
+        kept = lesson.is_absent
+    elif draw < _ABSENT_SHARE + _SMALL_SHARE:
+        articles = lesson.evidence.groups[:, 1]
+        is_there = np.array([shuffler.random() < _SMALL for _ in articles])
+        is_there[shuffler.choices(articles, lesson.answers[:, 0] + 1e-6)] = True
+        kept = is_there[articles]
+    else:
+        return lesson
+    if not kept.any():
         return lesson
     return lesson._replace(
         evidence=among(lesson.evidence, kept),

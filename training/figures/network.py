@@ -10,20 +10,24 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from training.figures.vectors import STEPS
 
 from kazoe_server.figures.reading.inputs import FIGURE_RELATIONS, TRAITS
 from kazoe_server.figures.reading.structure import COUNTS
-from kazoe_server.figures.record import BASES, KINDS, PARTS
-from kazoe_server.figures.vocabulary import STEPS
+from kazoe_server.figures.record import BASES, KINDS, ROLES
 
 _EMBEDDING = 112
 _HIDDEN = 96
 _PAIR = 48
 _FIGURE = 128
 _OWN_EMBEDDINGS = 2000  # the commonest terms; the rest have only their word vector
-_CHANNELS = len(PARTS) + 2
+_CHANNELS = len(ROLES) + 2
 _ATTENTION_HEADS = 2
 _CUES = 2
+_NAMING = 160
+_NAMING_ROLES = [ROLES.index(role) for role in ("measure", "owner", "typed")]
+_RARELY = 6  # the logit of an implied term starts so far below zero
+_MOST_IMPLIED = 8
 _DROPOUT = 0.2
 _DISTANCES = (1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 24, 32, 48, 80, 150)
 _RELATIONS, _RELATION_VALUES = 5, 300
@@ -35,7 +39,7 @@ class Scores(NamedTuple):
     """Logits, a row a figure."""
 
     parts: Tensor
-    """For each token, that its term is in each part."""
+    """For each token, that its term has each of `ROLES`."""
     occurrences: Tensor
     """The same, for this occurrence of the term alone."""
     times: Tensor
@@ -43,6 +47,8 @@ class Scores(NamedTuple):
     kinds: Tensor
     flags: Tensor
     """Each of `BASES`; that the value is negative; and that its period cannot be told."""
+    implied: Tensor
+    """For each of the reader's `implied_terms`, that a typed name of the figure has it."""
 
 
 class PassageDropout(nn.Module):
@@ -146,9 +152,11 @@ class Encoder(nn.Module):
 
 
 class Reader(nn.Module):
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, implied_terms: Tensor) -> None:
+        """`implied_terms` has the numbers of those that people type and articles often lack."""
         super().__init__()
         self.encoder = encoder
+        self.register_buffer("implied_terms", implied_terms)
         self.relations = Relations()
         width = 2 * _HIDDEN
         self.as_word = nn.Linear(width + _EMBEDDING, 2 * _PAIR)
@@ -167,6 +175,8 @@ class Reader(nn.Module):
         self.second_round = nn.Linear(_PAIR, _CHANNELS)
         self.no_time = nn.Linear(_FIGURE, 2)
         self.classes = nn.Linear(_FIGURE, len(KINDS) + len(BASES) + 2)
+        self.naming = nn.Linear(_FIGURE + len(_NAMING_ROLES) * _EMBEDDING, _NAMING)
+        self.implied = nn.Linear(_NAMING, len(implied_terms))
         for layer in (self.first_round, self.second_round):
             nn.init.constant_(layer.bias, -4)
 
@@ -183,9 +193,9 @@ class Reader(nn.Module):
         gate = self.gate(placed)
         pairs = torch.relu(word + figure + word_key * (figure_key + gate) + placed)
         first = self.first_round(pairs).float() - 30 * ~is_token[..., None]
-        first_parts = _pool_terms(first[..., : len(PARTS)], counts)
+        first_parts = _pool_terms(first[..., : len(ROLES)], counts)
         shares = torch.softmax(first, 1)
-        choices = torch.cat([torch.sigmoid(first_parts), shares[..., len(PARTS) :]], -1)
+        choices = torch.cat([torch.sigmoid(first_parts), shares[..., len(ROLES) :]], -1)
 
         # What it found for its measure and its two times tells what kind of figure it is.
         found = shares[..., [0, -2, -1]].transpose(1, 2) @ pairs
@@ -205,15 +215,19 @@ class Reader(nn.Module):
         pairs = torch.relu(pairs + news + figure + word_key * figure_key)
         second = self.second_round(pairs).float() - 30 * ~is_token[..., None]
 
-        occurrences = second[..., : len(PARTS)]
+        occurrences = second[..., : len(ROLES)]
         no_time = self.no_time(revised).float()[:, None]
         classes = self.classes(revised).float()
+        chosen = torch.sigmoid(occurrences[..., _NAMING_ROLES]).detach().transpose(1, 2)
+        wording = (chosen @ embedded[passages]).flatten(1) / 2
+        naming = torch.relu(self.naming(torch.cat([revised, wording], -1)))
         scores = Scores(
             parts=_pool_terms(occurrences, counts),
             occurrences=occurrences,
-            times=torch.cat([second[:, :-1, len(PARTS) :] + 4, no_time], 1),
+            times=torch.cat([second[:, :-1, len(ROLES) :] + 4, no_time], 1),
             kinds=classes[:, : len(KINDS)],
             flags=classes[:, len(KINDS) :],
+            implied=self.implied(naming).float() - _RARELY,
         )
         return scores, first_parts
 
@@ -248,10 +262,13 @@ class OnePassage(nn.Module):
     ) -> tuple[Tensor, ...]:
         scores, _ = self.reader(traits[None], counts[None], figures * 0, figures, relations)
         kinds = torch.softmax(scores.kinds, -1)
+        implied, likeliest = scores.implied.topk(_MOST_IMPLIED)
         return (
             scores.parts.sigmoid(),
             scores.occurrences,
             scores.times,
             kinds,
             scores.flags.sigmoid(),
+            implied.sigmoid(),
+            self.reader.implied_terms[likeliest],
         )

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from training.figures.network import Encoder
+from training.figures.vectors import WordVectors
 
 from kazoe_server.figures.reading.inputs import TRAITS, traits_of_word
 from kazoe_server.figures.terms import Lexeme
-from kazoe_server.figures.vocabulary import TermVocabulary
 
 _WORDS_READ = 28_000_000
 _STRETCHES_A_BATCH, _STRETCH = 24, 96
@@ -40,7 +40,7 @@ class Guesser(nn.Module):
         return cross_entropy(guesses, answers) + cross_entropy(self.word_class(states), classes) / 2
 
 
-def pretrain(documents: Iterable[list[Lexeme]], vocabulary: TermVocabulary) -> Encoder:
+def pretrain(documents: Iterable[list[Lexeme]], vocabulary: WordVectors) -> Encoder:
     torch.manual_seed(0)
     rows = [traits_of_word(word, vocabulary) for words in documents for word in words]
     text = torch.from_numpy(np.array(rows))

@@ -21,7 +21,8 @@ from kazoe_server.figures.graphs.highlights import new_figures
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, require_figures
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.rejections import point_id
-from kazoe_server.figures.graphs.selection import EVERY_LINE, LENGTHS, PointSelection
+from kazoe_server.figures.graphs.selection import EVERY_LINE, PointSelection
+from kazoe_server.figures.graphs.spans import LENGTHS
 from kazoe_server.figures.record import text_at
 from kazoe_server.figures.units import USUAL, base_unit
 from kazoe_server.search.filters import passes

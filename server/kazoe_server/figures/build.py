@@ -21,7 +21,7 @@ _FULL_TABLE = 50_000  # figures
 _ABSORBED = 3
 """New figures take in the last table while it is at most so many times as large as they are."""
 
-_Batch = tuple[tuple[str, ...], list[tuple[int, Article]]]
+_Reading = tuple[tuple[str, ...], list[tuple[int, Article]]]
 
 
 def update(update: Update, changes: Changes, jobs: Jobs) -> None:
@@ -40,7 +40,7 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
         _add(update, waiting)
 
 
-def read_batch(batch: _Batch) -> list[Arrays]:
+def read_batch(batch: _Reading) -> list[Arrays]:
     words, articles = batch
     tagger, model = morphology(words), reading_model()
     figures = (

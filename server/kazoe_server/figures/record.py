@@ -10,6 +10,10 @@ from kazoe_server.store.article import Article
 PARTS = ("measure", "owner", "place", "group")
 """The parts of a figure's name. The network points at the words of each."""
 
+ROLES = (*PARTS, "typed")
+"""What a term can be to a figure. A typed one is in a name that an analyst would give it, and may
+be missing from the text: the 死者 of 3人が亡くなりました."""
+
 KINDS = ("other", "level", "change", "forecast", "target", "threshold")
 
 BASES = ("total", "new", "close", "intraday", "per", "growth", "parent")
@@ -40,7 +44,7 @@ class Figure(NamedTuple):
     group: str
     basis: tuple[str, ...]
     terms: dict[str, Sequence[float]]
-    """For the terms around it, the probability of being in each of `PARTS`, and then how near it
+    """For each term that may name it, the probability of each of `ROLES`, and then how near it
     stands, from 0 to 1."""
     setting: list[str]
     """The terms of the words that lead up to it, nearest first."""

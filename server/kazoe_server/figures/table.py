@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from kazoe_query.time.period import Period
-from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure
+from kazoe_server.figures.record import BASES, KINDS, PARTS, ROLES, SETTING_TERMS, Figure
 from kazoe_server.store.arrays import Array, Arrays, pack_strings, unpack_strings
 from kazoe_server.store.snapshot import Snapshot
 
-NAME_TERMS = 14
+NAME_TERMS = 16
 """So many of a figure's likeliest terms are kept."""
 _FILED_FROM = 20  # percent
 _TEXTS = ("article", "source", "unit", *PARTS)
@@ -23,13 +24,11 @@ def columns_of(figures: Sequence[Figure]) -> Arrays:
     """Strings are stored once, and numbered. Term 0 is the empty one, which fills short rows."""
     terms, texts = {"": 0}, {"": 0}
     named = np.zeros((len(figures), NAME_TERMS), np.int32)
-    percents = np.zeros((len(figures), NAME_TERMS, len(PARTS) + 1), np.uint8)
+    percents = np.zeros((len(figures), NAME_TERMS, len(ROLES) + 1), np.uint8)
     setting = np.zeros((len(figures), 2, SETTING_TERMS), np.int32)
     for row, figure in enumerate(figures):
-        likeliest = sorted(figure.terms, key=lambda term: -max(figure.terms[term][:-1]))[
-            :NAME_TERMS
-        ]
-        for at, term in enumerate(likeliest):
+        likeliest = sorted(figure.terms, key=lambda term: -max(figure.terms[term][:-1]))
+        for at, term in enumerate(likeliest[:NAME_TERMS]):
             named[row, at] = terms.setdefault(term, len(terms))
             percents[row, at] = [round(100 * share) for share in figure.terms[term]]
         for at, around in enumerate((figure.setting, figure.lead)):
@@ -149,7 +148,7 @@ class FigureTable:
                 value=value,
                 is_dated=is_dated,
                 kind=KINDS[kind],
-                basis=tuple(name for name, is_so in zip(BASES, basis, strict=True) if is_so),
+                basis=tuple(compress(BASES, basis)),
                 level_probability=round(probabilities[0], 3),
                 period_probability=round(probabilities[1], 3),
                 terms={},

@@ -66,10 +66,6 @@ def _with_negations(words: list[Lexeme]) -> list[Lexeme]:
     return joined
 
 
-def content_terms(text: str, morphology: Morphology) -> list[str]:
-    return [word.term for word in words_of(text, morphology) if word.is_content]
-
-
 @lru_cache(maxsize=1 << 16)
 def _read_word(line: str) -> Lexeme:
     surface, pos1, pos2, pos3, form, lemma, _reading = line.split("\t")

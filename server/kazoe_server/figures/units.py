@@ -1,6 +1,7 @@
 """Units: their usual spelling, what they measure, and how they convert."""
 
 import re
+from functools import lru_cache
 
 from kazoe_query.scripts import KANJI, KATAKANA
 
@@ -60,6 +61,7 @@ UNIT = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def base_unit(unit: str) -> tuple[str, int]:
     """The smallest unit of the same kind, and how many of it make one `unit`."""
     for scale in _SCALES:
@@ -68,6 +70,7 @@ def base_unit(unit: str) -> tuple[str, int]:
     return unit.partition("/")[0], 1  # a wire quotes 円/ドル as plain 円
 
 
+@lru_cache(maxsize=1024)
 def converts(unit: str, into: str) -> bool:
     """True for m and cm, and for 円 and 円/ドル, but not for 円/ユーロ and 円/ドル."""
     are_two_rates = "/" in unit and "/" in into and unit != into

@@ -61,6 +61,14 @@ def usual_name(word: str) -> str:
     return _USUAL_NAMES.get(word, word)
 
 
+@lru_cache(maxsize=1 << 14)
+def forms_of(word: str) -> list[str]:
+    """The word, and all others with the same usual name."""
+    if word not in _USUAL_NAMES:
+        return [word]
+    return [name for name, usual in _USUAL_NAMES.items() if usual == _USUAL_NAMES[word]]
+
+
 def spellings(term: str) -> list[str]:
     """A term and, if it differs, the same with each name in its other form: 東京五輪 for
     東京オリンピック, and the reverse."""

@@ -15,7 +15,7 @@ from kazoe_query.fold import fold_characters
 from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, load_tables, require_figures
 from kazoe_server.figures.graphs.matching import matcher
-from kazoe_server.figures.graphs.points import by_line
+from kazoe_server.figures.graphs.points import Point, by_line
 from kazoe_server.figures.graphs.selection import PointSelection
 from kazoe_server.figures.record import PARTS
 from kazoe_server.figures.table import FigureTable
@@ -108,12 +108,14 @@ def nearest_names(snapshot: Snapshot, graph: Graph, count: int) -> list[str]:
 
 def _merit(graph: Graph) -> float:
     """A long line that is much of the graph, where scattered events make many short ones."""
-    lengths = [
-        min(len({one.period for one in line}), len({one.value for one in line}))
-        for line in by_line(graph.points).values()
-    ]
-    longest = max(lengths, default=0)
+    longest = max(map(_steps, by_line(graph.points).values()), default=0)
     return longest * longest / (len(graph.points) or 1)
+
+
+def _steps(line: list[Point]) -> int:
+    """A period or a value that comes again adds nothing to a line."""
+    periods, values = {one.period for one in line}, {one.value for one in line}
+    return min(len(periods), len(values))
 
 
 def _names(snapshot: Snapshot) -> _Names:

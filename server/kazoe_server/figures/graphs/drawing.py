@@ -16,11 +16,10 @@ from kazoe_server.text.names import JAPAN, is_abroad, is_prefecture
 
 CERTAIN = 0.35
 """The confidence from which a point is shown without being asked for."""
-_EXISTS = 0.5
+_EXISTS = 0.6
 """Without one figure as sure as this, the corpus is taken to lack the statistic."""
 _FOR_PARTS = 0.5
 """A breakdown's figures stand far from the statistic's name, so less is asked of them."""
-_LATER_WEIGHT = 0.4
 
 
 class Drawing(NamedTuple):
@@ -39,6 +38,9 @@ def draw(
     rejections: Collection[Rejection] = (),
 ) -> Drawing:
     """A rejected point may have hidden a rival or shaped a line, so the rest is drawn again."""
+    needed = _EXISTS * (_FOR_PARTS if question.breakdown else 1)
+    if least >= CERTAIN and all(match.confidence < needed for match in matches):
+        return Drawing([], matches, [])
     drawing, waiting = _draw(question, matches, least), set(rejections)
     while rejected := rejected_points(drawing.points, waiting):
         waiting -= rejected.keys()
@@ -53,8 +55,7 @@ def _draw(question: GraphQuestion, matches: list[Match], least: float) -> Drawin
     if question.breakdown and least == CERTAIN:
         least *= _FOR_PARTS
     sure = [match for match in matches if match.confidence >= least]
-    is_there = any(match.confidence >= _EXISTS for match in sure)
-    if not sure or (is_strict and not is_there):
+    if not sure:
         return Drawing([], matches, [])
     unit = _usual_unit(sure)
     in_unit = [match for match in matches if converts(match.figure.unit, unit)]
@@ -94,15 +95,8 @@ def _is_of_breakdown(point: Point, breakdown: str) -> bool:
 def _usual_unit(matches: list[Match]) -> str:
     """The commonest unit among those that convert to the best supported one."""
     support: dict[str, float] = defaultdict(float)
-    given: set[tuple[int, tuple[int, int]]] = set()
-    for match in sorted(matches, key=lambda one: one.figure.span):
-        figure = match.figure
-        weight = (match.confidence * match.centrality) ** 2
-        # In 810億ドル、日本円で8兆円 the second is only a conversion.
-        if (figure.key, figure.sentence) in given:
-            weight *= _LATER_WEIGHT
-        support[base_unit(figure.unit)[0]] += weight
-        given.add((figure.key, figure.sentence))
+    for match in matches:
+        support[base_unit(match.figure.unit)[0]] += (match.confidence * match.centrality) ** 2
     best = max(support, key=support.__getitem__)
     units = Counter(figure.unit for figure, *_ in matches if base_unit(figure.unit)[0] == best)
     return units.most_common(1)[0][0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_query.fold import fold_characters
-from kazoe_server.figures.graphs.candidates import Candidates, strength
+from kazoe_server.figures.graphs.candidates import Candidates
 from kazoe_server.figures.graphs.lexicon import YEAR_LONG, Lexicon
 from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.graphs.spelling import compare_spellings, spelled_share
@@ -92,7 +92,7 @@ def _evidence(
     term_numbers: dict[str, int],
 ) -> MatchEvidence:
     """Units and terms are numbered as they come, and `likeness` has only the new terms."""
-    table, rows, likeness = candidates
+    table, rows, likeness, _strengths = candidates
     columns = table.columns
     used, places = np.unique(columns["terms"][rows], return_inverse=True)
     known = len(term_numbers)
@@ -142,14 +142,14 @@ def _evidence(
 
 def _within_articles(candidates: Candidates, sizes: Array) -> list[Array]:
     """Numbers that are equal for one article, for one period in it, and for about one value."""
-    table, rows, _likeness = candidates
+    table, rows = candidates.table, candidates.rows
     articles, ends = table.columns["key"][rows], table.columns["days"][rows, 2]
     return [articles, articles << 22 | ends, articles << 22 | (sizes * _SAME_SIZE).astype(np.int64)]
 
 
 def _traits(candidates: Candidates) -> list[Array]:
     """What is known of each candidate, whatever the question."""
-    table, rows, _likeness = candidates
+    table, rows = candidates.table, candidates.rows
     columns = table.columns
     day, start, end = columns["days"][rows].T
     lengths = np.digitize(end - start + 1, _PERIOD_LENGTHS)
@@ -169,12 +169,12 @@ def _traits(candidates: Candidates) -> list[Array]:
 
 def _surroundings(candidates: Candidates) -> list[Array]:
     """By candidate and typed term: how near it stands, and whether the setting and lead have it."""
-    table, rows, likeness = candidates
-    setting, lead = table.columns["setting"][rows].transpose(1, 0, 2)
-    strengths = strength(likeness)
-    in_setting = strengths[:, setting]
-    found = [(in_setting * _NEARNESS), in_setting, strengths[:, lead]]
-    return [one.max(axis=2).T for one in found]
+    table, rows, _likeness, strengths = candidates
+    # Candidates go last, since numpy is slow to reduce a short last axis.
+    setting, lead = np.ascontiguousarray(table.columns["setting"][rows].transpose(1, 2, 0))
+    in_setting = strengths.take(setting, axis=1)
+    found = [in_setting * _NEARNESS[:, None], in_setting, strengths.take(lead, axis=1)]
+    return [one.max(axis=1).T for one in found]
 
 
 def _describe_typed(question: GraphQuestion, lexicon: Lexicon) -> Array:
@@ -209,7 +209,7 @@ def _implied_fit(
     question: GraphQuestion, lexicon: Lexicon, classes: Array, candidates: Candidates
 ) -> list[Array]:
     """By candidate and typed term: how likely its unit is, and the bases that it has and lacks."""
-    table, rows, _likeness = candidates
+    table, rows = candidates.table, candidates.rows
     _day, start, end = table.columns["days"][rows].T
     has_basis = table.columns["basis"][rows][..., None]
     implied = np.array([lexicon.implied_by(word.term) for word in question.words]).T

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.figures.graphs.candidates import Candidates, find_candidates
+from kazoe_server.figures.graphs.candidates import Candidates, find_candidates, narrowed
 from kazoe_server.figures.graphs.catalogue import NAMEWORTHY, statistic_name
 from kazoe_server.figures.graphs.drawing import draw
 from kazoe_server.figures.graphs.lookup import load_tables, rejections_of
@@ -86,16 +86,16 @@ def _points_near(snapshot: Snapshot, name: str, figure: Figure) -> list[Point]:
     """
     question = parse_question(name, morphology(snapshot.words))
     found = find_candidates(question, snapshot.cached(load_tables), matcher().lexicon)
-    found = _narrowed(found, _days(found) <= figure.day.toordinal())
-    found = _narrowed(found, _greatest(_LOOKED_AT, _days(found)))
-    found = _narrowed(found, _having(found, "unit", lambda unit: converts(unit, figure.unit)))
+    found = narrowed(found, _days(found) <= figure.day.toordinal())
+    found = narrowed(found, _greatest(_LOOKED_AT, _days(found)))
+    found = narrowed(found, _having(found, "unit", lambda unit: converts(unit, figure.unit)))
     days = _days(found)
     likeness = 3 * _having(found, "measure", lambda measure: statistic_name(measure) == name)
     likeness += _having(found, "owner", figure.owner.__eq__)
     likeness += _having(found, "place", figure.place.__eq__)
     is_earlier = days < figure.day.toordinal()
     kept = _greatest(_COMPARED, days, likeness) | _greatest(_COMPARED, is_earlier, likeness, days)
-    matches = matcher().score(question, _narrowed(found, kept)).matches
+    matches = matcher().score(question, narrowed(found, kept)).matches
     return draw(question, matches, rejections=rejections_of(snapshot, question)).points
 
 
@@ -115,16 +115,6 @@ def _greatest(count: int, *keys: Array) -> Array:
     flags = np.zeros(len(keys[0]), bool)
     flags[np.lexsort(keys[::-1])[-count:]] = True
     return flags
-
-
-def _narrowed(found: list[Candidates], kept: Array) -> list[Candidates]:
-    """`kept` has a flag for each candidate of one table after another."""
-    by_table = np.split(kept, np.cumsum([len(one.rows) for one in found], dtype=int))
-    return [
-        one._replace(rows=one.rows[own])
-        for one, own in zip(found, by_table, strict=False)
-        if own.any()
-    ]
 
 
 def _with_previous(name: str, point: Point, points: list[Point]) -> NewFigure:

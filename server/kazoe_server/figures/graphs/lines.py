@@ -8,13 +8,12 @@ that says it.
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from itertools import product
-from statistics import median
 from typing import NamedTuple
 
 from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.points import NEVER_MIXED, Point
 from kazoe_server.figures.graphs.qualifiers import is_piece
-from kazoe_server.figures.units import unit_class
+from kazoe_server.figures.graphs.spans import DAILY, differs_by_span, span_of
 
 BASIS_NAMES = {
     "total": "累計",
@@ -25,13 +24,8 @@ BASIS_NAMES = {
     "growth": "増減率",
     "parent": "単体",
 }
-_SPANS = {3: "日別", 13: "週間", 45: "月間", 100: "四半期", 340: "数か月", 10**9: "年間"}
-"""The name of a period of at most so many days."""
-_YEAR_TO_DATE = "年初来累計"
-_NOT_SUMMED = frozenset(["%", "倍", "歳", "rate", ""])
-_FEW_POINTS = 3
-_ANOTHER_SCALE = 1.7
 _CONTINUES = 1.5  # the largest ratio of neighbouring values
+_REWORDED_CONTINUES = 5
 _TOLL_CONTINUES = 10
 _MOST_MERGED = 200  # lines; more are scattered events, which continue nothing
 
@@ -45,9 +39,8 @@ class LineKey(NamedTuple):
 def sort_into_lines(points: list[Point], name: str) -> list[Point]:
     """The points with their `series`, in time order."""
     lines: dict[LineKey, list[Point]] = defaultdict(list)
-    common = _common_wordings(points)
     for point in sorted(points, key=lambda one: one.period):
-        identities = frozenset(one.identity for one in point.qualifiers) - common
+        identities = frozenset(one.identity for one in point.qualifiers)
         lines[LineKey(identities, frozenset(point.figure.basis))].append(point)
     lines = _merge_unsaid(_split_by_span(lines))
     marks = _marks(lines)
@@ -60,55 +53,19 @@ def sort_into_lines(points: list[Point], name: str) -> list[Point]:
     return sorted(named, key=lambda point: (point.period, point.series, point.figure.day))
 
 
-def _common_wordings(points: list[Point]) -> set[str]:
-    """A phrase of most points' measures tells none apart: the 地震 of a graph of magnitudes."""
-    phrases = Counter(phrase for point in points for phrase in point.figure.measure.split())
-    return {
-        one.identity
-        for point in points
-        for one in point.qualifiers
-        if one.part == "measure" and phrases[one.text] > max(len(points) / 2, _FEW_POINTS)
-    }
-
-
-def _span(point: Point) -> str:
-    period = point.period
-    span = next(name for days, name in _SPANS.items() if period.length <= days)
-    is_january_to_march = span == "四半期" and period.end.month == 3
-    is_so_far = span in ("四半期", "数か月") and (
-        not is_january_to_march or "total" in point.figure.basis
-    )
-    return _YEAR_TO_DATE if is_so_far and (period.start.month, period.start.day) == (1, 1) else span
-
-
 def _split_by_span(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point]]:
     """A year's sum is no next step after a month's."""
     points = [point for line in lines.values() for point in line]
-    if not any(map(_differs_by_span, [points, *lines.values()])):
+    if not points or not any(map(differs_by_span, [points, *lines.values()])):
         return lines
     split: dict[LineKey, list[Point]] = defaultdict(list)
     for key, line in lines.items():
         for point in line:
             # Any sum over a span of time is a total of that span.
-            span = _span(point)
-            bases = key.bases if span == "日別" else key.bases - {"total"}
+            span = span_of(point)
+            bases = key.bases if span == DAILY else key.bases - {"total"}
             split[LineKey(key.identities, bases, span)].append(point)
     return {key: sorted(line, key=lambda one: one.period) for key, line in split.items()}
-
-
-def _differs_by_span(points: list[Point]) -> bool:
-    by_span: dict[str, list[Point]] = defaultdict(list)
-    for point in points:
-        if point.period.length > 3:  # a day's figure is mostly a stock, or one that is undated
-            by_span[_span(point)].append(point)
-    if len(by_span) < 2 or unit_class(points[0].unit) in _NOT_SUMMED:
-        return False
-    if _YEAR_TO_DATE in by_span:
-        return True
-    in_order = sorted(by_span.values(), key=lambda some: some[0].period.length)
-    shortest, longest = (median(abs(one.value) for one in in_order[at]) for at in (0, -1))
-    is_one_line = len({one.identity for point in points for one in point.qualifiers}) <= 1
-    return is_one_line and longest > _ANOTHER_SCALE * shortest
 
 
 def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point]]:
@@ -121,26 +78,32 @@ def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point
         for point in line
         for one in point.qualifiers
     }
+    # With more measures than any line has points, each is an event and not a wording.
+    longest = max(map(len, lines.values()), default=0)
+    are_scattered = list(parts.values()).count("measure") > longest
     merged: dict[LineKey, list[Point]] = {}
     for key, line in sorted(lines.items(), key=lambda item: -len(item[1])):
-        homes = [
-            other
+        # These do not go without saying.
+        subjects = {one for one in _telling(line) if are_scattered or parts[one] != "measure"}
+        homes = {
+            other: {parts[one] for one in other.identities ^ key.identities}
             for other in merged
-            if _differ_only_in_silence(key, other, parts)
-            and _continues(line, merged[other], key.identities == other.identities)
-        ]
+            if subjects <= other.identities and _differ_only_in_silence(key, other, parts)
+        }
+        continued = [home for home in homes if _continues(line, merged[home], homes[home])]
         # The longest line of the same owner and place is the likeliest home of all.
-        alike = [
-            home
-            for home in homes
-            if all(parts[one] == "measure" for one in home.identities ^ key.identities)
-        ]
-        homes = alike[:1] or homes
-        if len(homes) == 1:
-            merged[homes[0]] = sorted(merged[homes[0]] + line, key=lambda one: one.period)
+        alike = [home for home in continued if homes[home] <= {"measure"}]
+        continued = alike[:1] or continued
+        if len(continued) == 1:
+            [home] = continued
+            merged[home] = sorted(merged[home] + line, key=lambda one: one.period)
         else:
             merged[key] = line
     return merged
+
+
+def _telling(line: list[Point]) -> set[str]:
+    return {one.identity for point in line for one in point.qualifiers if one.is_telling}
 
 
 def _differ_only_in_silence(key: LineKey, other: LineKey, parts: dict[str, str]) -> bool:
@@ -159,11 +122,13 @@ def _differ_only_in_silence(key: LineKey, other: LineKey, parts: dict[str, str])
     return "group" not in we_say | they_say and not we_say & they_say
 
 
-def _continues(line: list[Point], home: list[Point], is_of_the_same: bool) -> bool:
+def _continues(line: list[Point], home: list[Point], unsaid: set[str]) -> bool:
     """No time has both, and each value is near that of a neighbour.
 
-    Where only a basis is unsaid, a second article may give that time another value: a toll rises.
+    `unsaid` has the parts that only one of the two says. Where they differ only by a basis, a
+    second article may give a time another value: a toll rises.
     """
+    ratio = _REWORDED_CONTINUES if unsaid <= {"measure"} else _CONTINUES
     periods = [point.period for point in home]
     by_article: dict[int, list[Period]] = defaultdict(list)
     for point in home:
@@ -173,17 +138,17 @@ def _continues(line: list[Point], home: list[Point], is_of_the_same: bool) -> bo
         neighbours = home[max(at - 1, 0) : at + 1]
         is_rival = any(point.period.overlap(one.period) > 0.5 for one in neighbours)
         is_beside = any(map(point.period.overlap, by_article[point.figure.key]))
-        is_near = any(_are_near(point, one) for one in neighbours)
-        if is_beside or not is_near or (is_rival and not is_of_the_same):
+        is_near = any(_are_near(point, one, ratio) for one in neighbours)
+        if is_beside or not is_near or (is_rival and unsaid):
             return False
     return True
 
 
-def _are_near(one: Point, other: Point) -> bool:
+def _are_near(one: Point, other: Point, ratio: float) -> bool:
     low, high = sorted((abs(one.value), abs(other.value)))
     earlier, later = sorted((one, other), key=lambda point: (point.period.end, point.value))
     is_toll = "total" in one.figure.basis + other.figure.basis and earlier.value <= later.value
-    return high <= low * (_TOLL_CONTINUES if is_toll else _CONTINUES)
+    return high <= low * (_TOLL_CONTINUES if is_toll else ratio)
 
 
 def _wordings(key: LineKey, line: list[Point]) -> list[str]:

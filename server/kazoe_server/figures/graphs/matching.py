@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kazoe_server.figures.graphs.candidates import Candidates, SearchableTable, find_candidates
+from kazoe_server.figures.graphs.candidates import (
+    Candidates,
+    SearchableTable,
+    find_candidates,
+    strengths,
+)
 from kazoe_server.figures.graphs.evidence import (
     IN_LEAD,
     IN_SETTING,
@@ -29,6 +34,8 @@ from kazoe_server.store.arrays import Array
 NETWORK = "matcher.onnx"
 FAINTEST = 0.03
 """Below this a figure is not even an uncertain point."""
+_FIRST_TERM = 3  # the column of the scores from which each is for one of the figure's terms
+_REWORDING = 0.3
 _TELLING = 0.4
 _ANY_LIKENESS = 0.2
 _USUALLY_WRITTEN = 0.5
@@ -62,14 +69,17 @@ class Matcher:
         if not found:
             return NameMatches([], [])
         evidence = gather_evidence(question, found, self.lexicon, self.vocabulary)
-        scores = np.zeros((len(evidence.terms), 2 + NAME_TERMS))
+        scores = np.zeros((len(evidence.terms), _FIRST_TERM + NAME_TERMS))
         if (possible := meets_requirements(question, found, evidence)).any():
             [scores[possible]] = self._network.run(None, among(evidence, possible)._asdict())
+        # The 死亡 of 死者数 is what was asked, in other words, and tells no lines apart.
+        is_asked = strengths(evidence.likeness.transpose(1, 2, 0)).max(axis=0) >= _REWORDING
+        scores[:, _FIRST_TERM:] *= ~is_asked[evidence.terms]
         ends = np.cumsum([len(one.rows) for one in found])
         matches: list[Match] = []
-        for (table, rows, _likeness), own in zip(found, np.split(scores, ends[:-1]), strict=True):
+        for one, own in zip(found, np.split(scores, ends[:-1]), strict=True):
             kept = own[:, 0] >= FAINTEST
-            matches += _matches(table, rows[kept], own[kept])
+            matches += _matches(one.table, one.rows[kept], own[kept])
         return NameMatches(matches, self._unmet(question, evidence, scores[:, 0]))
 
     def _unmet(self, question: GraphQuestion, evidence: MatchEvidence, scores: Array) -> list[str]:
@@ -86,7 +96,7 @@ class Matcher:
 
 def _matches(table: SearchableTable, rows: Array, scores: Array) -> Iterator[Match]:
     confidences, centralities = scores[:, :2].round(2).T.tolist()
-    numbers = table.columns["terms"][rows] * (scores[:, 2:] >= _TELLING)
+    numbers = table.columns["terms"][rows] * (scores[:, _FIRST_TERM:] >= _TELLING)
     telling = [tuple(table.terms[term] for term in row if term) for row in numbers.tolist()]
     return map(Match, table.figures(rows), confidences, centralities, telling)
 

@@ -115,10 +115,10 @@ def _group_repeats(reports: list[_Report]) -> list[list[_Report]]:
         )
 
     groups: list[list[_Report]] = []
-    filed: dict[tuple[Decimal, str], list[list[_Report]]] = defaultdict(list)
+    filed: dict[Decimal, dict[str, list[list[_Report]]]] = defaultdict(dict)
     for report in sorted(reports, key=exactness):
-        places = _places_to_look(report.figure)
-        near = (group for place in places for group in filed[report.amount, place])
+        places, alike = _places_to_look(report.figure), filed[report.amount]
+        near = (group for place in places for group in alike.get(place, ()))
         group = next((one for one in near if _repeats(report, one)), None)
         if group is None:
             groups.append(group := [])
@@ -126,7 +126,7 @@ def _group_repeats(reports: list[_Report]) -> list[list[_Report]]:
         # Filed under each of its articles, but by time only once.
         for place in _places_to_file(report.figure) if len(group) == 1 else places[:1]:
             for rounded in _roundings(group[0].amount):
-                filed[rounded, place].append(group)
+                filed[rounded].setdefault(place, []).append(group)
     return groups
 
 

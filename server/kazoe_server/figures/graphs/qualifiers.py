@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 from kazoe_query.fold import fold, fold_characters
-from kazoe_query.scripts import is_hiragana
+from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.graphs.spelling import bare
@@ -19,7 +20,8 @@ from kazoe_server.text.names import (
 )
 
 _THE_OUTLET = frozenset(["本社", "本紙"])
-_AROUND_A_NAME = re.compile("^(?:株式)?会社|(?:株式(?:会社)?|氏|さん|選手)$")
+_VERB = re.compile(f"(?!り)[{HIRAGANA}]$")  # 盆踊り is a noun
+_HONORIFIC = re.compile("(?:氏|さん|選手)$")
 
 
 class Qualifier(NamedTuple):
@@ -27,6 +29,8 @@ class Qualifier(NamedTuple):
     identity: str
     """The same for all wordings of one owner or place."""
     text: str
+    is_telling: bool = False
+    """Whether the statistic's own name would have it, as a temperature's does its city."""
 
 
 class Qualifiers:
@@ -45,16 +49,13 @@ class Qualifiers:
             for one in found:
                 # Of ミナトヤ and 旅館ミナトヤ, the shorter will do.
                 if not any(other.identity in one.identity != other.identity for other in found):
-                    qualifiers.setdefault(one.identity, one)
+                    telling = one._replace(is_telling=_tells(match, one.text))
+                    qualifiers.setdefault(one.identity, telling)
         return list(qualifiers.values())
 
     def _phrases(self, match: Match) -> dict[str, list[str]]:
         """By part, those that may set the figure apart."""
-        figure = match.figure
-
-        def tells(phrase: str) -> bool:
-            return any(term in bare(phrase) for term in match.telling)
-
+        figure, tells = match.figure, partial(_tells, match)
         owners = [figure.source if one in _THE_OUTLET else one for one in figure.owner.split()]
         # Beside the owner that was asked for, another is mostly the source or a misreading.
         if not all(self._remembered("owner", one) for one in owners):
@@ -65,14 +66,14 @@ class Qualifiers:
             "place": places[-1:],  # of 埼玉県 熊谷市, the last
             "group": figure.group.split(),
             "measure": [
-                one for one in figure.measure.split() if tells(one) and not is_hiragana(one[-1])
+                one for one in figure.measure.split() if tells(one) and not _VERB.search(one)
             ],
         }
 
     def _remembered(self, part: str, text: str) -> Qualifier | None:
         if (part, text) not in self._known:
-            identity = self._identity(part, _AROUND_A_NAME.sub("", fold(text)))
-            wording = _AROUND_A_NAME.sub("", text) if part == "owner" else text
+            identity = self._identity(part, _HONORIFIC.sub("", fold(text)))
+            wording = _HONORIFIC.sub("", text) if part == "owner" else text
             self._known[part, text] = Qualifier(part, identity, wording) if identity else None
         return self._known[part, text]
 
@@ -106,6 +107,10 @@ class Qualifiers:
                 return other
         known.append(name)
         return name
+
+
+def _tells(match: Match, phrase: str) -> bool:
+    return any(term in bare(phrase) for term in match.telling)
 
 
 def _is_region(phrase: str) -> bool:

@@ -39,10 +39,9 @@ class GraphQuestion(NamedTuple):
 
     def is_possessor(self, word: int) -> bool:
         """Whether a word is in a phrase such as the 任天堂 of 任天堂の売上高 or of 任天堂株."""
-        return self.words[word].is_proper or any(
-            word in words and f"{phrase}の" in self.text.replace(" ", "の")
-            for phrase, words in self.owner_phrases.items()
-        )
+        text = self.text.replace(" ", "の")
+        phrases = [phrase for phrase, words in self.owner_phrases.items() if word in words]
+        return self.words[word].is_proper or any(f"{phrase}の" in text for phrase in phrases)
 
     @property
     def terms(self) -> frozenset[str]:

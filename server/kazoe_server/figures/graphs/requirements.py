@@ -25,12 +25,17 @@ def meets_requirements(
 
 
 def _has_names(question: GraphQuestion, evidence: MatchEvidence) -> Array:
-    same, holds, _within, instead, _typed_instead = evidence.likeness.transpose(2, 0, 1)
-    stands_for = (same > 0) | (holds == 1) | (instead >= _STANDS_FOR)
+    if not any(map(question.is_possessor, range(len(question.words)))):
+        return np.ones(len(evidence.terms), bool)
+    same, holds, _within, instead, typed_instead = evidence.likeness.transpose(2, 0, 1)
+    is_written = (same > 0) | (holds == 1)
+    # Seen from both sides, since 新車 often stands where 日産 was typed, and yet is not its name.
+    stands_for = is_written | (np.sqrt(instead * typed_instead) >= _STANDS_FOR)
     is_owner = evidence.fit[..., OWNED] > 0
-    is_named = evidence.parts[..., : len(PARTS)].max(axis=2) >= _POSSIBLE
-    in_name = (stands_for[evidence.terms] & is_named[..., None]).any(axis=1)
-    in_name |= is_owner | (evidence.fit[..., SPELLED] > 0)
+    is_named = (evidence.parts[..., : len(PARTS)] >= _POSSIBLE).any(axis=2, keepdims=True)
+    in_name = is_owner | (evidence.fit[..., SPELLED] > 0)
+    in_name |= (is_written[evidence.terms] & is_named).any(axis=1)
+    reworded = in_name | (stands_for[evidence.terms] & is_named).any(axis=1)
     nearby = stands_for[evidence.terms].any(axis=1)
     nearby |= evidence.fit[..., [IN_SETTING, IN_LEAD]].max(axis=2) >= _NEARLY_THE_SAME
     is_ownerless = evidence.parts[..., PARTS.index("owner")].max(axis=1) < _FIRM
@@ -39,7 +44,7 @@ def _has_names(question: GraphQuestion, evidence: MatchEvidence) -> Array:
         if is_owner[:, at].any() and question.is_possessor(at):
             passes &= in_name[:, at]
         elif word.is_proper and canonical_place(word.term) != JAPAN:
-            passes &= in_name[:, at] | (nearby[:, at] & (word.is_place | is_ownerless))
+            passes &= reworded[:, at] | (nearby[:, at] & (word.is_place | is_ownerless))
     return passes
 
 

@@ -13,21 +13,12 @@ from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.drawing import CERTAIN
 from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.points import Point, by_line
+from kazoe_server.figures.graphs.spans import LENGTHS
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.names import same_name
 
 EVERY_LINE = "all"
-LENGTHS = {
-    "day": range(1, 4),
-    "week": range(4, 14),
-    "month": range(14, 46),
-    "quarter": range(80, 101),
-    "year": range(341, 380),
-    "fiscal": range(341, 380),
-}
-"""In days, for each period of `by:`."""
 _CENTRAL = 0.5
-_NEARLY_AS_CENTRAL = 0.7  # as the best line, where none is central
 _NEAR_THE_BEST = 0.8  # of its confidence
 
 
@@ -99,12 +90,12 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 def _main_lines(points: list[Point]) -> set[str]:
     """Those that answer the name itself. Subgroups and mere siblings are left to `series:`."""
-    centralities = {
-        name: fmean([one.centrality for one in line], [one.confidence for one in line])
-        for name, line in by_line(points).items()
-    }
-    least = min(_CENTRAL, _NEARLY_AS_CENTRAL * max(centralities.values(), default=0))
-    return {name for name in _not_only_siblings(points) if centralities[name] >= least}
+    central = {name for name, line in by_line(points).items() if _centrality(line) >= _CENTRAL}
+    return central & _not_only_siblings(points)
+
+
+def _centrality(line: list[Point]) -> float:
+    return fmean([one.centrality for one in line], weights=[one.confidence for one in line])
 
 
 def _not_only_siblings(points: list[Point]) -> set[str]:

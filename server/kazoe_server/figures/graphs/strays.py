@@ -5,9 +5,8 @@ from statistics import median
 
 from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.points import Point
-from kazoe_server.figures.record import PARTS
 
-_WEAK = 0.45  # of the confidence of the graph's surest points
+_WEAK = 0.55  # of the confidence of the graph's surest points
 _SUREST = 0.9  # a quantile
 _RIVAL = 0.8  # of the best confidence for one line and period
 _A_MONTH = 28  # days
@@ -19,7 +18,7 @@ _FEWEST_COMPARED = 4
 
 
 def without_misreadings(points: list[Point]) -> list[Point]:
-    return _without_outliers(_without_weak(_one_an_article(points))) if points else []
+    return _without_outliers(_without_weak(points)) if points else []
 
 
 def without_rivals(points: list[Point]) -> list[Point]:
@@ -36,16 +35,6 @@ def _may_stand(point: Point, best: Point) -> bool:
     if is_long and not math.isclose(point.value, best.value, rel_tol=_REVISED):
         return False
     return point.confidence >= _RIVAL * best.confidence or "total" in point.figure.basis
-
-
-def _one_an_article(points: list[Point]) -> list[Point]:
-    """Of two values that one article seems to give for one thing and time, one is misread."""
-    best: dict[object, Point] = {}
-    for point in sorted(points, key=lambda one: -one.confidence):
-        figure = point.figure
-        parts = tuple(getattr(figure, part) for part in PARTS)
-        best.setdefault((figure.key, point.period, parts, figure.basis), point)
-    return list(best.values())
 
 
 def _without_weak(points: list[Point]) -> list[Point]:

@@ -24,6 +24,8 @@ class Outputs(NamedTuple):
     times: Array
     kinds: Array
     flags: Array
+    implied: Array
+    implied_terms: Array
 
 
 class ReadingModel:

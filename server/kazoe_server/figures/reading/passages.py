@@ -31,7 +31,7 @@ _CONTEXT_CHARACTERS = 160
 # Anything longer than this is a list or a table, and is cut between two of its items.
 _PIECE = re.compile(r".{1,400}\Z|.{100,400}[、 ]|.{1,400}", re.DOTALL)
 
-Screener = Callable[[str, Quantity], float]
+LevelChance = Callable[[str, Quantity], float]
 """How likely a quantity of a sentence is to be a level."""
 
 
@@ -77,7 +77,7 @@ class FigurePassage(NamedTuple):
 
 
 def read_passages(
-    article: Article, morphology: Morphology, screen: Screener
+    article: Article, morphology: Morphology, screen: LevelChance
 ) -> Iterator[FigurePassage]:
     """Each candidate of a dated article is in exactly one passage."""
     assert article.date
@@ -104,7 +104,7 @@ def read_passages(
 
 
 def read_sentences(
-    article: Article, morphology: Morphology, screen: Screener
+    article: Article, morphology: Morphology, screen: LevelChance
 ) -> Iterator[Sentence]:
     unit = None
     for number, (field, start, text) in enumerate(_pieces(article)):

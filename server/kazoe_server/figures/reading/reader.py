@@ -14,7 +14,8 @@ from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
 from kazoe_server.figures.reading.wording import part_spans
-from kazoe_server.figures.record import BASES, KINDS, PARTS, SETTING_TERMS, Figure, text_at
+from kazoe_server.figures.record import BASES, KINDS, PARTS, ROLES, SETTING_TERMS, Figure, text_at
+from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.article import Article
 from kazoe_server.text.directions import FALL
 from kazoe_server.text.morphology import Morphology
@@ -24,9 +25,12 @@ _LEAST_LEVEL_PROBABILITY = 0.08
 _OPPOSITES = {"close": "intraday", "intraday": "close", "total": "new", "new": "total"}
 _MINUS = re.compile(f"赤字|損|マイナス|支出|使用|流出|{FALL}")
 _MINUS_BEFORE, _MINUS_AFTER = 25, 6  # characters
-_CERTAINLY_OF_THE_MEASURE = (1.0, 0.0, 0.0, 0.0, 1.0)
+_CERTAINLY_OF_THE_MEASURE = (1.0, 0.0, 0.0, 0.0, 1.0, 1.0)
+# The analyser cuts 株式会社 in two, so a name may have come with either half.
+_LEGAL_FORM = re.compile(r"\b(?:株式)?会社|株式(?:会社)?\b")
 _NEAR = 10  # words
-_FAINTEST_TERM = 0.04
+_UNWRITTEN = (0.0,) * (len(ROLES) + 1)
+_FAINTEST_TERM, _FAINTEST_IMPLIED = 0.04, 0.08
 _WORDS_BEFORE, _WORDS_AFTER, _LEAD_WORDS = 60, 6, 70
 
 # Letters and digits in their usual width, and no blank within a phrase.
@@ -49,6 +53,7 @@ def read_figures(
         for row in np.flatnonzero(outputs.kinds[:, _LEVEL] >= _LEAST_LEVEL_PROBABILITY):
             said = Outputs(*(array[row] for array in outputs))
             if figure := _record(key, article, passage, tokens, tokens.candidates[row], said, lead):
+                _add_implied_terms(figure.terms, said, model.vocabulary)
                 yield figure
 
 
@@ -76,6 +81,7 @@ def _record(
         wordings[part] = " ".join(
             text_at(article, start, end).translate(_AS_TYPED) for start, end in spans
         )
+    wordings["owner"] = " ".join(_LEGAL_FORM.sub("", wordings["owner"]).split())
     quantity, sentence = tokens.quantities[token], tokens.sentences[token]
     terms = _terms(tokens, token, probabilities)
     if "/" in quantity.unit:  # 1ドル=132円 names itself
@@ -135,6 +141,16 @@ def _terms(
             nearness = _NEAR / (_NEAR + abs(token - figure)) if is_beside else 0.0
             terms[word.term] = [*probabilities[token], round(nearness, 2)]
     return terms
+
+
+def _add_implied_terms(
+    terms: dict[str, Sequence[float]], said: Outputs, vocabulary: TermVocabulary
+) -> None:
+    for number, probability in zip(said.implied_terms.tolist(), said.implied.tolist(), strict=True):
+        if probability >= _FAINTEST_IMPLIED:
+            term = vocabulary.terms[number]
+            *parts, typed, nearness = terms.get(term, _UNWRITTEN)
+            terms[term] = [*parts, max(typed, round(probability, 2)), nearness]
 
 
 def _terms_at(tokens: Tokens, places: Iterable[int]) -> list[str]:

@@ -64,13 +64,24 @@ def _whole_compound(tokens: Tokens, first: int, last: int) -> tuple[int, int]:
         is_piece = word.length == 1 or other.length == 1 or is_katakana(word.term + other.term)
         return word.is_nominal and other.is_nominal and is_piece and not is_time
 
-    if is_attached(first - 1, first) and first - 2 not in tokens.quantities:
+    if is_attached(first - 1, first) and not _ends_another_word(tokens, first - 1):
         first -= 1
     if is_attached(last + 1, last):
         last += 1
+    if tokens.words[last].word_class.startswith("接頭辞") and is_attached(last + 1, last):
+        last += 1  # 衆議院総 goes on to 選挙
     if [word.term for word in tokens.words[last + 1 : last + 3]] == ["為る", NEGATION]:
         last += 2
     return first, last
+
+
+def _ends_another_word(tokens: Tokens, token: int) -> bool:
+    """True for the 県 of 長野県軽井沢町, the 回 of 第24回参院選 and the 増 of 3%増."""
+    if token == 0 or tokens.sentences[token - 1] is not tokens.sentences[token]:
+        return False
+    before, word, after = tokens.words[token - 1 : token + 2]
+    is_suffix = word.length == 1 and after.length > 1 and not word.word_class.startswith("接頭辞")
+    return token - 1 in tokens.quantities or (is_suffix and before.is_nominal)
 
 
 def _joins(tokens: Tokens, token: int) -> bool:
