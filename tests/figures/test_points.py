@@ -177,6 +177,32 @@ def test_parts_do_not_stand_in_for_a_whole_that_the_corpus_lacks():
     assert chosen_lines(drawing(parts).points, ("all",)) == {"男性", "女性"}
 
 
+def test_a_whole_is_main_though_its_parts_are_read_more_surely():
+    part = match(figure(1, 30, MAY, group="小学生", at=200), 0.9, 0.2)
+    points = drawing([match(figure(1, 81, MAY), 0.65), part]).points
+    assert chosen_lines(points, ()) == {"来場者数"}
+
+
+@pytest.mark.parametrize(("plain", "wanted"), [(6, {"来場者数"}), (2, {"来場者数", "青森"})])
+def test_a_place_is_a_part_where_the_name_is_a_statistic_by_itself(plain, wanted):
+    figures = [figure(month, 500 + month, months(2020, month)) for month in range(1, plain + 1)]
+    points = drawing([*figures, figure(9, 510, months(2020, 9), place="青森")]).points
+    assert chosen_lines(points, ()) == wanted
+
+
+def test_one_point_does_not_lend_its_owner_to_another():
+    figures = [figure(1, 100, MAY, owner="北山動物園"), figure(2, 110, JUNE)]
+    assert lines(figures) == {"北山動物園": [100], "来場者数": [110]}
+
+
+def test_a_longer_wording_of_a_place_goes_on_its_line():
+    places = ["北山動物園", "北山動物園", "青森・北山動物園"]
+    figures = [
+        figure(at, 100 + at, months(2020, at), place=one) for at, one in enumerate(places, 1)
+    ]
+    assert lines(figures) == {"北山動物園": [101, 102, 103]}
+
+
 def test_a_line_that_only_stands_beside_a_better_one_is_not_main():
     figures = [figure(1, 40, MAY), match(figure(1, 30, MAY, owner="野党", at=200), 0.6)]
     assert chosen_lines(drawing(figures).points, ()) == {"来場者数"}

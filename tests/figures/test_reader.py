@@ -69,6 +69,18 @@ def test_a_name_does_not_begin_with_the_end_of_the_word_before():
     assert rainfall.place.split()[-1] in ("軽井沢町", "長野県軽井沢町")
 
 
+@pytest.mark.parametrize(
+    "result",
+    [
+        "当期純損益は、7,310百万円の親会社株主に帰属する当期純損失となりました。",
+        "親会社株主に帰属する当期純損失は7,310百万円となりました。",
+    ],
+)
+def test_a_loss_that_is_called_one_is_negative(result):
+    found = figures(f"当連結会計年度の売上高は52,400百万円でした。{result}")
+    assert [one.value for one in found] == [52_400e6, -7_310e6]
+
+
 def test_deaths_are_told_from_cases():
     body = "これまでに312人のコレラへの感染が確認され、このうち18人が死亡しました。"
     cases, deaths = levels(body, title="コレラの感染広がる")

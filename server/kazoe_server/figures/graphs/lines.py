@@ -88,7 +88,7 @@ def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point
         homes = {
             other: {parts[one] for one in other.identities ^ key.identities}
             for other in merged
-            if subjects <= other.identities and _differ_only_in_silence(key, other, parts)
+            if _has_all(other, subjects) and _differ_only_in_silence(key, other, parts)
         }
         continued = [home for home in homes if _continues(line, merged[home], homes[home])]
         # The longest line of the same owner and place is the likeliest home of all.
@@ -104,6 +104,10 @@ def _merge_unsaid(lines: dict[LineKey, list[Point]]) -> dict[LineKey, list[Point
 
 def _telling(line: list[Point]) -> set[str]:
     return {one.identity for point in line for one in point.qualifiers if one.is_telling}
+
+
+def _has_all(key: LineKey, subjects: set[str]) -> bool:
+    return all(any(is_piece(one, own) for own in key.identities) for one in subjects)
 
 
 def _differ_only_in_silence(key: LineKey, other: LineKey, parts: dict[str, str]) -> bool:
@@ -128,6 +132,8 @@ def _continues(line: list[Point], home: list[Point], unsaid: set[str]) -> bool:
     `unsaid` has the parts that only one of the two says. Where they differ only by a basis, a
     second article may give a time another value: a toll rises.
     """
+    if len(home) == 1 and unsaid - {"measure"}:
+        return False  # that one value is near another does not say whose it is
     ratio = _REWORDED_CONTINUES if unsaid <= {"measure"} else _CONTINUES
     periods = [point.period for point in home]
     by_article: dict[int, list[Period]] = defaultdict(list)

@@ -19,6 +19,7 @@ from kazoe_server.text.names import same_name
 
 EVERY_LINE = "all"
 _CENTRAL = 0.5
+_FEWEST_PLAIN, _PLAIN_SHARE = 5, 0.4  # of the points
 _NEAR_THE_BEST = 0.8  # of its confidence
 
 
@@ -90,8 +91,12 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 def _main_lines(points: list[Point]) -> set[str]:
     """Those that answer the name itself. Subgroups and mere siblings are left to `series:`."""
-    central = {name for name, line in by_line(points).items() if _centrality(line) >= _CENTRAL}
-    return central & _not_only_siblings(points)
+    lines = [line for line in by_line(points).values() if _centrality(line) >= _CENTRAL]
+    # Where the name is a statistic by itself, what says whose or where is a part of it.
+    plain = [line for line in lines if 2 * sum(not one.qualifiers for one in line) > len(line)]
+    if sum(map(len, plain)) >= max(_FEWEST_PLAIN, _PLAIN_SHARE * sum(map(len, lines))):
+        lines = plain
+    return {line[0].series for line in lines} & _not_only_siblings(points)
 
 
 def _centrality(line: list[Point]) -> float:
@@ -107,10 +112,11 @@ def _not_only_siblings(points: list[Point]) -> set[str]:
     names = set()
     for own in by_article.values():
         best = max(own, key=lambda point: point.confidence)
-        names |= {
-            point.series
-            for point in own
-            if point.confidence >= _NEAR_THE_BEST * best.confidence
-            or not point.period.overlap(best.period)
-        }
+        names |= {point.series for point in own if not _is_outdone(point, best)}
     return names
+
+
+def _is_outdone(point: Point, best: Point) -> bool:
+    is_its_whole = best.centrality < _CENTRAL and point.value > best.value
+    is_weaker = point.confidence < _NEAR_THE_BEST * best.confidence
+    return is_weaker and not is_its_whole and point.period.overlap(best.period) > 0

@@ -10,7 +10,7 @@ from kazoe_server.figures.reading.dating import likeliest_period
 from kazoe_server.figures.reading.inputs import network_inputs
 from kazoe_server.figures.reading.model import Outputs, ReadingModel
 from kazoe_server.figures.reading.passages import FigurePassage, read_passages
-from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY
+from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY, Quantity
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
 from kazoe_server.figures.reading.wording import part_spans
@@ -24,6 +24,9 @@ _LEVEL = KINDS.index("level")
 _LEAST_LEVEL_PROBABILITY = 0.08
 _OPPOSITES = {"close": "intraday", "intraday": "close", "total": "new", "new": "total"}
 _MINUS = re.compile(f"赤字|損|マイナス|支出|使用|流出|{FALL}")
+_LOSS = "(?:純|営業|経常|当期)損失"
+_LOSS_OF = re.compile(f"{_LOSS}[はが]?、?$")
+_OF_LOSS = re.compile(f"の[^、。0-9]{{0,14}}{_LOSS}")
 _MINUS_BEFORE, _MINUS_AFTER = 25, 6  # characters
 _CERTAINLY_OF_THE_MEASURE = (1.0, 0.0, 0.0, 0.0, 1.0, 1.0)
 # The analyser cuts 株式会社 in two, so a name may have come with either half.
@@ -88,10 +91,7 @@ def _record(
         currencies = quantity.unit.split("/")
         wordings["measure"] = f"{currencies[0]}相場"
         terms |= dict.fromkeys([*currencies, "相場"], _CERTAINLY_OF_THE_MEASURE)
-    # 売上高6億円に対して営業赤字 has a loss in it, but not this figure's.
-    says_minus = _MINUS.search(wordings["measure"]) or _MINUS.search(
-        sentence.text, max(quantity.start - _MINUS_BEFORE, 0), quantity.end + _MINUS_AFTER
-    )
+    is_negative = _is_negative(sentence.text, quantity, wordings["measure"], negative)
     return Figure(
         key=key,
         article=article.id,
@@ -99,9 +99,7 @@ def _record(
         source=article.source,
         span=tokens.original_span(token, token),
         sentence=sentence.original_span(0, len(sentence.text)),
-        value=-abs(quantity.value)
-        if negative > 0.5 and says_minus and quantity.value
-        else quantity.value,
+        value=-abs(quantity.value) if is_negative and quantity.value else quantity.value,
         unit=quantity.unit,
         period=period,
         is_dated=is_dated,
@@ -119,6 +117,16 @@ def _record(
         level_probability=round(float(said.kinds[_LEVEL]), 3),
         period_probability=round(period_probability * (1 - undatable), 3),
     )
+
+
+def _is_negative(sentence: str, quantity: Quantity, measure: str, chance: float) -> bool:
+    """The network's `chance` decides only where the words leave it open."""
+    before = sentence[max(quantity.start - _MINUS_BEFORE, 0) : quantity.start]
+    if _LOSS_OF.search(before) or _OF_LOSS.match(sentence, quantity.end):
+        return True
+    # 売上高6億円に対して営業赤字 has a loss in it, but not this figure's.
+    around = before + sentence[quantity.start : quantity.end + _MINUS_AFTER]
+    return chance > 0.5 and any(map(_MINUS.search, (measure, around)))
 
 
 def _basis(shares: dict[str, float]) -> tuple[str, ...]:
