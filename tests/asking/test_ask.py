@@ -181,6 +181,48 @@ def test_an_empty_reading_gives_way_to_the_next_and_says_so(corpus):
     assert "No article has all" in rows.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("last", "line", "word"),
+    [
+        (None, "卒論で使うので、地震の記事を見せて", "卒論"),
+        (None, "去年急に増えた言葉は？", "急に"),
+        ("count 地震", "台風で壊れた家の記事", "壊れた"),
+    ],
+)
+def test_a_word_that_the_query_lacks_is_named(corpus, last, line, word):
+    rows = asked(corpus, line, last)
+    assert word not in rows.meta["query"]
+    assert word in rows.notes[0]
+
+
+@pytest.mark.parametrize("last", [None, "count 地震 by:year", "graph 内閣支持率"])
+@pytest.mark.parametrize("name", ["MERS", "SARS", "TBS", "ハイチ"])
+@pytest.mark.parametrize("wording", ["{}で何人死んだ？", "{}で何人倒れた？", "{}だけ"])
+def test_the_only_name_of_a_line_is_in_its_query(corpus, last, name, wording):
+    assert name in asked(corpus, wording.format(name), last).meta["query"]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("交通事故で亡くなった人の数を年ごとに", "graph 交通事故の死者数 by:year"),
+        ("MERSで何人死んだ？", "graph MERSの死者数"),
+        ("地震で何人が避難しましたか", "graph 地震の避難者数"),
+        ("台風でけがをした人の数の推移", "graph 台風の負傷者数"),
+        ("インフルエンザに感染した人の数", "graph インフルエンザの感染者数"),
+        ("「亡くなった人の数」は何回出てくる？", "count 亡くなった人の数"),
+    ],
+)
+def test_a_described_number_of_people_is_a_statistic(snapshot, line, meant):
+    query = parse(ask_query(line, "count 津波"))
+    assert meaning_of(query, snapshot).drafts[0].text() == meant
+
+
+@pytest.mark.xfail(strict=True, reason="安全 is taken for wording, which a note says")
+def test_a_noun_that_could_be_an_adverb_is_a_subject(corpus):
+    assert asked(corpus, "安全に配慮した記事").meta["query"] == "articles 安全 配慮"
+
+
 def test_what_cannot_be_done_is_said(corpus):
     assert "by:month" in asked(corpus, "月別に", "graph 内閣支持率").notes[0]
     assert "includes its ends" in asked(corpus, "100億円未満").notes[0]

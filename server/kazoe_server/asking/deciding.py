@@ -45,6 +45,18 @@ GENEROUS = FITTED._replace(role=_role_or_subject)
 """In doubt it takes a noun for a subject."""
 
 
+def keeping_names(line: Line) -> Chooser:
+    """It is generous, and never takes a name for wording."""
+
+    def role(features: Iterator[str], piece: LinePiece) -> str:
+        best = GENEROUS.role(features, piece)
+        is_name = piece.meaning == NOUN and line.has_name(piece.start, piece.end)
+        # The dictionary lacks every English word, so there they all look like names.
+        return "wanted" if best == "wording" and is_name and not line.has_latin_sentence else best
+
+    return FITTED._replace(role=role)
+
+
 def question_of(line: Line, found: list[LinePiece], chooser: Chooser = FITTED) -> Question:
     pieces = [_with_role(line, found, number, chooser) for number in range(len(found))]
     subjects: list[Subject] = []

@@ -23,7 +23,8 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     """Empty if the line stands by itself."""
     command = COMMANDS[last.command]
     is_closed = command.writes or not command.options or last.command in _ABOUT_NO_SUBJECT
-    if is_closed or intent.turn == "anew":
+    is_of_the_corpus = question.has(Cue.CORPUS) and not question.has(Cue.SAME, Cue.AMONG)
+    if is_closed or is_of_the_corpus or intent.turn == "anew":
         return []
     if question.has(Cue.ANY_TIME):
         last = replace(last, when=None)
@@ -62,7 +63,10 @@ def _otherwise(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     """Another command, of the same subject."""
     if question.wanted:
         return []
-    drafts = []
+    drafts: list[Draft] = []
+    lists_values = question.has(Cue.LIST) and not question.has(Cue.ARTICLES, Cue.NEWS, Cue.TITLE)
+    if lists_values and last.command in _OF_STATISTICS and last.subjects:
+        drafts += (_as("figures", replace(last, subjects=(name,))) for name in last.subjects)
     for wish in intent.close:
         if wish == "coverage" or (wish == "numbers" and not any(map(_RANGE.search, last.subjects))):
             drafts.append(_over_time(question, last))

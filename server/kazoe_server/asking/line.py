@@ -27,6 +27,13 @@ class Line:
     def word_at(self, offset: int) -> Word:
         return next(word for word in self.words if word.end > offset)
 
+    def inflected_end(self, end: int) -> int:
+        """Of a verb with its endings: 死んだ for 死ん."""
+        for word in self.words:
+            if word.start == end and (word.pos1 == "助動詞" or word.pos2 == "接続助詞"):
+                end = word.end
+        return end
+
     def is_nominal(self, start: int, end: int) -> bool:
         return is_noun(self.word_at(start)) and is_noun(self.word_at(end - 1))
 

@@ -9,11 +9,13 @@ from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_query.scripts import HIRAGANA
 from kazoe_server.asking.cues import ORDERS, WANTS, Cue
-from kazoe_server.asking.deciding import GENEROUS, Intent, intent_of, question_of
+from kazoe_server.asking.deciding import GENEROUS, Intent, intent_of, keeping_names, question_of
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.following import refinements
+from kazoe_server.asking.headcounts import with_named_headcounts
 from kazoe_server.asking.holdings import Holdings
 from kazoe_server.asking.line import Line
+from kazoe_server.asking.pieces import LinePiece, Mention
 from kazoe_server.asking.question import Question
 from kazoe_server.asking.readings import readings
 from kazoe_server.asking.terms import whole_terms
@@ -38,8 +40,12 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
     literal = Draft("search", (typed,), label=_("The words as typed"))
     if len(typed) > LONGEST_QUESTION:
         return Meaning([literal])
-    line = Line(typed, holdings, today)
+    said = typed if holdings.hits(fold(typed)) else with_named_headcounts(typed)
+    line = Line(said, holdings, today)
     question = question_of(line, pieces := whole_terms(line))
+    if not question.subjects and not question.filters:
+        # Without its only noun, a line would be about everything, or about the last subject.
+        question = question_of(line, pieces, keeping_names(line))
     # A whole line that articles hold may have been meant as a phrase, whatever else it says.
     is_held = holdings.hits(question.line.text) > 0
     is_word_list = " " in typed and not _HAS_GRAMMAR.search(question.line.text)
@@ -50,8 +56,9 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
         may_be_whole = question.wanted or (question.times and question.has(*WANTS))
         alone = _alone(question, intent)[:1] if may_be_whole else []
         anew = [replace(draft, label=_("As a new question")) for draft in alone]
-        return Meaning([*refined, *anew, *as_typed], refines=True, notes=_notes(question))
-    if _is_searched_as_typed(question, intent, is_held):
+        notes = _notes(question, pieces, refined[0])
+        return Meaning([*refined, *anew, *as_typed], refines=True, notes=notes)
+    if said == typed and _is_searched_as_typed(question, intent, is_held):
         return Meaning([literal, *_other_than_a_search(question, intent, literal)])
     if not (drafts := _alone(question, intent)):
         note = _(
@@ -62,7 +69,7 @@ def understand(typed: str, last: Draft | None, holdings: Holdings, today: date) 
     if (fuller := question_of(line, pieces, GENEROUS)).subjects != question.subjects:
         label = _("With more of its words")
         drafts += [replace(each, label=label) for each in readings(fuller, intent_of(fuller))[:1]]
-    return Meaning([*drafts, *as_typed], notes=_notes(question))
+    return Meaning([*drafts, *as_typed], notes=_notes(question, pieces, drafts[0]))
 
 
 def _is_searched_as_typed(question: Question, intent: Intent, is_held: bool) -> bool:
@@ -116,7 +123,24 @@ def _alone(question: Question, intent: Intent) -> list[Draft]:
     return [drafts[0], *other, *drafts[1:]]
 
 
-def _notes(question: Question) -> tuple[str, ...]:
+def _notes(question: Question, pieces: list[LinePiece], draft: Draft) -> tuple[str, ...]:
+    notes = []
+    if unused := _unused_words(question, pieces, draft):
+        notes.append(
+            _("The query does not use these words: {words}").format(words=", ".join(unused))
+        )
     if question.quantity and question.quantity.includes_unwanted_end:
-        return (_("A range includes its ends, so the bound itself is matched too."),)
-    return ()
+        notes.append(_("A range includes its ends, so the bound itself is matched too."))
+    return tuple(notes)
+
+
+def _unused_words(question: Question, pieces: list[LinePiece], draft: Draft) -> list[str]:
+    """The nouns, verbs and adjectives that are no cue and that the query lacks."""
+    line, query = question.line, fold(" ".join(draft.subjects))
+    used = [each for each in question.subjects if each.quantity or fold(each.pattern) in query]
+    unused = []
+    for start, end, meaning in pieces:
+        is_used = any(each.start <= start < each.end for each in used)
+        if isinstance(meaning, Mention) and not (is_used or line.text[start:end] in query):
+            unused.append(line.typed(start, end if meaning.is_noun else line.inflected_end(end)))
+    return list(dict.fromkeys(unused))

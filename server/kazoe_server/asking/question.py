@@ -84,7 +84,13 @@ class Question:
         return ("の" if gaps == {"の"} else " ").join(each.text for each in subjects)
 
     def _all(self, kind: type[_T]) -> list[_T]:
-        return [piece.meaning for piece in self.pieces if isinstance(piece.meaning, kind)]
+        """But what is taken back: the 去年 of 去年じゃなくて2016年."""
+        meanings = [piece.meaning for piece in self.pieces]
+        return [
+            meaning
+            for meaning, following in pairwise([*meanings, None])
+            if isinstance(meaning, kind) and (kind is Cue or following != Cue.CORRECTION)
+        ]
 
     def _pattern_of(self, subjects: list[Subject], lists_are: str) -> str:
         if not subjects:

@@ -7,6 +7,7 @@ that word, and the one of 地震件数 is not.
 import re
 
 from kazoe_query.quantities import SpokenRange
+from kazoe_query.scripts import KANJI
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.line import Line
 from kazoe_server.asking.pieces import (
@@ -27,6 +28,8 @@ from kazoe_server.asking.times import When
 _LEAST_HITS_OF_A_DATED_NAME = 3  # 2007年問題 is a name; 去年地震 may be in one article by chance
 _MODIFIERS = (Cue.FILLER, Cue.NEWEST, Cue.MAIN, Cue.SAME, Cue.TITLE, Cue.BODY, Cue.WITHOUT)
 _ENDS_NO_NAME = (Cue.TOGETHER, Cue.WITHOUT, Cue.ARTICLES, Cue.BOTH, Cue.ONLY)
+_UNIT_OF_NOUN = {"金額": "円", "額": "円", "年齢": "歳", "人数": "人", "割合": "%"}
+_BEFORE_A_FULL_VERB = re.compile(f"に(?![関対])[{KANJI}]")
 _TALKED_ABOUT = re.compile(
     "について|に関|に対|を[めぐ巡]|という|って|とは|[がを](?:出|登場|含|検索|探)|に言及"
 )
@@ -43,7 +46,28 @@ def whole_terms(line: Line, filters_are_terms: bool = False) -> list[LinePiece]:
         is_word = is_filter or isinstance(piece.meaning, Cue | When | Key)
         if (is_operand and is_word) or (is_filter and is_talked_about):
             pieces[number] = piece._replace(meaning=NOUN)
+        elif piece.meaning == NOUN and _only_names_a_unit(line, piece, neighbours):
+            pieces[number] = piece._replace(meaning=Cue.FILLER)
+        elif piece.meaning == NOUN and not is_operand and _is_adverb(line, piece):
+            pieces[number] = LinePiece(piece.start, piece.end + 1, Mention(is_noun=False))
     return pieces
+
+
+def _only_names_a_unit(line: Line, piece: LinePiece, neighbours: list[LinePiece]) -> bool:
+    """True for the 金額 of 1兆円を超える金額."""
+    unit = _UNIT_OF_NOUN.get(line.text[piece.start : piece.end])
+    meanings = (each.meaning for each in neighbours)
+    return any(isinstance(each, SpokenRange) and each.unit == unit for each in meanings)
+
+
+def _is_adverb(line: Line, piece: LinePiece) -> bool:
+    """True for the 急 of 急に増えた, and not for the 有名 of 有名になった."""
+    if not _BEFORE_A_FULL_VERB.match(line.text, piece.end):
+        return False
+    last = line.word_at(piece.end - 1)
+    may_be_one = last.pos1 == "形状詞" or last.pos2 == "形状詞的" or "形状詞" in last.pos3
+    following = [line.word_at(at).pos1 for at in (piece.end, piece.end + 1)]
+    return may_be_one and following == ["助動詞", "動詞"]
 
 
 def _joined(line: Line) -> list[LinePiece]:
