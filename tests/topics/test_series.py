@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from kazoe_query.errors import QueryError
+from kazoe_server.topics.series import themes
 from topics.wire import ask, coin, day, revise, story, wire
 
 DAYS = 900
@@ -44,6 +45,14 @@ def test_relate_finds_a_planted_theme_and_its_lag(news):
     assert best["correlation"] > 0.3
     assert best["p"] < 0.01
     assert ask(folder, f"topic show {best['topic']}").rows
+
+
+def test_themes_do_not_depend_on_how_many_topics_are_read_at_once(news, monkeypatch):
+    folder, days = news
+    series = table(walk(0, days))
+    at_once = ask(folder, "topic relate s.csv", s=series).rows
+    monkeypatch.setattr(themes, "_TOPICS_AT_ONCE", 97)
+    assert ask(folder, "topic relate s.csv", s=series).rows == at_once
 
 
 def test_relate_takes_topics_over_a_short_span(tmp_path):

@@ -103,7 +103,7 @@ def predict(query: Query, context: Context) -> Result:
     rows, day, step = rows[used], day[used], step[used]
     bags = openings(scope.articles, rows)
     themes = find_themes(bags, catalog.topic[rows])
-    words = with_values(bags.entries, np.ones(bags.entries.nnz))
+    words = with_values(bags.entries, np.ones_like(bags.entries.data))
     rose = np.diff(value, prepend=value[0]) > 0
     history = predicting.Precedents(day, words, themes.of_article, step, rose, known)
 

@@ -39,7 +39,11 @@ FITTED_TOPICS = 30_000
 LEAST_SIMILARITY = 0.1
 LEAST_ARTICLES = 3
 """A word, topic or theme in fewer articles than this can show no pattern."""
+_TOPICS_AT_ONCE = 5000
+"""The vectors of all topics together would take gigabytes in a large archive."""
 _DIGITS = np.frombuffer(b"0123456789", np.uint8)
+_FLAGS = np.arange(256)
+_EMPHASIS = 1 + 1.5 * (_FLAGS & ZONE >= LEAD) + (_FLAGS & IN_TITLE > 0)
 
 
 class Themes(NamedTuple):
@@ -90,16 +94,12 @@ def _openings_in(shard: Arrays, rows: Array) -> tuple[csr_array, Array]:
 
 def find_themes(bags: Openings, topic: Array) -> Themes:
     """Of some articles, given with their topics."""
-    entries = bags.entries
     _, topic = groups(topic)
     sizes = np.bincount(topic)
-    flags = np.arange(256)
-    emphasis = 1 + 1.5 * (flags & ZONE >= LEAD) + (flags & IN_TITLE > 0)
-    articles = with_values(entries, emphasis[entries.data] * rarity(entries)[entries.indices])
-    topics = unit_rows(membership(topic, len(sizes)) @ unit_rows(articles))
+    members, rarities = membership(topic, len(sizes)), rarity(bags.entries)
 
     step = -(-len(sizes) // FITTED_TOPICS)
-    sample = topics[::step]
+    sample = _topic_vectors(members[::step], bags.entries, rarities)
     weighted = with_values(sample, sample.data * np.sqrt(sizes[::step])[row_of_entries(sample)])
     centres = _seeds(bags.words, weighted, min(2 * math.isqrt(len(topic)), MOST_THEMES))
     for _ in range(ITERATIONS):
@@ -107,7 +107,16 @@ def find_themes(bags: Openings, topic: Array) -> Themes:
         sums = membership(theme, centres.shape[0], theme >= 0) @ weighted
         centres = unit_rows(only(sums, ranks(sums) < CENTRE_WORDS))
     labels = [_labels(bags.words, centres, theme) for theme in range(centres.shape[0])]
-    return Themes(_nearest(topics, centres)[topic], labels)
+    batches = (members[at : at + _TOPICS_AT_ONCE] for at in range(0, len(sizes), _TOPICS_AT_ONCE))
+    themes = (_nearest(_topic_vectors(each, bags.entries, rarities), centres) for each in batches)
+    return Themes(joined(themes)[topic], labels)
+
+
+def _topic_vectors(members: csr_array, entries: csr_array, rarities: Array) -> csr_array:
+    """Of the topics that `members` has a row for. No other topic's articles are read."""
+    own = entries[members.indices]
+    articles = with_values(own, _EMPHASIS[own.data] * rarities[own.indices])
+    return unit_rows(membership(row_of_entries(members), members.shape[0]) @ unit_rows(articles))
 
 
 def _seeds(words: Words, topics: csr_array, wanted: int) -> csr_array:
