@@ -1,4 +1,4 @@
-"""An owner or place that is asked for must match, whatever the network would say."""
+"""The rules around the matcher's network, which hold whatever it would say."""
 
 import pytest
 
@@ -50,3 +50,9 @@ def test_no_word_stands_for_an_owner_that_the_corpus_names():
 def test_a_figure_of_another_country_is_no_candidate():
     bodies = ["ドイツの2月の失業率は4.5%だった。", "フランスの2月の失業率は8.1%だった。"]
     assert possible("ドイツの失業率", bodies, {}) == [4.5]
+
+
+def test_a_word_that_rewords_the_name_tells_no_lines_apart():
+    table = table_of(["2月の来場者は12万人だった。"])
+    [match] = matcher().matches(parse_question("入場者数", morphology()), [table]).matches
+    assert match.telling == ()
