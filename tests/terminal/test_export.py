@@ -9,6 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.text import Text
@@ -205,6 +206,17 @@ def test_a_letter_that_kazoes_fonts_lack_is_borrowed():
     figure = Figure()
     text = figure.suptitle("𝒜")  # matplotlib's own STIX fonts have it
     assert fonts.borrow_letters(figure) == [] and len(text.get_fontfamily()) == 3
+
+
+def test_looking_for_a_letter_logs_nothing(monkeypatch, caplog):
+    monkeypatch.setattr(fonts, "_families", lambda: ["Hairline"])
+    hairline = font_manager.FontEntry(fonts.FONT_FILE, name="Hairline", weight=100, size="scalable")
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [hairline])
+    figure = Figure()
+    figure.suptitle("𠮷")
+    with drawing_style():
+        assert fonts.borrow_letters(figure) == ["𠮷"]
+    assert not caplog.records
 
 
 def test_no_two_words_of_a_network_overlap(demo):

@@ -1,5 +1,6 @@
 """The look of charts, and their letters. The Japanese font comes with kazoe."""
 
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,7 +32,13 @@ _STYLE = {
 def drawing_style() -> Iterator[None]:
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # `borrow_letters` tells of these
-        yield
+        log = logging.getLogger(font_manager.__name__)
+        level = log.level
+        log.setLevel(logging.ERROR)  # it warns of each font tried that has no exact regular weight
+        try:
+            yield
+        finally:
+            log.setLevel(level)
 
 
 def borrow_letters(figure: Figure) -> list[str]:
