@@ -14,6 +14,7 @@ _HIRAGANA = f"[{HIRAGANA}]+"
 _KATAKANA = f"[{KATAKANA}]+"
 _TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 _TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
+_TO_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def is_kanji(text: str) -> bool:
@@ -39,3 +40,8 @@ def to_hiragana(text: str) -> str:
 
 def to_katakana(text: str) -> str:
     return text.translate(_TO_KATAKANA)
+
+
+def to_half_width(text: str) -> str:
+    """WBC for ＷＢＣ. Unlike folding, it keeps the case of letters and the forms of kanji."""
+    return text.translate(_TO_HALF_WIDTH)

@@ -9,6 +9,7 @@ import numpy as np
 from kazoe_query.errors import KazoeError
 from kazoe_query.fold import fold
 from kazoe_query.language import _
+from kazoe_query.scripts import to_half_width
 from kazoe_query.syntax import Options
 from kazoe_server.commands.hints import filter_notes
 from kazoe_server.commands.result import Row
@@ -27,7 +28,6 @@ from kazoe_server.topics.features.vectors import descending, groups
 
 _TIMES = [*(f"{hour:02}:{minute:02}" for hour in range(24) for minute in range(60)), ""]
 """By the minute of the day, which is -1 if it is not known."""
-_TO_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 class _Join(NamedTuple):
@@ -122,7 +122,7 @@ class TopicScope:
         spans = np.array(list(starmap(self._span_of, labels.items())), int).reshape(-1, 2)
         written = spellings(self._index, spans[:, 0], spans[:, 1])
         return [
-            text.translate(_TO_HALF_WIDTH) if text != word and fold(text) == word else word
+            to_half_width(text) if text != word and fold(text) == word else word
             for word, text in zip(labels, written, strict=True)
         ]
 

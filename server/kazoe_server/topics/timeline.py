@@ -14,6 +14,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.topics.articles import Articles, Labels, Mentions, shown_words
 from kazoe_server.topics.features.bags import IN_TITLE, emphasis
 from kazoe_server.topics.features.vectors import best_of, descending, distinct
+from kazoe_server.topics.ranking import IN_A_TITLE
 
 MOST_PHASES = 12
 MOST_TRACKED = 1000
@@ -108,7 +109,7 @@ def _piece_starts(day: Array, minute: Array, cluster: Array) -> Array:
 
 def _without_strays(starts: Array, typicality: Array, prominence: Array | float) -> Array:
     """A piece whose titles say next to nothing of the story goes with the piece before it."""
-    tells = (typicality >= STRAY * typicality.mean()) | (prominence == 1)
+    tells = (typicality >= STRAY * typicality.mean()) | (prominence == IN_A_TITLE)
     return np.asarray(np.r_[0, starts[np.logical_or.reduceat(tells, starts)][1:]])
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from kazoe_query.scripts import to_half_width
 from kazoe_server.figures.reading.dating import likeliest_period
 from kazoe_server.figures.reading.inputs import network_inputs
 from kazoe_server.figures.reading.model import Outputs, ReadingModel
@@ -36,10 +37,7 @@ _UNWRITTEN = (0.0,) * (len(ROLES) + 1)
 _FAINTEST_TERM, _FAINTEST_IMPLIED = 0.04, 0.08
 _WORDS_BEFORE, _WORDS_AFTER, _LEAD_WORDS = 60, 6, 70
 
-# Letters and digits in their usual width, and no blank within a phrase.
-_AS_TYPED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
-    map(ord, " \u3000\t\r\n")
-)
+_WITHOUT_BLANKS = dict.fromkeys(map(ord, " \u3000\t\r\n"))
 
 
 def read_figures(
@@ -82,7 +80,8 @@ def _record(
         of_part = {at: row[column] for at, row in probabilities.items()}
         spans = part_spans(tokens, of_part, said.occurrences[:, column])
         wordings[part] = " ".join(
-            text_at(article, start, end).translate(_AS_TYPED) for start, end in spans
+            to_half_width(text_at(article, start, end)).translate(_WITHOUT_BLANKS)
+            for start, end in spans
         )
     wordings["owner"] = " ".join(_LEGAL_FORM.sub("", wordings["owner"]).split())
     quantity, sentence = tokens.quantities[token], tokens.sentences[token]
