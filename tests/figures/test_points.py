@@ -3,46 +3,16 @@
 import random
 from datetime import date, timedelta
 
-import numpy as np
 import pytest
 
-from kazoe_query.time.period import Period, days, months
+from figures.records import figure, random_figures
+from kazoe_query.time.period import days, months
 from kazoe_server.figures.graphs.drawing import CERTAIN, draw
 from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.graphs.rejections import Rejection
 from kazoe_server.figures.graphs.selection import PointSelection, chosen_lines, of_length, within
-from kazoe_server.figures.record import Figure
-from kazoe_server.figures.table import FigureTable, columns_of, joined
 from kazoe_server.text.morphology import morphology
-
-
-def figure(key, value, period, **parts):
-    offset = parts.pop("at", 100)
-    record = Figure(
-        key=key,
-        article=f"a{key}",
-        day=period.end,
-        source="西部新聞",
-        span=(offset, offset + 3),
-        sentence=(offset - 5, offset + 5),
-        value=value,
-        unit="人",
-        period=period,
-        is_dated=True,
-        kind="level",
-        measure="",
-        owner="",
-        place="",
-        group="",
-        basis=(),
-        terms={},
-        setting=[],
-        lead=[],
-        level_probability=1.0,
-        period_probability=1.0,
-    )
-    return record._replace(**parts)
 
 
 def match(figure, confidence=0.9, centrality=0.9, telling=None):
@@ -364,22 +334,6 @@ def test_breakdowns_are_read_from_a_name(name, text, breakdown):
     assert (question.text, question.breakdown) == (text, breakdown)
 
 
-def random_figures(chooser):
-    for at in range(chooser.randint(1, 40)):
-        start = date(2020, 1, 1) + timedelta(chooser.randrange(400))
-        yield figure(
-            chooser.randrange(6),
-            chooser.choice([0, -3.5, 12, 120, 123, 1234, 1200]),
-            Period(start, start + timedelta(chooser.choice([0, 6, 30, 364]))),
-            at=10 * at + 10,
-            place=chooser.choice(["", "青森", "秋田県"]),
-            basis=chooser.choice([(), ("total",), ("new",)]),
-            is_dated=chooser.random() < 0.7,
-            terms={"来場": [0.5, 0.0, 0.25, 0.0, 0.5, 1.0]},
-            lead=["祭"],
-        )
-
-
 @pytest.mark.parametrize("seed", range(30))
 def test_every_figure_is_accounted_for_once(seed):
     figures = list(random_figures(random.Random(seed)))
@@ -392,42 +346,3 @@ def test_every_figure_is_accounted_for_once(seed):
     )
     for point in found.points:
         assert all(abs(one.value - point.value) <= abs(point.value) / 10 for one in point.figures)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_table_gives_back_its_figures(seed):
-    figures = list(random_figures(random.Random(seed)))
-    table = FigureTable(columns_of(figures))
-    without_terms = [one._replace(terms={}, lead=[]) for one in figures]
-    assert table.figures(np.arange(len(table))) == without_terms
-    assert table.rows_under(table.terms.index("来場")).tolist() == list(range(len(figures)))
-
-
-def spelled_out(table):
-    """Everything in it, with strings in place of their numbers."""
-    terms = np.array(table.terms)
-    return (
-        table.figures(np.arange(len(table))),
-        [terms[table.columns[field]].tolist() for field in ("terms", "setting")],
-        table.columns["percents"].tolist(),
-        {term: table.rows_under(at).tolist() for at, term in enumerate(table.terms) if at},
-        sorted(table.texts),
-    )
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_joined_tables_are_the_table_of_their_figures(seed):
-    chooser = random.Random(seed)
-    pieces, kept = [], []
-    for _ in range(3):
-        figures = [
-            one._replace(
-                terms={str(chooser.randrange(30)): [0.9, 0, 0, 0, 0.9, 1]},
-                setting=[one.place or "所"],
-            )
-            for one in random_figures(chooser)
-        ]
-        rows = sorted(chooser.sample(range(len(figures)), chooser.randint(1, len(figures))))
-        pieces.append((FigureTable(columns_of(figures)), np.array(rows)))
-        kept += [figures[row] for row in rows]
-    assert spelled_out(FigureTable(joined(pieces))) == spelled_out(FigureTable(columns_of(kept)))

@@ -1,4 +1,5 @@
 import random
+import zipfile
 
 import endec
 import pytest
@@ -86,3 +87,34 @@ def test_one_long_line_is_never_cut_inside_a_character(tmp_path, encoding):
     texts = ["".join(chance.choices("表示がぜ能ソ髙,x", k=50)) + "。" for _ in range(4000)]
     document = "[" + ",".join(f'{{"body":"{text}"}}' for text in texts) + "]"
     assert bodies(write(tmp_path / "a.json", endec.encode(document, encoding))) == (texts, [])
+
+
+@pytest.mark.parametrize("encoding", [None, "Shift_JIS"])
+def test_shift_jis_is_cp932(tmp_path, encoding):
+    path = write(tmp_path / "a.csv", "本文\n①髙橋さんが㈱を設立した。\n", "cp932")
+    assert read(path, encoding=encoding)[0][0].body == "①髙橋さんが㈱を設立した。"
+
+
+@pytest.mark.parametrize("body", ["üééü", "é😀é", "１２３４５６７８９", "ｱｲｳ", "髙①"])
+def test_little_text_in_utf8_is_taken_for_nothing_else(tmp_path, body):
+    assert read(write(tmp_path / "a.txt", body))[0][0].body == body
+
+
+def test_encoding_overrides(tmp_path):
+    path = write(tmp_path / "a.csv", "body\ncafé\n", "latin-1")
+    assert read(path, encoding="latin-1")[0][0].body == "café"
+
+
+@pytest.mark.parametrize("text", ["、団体旅行の減", "間勤務の対象も、3歳の誕"])
+def test_a_few_words_of_euc_jp_are_not_taken_for_cp932(tmp_path, text):
+    [article], _ = read(write(tmp_path / "a.txt", text, "euc_jp"))
+    assert article.body == text
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
+def test_names_in_a_zip_that_does_not_say_their_encoding(tmp_path, encoding):
+    name = "東京の記事.txt".encode(encoding)
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        archive.writestr("x" * len(name), "本文。")
+    [article], _ = read(write(path, path.read_bytes().replace(b"x" * len(name), name)))
+    assert article.id == "東京の記事"

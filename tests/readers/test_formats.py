@@ -52,22 +52,6 @@ def test_files_longer_than_the_sample_and_a_block(tmp_path, name, encoding):
     assert read(write(tmp_path / name, text[name], encoding)) == (many, [])
 
 
-@pytest.mark.parametrize("encoding", [None, "Shift_JIS"])
-def test_shift_jis_is_cp932(tmp_path, encoding):
-    path = write(tmp_path / "a.csv", "本文\n①髙橋さんが㈱を設立した。\n", "cp932")
-    assert read(path, encoding=encoding)[0][0].body == "①髙橋さんが㈱を設立した。"
-
-
-@pytest.mark.parametrize("body", ["üééü", "é😀é", "１２３４５６７８９", "ｱｲｳ", "髙①"])
-def test_little_text_in_utf8_is_taken_for_nothing_else(tmp_path, body):
-    assert read(write(tmp_path / "a.txt", body))[0][0].body == body
-
-
-def test_encoding_overrides(tmp_path):
-    path = write(tmp_path / "a.csv", "body\ncafé\n", "latin-1")
-    assert read(path, encoding="latin-1")[0][0].body == "café"
-
-
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 def test_compression_is_known_by_content(tmp_path, pack):
     assert read(write(tmp_path / "news", pack(CSV.encode("cp932")))) == (ARTICLES, [])
@@ -379,21 +363,6 @@ def test_any_table_reads_back(tmp_path):
         rows = [["id", "title", "body"], *([n, "題", body] for n, body in enumerate(bodies))]
         path = write(tmp_path / "a.csv", table(rows, delimiter=chance.choice(",;|\t")))
         assert [article.body for article in read(path)[0]] == bodies
-
-
-@pytest.mark.parametrize("text", ["、団体旅行の減", "間勤務の対象も、3歳の誕"])
-def test_a_few_words_of_euc_jp_are_not_taken_for_cp932(tmp_path, text):
-    [article], _ = read(write(tmp_path / "a.txt", text, "euc_jp"))
-    assert article.body == text
-
-
-@pytest.mark.parametrize("encoding", ["cp932", "utf-8"])
-def test_names_in_a_zip_that_does_not_say_their_encoding(tmp_path, encoding):
-    name = "東京の記事.txt".encode(encoding)
-    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
-        archive.writestr("x" * len(name), "本文。")
-    [article], _ = read(write(path, path.read_bytes().replace(b"x" * len(name), name)))
-    assert article.id == "東京の記事"
 
 
 def test_a_lead_in_a_column_of_its_own_opens_the_body(tmp_path):
