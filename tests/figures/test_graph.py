@@ -220,7 +220,8 @@ def test_the_list_agrees_with_the_graphs(demo):
     assert len(rows) <= 20 and len(list(demo.query("graph limit:all"))) >= len(rows)
     assert "内閣支持率" in [row["name"] for row in rows[:4]]
     for row in rows:
-        assert len(values(demo, f'graph "{row["name"]}"')) == row["points"]
+        assert values(demo, f'graph "{row["name"]}"'), row
+    assert "series:all has no effect" in demo.query("graph series:all").notes[0]
 
 
 def test_corrections_survive_reindexing(folder, news):

@@ -162,8 +162,8 @@ def _predictions(rows: list[Row], answer: Answer) -> str:
 
 
 def _statistics(rows: list[Row], answer: Answer) -> str:
-    most_reported = sorted(rows, key=lambda row: -row["points"])
-    sentence = _("The statistics with the most points are {names}.")
+    most_reported = sorted(rows, key=lambda row: -row["articles"])
+    sentence = _("The most reported statistics are {names}.")
     return sentence.format(names=_first(most_reported, "name"))
 
 

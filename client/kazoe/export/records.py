@@ -77,7 +77,7 @@ def _fields_without_rows(answer: Answer) -> list[str]:
         hits = [] if counts.measure == "articles" else ["hits"]
         return [*counts.keys, *hits, "articles", "share", *counts.overlays]
     if answer.kind == "statistics":
-        return ["name", "unit", "points", "start", "end"]
+        return ["name", "unit", "articles", "start", "end"]
     return COMMANDS[answer.query.command].fields.split()
 
 

@@ -30,7 +30,7 @@ def statistics(screen: Screen, answer: Answer) -> Iterator[LineBlock]:
     columns = [
         text_column("name", styles.STRONG, shrinks=True),
         text_column("unit"),
-        number_column("points"),
+        number_column("articles"),
         Column(_("period"), lambda row: period(row["start"], row["end"])),
     ]
     return table(screen, answer.rows, columns, link="statistic")

@@ -35,7 +35,6 @@ _HEADINGS = {
     "opposite": translatable("opposites"),
     "pattern": translatable("pattern"),
     "period": translatable("period"),
-    "points": translatable("points"),
     "probability": translatable("probability"),
     "quarter": translatable("quarter"),
     "query": translatable("query"),

@@ -28,7 +28,7 @@ COMMANDS = {
         sorts=_SORTS,
         row="a point; alone, a statistic",
         fields=_POINT,
-        other_fields="points",
+        other_fields="articles",
         page="graphs",
         lookup="statistic",
     ),

@@ -11,11 +11,12 @@ from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
 from kazoe_query.language import _
 from kazoe_query.numerals import plain_number
+from kazoe_query.rewriting import options_as_typed
 from kazoe_query.syntax import Options, Query
 from kazoe_server.commands.graph_notes import graph_notes
 from kazoe_server.commands.hints import filter_notes
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.figures.graphs.catalogue import best_graphs
+from kazoe_server.figures.graphs.catalogue import statistics
 from kazoe_server.figures.graphs.drawing import CERTAIN
 from kazoe_server.figures.graphs.highlights import new_figures
 from kazoe_server.figures.graphs.lookup import Graph, find_graph, require_figures
@@ -199,13 +200,16 @@ def _statistics(query: Query, snapshot: Snapshot, selection: PointSelection) -> 
     rows = (
         {
             "name": one.name,
-            "unit": one.points[0].unit,
-            "points": len(one.points),
-            "start": str(one.points[0].period.start),
-            "end": str(max(point.period.end for point in one.points)),
+            "unit": one.unit,
+            "articles": one.articles,
+            "start": str(one.period.start),
+            "end": str(one.period.end),
         }
-        for one in best_graphs(snapshot, selection)
+        for one in statistics(snapshot, selection, query.options.confidence)
     )
+    notes = _notes(snapshot, [], query)
+    if unused := options_as_typed(query, "series"):
+        notes.append(_("Without a name, {options} has no effect.").format(options=unused))
     # `limit:all` and no limit at all both leave the option empty.
-    shown = rows if "limit:" in fold(query.text) else islice(rows, _STATISTICS)
-    return Result("statistics", shown, _notes(snapshot, [], query))
+    shown = rows if options_as_typed(query, "limit") else islice(rows, _STATISTICS)
+    return Result("statistics", shown, notes)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from kazoe_query.language import _, ngettext
 from kazoe_query.syntax import Query
-from kazoe_server.figures.graphs.catalogue import found_names, nearest_names, statistic_name
+from kazoe_server.figures.graphs.catalogue import found_names, nearest_names
 from kazoe_server.figures.graphs.lookup import Graph, find_graph
 from kazoe_server.figures.graphs.spans import LENGTHS
+from kazoe_server.figures.naming import statistic_name
 from kazoe_server.store.snapshot import Snapshot
 
 _LISTED = 5

@@ -10,8 +10,8 @@ from kazoe_query.fold import fold
 from kazoe_query.numerals import plain_number
 from kazoe_server.commands.result import Row
 from kazoe_server.commands.topic_scope import TopicScope
-from kazoe_server.figures.graphs.catalogue import statistic_name
 from kazoe_server.figures.graphs.highlights import figures_of_articles
+from kazoe_server.figures.naming import statistic_name
 from kazoe_server.figures.record import Figure
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.morphology import morphology

@@ -5,6 +5,7 @@ from itertools import islice
 import numpy as np
 
 from kazoe_query.language import _
+from kazoe_server.figures.naming import with_statistics
 from kazoe_server.figures.reading.model import reading_model
 from kazoe_server.figures.reading.reader import read_figures
 from kazoe_server.figures.table import FigureTable, columns_of, joined, table_names
@@ -59,7 +60,7 @@ def _remove(update: Update, keys: list[int]) -> None:
         if len(kept) == 0:
             update.drop_arrays(name)
         elif len(kept) < len(table):
-            update.put_arrays(name, joined([(table, kept)]))
+            update.put_arrays(name, with_statistics(joined([(table, kept)])))
 
 
 def _add(update: Update, tables: list[FigureTable]) -> None:
@@ -70,4 +71,4 @@ def _add(update: Update, tables: list[FigureTable]) -> None:
         tables = [last, *tables]
         update.drop_arrays(name)
     columns = joined(table.whole() for table in tables)
-    update.put_arrays(f"figures-{columns['key'][-1]:012}", columns)
+    update.put_arrays(f"figures-{columns['key'][-1]:012}", with_statistics(columns))

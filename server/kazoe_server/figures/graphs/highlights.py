@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.figures.graphs.candidates import Candidates, find_candidates, narrowed
-from kazoe_server.figures.graphs.catalogue import NAMEWORTHY, statistic_name
 from kazoe_server.figures.graphs.drawing import draw
 from kazoe_server.figures.graphs.lookup import load_tables, rejections_of
 from kazoe_server.figures.graphs.matching import matcher
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.question import parse_question
+from kazoe_server.figures.naming import NAMEWORTHY, statistic_name
 from kazoe_server.figures.record import Figure
 from kazoe_server.figures.units import converts
 from kazoe_server.store.arrays import Array

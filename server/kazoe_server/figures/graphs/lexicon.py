@@ -5,6 +5,7 @@ typed name and the words that an article had for it.
 """
 
 import gzip
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,5 +48,6 @@ class Lexicon(NamedTuple):
         )
 
     @staticmethod
+    @cache
     def load(folder: Path) -> "Lexicon":
         return Lexicon(**orjson.loads(gzip.decompress((folder / _FILE).read_bytes())))
