@@ -185,6 +185,15 @@ def test_uncertain_points_can_be_asked_for(news):
     assert {row["value"] for row in sure} < {row["value"] for row in everything}
 
 
+def test_an_uncertain_point_can_be_rejected_and_twice_is_once(news):
+    sure, query = values(news, "figures ガソリン価格"), "figures ガソリン価格 confidence:all"
+    doubtful = next(row for row in news.query(query) if row["value"] not in sure)
+    for _ in range(2):
+        news.query(f"graph reject {doubtful['point']}")
+    assert doubtful["value"] not in values(news, query)
+    assert len(list(news.query("graph corrections"))) == 1
+
+
 def test_two_names_without_a_comma_get_the_fix(news):
     for joined in ("内閣支持率と内閣不支持率", "内閣支持率 内閣不支持率"):
         assert news.query(f"graph {joined}").notes[0].endswith("graph 内閣支持率, 内閣不支持率")

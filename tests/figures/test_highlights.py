@@ -8,11 +8,14 @@ MONTHLY = [
 ]
 
 
+def figure_rows(corpus, query):
+    return [row for row in corpus.query(query) if row["section"] == "figure"]
+
+
 def told(make_corpus, *bodies):
     articles = [*MONTHLY, *({"date": "2021-05-28", "body": body} for body in bodies)]
     with kazoe.connect(make_corpus(articles)) as corpus:
-        rows = [row for row in corpus.query("brief") if row["section"] == "figure"]
-    return [(row["name"], row["value"]) for row in rows]
+        return [(row["name"], row["value"]) for row in figure_rows(corpus, "brief")]
 
 
 def test_a_statistic_that_recurs_comes_before_one_that_is_reported_once(make_corpus):
@@ -25,15 +28,19 @@ def test_a_figure_recalled_from_years_ago_is_no_news(make_corpus):
     assert told(make_corpus, "2009年7月の完全失業率は5.5%だった。") == []
 
 
-def test_a_rejected_figure_leaves_the_brief_though_its_graph_is_in_another_unit(make_corpus):
+def test_a_figure_in_another_unit_than_its_graph_is_not_told(make_corpus):
     articles = [
         {"date": f"2021-{month + 1:02}-28", "body": f"{month}月の輸出額は{month}200億円だった。"}
         for month in range(1, 5)
     ]
     articles.append({"date": "2021-06-28", "body": "5月の輸出額は48億ドルだった。"})
     with kazoe.connect(make_corpus(articles)) as corpus:
-        assert {row["unit"] for row in corpus.query("graph 輸出額")} == {"円"}
-        [row] = [row for row in corpus.query("brief") if row["section"] == "figure"]
-        assert (row["unit"], row["previous"]) == ("ドル", None)
+        assert [row["value"] for row in figure_rows(corpus, "brief until:2021-05")] == [4200e8]
+        assert figure_rows(corpus, "brief") == []
+
+
+def test_a_rejected_figure_leaves_the_brief(make_corpus):
+    with kazoe.connect(make_corpus(MONTHLY)) as corpus:
+        [row] = figure_rows(corpus, "brief")
         corpus.query(f"graph reject {row['point']}")
-        assert not [row for row in corpus.query("brief") if row["section"] == "figure"]
+        assert figure_rows(corpus, "brief") == []

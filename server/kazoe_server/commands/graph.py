@@ -100,7 +100,7 @@ def point_row(graph_name: str, point: Point, article: Article, meant: str = "") 
     start, end = figure.span
     indent = len(sentence) - len(sentence.lstrip())
     return {
-        "point": point_id(point, meant or graph_name),
+        "point": point_id(figure, meant or graph_name),
         "series": point.series,
         "name": graph_name,
         "start": str(point.period.start),

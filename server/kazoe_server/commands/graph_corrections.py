@@ -1,7 +1,6 @@
 """`graph reject`, `restore`, `alias`, `unalias` and `corrections`."""
 
 import re
-from itertools import chain
 
 from kazoe_query.errors import QueryError
 from kazoe_query.fold import fold
@@ -11,11 +10,9 @@ from kazoe_query.syntax import Query
 from kazoe_server.commands.graph import COMMA
 from kazoe_server.commands.graph_notes import graph_notes
 from kazoe_server.commands.result import Context, Result, Row
-from kazoe_server.figures.graphs.drawing import CERTAIN
-from kazoe_server.figures.graphs.lookup import find_graph
-from kazoe_server.figures.graphs.matching import FAINTEST
-from kazoe_server.figures.graphs.points import Point, points_of
-from kazoe_server.figures.graphs.qualifiers import Qualifiers
+from kazoe_server.figures.graphs.candidates import find_candidates
+from kazoe_server.figures.graphs.lookup import find_graph, load_tables
+from kazoe_server.figures.graphs.matching import matcher
 from kazoe_server.figures.graphs.rejections import Rejection, point_id
 from kazoe_server.figures.graphs.selection import EVERY_LINE, PointSelection
 from kazoe_server.store.corrections import correct
@@ -24,15 +21,11 @@ from kazoe_server.store.snapshot import Snapshot
 
 def reject(query: Query, context: Context) -> Result:
     snapshot, wanted = context.snapshot, fold(query.argument)
-    name = wanted.partition("@")[2].replace("_", " ")
-    point = _point(snapshot, name, wanted)
-    rejection = (
-        Rejection.of(point, name).encode() if point else snapshot.corrections("reject").get(wanted)
-    )
-    if rejection is None:
-        message = _("There is no point {point}. Its id is the `point` of a row of `graph NAME`.")
-        raise QueryError(message.format(point=wanted), query.argument_span)
-    correct(snapshot.store, "reject", wanted, rejection)
+    if (rejection := snapshot.corrections("reject").get(wanted)) is None:
+        if (found := _rejection(snapshot, wanted)) is None:
+            text = _("There is no point {point}. Its id is the `point` of a row of `graph NAME`.")
+            raise QueryError(text.format(point=wanted), query.argument_span)
+        correct(snapshot.store, "reject", wanted, rejection := found.encode())
     note = _("Rejected. To undo: graph restore {point}").format(point=wanted)
     return Result("corrections", [_row("reject", wanted, rejection)], [note])
 
@@ -67,21 +60,18 @@ def corrections(query: Query, context: Context) -> Result:
     return Result("corrections", rows)
 
 
-def _point(snapshot: Snapshot, name: str, wanted: str) -> Point | None:
+def _rejection(snapshot: Snapshot, wanted: str) -> Rejection | None:
     """The id may be that of any report of the point, since a filter can bring another forward."""
-    for least in (CERTAIN, FAINTEST):
-        graph = find_graph(snapshot, name, PointSelection(series=(EVERY_LINE,), confidence=least))
-        # A brief may tell a figure that is in another unit than the most of its name.
-        aside = (
-            point
-            for match in graph.other_units
-            for point in points_of([match], match.figure.unit, Qualifiers(graph.question))
-        )
-        for point in chain(graph.points, aside):
-            if any(
-                point_id(point._replace(figures=[one]), name) == wanted for one in point.figures
-            ):
-                return point
+    name = wanted.partition("@")[2].replace("_", " ")
+    graph = find_graph(snapshot, name, PointSelection(series=(EVERY_LINE,)))
+    for point in graph.points:
+        if any(point_id(figure, name) == wanted for figure in point.figures):
+            return Rejection.of(point, name)
+    # What the default graph leaves out is in no line.
+    for found in find_candidates(graph.question, snapshot.cached(load_tables), matcher().lexicon):
+        for figure in found.table.figures(found.rows):
+            if point_id(figure, name) == wanted:
+                return Rejection.of_figure(figure, name)
     return None
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.figures.graphs.candidates import Candidates, find_candidates, narrowed
+from kazoe_server.figures.graphs.catalogue import usual_units
 from kazoe_server.figures.graphs.drawing import draw
 from kazoe_server.figures.graphs.lookup import load_tables, rejections_of
 from kazoe_server.figures.graphs.matching import matcher
@@ -57,9 +58,11 @@ def new_figures(snapshot: Snapshot, keys: Array) -> Iterator[NewFigure]:
         days = sum(table.days_by_measure.get(figure.measure, 0) for table in tables)
         return days < 2, figure.span
 
+    units = snapshot.cached(usual_units)
     named: dict[str, list[Figure]] = defaultdict(list)
     for figure in sorted(figures, key=rank):
-        if figure.confidence >= _WORTH_TELLING and (name := statistic_name(figure.measure)):
+        name = statistic_name(figure.measure) if figure.confidence >= _WORTH_TELLING else ""
+        if name and converts(figure.unit, units[name]):  # a graph has one unit
             named[name].append(figure)
     told: set[tuple[int, tuple[int, int]]] = set()
     for name, own in islice(named.items(), _MOST_NAMES):

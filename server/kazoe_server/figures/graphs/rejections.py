@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kazoe_query.time.period import Period
 from kazoe_server.figures.graphs.points import Point
 from kazoe_server.figures.graphs.question import plain_name
+from kazoe_server.figures.record import Figure
 from kazoe_server.figures.units import base_unit
 
 
@@ -32,6 +33,11 @@ class Rejection(NamedTuple):
         )
 
     @staticmethod
+    def of_figure(figure: Figure, name: str) -> "Rejection":
+        start, end = map(str, figure.period)
+        return Rejection(figure.article, figure.value, figure.unit, name, "", start, end)
+
+    @staticmethod
     def decode(text: str) -> "Rejection":
         return Rejection(**json.loads(text))
 
@@ -51,7 +57,8 @@ class Rejection(NamedTuple):
         if not same_amount:
             return 0
         in_article = any(figure.article == self.article for figure in same_amount)
-        in_period = bool(self.start) and self._period().overlap(point.period) > 0
+        periods = [point.period, *(figure.period for figure in same_amount)]
+        in_period = bool(self.start) and any(map(self._period().overlap, periods))
         in_series = point.series == self.series
         # A new model may read the period or the line otherwise, and an edit may change the id.
         if in_article + (in_period or not self.start) + in_series < 2:
@@ -62,9 +69,8 @@ class Rejection(NamedTuple):
         return Period(date.fromisoformat(self.start), date.fromisoformat(self.end))
 
 
-def point_id(point: Point, name: str) -> str:
+def point_id(figure: Figure, name: str) -> str:
     """It carries the graph's name, since what is wrong in one graph is right in another."""
-    figure = point.figure
     digest = blake2b(f"{figure.article} {figure.span[0]} {figure.value}".encode(), digest_size=4)
     return f"{digest.hexdigest()}@{plain_name(name).replace(' ', '_')}"
 
