@@ -242,3 +242,7 @@ def test_any_line_gives_a_query_that_only_reads_or_a_refusal(corpus):
         else:
             assert not COMMANDS[parse(meta["query"]).command].writes, text
             assert parse(meta["lasting"]).options.since == parse(meta["query"]).options.since, text
+
+
+def test_a_breakdown_that_only_a_statistic_can_have_is_not_silently_dropped(corpus):
+    assert "男女別" in asked(corpus, "地震の記事の件数を男女別に").notes[0]

@@ -10,7 +10,7 @@ from kazoe_query.parser import parse
 from kazoe_server.asking import features
 from kazoe_server.asking.bounds import keys_of, spanning
 from kazoe_server.asking.cues import Cue
-from kazoe_server.asking.deciding import Chooser, intent_of, question_of
+from kazoe_server.asking.deciding import FITTED, Chooser, intent_of, question_of
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.following import refinements
 from kazoe_server.asking.holdings import MOST_VALUES, Holdings
@@ -245,3 +245,56 @@ def test_questions_that_it_was_not_fitted_to_mostly_get_their_command(snapshot):
         commands = {parse(query).command for query in queries.split(" | ")}
         right.append(meaning.drafts[0].command in commands)
     assert sum(right) >= 0.9 * len(right)
+
+
+def drafts_of(snapshot, line, last=None):
+    meaning = meaning_of(parse(f"{ask_query(line, last)} {TODAY}"), snapshot)
+    return [draft.text() for draft in meaning.drafts]
+
+
+@pytest.mark.parametrize(
+    ("last", "line", "meant"),
+    [
+        ("graph コレラの死者数", "感染者は？", "graph コレラの感染者"),
+        ("graph コレラの死者数", "感染した人は？", "graph コレラの感染者数"),
+        ("graph コレラの死者数", "感染者数も", "graph コレラの死者数, コレラの感染者数"),
+        ("graph コレラの死者数", "感染者数の推移", "graph コレラの感染者数"),
+        ("graph コレラの死者数", "失業率の推移", "graph 失業率"),
+        ("graph コレラの死者数", "はしかは？", "graph はしかの死者数"),
+        ("graph コレラの死者数", "インドは？", "graph インドのコレラの死者数"),
+        ("graph コレラの死者数", "台風の被害額は？", "graph 台風の被害額"),
+        ("graph インドの女性の人口", "男性は？", "graph インドの男性の人口"),
+        ("graph インドの女性の人口", "中国は？", "graph 中国の女性の人口"),
+        ("graph 失業率", "中国は？", "graph 中国の失業率"),
+        ("graph 失業率", "若者は？", "graph 若者の失業率"),
+        ("graph 失業率", "死者は何人？", "graph 死者"),
+        ("figures トヨタの売上高", "営業利益は？", "figures トヨタの営業利益"),
+        ("topic track コレラ", "感染者は？", "graph コレラの感染者"),
+        ("articles 地震 since:2005", "死者は何人？", "graph 地震の死者 since:2005"),
+        ("articles 地震", "死者の記事", "articles 死者"),
+        ("articles 地震 OR 台風", "死者は何人？", "graph 死者"),
+        ("count 地震", "死者は？", "count 死者"),
+        ("graph 失業率", "男女別", "graph 男性の失業率, 女性の失業率"),
+        ("figures 国別の人口", "年代別に", "graph 年代別の人口"),
+        (None, "失業率を国別に見せて", "graph 国別の失業率"),
+    ],
+)
+def test_a_follow_up_keeps_the_part_of_a_statistic_that_it_does_not_say(
+    snapshot, last, line, meant
+):
+    assert drafts_of(snapshot, line, last)[0] == meant
+
+
+def test_a_measure_without_a_graph_is_looked_for_in_the_text(snapshot):
+    assert drafts_of(snapshot, "出生率の推移")[:2] == ["graph 出生率", "search 出生率 NEAR [..]"]
+    assert drafts_of(snapshot, "死者は？", "topic track 地震")[1] == "search 地震 死者"
+
+
+def test_a_noun_that_is_tied_to_a_subject_is_one_unless_it_is_known_as_wording(snapshot):
+    def subjects(text):
+        line = Line(text, snapshot.cached(Holdings), date(2006, 2, 15))
+        first = FITTED._replace(role=lambda _seen, piece: "wording" if piece.start else "wanted")
+        return [each.text for each in question_of(line, whole_terms(line), first).subjects]
+
+    assert subjects("クマに襲われた登山者") == ["クマ", "登山者"]
+    assert subjects("クマの騒動") == subjects("クマ、登山者") == ["クマ"]

@@ -11,7 +11,8 @@ HERE = Path(__file__).parent
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _SLOT = re.compile("[A-Z]")
 _SUBJECT_IN_QUERY = re.compile("(?<![A-Z])[A-Z](?![A-Z])")
-_SHARE_OF_TWO_NOUNS = 0.15
+_SHARE_OF_TWO_NOUNS = 0.25
+_LINKS = (*["の"] * 10, "による", "での", "への", "からの", "をめぐる", "で起きた", "に対する")
 _ANY_RANGE = "[1..]円"
 _QUOTED_SHARE = {"W": 0.45, "P": 0.7}
 _TIMES = ("Tの", "Tの", "T、", "Tに", "Tで", "T ")
@@ -79,7 +80,7 @@ def _filled(
     chosen = {letter: rng.choice(choices) for letter, choices in subjects.items()}
     if rng.random() < _SHARE_OF_TWO_NOUNS and ">>" not in heading:
         owner = rng.choice(subjects["X"])
-        chosen |= {letter: f"{owner}の{chosen[letter]}" for letter in "XS"}
+        chosen |= {letter: owner + rng.choice(_LINKS) + chosen[letter] for letter in "XS"}
 
     def said(slot: re.Match[str]) -> str:
         is_quoted = not wording.isascii() and rng.random() < _QUOTED_SHARE.get(slot[0], 0.07)

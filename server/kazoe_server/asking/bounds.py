@@ -1,5 +1,6 @@
 """The options that a question gives to whichever command it means."""
 
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -13,6 +14,7 @@ from kazoe_server.asking.question import Question
 from kazoe_server.asking.times import When
 
 _KEY_OF_UNIT = {"年": "year", "月": "month", "日": "day"}
+_MONTH_OF_ANY_YEAR = re.compile("[0-9一二三四五六七八九十]{1,2}月")
 _MOST_DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92}
 _FEWEST_DAYS = {"year": 3 * 365, "month": 90, "day": 0}
 """Of a period that is worth dividing by each unit."""
@@ -46,12 +48,23 @@ def bounded(draft: Draft, question: Question, order: str) -> Draft:
 
 
 def _when_and_baseline(question: Question, last: When | None) -> tuple[When | None, When | None]:
-    when = spanning([each for each in question.times if not each.is_baseline]) or last
+    said = spanning([each for each in question.times if not each.is_baseline])
+    when = _in_year_of(last, said) if said and last else said or last
     baseline = next((each for each in question.times if each.is_baseline), None)
     if not question.has(Cue.EARLIER, Cue.LATER):
         return when, baseline
     moved = _moved(when, question)
     return (when, moved) if question.has(Cue.COMPARE) else (moved, baseline)
+
+
+def _in_year_of(last: When, said: When) -> When:
+    """After a question about 2005, 8月 is that year's and not the latest."""
+    if not (last.since and last.until and last.since.year == last.until.year):
+        return said
+    is_month = _MONTH_OF_ANY_YEAR.fullmatch(said.said_since) and said.said_until == said.said_since
+    if not (is_month and said.since):
+        return said
+    return When(*months(last.since.year, said.since.month))
 
 
 def _moved(when: When | None, question: Question) -> When:

@@ -30,6 +30,13 @@ class Classifier:
         order = np.argsort(-odds, kind="stable").tolist()
         return {self._labels[column]: float(odds[column] / odds.sum()) for column in order}
 
+    def leaning(self, feature: str, label: str, other: str) -> float:
+        """How much one feature favours a label over another, in log odds."""
+        if feature not in self._rows:
+            return 0.0
+        weights = self._weights[self._rows[feature]]
+        return float(weights[self._labels.index(label)] - weights[self._labels.index(other)])
+
     def best(self, features: Iterable[str]) -> str:
         return next(iter(self.chances(features)))
 

@@ -37,6 +37,8 @@ class Cue(Enum):
     KEYWORDS = auto()
     COMPARE = auto()
     WATCH = auto()
+    BREAKDOWN = auto()
+    """By something that is no field of the articles: 男女別."""
     # A request that does not say what it wants
     REQUEST = auto()
     # Orders

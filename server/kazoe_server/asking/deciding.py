@@ -1,6 +1,8 @@
 """The classifiers at work on a line: first its subjects, then what is wanted of them."""
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 from kazoe_server.asking import features
@@ -14,12 +16,17 @@ from kazoe_server.asking.subjects import Conjunction, Subject, find_subjects
 CLOSE = 0.15
 """A reading is offered too if it is at least this likely beside the likeliest."""
 
+_TIES_TWO_NOUNS = re.compile("[のがを]|(?:へ|で|と|から)の|による|[にがを][^、。?!]{1,5}[たる]")
+_KNOWN_AS_WORDING = 1.0  # log odds
+
 
 class Chooser(NamedTuple):
     """Chooses by features. In fitting it looks the answer up, so it is also given the words."""
 
     role: Callable[[Iterator[str], LinePiece], str]
     link: Callable[[Iterator[str], Subject, Subject], str]
+    keeps_neighbours: bool = False
+    """Whether a noun that is tied to a subject is one too, whatever `role` says."""
 
 
 class Intent(NamedTuple):
@@ -40,6 +47,7 @@ def _role_or_subject(features: Iterator[str], _piece: LinePiece) -> str:
 FITTED = Chooser(
     role=lambda seen, _piece: shipped_classifiers().role.best(seen),
     link=lambda seen, _left, _right: shipped_classifiers().link.best(seen),
+    keeps_neighbours=True,
 )
 GENEROUS = FITTED._replace(role=_role_or_subject)
 """In doubt it takes a noun for a subject."""
@@ -59,6 +67,8 @@ def keeping_names(line: Line) -> Chooser:
 
 def question_of(line: Line, found: list[LinePiece], chooser: Chooser = FITTED) -> Question:
     pieces = [_with_role(line, found, number, chooser) for number in range(len(found))]
+    if chooser.keeps_neighbours:
+        pieces = _with_neighbours_of_subjects(line, found, pieces)
     subjects: list[Subject] = []
     for subject in find_subjects(line, pieces):
         previous = subjects[-1] if subjects else None
@@ -83,6 +93,27 @@ def features_of(question: Question, last_subjects: tuple[str, ...]) -> Iterator[
     names = question.names() or ([] if question.quantity else list(last_subjects))
     kind = question.holdings.kind_of(names[0]) if names else "nothing"
     return features.of_line(question.line, question.pieces, kind)
+
+
+def _with_neighbours_of_subjects(
+    line: Line, found: list[LinePiece], pieces: list[LinePiece]
+) -> list[LinePiece]:
+    """The クマ of クマに襲われた事故. Leaving a subject out is the worse mistake.
+
+    Only a noun that is itself known to word questions may go, as the 話 of 地震の話 does.
+    """
+    kept = list(pieces)
+    nouns = [number for number, piece in enumerate(found) if piece.meaning == NOUN]
+    for left, right in pairwise(nouns):
+        if not _TIES_TWO_NOUNS.fullmatch(line.text, found[left].end, found[right].start):
+            continue
+        for number, other in ((left, right), (right, left)):
+            spelling = features.SPELLING + line.text[found[number].start : found[number].end]
+            leaning = shipped_classifiers().role.leaning(spelling, "wording", "wanted")
+            is_left_out = kept[number].meaning == Cue.FILLER and kept[other].meaning == NOUN
+            if is_left_out and leaning < _KNOWN_AS_WORDING:
+                kept[number] = found[number]
+    return kept
 
 
 def _with_role(line: Line, pieces: list[LinePiece], number: int, chooser: Chooser) -> LinePiece:

@@ -5,17 +5,21 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from kazoe_query.commands import COMMANDS
-from kazoe_query.lexer import quote_if_needed, tokenize
+from kazoe_query.language import _
+from kazoe_query.lexer import quote_if_needed, tokenize, unquote
 from kazoe_query.rewriting import joined
 from kazoe_server.asking.bounds import bounded, by_option, keys_of, keys_over_time
 from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.deciding import Intent
 from kazoe_server.asking.draft import Draft
 from kazoe_server.asking.question import Question
-from kazoe_server.asking.readings import range_of_figures
+from kazoe_server.asking.readings import range_of_figures, unless_empty
+from kazoe_server.asking.statistics import is_group, needs_a_subject, subject_of, with_subject
 
 _OF_STATISTICS = ("graph", "figures")
 _ABOUT_NO_SUBJECT = ("show", "topic show", "topic relate", "topic predict")
+_OF_AN_EVENT = ("articles", "search", "topic track")
+_PATTERN_SYNTAX = re.compile(r'[\[*("]| (?:OR|NOT|NEAR) ')
 _RANGE = re.compile(r"\[[^\[\]]*\]")
 
 
@@ -24,7 +28,11 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     command = COMMANDS[last.command]
     is_closed = command.writes or not command.options or last.command in _ABOUT_NO_SUBJECT
     is_of_the_corpus = question.has(Cue.CORPUS) and not question.has(Cue.SAME, Cue.AMONG)
-    if is_closed or is_of_the_corpus or intent.turn == "anew":
+    if is_closed or is_of_the_corpus:
+        return []
+    if drafts := _of_the_last_subject(question, intent, last):
+        return [bounded(draft, question, intent.order) for draft in drafts]
+    if intent.turn == "anew":
         return []
     if question.has(Cue.ANY_TIME):
         last = replace(last, when=None)
@@ -40,6 +48,28 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     return [bounded(draft, question, intent.order) for draft in drafts]
 
 
+def _of_the_last_subject(question: Question, intent: Intent, last: Draft) -> list[Draft]:
+    """男女別に after a statistic, and 死者は？ after the articles or the story of an event."""
+    if not last.subjects:
+        return []
+    if last.command in _OF_STATISTICS and question.has(Cue.BREAKDOWN) and not question.subjects:
+        return [_of_names(_as("graph", last), question.with_breakdown(_names_of(last)))]
+    names = question.names()
+    if not (names and all(map(needs_a_subject, names))) or question.quantity:
+        return []
+    if intent.turn == "anew":
+        asks_for_figures = intent.wishes[0] in _OF_STATISTICS
+    else:
+        asks_for_figures = intent.turn == "again" and last.command in _OF_AN_EVENT
+    is_statistic = last.command in _OF_STATISTICS
+    subject = subject_of(_names_of(last)[0]) if is_statistic else _names_of(last)[0]
+    if not (asks_for_figures and subject) or _PATTERN_SYNTAX.search(subject):
+        return []
+    graph = _of_names(_as("graph", last), [f"{subject}の{name}" for name in names])
+    sentences = replace(_as("search", graph), subjects=(f"{subject} {question.pattern('OR')}",))
+    return [unless_empty(graph), sentences]
+
+
 def _again(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     """The same command within other bounds, or of another subject."""
     if not question.wanted:
@@ -53,10 +83,40 @@ def _again(question: Question, intent: Intent, last: Draft) -> list[Draft]:
         last = _as("articles", last)
     subjects = _subjects_for(last.command, question)
     draft = replace(last.without("series", "topic"), subjects=subjects)
+    if last.command not in _OF_STATISTICS:
+        return [draft]
     is_a_thing = all(question.holdings.kind_of(name) == "thing" for name in question.names())
-    if last.command in _OF_STATISTICS and is_a_thing:
-        return [_over_time(question, draft), draft]
-    return [draft]
+    alone = [_over_time(question, draft), draft] if is_a_thing else [draft]
+    if (names := _completed_names(question, last)) == question.names():
+        return alone
+    completed = _of_names(last, names)
+    note = _("{query} has no rows, so the line is read by itself.")
+    return [replace(completed, if_empty=note.format(query=completed.text())), *alone]
+
+
+def _completed_names(question: Question, last: Draft) -> list[str]:
+    """After トヨタの売上高, ホンダ keeps its measure and 営業利益 its subject."""
+    before = next(iter(_names_of(last)), "")
+    subject = subject_of(before)
+    is_named = any(question.line.has_name(each.start, each.end) for each in question.wanted)
+
+    def completed(name: str) -> str:
+        if not before or subject_of(name):
+            return name
+        if question.holdings.kind_of(name) != "thing" and not is_group(name):
+            return f"{subject}の{name}" if subject else name
+        return with_subject(before, name) if subject or is_named or is_group(name) else name
+
+    return list(map(completed, question.names()))
+
+
+def _names_of(last: Draft) -> list[str]:
+    return [unquote(subject) for subject in last.subjects]
+
+
+def _of_names(last: Draft, names: list[str]) -> Draft:
+    kept = names if last.command == "graph" else names[:1]
+    return replace(last.without("series", "topic"), subjects=tuple(map(quote_if_needed, kept)))
 
 
 def _otherwise(question: Question, intent: Intent, last: Draft) -> list[Draft]:
@@ -82,9 +142,11 @@ def _as_well(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     """A further subject to compare."""
     if not last.subjects:
         return _again(question, intent, last)
-    both = last if last.command == "graph" else _as("count", last)
-    added = _subjects_for(both.command, question)
-    return [replace(both, subjects=(*both.subjects, *added))]
+    if last.command == "graph":
+        added = tuple(map(quote_if_needed, _completed_names(question, last)))
+        return [replace(last, subjects=(*last.subjects, *added))]
+    both = _as("count", last)
+    return [replace(both, subjects=(*both.subjects, *question.compared()))]
 
 
 def _narrowed(question: Question, intent: Intent, last: Draft) -> list[Draft]:

@@ -11,7 +11,7 @@ _DID = (
     + f"(?P<deed>[{KANJI}]{{2}})(?:し|され))(?:まし)?[ただ]"
 )
 _CAUSE = "(?P<cause>(?:によって|により|では|で|に|を)、?)?"
-_DESCRIBED = re.compile(f"{_CAUSE}(?<![{KANJI}]){_DID}(?:人|方)(?:の?人?数|(?=は何人))")
+_DESCRIBED = re.compile(f"{_CAUSE}(?<![{KANJI}]){_DID}(?:人|方)(?:の?人?数|(?=は何人|は[?？]?$))")
 _ASKED = re.compile(f"{_CAUSE}何人(?:くらい|ぐらい)?が?{_DID}(?=(?:の|ん)?(?:です)?か?[?？。]?$)")
 _IS_VERBATIM = re.compile('["「『]')
 

@@ -22,10 +22,12 @@ MOST_VALUES = 300
 """A field with more values, such as an author's name, is not looked for in questions."""
 _OUTLET_ENDINGS = ("新聞", "通信", "ニュース")
 _MEASURE = re.compile(
-    "(?:[率数額量高値価益費料]|価格|値段|平均|相場|収入|所得|売り?上げ?|[気水]温|人口|寿命|賃金|金利"
+    "(?:[率数額量高値価益費料]|割合|価格|値段|平均|相場|収入|所得|売り?上げ?|[気水]温|人口|寿命|賃金|金利"
     "|損失|[赤黒]字|収支|シェア|レート|gdp|cpi|topix|ダウ)$"
 )
-_MAY_BE_A_MEASURE = re.compile("(?:[金俸給賃税速度力差者客雪債産]|距離|時間|面積|被害|予算)$")
+_MAY_BE_A_MEASURE = re.compile(
+    "(?:[金俸給賃税速度力差者客人民雪債産]|児童|距離|時間|面積|被害|予算)$"
+)
 
 
 class Holdings:
@@ -53,6 +55,14 @@ class Holdings:
             return False
         everything = self._index.everything
         return all(self._index.count_hits(phrase, everything) for phrase in term.phrases if phrase)
+
+    def loosened(self, term: str) -> str:
+        """英語 教育 for a compound that no article has, if they have both its halves."""
+        cuts = [word.start for word in self.morphology.words(term)] if not self.holds(term) else []
+        for halves in ((term[:cut], term[cut:]) for cut in reversed(cuts)):
+            if all(len(half) > 1 and half.isalpha() and self.holds(half) for half in halves):
+                return " ".join(halves)
+        return term
 
     def kind_of(self, name: str) -> str:
         """How much a subject looks like a statistic."""

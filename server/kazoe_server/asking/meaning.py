@@ -143,4 +143,6 @@ def _unused_words(question: Question, pieces: list[LinePiece], draft: Draft) -> 
         is_used = any(each.start <= start < each.end for each in used)
         if isinstance(meaning, Mention) and not (is_used or line.text[start:end] in query):
             unused.append(line.typed(start, end if meaning.is_noun else line.inflected_end(end)))
+    if question.has(Cue.BREAKDOWN) and draft.command not in ("graph", "figures"):
+        unused.append(question.said(Cue.BREAKDOWN))
     return list(dict.fromkeys(unused))

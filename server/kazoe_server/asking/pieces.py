@@ -34,6 +34,7 @@ _INSIDE_NAMES = "・-.&+=/#"
 _PARTS_A_LIST = re.compile(f"(?<![{KATAKANA}a-z])[・/]|[・/](?![{KATAKANA}a-z])")  # 中国・韓国
 _LIGHT_VERBS = """
     有る 居る 為る 成る 出る 来る 見る 言う 使う 書く 入る 含む 関する 対する つく 就く 付く 巡る
+    因る 依る 拠る 於く
     起きる 起こる 載る 扱う 触れる 作る 知る 分かる 出来る 無い 良い 呉れる 貰う 頂く 恐れ入る
 """.split()
 """UniDic's lemmas of the verbs and adjectives that questions are worded with."""

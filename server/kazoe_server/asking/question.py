@@ -10,6 +10,7 @@ from kazoe_server.asking.cues import Cue
 from kazoe_server.asking.holdings import names_a_measure
 from kazoe_server.asking.line import Line
 from kazoe_server.asking.pieces import AskedUnit, Filter, Key, Limit, LinePiece
+from kazoe_server.asking.statistics import broken_down
 from kazoe_server.asking.subjects import Subject, find_phrase
 from kazoe_server.asking.times import When
 
@@ -56,6 +57,15 @@ class Question:
 
     def names(self) -> list[str]:
         """The subjects as names of statistics, which keep their の: トヨタの営業利益."""
+        return self.with_breakdown(self._plain_names())
+
+    def with_breakdown(self, names: list[str]) -> list[str]:
+        if not self.has(Cue.BREAKDOWN):
+            return names
+        parts = (part for name in names for part in broken_down(name, self.said(Cue.BREAKDOWN)))
+        return list(dict.fromkeys(parts))
+
+    def _plain_names(self) -> list[str]:
         rivals = _rivals([subject for subject in self.wanted if not subject.quantity])
         names = [self._name(rival) for rival in rivals]
         if len(rivals) < 2:

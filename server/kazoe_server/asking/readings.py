@@ -75,11 +75,13 @@ def _graph(question: Question) -> list[Draft]:
         return [] if question.subjects else [Draft("graph"), Draft("status")]
     graph = Draft("graph", tuple(map(quote_if_needed, names)))
     graph = graph.adding(by_option(question.keys)) if question.keys else graph
-    other = _coverage(question)[0]
-    if question.asked_unit or _ASKS_A_PRICE.search(question.line.text):
-        number = _any_number(question.asked_unit or "円")
-        other = Draft("search", (f"{question.pattern()} NEAR {number}",))
-    return [graph if all(map(names_a_measure, names)) else _unless_empty(graph), other]
+    unit = question.asked_unit or ("円" if _ASKS_A_PRICE.search(question.line.text) else "")
+    sentences = Draft("search", (f"{question.pattern('OR')} NEAR {_any_number(unit)}",))
+    if unit:
+        return [unless_empty(graph), sentences]
+    if all(map(names_a_measure, names)):  # how often it is written of would be no answer
+        return [unless_empty(graph), sentences, _coverage(question)[0]]
+    return [unless_empty(graph), _coverage(question)[0]]
 
 
 def _figures(question: Question) -> list[Draft]:
@@ -88,13 +90,13 @@ def _figures(question: Question) -> list[Draft]:
     listed = Draft("figures", (quote_if_needed(names[0]),))
     if question.quantity:
         listed = replace(listed, range=range_of_figures(question.quantity))
-        return [_unless_empty(listed), _search(question)[0]]
+        return [unless_empty(listed), _search(question)[0]]
     if names_a_measure(names[0]):
         return [listed, replace(listed, command="graph")]
-    return [_unless_empty(listed), _articles(question)[0]]
+    return [unless_empty(listed), _articles(question)[0]]
 
 
-def _unless_empty(draft: Draft) -> Draft:
+def unless_empty(draft: Draft) -> Draft:
     note = _("{query} has no rows, so the text is searched instead.")
     return replace(draft, if_empty=note.format(query=draft.text()))
 
@@ -144,7 +146,11 @@ def _matching(command: str, question: Question) -> list[Draft]:
     both = Draft(command, (question.pattern(),))
     either = Draft(command, (question.pattern("OR"),), label=_("Articles with any of them"))
     if either.subjects == both.subjects:
-        return [both]
+        loose = " ".join(map(question.holdings.loosened, both.subjects[0].split(" ")))
+        if question.quantity or loose == both.subjects[0]:
+            return [both]
+        note = _("No article has that compound, so these have its parts.")
+        return [replace(both, if_empty=note), Draft(command, (loose,))]
     return [replace(both, if_empty=_("No article has all of them, so these have any.")), either]
 
 
@@ -158,7 +164,7 @@ def _story(question: Question) -> list[Draft]:
 def _topics(question: Question) -> list[Draft]:
     if question.wanted:
         return [Draft("topic list", (question.story_name(),)), _story(question)[0]]
-    return [Draft("topic list"), Draft("articles")]
+    return [] if question.subjects else [Draft("topic list"), Draft("articles")]
 
 
 def _keywords(question: Question) -> list[Draft]:

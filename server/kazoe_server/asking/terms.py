@@ -28,7 +28,7 @@ from kazoe_server.asking.times import When
 _LEAST_HITS_OF_A_DATED_NAME = 3  # 2007年問題 is a name; 去年地震 may be in one article by chance
 _MODIFIERS = (Cue.FILLER, Cue.NEWEST, Cue.MAIN, Cue.SAME, Cue.TITLE, Cue.BODY, Cue.WITHOUT)
 _ENDS_NO_NAME = (Cue.TOGETHER, Cue.WITHOUT, Cue.ARTICLES, Cue.BOTH, Cue.ONLY)
-_UNIT_OF_NOUN = {"金額": "円", "額": "円", "年齢": "歳", "人数": "人", "割合": "%"}
+_UNIT_OF_NOUN = {"金額": "円", "額": "円", "年齢": "歳", "人": "歳", "人数": "人", "割合": "%"}
 _BEFORE_A_FULL_VERB = re.compile(f"に(?![関対])[{KANJI}]")
 _TALKED_ABOUT = re.compile(
     "について|に関|に対|を[めぐ巡]|という|って|とは|[がを](?:出|登場|含|検索|探)|に言及"
