@@ -74,7 +74,7 @@ def test_ranks_order_each_row(seed):
     assert ranks(vectors).tolist() == [int((row > value).sum()) for row in rows for value in row]
 
 
-def merged_one_by_one(pairs, ties, group, is_open):
+def merged_one_by_one(pairs, ties, group):
     group = group.copy()
     while True:
         bonds = {}
@@ -83,7 +83,7 @@ def merged_one_by_one(pairs, ties, group, is_open):
                 group[pairs[1]], [one, other]
             )
             between &= group[pairs[0]] != group[pairs[1]]
-            if between.any() and is_open[np.isin(group, [one, other])].any():
+            if between.any():
                 sizes = np.count_nonzero(group == one), np.count_nonzero(group == other)
                 bonds[one, other] = linking.bond(ties[between].sum(), *sizes)
         if max(bonds.values(), default=0) < linking.LEAST_BOND:
@@ -96,8 +96,7 @@ def test_linking_merges_the_strongest_bond_first(seed):
     random = np.random.default_rng(seed)
     pairs = np.nonzero(np.triu(random.random((24, 24)) < 0.2, 1))
     given = pairs, 0.15 * random.random(len(pairs[0])) ** 6, random.integers(40, size=24)
-    is_open = random.random(24) < 0.6
-    assert linking.link(*given, is_open).tolist() == merged_one_by_one(*given, is_open).tolist()
+    assert linking.link(*given).tolist() == merged_one_by_one(*given).tolist()
 
 
 def test_near_uses_are_those_within_some_days_or_articles(seed, monkeypatch):

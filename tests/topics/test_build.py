@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from training.topics.markets import market_reports
 
@@ -116,6 +117,38 @@ def test_adding_day_by_day_keeps_ids_and_finds_the_same_topics(tmp_path, shard_s
         assert now.items() >= known.items()
         known = now
     assert known == revise(tmp_path / "at once", articles)
+
+
+def test_loosely_told_stories_are_the_same_day_by_day_as_at_once(tmp_path, monkeypatch):
+    """They share their words, so which articles are one topic depends on the shards."""
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", 40)
+    dice = random.Random(0)
+    words = [coin(dice) for _ in range(120)]
+    articles = [
+        Article(str(n), day(n // 12), "と".join(dice.sample(words, 3)), "", "", "")
+        for n in range(144)
+    ]
+    for first in range(0, len(articles), 12):
+        daily = revise(tmp_path / "daily", articles[first : first + 12])
+    assert daily == revise(tmp_path / "at once", articles)
+    assert len(files(tmp_path / "at once")) == 4
+    assert len(partition(daily)) < 100
+
+
+@pytest.mark.parametrize(
+    ("articles_by_day", "first_days"),
+    [
+        ([8, 8, 2], [0]),
+        ([8, 8, 3], [0, 2]),
+        ([8, 9, 2], [0, 1]),
+        ([30], [0]),
+        ([30, 1], [0, 1]),
+        ([8] * 7, [0, 2, 4, 6]),
+    ],
+)
+def test_a_full_shard_is_cut_between_days(monkeypatch, articles_by_day, first_days):
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", 16)
+    assert shards.cuts(np.arange(len(articles_by_day)).repeat(articles_by_day)) == first_days
 
 
 def test_a_day_rewrites_only_its_shard(tmp_path, monkeypatch):

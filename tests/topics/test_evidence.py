@@ -66,6 +66,6 @@ def test_a_tie_is_weak_between_articles_whose_key_words_mostly_differ():
 
 
 def test_a_bond_is_weighed_by_the_whole_of_groups_that_are_seen_in_part():
-    given = (np.array([0]), np.array([1])), np.array([0.2]), np.arange(2), np.ones(2, bool)
+    given = (np.array([0]), np.array([1])), np.array([0.2]), np.arange(2)
     assert link(*given).tolist() == [0, 0]
     assert link(*given, whole_size=np.array([500, 20])).tolist() == [0, 1]

@@ -113,8 +113,7 @@ def _busy_weeks(stream: _Stream) -> Iterator[tuple[str, _Stream]]:
 
 
 def topics_of(trial: Trial, judge: Judge) -> Array:
-    evidence, total = trial.evidence, len(trial.story)
-    return link(evidence.pairs, judge.ties(evidence), np.arange(total), np.ones(total, bool))
+    return link(trial.evidence.pairs, judge.ties(trial.evidence), np.arange(len(trial.story)))
 
 
 def b_cubed(story: Array, topic: Array) -> tuple[float, float, float]:

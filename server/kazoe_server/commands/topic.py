@@ -38,7 +38,7 @@ def track(query: Query, context: Context) -> Result:
         return Result("timeline", [], notes, {"others": []})
 
     rows = scope.within(story)
-    prominence = np.zeros(len(scope.articles.key), np.float32)
+    prominence = np.zeros(len(scope.articles), np.float32)
     prominence[found.mentioning] = found.prominence
     prominence = prominence[rows].astype(float)
     shown = most_telling(scope.articles, rows, prominence)
@@ -110,8 +110,8 @@ def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:
     elif options.sort == "rising" and len(rows):
         # Whether a topic is new depends on the time before `since:` too.
         history = TopicScope(scope.snapshot, options._replace(since=None)).rows()
-        first = day_of(options.since) if options.since else day[rows[0]]
-        merit = rise(catalog.topic[history], day[history], first, day[rows[-1]], len(merit))
+        first = day_of(options.since) if options.since else day.item(rows[0])
+        merit = rise(catalog.topic[history], day[history], first, day.item(rows[-1]), len(merit))
         topics = topics[merit[topics] > 0]
     return np.asarray(topics[descending(merit[topics])])
 

@@ -24,7 +24,7 @@ def merge(query: Query, context: Context) -> Result:
     if topics[0] == topics[1]:
         return Result("corrections", [], [_("They are one topic already.")])
 
-    older, newer = sorted(topics, key=lambda topic: scope.catalog.rows_of_topic(topic)[0])
+    older, newer = sorted(topics)
     key = f"{scope.catalog.topic_id(older)} {scope.catalog.topic_id(newer)}"
     value = " ".join(_anchor(scope, topic) for topic in (older, newer))
     correct(context.snapshot.store, MERGE, key, value)
@@ -90,15 +90,13 @@ def _topic(scope: TopicScope, spelled: str, query: Query) -> int:
 def _anchor(scope: TopicScope, topic: int) -> str:
     """The id of the most typical article that indexing itself has put in a topic."""
     catalog, articles = scope.catalog, scope.articles
-    rows, topic_id = catalog.rows_of_topic(topic), catalog.topic_id(topic)
-    ids = [f"t{spell_digest(digest)}" for digest in articles.topic_digest[rows].tolist()]
-    own = rows[[each == topic_id for each in ids]]
+    rows = catalog.rows_of_topic(topic)
+    own = rows[articles.founders(rows) == catalog.founder[topic]]
+    own = own[own != catalog.founder[topic]]  # the founder's id is in the key already
     if not len(own):
-        return topic_id
-    if len(own) > 1:
-        own = own[1:]  # the founder's id is in the key already
+        return catalog.topic_id(topic)
     best = own[articles.typicality[own].argmax()]
-    return f"t{spell_digest(int(articles.digest[best]))}"
+    return f"t{spell_digest(articles.digest.item(best))}"
 
 
 def _merge_row(scope: TopicScope, key: str, value: str) -> Row:

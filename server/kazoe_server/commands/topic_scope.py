@@ -42,7 +42,7 @@ class _Join(NamedTuple):
 def _join(snapshot: Snapshot) -> _Join:
     articles, index = snapshot.cached(Articles.load), snapshot.cached(Index.load)
     row = articles.rows_of_keys(index.keys)
-    number = np.full(len(articles.key), -1, np.int32)
+    number = np.full(len(articles), -1, np.int32)
     number[row[row >= 0]] = np.flatnonzero(row >= 0)
     return _Join(row, number, bool((number >= 0).all()))
 
@@ -66,14 +66,14 @@ class TopicScope:
         if snapshot.is_behind("topics"):
             note = _("Articles indexed with --only search are in no topic yet.")
             self.notes.append(progress_note(snapshot.store) or note)
-        if not len(self.articles.key):
+        if not len(self.articles):
             self.notes.append(_("Topics need dated articles, and the corpus has none."))
 
     def rows(self) -> Array:
         """Ascending."""
-        day, since, until = self.articles.day, self._options.since, self._options.until
-        first = int(day.searchsorted(np.int32(day_of(since)))) if since else 0
-        end = int(day.searchsorted(np.int32(day_of(until)), "right")) if until else len(day)
+        articles, since, until = self.articles, self._options.since, self._options.until
+        first = articles.rows_before(day_of(since)) if since else 0
+        end = articles.rows_before(day_of(until) + 1) if until else len(articles)
         return first + np.flatnonzero(self._passes(self._join.number[first:end]))
 
     def within(self, rows: Array) -> Array:

@@ -47,7 +47,7 @@ def relate(query: Query, context: Context) -> Result:
     if (covered := len(distinct(periods.of_article))) < relating.LEAST_PERIODS:
         return _too_short("relations", scope, series, covered, relating.LEAST_PERIODS)
 
-    broad = scope.articles.day[rows[-1]] - scope.articles.day[rows[0]] >= THEMES_FROM_DAYS
+    broad = np.ptp(scope.articles.day[rows]) >= THEMES_FROM_DAYS
     themes = find_themes(openings(scope.articles, rows), catalog.topic[rows]) if broad else None
     tried, group = _largest(themes.of_article if themes else catalog.topic[rows])
     found = relating.relate(periods, group, len(tried))

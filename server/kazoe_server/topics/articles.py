@@ -6,8 +6,7 @@ is read as text only if it is to be shown.
 
 from bisect import bisect_left
 from codecs import utf_16_le_decode
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,10 @@ import numpy as np
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.topics.clustering.labels import SHOWN, STORED, shown_labels
+from kazoe_server.topics.columns import Column
 from kazoe_server.topics.features.bags import WHOLE
-from kazoe_server.topics.features.vectors import groups, unfold
+from kazoe_server.topics.features.vectors import groups, joined, unfold
+from kazoe_server.topics.founders import topic_founders
 from kazoe_server.topics.shards import NO_WORD, PREFIX, codes_of
 
 LABELLED_ARTICLES = 60
@@ -93,11 +94,16 @@ class Articles:
 
     def __init__(self, shards: list[Arrays]) -> None:
         self.shards, self.vocabularies = shards, list(map(Vocabulary, shards))
-        self.starts = np.cumsum([0, *(len(shard["key"]) for shard in shards)])
-        """The first row of each shard, and the end."""
+        self._columns: dict[str, Column] = {}
         self.key, self.day = self._column("key"), self._column("day")
         self.minute, self.digest = self._column("minute"), self._column("digest")
-        self.typicality, self.topic_digest = self._column("typicality"), self._column("topic")
+        self.typicality = self._column("typicality")
+        self.starts = self.key.starts
+        """The first row of each shard, and the end."""
+        self._founder_of_story = topic_founders(shards)
+
+    def __len__(self) -> int:
+        return len(self.key)
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Articles":
@@ -105,9 +111,25 @@ class Articles:
 
     def rows_of_keys(self, keys: Array) -> Array:
         """-1 for an article that is undated, or was indexed for search only."""
-        row_of_key = np.full(int(self.key.max(initial=0)) + 2, -1, np.int32)
-        row_of_key[self.key] = np.arange(len(self.key), dtype=np.int32)
+        own = self.key.copy()
+        row_of_key = np.full(int(own.max(initial=0)) + 2, -1, np.int32)
+        row_of_key[own] = np.arange(len(own), dtype=np.int32)
         return row_of_key.take(keys, mode="clip")
+
+    def rows_of_digests(self, digests: Sequence[int]) -> dict[int, int]:
+        """Of those that an article has."""
+        found = (np.flatnonzero(np.isin(shard["digest"], digests)) for shard in self.shards)
+        rows = joined(start + places for start, places in zip(self.starts, found, strict=False))
+        return dict(zip(self.digest[rows].tolist(), rows.tolist(), strict=True))
+
+    def rows_before(self, day: int) -> int:
+        """How many there are."""
+        return bisect_left(range(len(self)), day, key=self.day.item)
+
+    def founders(self, rows: Array) -> Array:
+        """For each row, that of the article whose id its topic has, before any correction."""
+        first_story = self._column("founders").starts[self._locate(rows)[0]]
+        return np.asarray(self._founder_of_story[first_story + self._column("story")[rows]])
 
     def clusters(self, rows: Array) -> Array:
         """For each of some ascending rows, the row of its cluster's first article."""
@@ -119,8 +141,9 @@ class Articles:
         """Of the clusters that some ascending rows are in. A large cluster's count most."""
         rows = rows[:: len(rows) // LABELLED_ARTICLES + 1]
         shard, place = self._locate(rows)
-        column = self._take("labels", shard, self._take("cluster", shard, place)).ravel()
+        cluster = self._take("cluster", shard, place).astype(int)
         shard = shard.repeat(STORED)
+        column = self._take("labels", shard, (STORED * cluster[:, None] + range(STORED)).ravel())
         code = self._take("codes", shard, column)
         first, word = groups(code)
         weight = np.bincount(word, _WEIGHT_OF_PLACE[: len(code)] * (code != NO_WORD))
@@ -188,23 +211,12 @@ class Articles:
         return shard, rows - self.starts[shard]
 
     def _take(self, name: str, shard: Array, place: Array) -> Array:
-        """From the arrays of this name in some ascending shards."""
-        if not len(shard):
-            return np.empty(0, int)
-        if shard[0] == shard[-1]:
-            return self.shards[int(shard[0])][name].take(place, axis=0)
-        runs = self._runs(shard)
-        return np.concatenate([arrays[name].take(place[run], axis=0) for arrays, run in runs])
+        return self._column(name).take(shard, place)
 
-    def _runs(self, shard: Array) -> Iterator[tuple[Arrays, slice]]:
-        first = int(shard[0])
-        cuts = shard.searchsorted(np.arange(first, shard[-1] + 2)).tolist()
-        for number, (start, end) in enumerate(pairwise(cuts), first):
-            if start < end:
-                yield self.shards[number], slice(start, end)
-
-    def _column(self, name: str) -> Array:
-        return np.concatenate([shard[name] for shard in self.shards] or [np.empty(0, int)])
+    def _column(self, name: str) -> Column:
+        if name not in self._columns:
+            self._columns[name] = Column(self.shards, name)
+        return self._columns[name]
 
 
 def shown_words(

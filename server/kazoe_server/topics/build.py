@@ -10,10 +10,11 @@ from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.article import Article
 from kazoe_server.store.jobs import Jobs
 from kazoe_server.store.update import Changes, Update
-from kazoe_server.topics import ids
 from kazoe_server.topics.clustering.stories import cluster_shard, link_shards
 from kazoe_server.topics.features.bags import READ_CHARACTERS, read_bags
-from kazoe_server.topics.features.vectors import distinct, is_in, joined
+from kazoe_server.topics.features.vectors import groups, is_in, joined
+from kazoe_server.topics.founders import seniors
+from kazoe_server.topics.ids import digest_of
 from kazoe_server.topics.shards import (
     PREFIX,
     Shard,
@@ -49,32 +50,34 @@ class _ShardPlan(NamedTuple):
 
 
 def update(update: Update, changes: Changes, jobs: Jobs) -> None:
-    stored = {name: update.arrays(name) for name in update.array_names(PREFIX)}
+    stored = list(map(update.arrays, update.array_names(PREFIX)))
     removed = np.sort(np.array(changes.removed, int))
-    heirs = ids.heirs(list(stored.values()), removed)
-    shards = ids.renamed(list(stored.values()), heirs)
-    ids_in_use = distinct(joined(shard["topic"] for shard in shards))
-
-    shards, stretches = _plan(shards, _read_added(update, changes.added, jobs), removed)
-    total = len(stretches)
+    batches = _read_added(update, changes.added, jobs)
+    kept, plans = _plan(
+        stored, _with_arrivals(batches, stored, removed, update.generation), removed
+    )
     # Handed over one by one, so that the nouns that were read are freed as the shards come back.
-    work = (stretches.pop() for _ in range(total))
-    links = [np.empty((0, 2), int)]
-    for shard, joined_ids in filter(None, jobs.map("Clustering topics", _cluster, work, total)):
-        shards.append(shard)
-        links.append(joined_ids)
-    shards.sort(key=shard_name)
+    del batches
+    total = len(plans)
+    work = (plans.pop() for _ in range(total))
+    clustered = filter(None, jobs.map("Clustering topics", _cluster, work, total))
+    new = {shard_name(shard): shard for shard in clustered}
+    shards = sorted([*kept, *new.values()], key=shard_name)
 
-    borders = list(_borders(shards))
-    links += jobs.map("Linking topics", _link, borders, len(borders))
-    shards = ids.renamed(shards, ids.united(shards, np.concatenate(links), ids_in_use))
-    shards = ids.renamed(shards, ids.returned(shards, heirs))
+    linked_before = set(map(_names, _borders(stored)))
+    borders = [
+        sides
+        for sides in _borders(shards)
+        if _names(sides) not in linked_before or new.keys() & _names(sides)
+    ]
+    links = list(jobs.map("Linking topics", _link, borders, len(borders)))
+    for (*_, shard), of_border in zip(borders, links, strict=True):
+        new[shard_name(shard)] = {**shard, "links": of_border}
 
-    for name in stored.keys() - map(shard_name, shards):
+    for name in set(_names(stored)) - set(_names(shards)):
         update.drop_arrays(name)
-    for shard in shards:
-        if shard is not stored.get(shard_name(shard)):
-            update.put_arrays(shard_name(shard), {**shard, "open": np.empty(0, int)})
+    for name, shard in new.items():
+        update.put_arrays(name, shard)
 
 
 def _read_added(update: Update, keys: Sequence[int], jobs: Jobs) -> list[Arrays]:
@@ -98,15 +101,13 @@ def _beginning(article: Article) -> Article:
 
 def _read(batch: _Unread) -> Arrays:
     keys, articles, user_words = batch
-    digest = np.array([ids.digest_of(article.id) for article in articles], np.int64)
     each_alone = Shard(
         key=keys,
         day=np.array([article.date for article in articles], "datetime64[D]").astype(np.int32),
         minute=np.array([_minute_of(article.time) for article in articles], np.int16),
-        digest=digest,
-        cluster=digest,
-        topic=digest,
-        is_open=np.ones(len(keys), bool),
+        digest=np.array([digest_of(article.id) for article in articles], np.int64),
+        arrival=np.zeros(len(keys), int),
+        story=np.arange(len(keys)),
         bags=read_bags([(article.title, article.body) for article in articles], user_words),
     )
     return shard_arrays(each_alone)
@@ -116,15 +117,30 @@ def _minute_of(time: str) -> int:
     return 60 * int(time[:2]) + int(time[3:]) if time else -1
 
 
+def _with_arrivals(
+    batches: list[Arrays], shards: list[Arrays], removed: Array, generation: int
+) -> list[Arrays]:
+    """An article that is only revised keeps its seniority, and so its topic keeps its id."""
+    earlier: dict[int, int] = {}
+    for shard in shards:
+        gone = is_in(shard["key"], removed)
+        earlier |= zip(shard["digest"][gone].tolist(), shard["arrival"][gone].tolist(), strict=True)
+
+    def arrivals(batch: Arrays) -> Array:
+        return np.array([earlier.get(digest, generation) for digest in batch["digest"].tolist()])
+
+    return [{**batch, "arrival": narrow(arrivals(batch))} for batch in batches]
+
+
 def _plan(
     shards: list[Arrays], batches: list[Arrays], removed: Array
 ) -> tuple[list[Arrays], list[_ShardPlan]]:
     """The shards that nothing changes in, and the work that replaces the others."""
     added = joined([batch["day"] for batch in batches])
     batch_days = np.array([batch["day"][[0, -1]] for batch in batches]).reshape(-1, 2)
-    arrivals = np.split(added, np.searchsorted(added, [shard["day"][0] for shard in shards[1:]]))
-    kept, stretches = [], []
-    for old, arrived in zip([[shard] for shard in shards] or [[]], arrivals, strict=True):
+    by_shard = np.split(added, np.searchsorted(added, [shard["day"][0] for shard in shards[1:]]))
+    kept, plans = [], []
+    for old, arrived in zip([[shard] for shard in shards] or [[]], by_shard, strict=True):
         gone = joined([shard["key"][is_in(shard["key"], removed)] for shard in old])
         if not len(arrived) and not len(gone):
             kept += old
@@ -133,36 +149,44 @@ def _plan(
         for first, end in pairwise([*cuts(days), days[-1] + 1]):
             overlapping = np.flatnonzero((batch_days[:, 0] < end) & (batch_days[:, 1] >= first))
             parts = old + [batches[index] for index in overlapping]
-            stretches.append(_ShardPlan(parts, range(first, end), gone))
-    return kept, stretches
+            plans.append(_ShardPlan(parts, range(first, end), gone))
+    return kept, plans
 
 
-def _cluster(stretch: _ShardPlan) -> tuple[Arrays, Array] | None:
-    """The shard, unless no article is left for it, and the pairs of ids that it has joined."""
-    shard = join_shards(list(map(read_shard, stretch.parts)))
-    inside = (shard.day >= stretch.days.start) & (shard.day < stretch.days.stop)
-    rows = np.flatnonzero(inside & ~np.isin(shard.key, stretch.removed))
+def _cluster(plan: _ShardPlan) -> Arrays | None:
+    """The shard, unless no article is left for it."""
+    shard = join_shards(list(map(read_shard, plan.parts)))
+    inside = (shard.day >= plan.days.start) & (shard.day < plan.days.stop)
+    rows = np.flatnonzero(inside & ~np.isin(shard.key, plan.removed))
     if not len(rows):
         return None
-    clustered = cluster_shard(shard if len(rows) == len(shard.key) else shard.take(rows))
-    stored = shard_arrays(clustered.shard)
-    for_queries = word_arrays(clustered.shard.bags.words, stored) | {
+    shard = shard if len(rows) == len(shard.key) else shard.take(rows)
+    clustered = cluster_shard(shard)
+    stored = shard_arrays(shard._replace(story=clustered.story))
+    cluster_firsts, cluster = groups(clustered.cluster)
+    for_queries = word_arrays(shard.bags.words, stored) | {
+        "founders": narrow(seniors(clustered.story, shard.arrival)),
+        "cluster": narrow(cluster),
+        "cluster_firsts": narrow(cluster_firsts),
         "labels": narrow(clustered.labels),
         "aptness": clustered.aptness,
         "typicality": clustered.typicality,
     }
-    return stored | for_queries, clustered.links
+    return stored | for_queries
 
 
 def _borders(shards: list[Arrays]) -> Iterator[list[Arrays]]:
-    """Each shard with those just before it, where open articles may bridge them."""
+    """Each shard, after those before it whose stories it may continue."""
     for index, shard in enumerate(shards):
         start, before = shard["day"][0], shards[max(index - SHARDS_BACK, 0) : index]
-        sides = [past for past in before if start - past["day"][-1] <= LONGEST_PAUSE_DAYS] + [shard]
-        open_days = joined([side["day"][side["open"]] for side in sides])
-        if len(sides) > 1 and (np.abs(open_days - start) <= LONGEST_PAUSE_DAYS).any():
-            yield sides
+        yield [past for past in before if start - past["day"][-1] <= LONGEST_PAUSE_DAYS] + [shard]
+
+
+def _names(shards: list[Arrays]) -> tuple[str, ...]:
+    return tuple(map(shard_name, shards))
 
 
 def _link(sides: list[Arrays]) -> Array:
-    return link_shards(list(map(read_shard, sides)))
+    if len(sides) == 1:
+        return np.empty((0, 2), np.int32)
+    return link_shards(list(map(read_shard, sides))).astype(np.int32)

@@ -9,9 +9,9 @@ import numpy as np
 from kazoe_query.fold import fold
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
-from kazoe_server.topics import corrections
 from kazoe_server.topics.articles import Articles
-from kazoe_server.topics.features.vectors import descending, unfold
+from kazoe_server.topics.corrections import Corrections
+from kazoe_server.topics.features.vectors import descending, membership, unfold
 from kazoe_server.topics.ids import read_digest, spell_digest
 
 COMPLETED_TOPICS = 2000
@@ -23,23 +23,23 @@ _EPOCH = date(1970, 1, 1).toordinal()
 class Catalog:
     """The topics of the articles, after the user's corrections. A topic is a number."""
 
-    def __init__(self, articles: Articles, corrected: corrections.Corrected) -> None:
-        self.articles, self._corrected = articles, corrected
-        by_topic = corrected.topic.argsort()
-        digests = corrected.topic[by_topic]
-        is_first = np.diff(digests, prepend=-1) != 0
-        self._by_topic = by_topic.astype(np.int32)
-        self._starts = np.flatnonzero(np.append(is_first, True)).astype(np.int32)
-        self._digests, self.size = digests[is_first], np.diff(self._starts)
-        self.topic = np.empty(len(by_topic), np.int32)
-        self.topic[by_topic] = is_first.cumsum(dtype=np.int32) - 1
+    def __init__(self, articles: Articles, corrections: Corrections) -> None:
+        self.articles, self._corrections = articles, corrections
+        founder = corrections.founders()
+        is_founder = np.zeros(founder.max(initial=0) + 1, bool)
+        is_founder[founder] = True
+        self.founder = np.flatnonzero(is_founder).astype(np.int32)
+        """Of each topic, as `Corrections` numbers them. They are ascending."""
+        self.topic = (is_founder.cumsum(dtype=np.int32) - 1)[founder]
+        """Of each row."""
+        members = membership(self.topic, len(self.founder))
+        self._by_topic, self._starts = members.indices, members.indptr
+        self.size = np.diff(self._starts)
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Catalog":
         articles = snapshot.cached(Articles.load)
-        return Catalog(
-            articles, corrections.apply(snapshot, articles.digest, articles.topic_digest)
-        )
+        return Catalog(articles, Corrections(snapshot, articles))
 
     @cached_property
     def largest_first(self) -> Array:
@@ -47,7 +47,7 @@ class Catalog:
 
     def rows_of_topic(self, topic: int) -> Array:
         """Ascending."""
-        return np.sort(self._by_topic[self._starts[topic] : self._starts[topic + 1]])
+        return np.array(self._by_topic[self._starts[topic] : self._starts[topic + 1]], int)
 
     def rows_of_topics(self, topics: Array) -> Array:
         """Ascending."""
@@ -55,13 +55,13 @@ class Catalog:
         return np.sort(self._by_topic[self._starts[topics][topic] + within])
 
     def topic_id(self, topic: int) -> str:
-        return f"t{spell_digest(int(self._digests[topic]))}"
+        return f"t{spell_digest(self._corrections.id_of(self.founder.item(topic)))}"
 
     def cluster_ids(self, rows: Array) -> list[str]:
         """Of ascending rows."""
         founders = self.articles.digest[self.articles.clusters(rows)].tolist()
         return [
-            f"c{spell_digest(self._corrected.detached.get(row, founder))}"
+            f"c{spell_digest(self._corrections.detached.get(row, founder))}"
             for row, founder in zip(rows.tolist(), founders, strict=True)
         ]
 
@@ -69,8 +69,13 @@ class Catalog:
         """The topic of an id. An id names an article, so one that fell out of use still works."""
         if not _ID.fullmatch(spelled := fold(spelled).strip()):
             return None
-        digest = self._corrected.topic_of_id(read_digest(spelled[1:]))
-        return None if digest is None else int(self._digests.searchsorted(digest))
+        digest = read_digest(spelled[1:])
+        row_of = self.articles.rows_of_digests([digest])
+        founder = self._corrections.founder_of_id(digest, row_of)
+        if len(topics := np.flatnonzero(self.founder == founder)):
+            return int(topics[0])
+        # All that the article's topic had may have been detached.
+        return self.topic.item(row_of[digest]) if row_of else None
 
 
 def topic_labels(snapshot: Snapshot) -> dict[str, int]:

@@ -7,36 +7,67 @@ They are kept by the ids of articles, so they hold however the corpus is indexed
   which keep the merge in force if the founders are removed.
 """
 
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
+from kazoe_server.topics.articles import Articles
 from kazoe_server.topics.features.vectors import components
-from kazoe_server.topics.ids import digest_of, read_digest, senior_topic
+from kazoe_server.topics.ids import digest_of, read_digest
 
 MERGE, DETACH = "merge", "detach"
 
 
-class Corrected(NamedTuple):
-    digest: Array
-    found: Array
-    """Each article's topic as indexing found it."""
-    topic: Array
-    """After the corrections."""
-    detached: dict[int, int]
-    """By row, the id that a detached article was given."""
-    merged_into: dict[int, int]
+class Corrections:
+    """A topic is known here by its founder, which is a row. A detached article founds a topic under
+    a number after the last row, since its own row may stand for the topic that it has left."""
 
-    def topic_of_id(self, digest: int) -> int | None:
-        """An article's digest names the topic that it was found in, even once it is detached."""
-        rows = np.flatnonzero(self.digest == digest)
-        topic = int(self.found[rows[0]]) if len(rows) else digest
-        topic = self.merged_into.get(topic, topic)
-        if (self.topic == topic).any():
-            return topic
-        return int(self.topic[rows[0]]) if len(rows) else None
+    def __init__(self, snapshot: Snapshot, articles: Articles) -> None:
+        merges = [_digests(f"{key} {value}") for key, value in snapshot.corrections(MERGE).items()]
+        new_ids = {digest_of(each): detached_digest(each) for each in snapshot.corrections(DETACH)}
+        named = [*new_ids, *(digest for ids in merges for digest in ids)]
+        row_of = articles.rows_of_digests(named) if named else {}
+        self._articles = articles
+        self.detached = {
+            row: new_ids[digest] for digest, row in row_of.items() if digest in new_ids
+        }
+        """By ascending row, the id that a detached article was given."""
+        self._new_ids = list(self.detached.values())
+        sides = [[self._unmerged(digest, row_of) for digest in ids] for ids in merges]
+        self._merged_into = _oldest_of_merged(sides)
+
+    def founders(self) -> Array:
+        """For each row."""
+        articles = self._articles
+        founder = np.empty(len(articles), np.int32)
+        for first, end in pairwise(articles.starts):  # a shard at a time, which takes less memory
+            founder[first:end] = articles.founders(np.arange(first, end))
+        founder[list(self.detached)] = len(articles) + np.arange(len(self.detached))
+        merged = np.flatnonzero(np.isin(founder, [each for each in self._merged_into if each >= 0]))
+        founder[merged] = [self._merged_into[each] for each in founder[merged].tolist()]
+        return founder
+
+    def id_of(self, founder: int) -> int:
+        rows = len(self._articles)
+        return (
+            self._articles.digest.item(founder) if founder < rows else self._new_ids[founder - rows]
+        )
+
+    def founder_of_id(self, digest: int, row_of: dict[int, int]) -> int:
+        """Negative if there is none. `row_of` has the digest if an article does."""
+        founder = self._unmerged(digest, row_of)
+        return self._merged_into.get(founder, founder)
+
+    def _unmerged(self, digest: int, row_of: dict[int, int]) -> int:
+        """An article's digest names the topic that it was found in, even once it is detached. That
+        of a removed article gets a negative number, by which its merges still know it."""
+        if digest in row_of:
+            return int(self._articles.founders(np.array([row_of[digest]]))[0])
+        if digest in self._new_ids:
+            return len(self._articles) + self._new_ids.index(digest)
+        return ~digest
 
 
 def detached_digest(article_id: str) -> int:
@@ -44,33 +75,13 @@ def detached_digest(article_id: str) -> int:
     return digest_of(f"\0{article_id}")
 
 
-def apply(snapshot: Snapshot, digest: Array, found: Array) -> Corrected:
-    """To articles in time order, given their digests and their topics."""
-    merges = [_digests(f"{key} {value}") for key, value in snapshot.corrections(MERGE).items()]
-    new_ids = {digest_of(each): detached_digest(each) for each in snapshot.corrections(DETACH)}
-    if not merges and not new_ids:
-        return Corrected(digest, found, found, {}, {})
-
-    named = np.flatnonzero(np.isin(digest, [*new_ids, *(each for ids in merges for each in ids)]))
-    row_of = dict(zip(digest[named].tolist(), named.tolist(), strict=True))
-    detached = {row_of[each]: new for each, new in new_ids.items() if each in row_of}
-    topic = found.copy()
-    topic[list(detached)] = list(detached.values())
-
-    topic_of = {each: int(found[row]) for each, row in row_of.items()}
-    sides = [[topic_of.get(each, each) for each in ids] for ids in merges]
-    links = np.array([(first, other) for first, *rest in sides for other in rest], int)
-    ids, component = components(links.reshape(-1, 2))
-    rows = np.flatnonzero(np.isin(topic, ids))
-    group = component[np.searchsorted(ids, topic[rows])]
-    topic[rows] = senior_topic(group, topic[rows], topic[rows] == found[rows])
-    id_of_group = dict(zip(group.tolist(), topic[rows].tolist(), strict=True))
-    merged_into = {
-        old: id_of_group[number]
-        for old, number in zip(ids.tolist(), component.tolist(), strict=True)
-        if number in id_of_group
-    }
-    return Corrected(digest, found, topic, detached, merged_into)
+def _oldest_of_merged(merges: list[list[int]]) -> dict[int, int]:
+    """For each founder that a merge names, the oldest remaining one of its merged topic."""
+    links = np.array([(first, other) for first, *rest in merges for other in rest], int)
+    founders, group = components(links.reshape(-1, 2))
+    members = list(zip(founders.tolist(), group.tolist(), strict=True))
+    oldest = {number: founder for founder, number in reversed(members) if founder >= 0}
+    return {founder: oldest[number] for founder, number in members if number in oldest}
 
 
 def _digests(ids: str) -> list[int]:

@@ -16,7 +16,9 @@ from kazoe_server.topics.features.bags import Bags, join_bags
 
 PREFIX = "topics-"
 SHARD_ARTICLES = 20_000
-"""A shard that outgrows this is cut, though never within a day."""
+"""A shard is cut after so many, though never within a day."""
+LEAST_REST = 1 / 8
+"""Of a full shard. It is cut only once so much is left for the next, to tell rare words by."""
 WORD_ENCODING = "utf-16-le"
 """Japanese words take a third less room than in UTF-8."""
 NO_WORD = 0
@@ -33,12 +35,10 @@ class Shard(NamedTuple):
     """Of the day, or -1."""
     digest: Array
     """Of the article's id."""
-    cluster: Array
-    """The digest of the cluster's first article."""
-    topic: Array
-    """The digest of the article that founded the topic, which may lie in an earlier shard."""
-    is_open: Array
-    """Whether the update under way has added the article."""
+    arrival: Array
+    """The generation of the corpus in which topics first had an article of this id."""
+    story: Array
+    """A number for the articles of a topic that are in this shard."""
     bags: Bags
 
     def take(self, rows: Array) -> "Shard":
@@ -52,10 +52,19 @@ def join_shards(parts: Sequence[Shard]) -> Shard:
     return shard.take(np.lexsort((shard.digest, shard.minute, shard.day)))
 
 
-def cuts(day: Array) -> Array:
-    """The first days of the shards that sorted days are cut into, all of about one size."""
-    pieces = -(-len(day) // SHARD_ARTICLES)
-    return np.unique(day[np.arange(pieces) * len(day) // pieces])
+def cuts(day: Array) -> list[int]:
+    """The first days of the shards that sorted days are cut into.
+
+    Later days move no cut, so a corpus has the same shards whether it grew or was built at once.
+    """
+    firsts = [0]
+    while len(day) - firsts[-1] > SHARD_ARTICLES * (1 + LEAST_REST):
+        overflowing_day = day[firsts[-1] + SHARD_ARTICLES]
+        cut = day.searchsorted(max(overflowing_day, day[firsts[-1]] + 1))
+        if cut == len(day):
+            break
+        firsts.append(int(cut))
+    return list(day[firsts].tolist())
 
 
 def shard_name(arrays: Arrays) -> str:
@@ -66,18 +75,13 @@ def shard_name(arrays: Arrays) -> str:
 def shard_arrays(shard: Shard) -> dict[str, Array]:
     words, kinds, entries = shard.bags
     entries = entries.sorted_indices()
-    by_digest = np.argsort(shard.digest)
-    first_of_cluster = by_digest[np.searchsorted(shard.digest, shard.cluster, sorter=by_digest)]
-    cluster_firsts, cluster = np.unique(first_of_cluster, return_inverse=True)
     return {
         "key": narrow(shard.key),
         "day": shard.day,
         "minute": shard.minute,
         "digest": shard.digest,
-        "cluster": narrow(cluster),
-        "cluster_firsts": narrow(cluster_firsts),
-        "topic": shard.topic,
-        "open": np.flatnonzero(shard.is_open).astype(np.int32),
+        "arrival": narrow(shard.arrival),
+        "story": narrow(shard.story),
         "words": np.frombuffer("".join(f"{word}\n" for word in words).encode(WORD_ENCODING), "<u2"),
         "kinds": kinds,
         "starts": narrow(entries.indptr),
@@ -99,15 +103,13 @@ def codes_of(words: Iterable[str]) -> Array:
 
 def read_shard(arrays: Arrays) -> Shard:
     words = arrays["words"].tobytes().decode(WORD_ENCODING).split("\n")[:-1]
-    digest = arrays["digest"]
     return Shard(
         key=arrays["key"].astype(int),
         day=arrays["day"],
         minute=arrays["minute"],
-        digest=digest,
-        cluster=digest[arrays["cluster_firsts"][arrays["cluster"]]],
-        topic=arrays["topic"],
-        is_open=np.bincount(arrays["open"], minlength=len(digest)) > 0,
+        digest=arrays["digest"],
+        arrival=arrays["arrival"].astype(int),
+        story=arrays["story"].astype(int),
         bags=Bags(words, arrays["kinds"], stored_entries(arrays)),
     )
 

@@ -14,6 +14,7 @@ from kazoe_server.topics.features.background import Background
 from kazoe_server.topics.features.bags import Bags, is_leading
 from kazoe_server.topics.features.nouns import NounKind
 from kazoe_server.topics.features.vectors import (
+    as_columns,
     by_word,
     distinct,
     document_counts,
@@ -119,18 +120,19 @@ class Evidence:
 
         self.use_traits = _use_traits(entries, weights, day, is_compared)
         """A row for each compared entry, and a column for each of `USE_TRAITS`."""
-        self.measures = self._measures(sought, nearest, closest, np.diff(entries.indptr))
+        likeness = dots(sought, self.pairs[0], sought, self.pairs[1])
+        self.measures = self._measures(likeness, nearest, closest, np.diff(entries.indptr))
         """A row for each pair, and a column for each of `MEASURES`."""
         formulas = [MEASURES.index("rival_openings"), MEASURES.index("rival_serials")]
         are_rivals = self.measures[:, formulas].max(axis=1) > np.log(2.5)
-        in_earnest = _share_in_earnest(sought, flags[is_sought], self.pairs)
+        in_earnest = _likeness_in_earnest(sought, flags[is_sought], self.pairs) / likeness
         self.credit = ~are_rivals * np.minimum(in_earnest / EARNEST, 1)
         """For each pair, the share of the judge's chance that stands. It is none if each has a
         formula of three articles or more that the other lacks: series that cite each other, as the
         yen and shares do, would else be one story."""
 
     def _measures(
-        self, sought: csr_array, nearest: csr_array, closest: csr_array, words: Array
+        self, likeness: Array, nearest: csr_array, closest: csr_array, words: Array
     ) -> Array:
         one, other = self.pairs
 
@@ -146,7 +148,6 @@ class Evidence:
         itself = eye_array(len(words), dtype=np.float32, format="csr")
         circles = with_values(nearest, 1.5 * nearest.data**1.5) + 0.3 * itself
         crowding = np.log(closest.sum(axis=1) / CLOSEST + FAINT)
-        likeness = dots(sought, one, sought, other)
         best = nearest.max(axis=1).toarray().ravel() + FAINT
         columns = [
             np.log1p(self.days_apart),
@@ -158,7 +159,7 @@ class Evidence:
             *less_and_more(np.log(likeness / best[one]), np.log(likeness / best[other])),
             *self._rivalries(),
         ]
-        return np.stack(columns, axis=1, dtype=np.float32)
+        return as_columns(columns)
 
     def _rivalries(self) -> list[Array]:
         entries = self.compared
@@ -203,11 +204,10 @@ def _with_subjects(weights: csr_array, flags: Array, traits: Array) -> csr_array
     return with_values(weights, np.sqrt(weights.data**2 + SUBJECT_SHARE * subjects.data**2))
 
 
-def _share_in_earnest(weights: csr_array, flags: Array, pairs: tuple[Array, Array]) -> Array:
-    """Of each pair's likeness, the share from words that both lead with or repeat."""
+def _likeness_in_earnest(weights: csr_array, flags: Array, pairs: tuple[Array, Array]) -> Array:
+    """Of each pair's likeness, the part from words that both lead with or repeat."""
     earnest = only(weights, is_leading(flags) | (flags & flag.COUNT > 1))
-    one, other = pairs
-    return np.asarray(dots(earnest, one, earnest, other) / dots(weights, one, weights, other))
+    return dots(earnest, pairs[0], earnest, pairs[1])
 
 
 def _use_traits(entries: csr_array, weights: csr_array, day: Array, wanted: Array) -> Array:

@@ -15,7 +15,7 @@ from scipy.special import expit
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
 from kazoe_server.topics.clustering.evidence import FAINT, FLAG_TRAITS, Evidence
-from kazoe_server.topics.features.vectors import membership, row_of_entries
+from kazoe_server.topics.features.vectors import as_columns, membership, row_of_entries, unsigned
 
 PATH = Path(__file__).with_name("judge.json")
 
@@ -58,7 +58,7 @@ class Judge(NamedTuple):
     def chances(self, evidence: Evidence) -> Array:
         """For each of its pairs."""
         inputs = np.hstack([_compare(evidence, self._views(evidence)), evidence.measures])
-        inputs = inputs.clip(self.lowest, self.highest)
+        inputs.clip(self.lowest, self.highest, out=inputs)
         hidden = np.maximum(inputs @ self.hidden_weights + self.hidden_biases, 0)
         odds = inputs @ self.direct_weights + hidden @ self.output_weights + self.bias
         return np.asarray(expit(odds) * evidence.credit * DECAY**evidence.days_apart)
@@ -80,7 +80,7 @@ def _compare(evidence: Evidence, views: Array) -> Array:
     entries, (one, other) = evidence.compared, evidence.pairs
     shared = np.zeros((len(one), ANCHOR + 5), np.float32)
     slots = np.full(entries.shape[1], -1, np.int32)
-    _shared(entries.indptr, entries.indices, views, one, other, slots, shared)
+    _shared(unsigned(entries.indptr), unsigned(entries.indices), views, one, other, slots, shared)
     summing = membership(row_of_entries(entries), entries.shape[0])
     lengths = np.sqrt(summing @ views[:, :COSINES] ** 2 + 1e-4)
     gist, identity = (summing @ views[:, [GIST, IDENTITY]] + 1e-4).T
@@ -90,8 +90,8 @@ def _compare(evidence: Evidence, views: Array) -> Array:
     told = gist_of_one / gist[one], gist_of_other / gist[other]
     lacked = identity[one] - identity_of_one, identity[other] - identity_of_other
     sums = np.column_stack([anchors, np.minimum(*lacked), np.maximum(*lacked)]).clip(0)
-    columns = np.log(cosines + FAINT), np.log(sums + 0.1), np.minimum(*told), np.maximum(*told)
-    return np.column_stack(columns)
+    logs = *np.log(cosines + FAINT).T, *np.log(sums + 0.1).T
+    return as_columns([*logs, np.minimum(*told), np.maximum(*told)])
 
 
 @compiled()

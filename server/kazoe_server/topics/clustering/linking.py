@@ -24,14 +24,12 @@ def link(
     pairs: tuple[Array, Array],
     strengths: Array,
     group: Array,
-    is_open: Array,
     whole_size: Array | None = None,
 ) -> Array:
     """Each article's group after merging, numbered as its first article.
 
-    `strengths` are those of the ties of the pairs of articles. Two groups merge only if one of
-    them has an open article. Where the articles are a selection, `whole_size` is that of each one's
-    group.
+    `strengths` are those of the ties of the pairs of articles. Where the articles are a selection,
+    `whole_size` is that of each one's group.
     """
     total, group = len(group), number_by_first(group)
     one, other = group[pairs[0]], group[pairs[1]]
@@ -44,8 +42,7 @@ def link(
 
     into = np.arange(total)
     size = np.bincount(group, minlength=total) if whole_size is None else whole_size.copy()
-    is_open = np.bincount(group, is_open, total) > 0
-    _merge(ties.indices.astype(int), ties.data, following, size, is_open, into)
+    _merge(ties.indices.astype(np.int32), ties.data, following.astype(np.int32), size, into)
     while (into[into] != into).any():
         into = into[into]
     return number_by_first(into[group])
@@ -58,28 +55,27 @@ def bond(ties: float, size: int, other_size: int) -> float:
 
 
 @compiled()
-def _merge(
-    target: Array, strengths: Array, following: Array, size: Array, is_open: Array, into: Array
-) -> None:
+def _merge(target: Array, strengths: Array, following: Array, size: Array, into: Array) -> None:
     """Fills in the group that each merges `into`. A tie has a `target` group, a sum of `strengths`
     and the tie `following` it. After all the ties, `following` has each group's first one."""
     ties, total = len(target), len(size)
     last, tie_to = np.empty(total, np.int64), np.full(total, -1)
-    queue = [(0.0, 0, 0, 0)][:0]  # empty, but numba can tell its type
+    # The queue has each group's strongest bond, as it was at the group's latest visit.
+    queue, queued = [(0.0, 0, 0, 0)][:0], np.zeros(total)  # empty, but numba can tell its type
     unvisited = total
     while unvisited or queue:
-        # Every group is visited once, and then again whenever it has taken another in.
+        # Every group is visited once, and then again whenever its bond's turn has come.
         if unvisited:
             group = unvisited = unvisited - 1
         else:
-            _, group, other, joint_size = heapq.heappop(queue)
-            is_gone = into[group] != group or into[other] != other
-            if is_gone or size[group] + size[other] != joint_size:
+            negated, group, other, joint_size = heapq.heappop(queue)
+            if into[group] != group or queued[group] != -negated:
                 continue
-            if size[other] > size[group]:
-                group, other = other, group
-            into[other], size[group], is_open[group] = group, joint_size, True
-            following[last[group]] = following[ties + other]
+            if into[other] == other and size[group] + size[other] == joint_size:
+                if size[other] > size[group]:
+                    group, other = other, group
+                into[other], size[group] = group, joint_size
+                following[last[group]] = following[ties + other]
 
         # Leave it one tie to each other group.
         previous = ties + group
@@ -96,13 +92,16 @@ def _merge(
                 strengths[twin] += strengths[tie]
         last[group] = previous
 
-        # Queue those that are strong enough.
+        strongest, partner = LEAST_BOND, -1
         tie = following[ties + group]
         while tie >= 0:
             other = target[tie]
             tie_to[other] = -1
-            if is_open[group] and strengths[tie] >= LEAST_BOND:
+            if strengths[tie] > strongest:  # a bond is never more, and takes longer to work out
                 of_bond = bond(strengths[tie], size[group], size[other])
-                if of_bond >= LEAST_BOND:
-                    heapq.heappush(queue, (-of_bond, group, other, size[group] + size[other]))
+                if of_bond > strongest:
+                    strongest, partner = of_bond, other
             tie = following[tie]
+        queued[group] = strongest
+        if partner >= 0:
+            heapq.heappush(queue, (-strongest, group, partner, size[group] + size[partner]))

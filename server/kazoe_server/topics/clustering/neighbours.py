@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
-from kazoe_server.topics.features.vectors import by_word
+from kazoe_server.topics.features.vectors import by_word, unsigned
 
 REACH = 40
 """Articles looked at on either side, for each word."""
@@ -26,14 +26,14 @@ def neighbours(keywords: csr_array, most: int) -> csr_array:
     found = np.full((total, most), -1, np.int32)
     best = np.full(found.shape, LEAST_SIMILARITY, np.float32)
     _nearest(
-        keywords.indptr,
-        keywords.indices,
+        unsigned(keywords.indptr),
+        unsigned(keywords.indices),
         place,
         postings.indptr,
-        postings.indices,
+        unsigned(postings.indices),
         keywords.data[postings.data],
         np.zeros(total, np.float32),
-        np.empty(total + 1, np.int64),
+        np.empty(total + 1, np.uint32),
         best,
         found,
     )

@@ -22,7 +22,8 @@ _ENDINGS = (
     "市場 相場",
 )
 _ALL_ENDINGS = tuple(" ".join(_ENDINGS).split())
+_LAST_CHARACTERS = frozenset(ending[-1] for ending in _ALL_ENDINGS)
 
 
 def names_an_event(word: str) -> bool:
-    return word.endswith(_ALL_ENDINGS)
+    return word[-1] in _LAST_CHARACTERS and word.endswith(_ALL_ENDINGS)

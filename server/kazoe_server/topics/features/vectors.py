@@ -1,6 +1,6 @@
 """The sparse algebra and the grouping that all stages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -141,7 +141,7 @@ def extent(day: Array, group: Array, count: int) -> tuple[Array, Array]:
 def dots(long: csr_array, left: Array, short: csr_array, right: Array) -> Array:
     """The dot products of `long[left]` with `short[right]`, row by row. Sort `left` for speed."""
     products, spread = np.zeros(len(left)), np.zeros(long.shape[1], np.float32)
-    _dots(_layout(long), left.astype(int), _layout(short), right.astype(int), spread, products)
+    _dots(_layout(long), unsigned(left), _layout(short), unsigned(right), spread, products)
     return products
 
 
@@ -154,10 +154,19 @@ def best_matches(rows: csr_array, candidates: csr_array) -> tuple[Array, Array]:
     return best, greatest
 
 
+def as_columns(columns: Sequence[Array]) -> Array:
+    """A table of 32-bit floats. Each column stays in one piece, which is quicker to fill."""
+    return np.array(columns, np.float32).T
+
+
+def unsigned(places: Array) -> Array:
+    """For a kernel, which then need not test each of them for counting from the end."""
+    return np.asarray(places, np.int32).view(np.uint32)
+
+
 def _layout(matrix: csr_array) -> tuple[Array, Array, Array]:
     """Always of the same types, so that the kernel is compiled once."""
-    starts, columns = np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32)
-    return starts, columns, np.asarray(matrix.data, np.float32)
+    return unsigned(matrix.indptr), unsigned(matrix.indices), np.asarray(matrix.data, np.float32)
 
 
 @compiled()
