@@ -127,7 +127,8 @@ def test_a_term_without_a_story_is_left_to_search(news):
 
 
 def test_of_a_standing_subject_track_gives_a_selection_and_show_gives_all(news, monkeypatch):
-    monkeypatch.setattr(timeline, "MOST_TRACKED", 5)
+    monkeypatch.setattr(timeline, "MOST_TRACKED", 14)
+    monkeypatch.setattr(timeline, "SELECTED", 5)
     result = ask(news, "topic track steady")
     numbers = [int(article.partition("-")[2]) for article in tracked(news, "steady")]
     assert sorted(number // 3 for number in numbers) == [0, 1, 2, 3, 4]

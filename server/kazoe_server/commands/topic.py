@@ -102,7 +102,7 @@ def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:
         return np.asarray(matching[descending(catalog.size[matching])])
 
     rows, day = scope.rows(), scope.articles.day
-    merit = np.bincount(catalog.topic[rows], minlength=len(catalog.size))
+    merit = np.bincount(catalog.topic.take(rows), minlength=len(catalog.size))
     topics = np.flatnonzero(merit > 0) if matching is None else matching
     if options.sort == "date":
         merit[catalog.topic[rows]] = 0

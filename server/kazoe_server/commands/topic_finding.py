@@ -73,7 +73,7 @@ class StoryFinder:
         forms = wordings(term, words, self.morphology)
         whole = self._occurrences(forms, self.scope)
         if len(whole.articles) >= (1 if [word.text for word in words] == [term] else USUAL_TERM):
-            rows = self.row_of_number[whole.articles]
+            rows = self.row_of_number.take(whole.articles)
             return Found(rank(self.catalog, forms, rows, whole.prominence), rows, whole.prominence)
 
         # A report may call a person by surname and title throughout.

@@ -1,13 +1,14 @@
 """Topics joined with the search index, which knows the articles' outlets, fields and spellings."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from kazoe_query.errors import KazoeError
-from kazoe_query.fold import fold
+from kazoe_query.fold import fold, written_forms
 from kazoe_query.language import _
 from kazoe_query.scripts import to_half_width
 from kazoe_query.syntax import Options
@@ -74,6 +75,8 @@ class TopicScope:
         articles, since, until = self.articles, self._options.since, self._options.until
         first = articles.rows_before(day_of(since)) if since else 0
         end = articles.rows_before(day_of(until) + 1) if until else len(articles)
+        if self._join.is_whole and not len(self._scope.allowed):
+            return np.arange(first, end)
         return first + np.flatnonzero(self._passes(self._join.number[first:end]))
 
     def within(self, rows: Array) -> Array:
@@ -127,9 +130,10 @@ class TopicScope:
         ]
 
     def _span_of(self, word: str, rows: Sequence[int]) -> tuple[int, int]:
-        """Where in the index the first of some articles has a folded word. Empty if none has."""
+        """Where in the index the first of some articles has a folded word. Empty if none has, or
+        if there is only one way to write it."""
         symbols, start = word.encode("utf-16-le"), 0
-        for row in rows:
+        for row in rows if _has_other_spellings(word) else ():
             start, text = self._symbols(row)
             if (found := text.find(symbols)) >= 0:
                 return start + found // 2, start + (found + len(symbols)) // 2
@@ -152,6 +156,11 @@ class TopicScope:
         if len(scope.allowed):
             inside[inside] = scope.allowed[numbers[inside] - scope.first]
         return np.asarray(inside)
+
+
+@lru_cache(maxsize=1 << 14)
+def _has_other_spellings(word: str) -> bool:
+    return word != word.upper() or bool(written_forms(word))
 
 
 def story_keys(snapshot: Snapshot, term_or_id: str) -> Array:

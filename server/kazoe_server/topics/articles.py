@@ -12,19 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.topics.clustering.labels import SHOWN, STORED, shown_labels
-from kazoe_server.topics.columns import Column
+from kazoe_server.topics.columns import Column, part_of, read
 from kazoe_server.topics.features.bags import WHOLE
-from kazoe_server.topics.features.vectors import groups, joined, unfold
+from kazoe_server.topics.features.vectors import groups, is_in, joined, unfold
 from kazoe_server.topics.founders import topic_founders
 from kazoe_server.topics.shards import NO_WORD, PREFIX, codes_of
 
 LABELLED_ARTICLES = 60
 """A larger topic is labelled from an even sample."""
-
-_WEIGHT_OF_PLACE = np.tile(1 / (np.arange(STORED) + 4), LABELLED_ARTICLES)
-"""Of a cluster's best label, its second best, and so on; and the same for the next cluster."""
 
 Labels = dict[str, Sequence[int]]
 """Folded words, best first, each with rows that may have it. Those tell how the story spells it."""
@@ -85,8 +83,10 @@ class Nouns(NamedTuple):
     aptness: Array
     flags: Array
 
-    def holding(self, words: Sequence[str]) -> Array:
-        return _holding(words, self.articles, self.article, self.code)
+    def have_any(self, words: Sequence[str]) -> Array:
+        """For each article."""
+        is_wanted = is_in(self.code, np.sort(codes_of(words)))
+        return np.asarray(np.bincount(self.article, is_wanted, self.articles) > 0)
 
 
 class Articles:
@@ -140,22 +140,16 @@ class Articles:
     def labels(self, rows: Array) -> Labels:
         """Of the clusters that some ascending rows are in. A large cluster's count most."""
         rows = rows[:: len(rows) // LABELLED_ARTICLES + 1]
-        shard, place = self._locate(rows)
-        cluster = self._take("cluster", shard, place).astype(int)
-        shard = shard.repeat(STORED)
-        column = self._take("labels", shard, (STORED * cluster[:, None] + range(STORED)).ravel())
-        code = self._take("codes", shard, column)
-        first, word = groups(code)
-        weight = np.bincount(word, _WEIGHT_OF_PLACE[: len(code)] * (code != NO_WORD))
-        best = first[(-weight).argsort(kind="stable")[: np.count_nonzero(weight)]]
-        words = Words(self.vocabularies, shard[best], column[best])
-        listed, firsts = rows.tolist(), best // STORED
-        return shown_words(words, range(len(words)), lambda word: listed[firsts[word] :])
+        (shard, place), tables = self._locate(rows), self._tables("cluster", "labels", "codes")
+        first, column, weight = _weighed_labels(shard, place, *tables)
+        words, listed = Words(self.vocabularies, shard[first], column), rows.tolist()
+        best_first = (-weight).argsort(kind="stable").tolist()
+        return shown_words(words, best_first, lambda word: listed[first[word] :])
 
     def mentions(self, rows: Array) -> Mentions:
         """Of ascending rows."""
         article, shard, entry = self._entries(rows)
-        column, flags = self._take("columns", shard, entry), self._take("entries", shard, entry)
+        column, flags = self._column("columns")[entry], self._column("entries")[entry]
         aptness = self._take("aptness", shard, column)
         kept = np.flatnonzero((flags & WHOLE > 0) & (aptness > 0))
         first, word = groups(self._take("codes", shard[kept], column[kept]))
@@ -174,14 +168,13 @@ class Articles:
     def holding(self, rows: Array, words: Sequence[str]) -> Array:
         """A row for each folded word: whether each of some ascending rows has it as a noun, or
         as a piece of one."""
-        article, shard, entry = self._entries(rows)
-        code = self._take("codes", shard, self._take("columns", shard, entry))
-        return _holding(words, len(rows), article, code)
+        (shard, place), tables = self._locate(rows), self._tables("starts", "columns", "codes")
+        return _holding(codes_of(words), shard, place, *tables)
 
     def nouns(self, rows: Array) -> Nouns:
         """Of ascending rows."""
         article, shard, entry = self._entries(rows)
-        column, flags = self._take("columns", shard, entry), self._take("entries", shard, entry)
+        column, flags = self._column("columns")[entry], self._column("entries")[entry]
         code, aptness = self._take("codes", shard, column), self._take("aptness", shard, column)
         return Nouns(len(rows), article, code, aptness, flags)
 
@@ -198,11 +191,12 @@ class Articles:
         return list(found)
 
     def _entries(self, rows: Array) -> tuple[Array, Array, Array]:
-        """For each word of each row: the row's place, its shard, and the word's entry there."""
+        """For each word of each row: the row's place, its shard, and the word's entry among all."""
         shard, place = self._locate(rows)
-        first = self._take("starts", shard, place).astype(int)
+        first = self._take("starts", shard, place)
         sizes = self._take("starts", shard, place + 1) - first
         article, within = unfold(sizes)
+        first += self._column("entries").starts[shard]
         return article, shard.repeat(sizes), first.repeat(sizes) + within
 
     def _locate(self, rows: Array) -> tuple[Array, Array]:
@@ -212,6 +206,9 @@ class Articles:
 
     def _take(self, name: str, shard: Array, place: Array) -> Array:
         return self._column(name).take(shard, place)
+
+    def _tables(self, *names: str) -> list[Array]:
+        return [self._column(name).table for name in names]
 
     def _column(self, name: str) -> Column:
         if name not in self._columns:
@@ -229,16 +226,49 @@ def shown_words(
     """As `shown_labels`. No more of the words are read than that takes."""
     number_of: dict[str, int] = {}
 
-    def read(word: int) -> str:
+    def read_word(word: int) -> str:
         number_of[text := words[word]] = word
         return text
 
-    shown = shown_labels(map(read, best_first), most, unlike)
+    shown = shown_labels(map(read_word, best_first), most, unlike)
     return {text: rows_of(number_of[text]) for text in shown}
 
 
-def _holding(words: Sequence[str], articles: int, article: Array, code: Array) -> Array:
-    holds = np.zeros((len(words), articles), bool)
-    for of_word, wanted in zip(holds, codes_of(words), strict=True):
-        of_word[article[code == wanted]] = True
+@compiled()
+def _weighed_labels(
+    shards: Array, places: Array, clusters: Array, labels: Array, codes: Array
+) -> tuple[Array, Array, Array]:
+    """For each label of some articles' clusters: the first of those articles, its column in that
+    one's shard, and its weight. The last three arguments are the tables of columns."""
+    code_of, first_of, column_of = np.empty((3, STORED * len(shards)), np.int64)
+    weights, found = np.zeros(len(code_of)), 0
+    for at, shard in enumerate(shards):
+        cluster = read(part_of(clusters, shard), places[at])
+        for rank in range(STORED):
+            column = read(part_of(labels, shard), STORED * cluster + rank)
+            code = read(part_of(codes, shard), column)
+            if code == NO_WORD:
+                break
+            # It is written after those that were found, where the search ends if it is new.
+            code_of[found], first_of[found], column_of[found], word = code, at, column, 0
+            while code_of[word] != code:
+                word += 1
+            found += word == found
+            weights[word] += 1 / (rank + 4)
+    return first_of[:found], column_of[:found], weights[:found]
+
+
+@compiled()
+def _holding(
+    wanted: Array, shards: Array, places: Array, starts: Array, columns: Array, codes: Array
+) -> Array:
+    holds = np.zeros((len(wanted), len(shards)), np.bool_)
+    for at, shard in enumerate(shards):
+        of_rows, of_entries = part_of(starts, shard), part_of(columns, shard)
+        of_words = part_of(codes, shard)
+        for entry in range(read(of_rows, places[at]), read(of_rows, places[at] + 1)):
+            code = read(of_words, read(of_entries, entry))
+            for word in range(len(wanted)):
+                if wanted[word] == code:
+                    holds[word, at] = True
     return holds

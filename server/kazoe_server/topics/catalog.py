@@ -11,7 +11,7 @@ from kazoe_server.store.arrays import Array
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.topics.articles import Articles
 from kazoe_server.topics.corrections import Corrections
-from kazoe_server.topics.features.vectors import descending, membership, unfold
+from kazoe_server.topics.features.vectors import descending, joined, membership
 from kazoe_server.topics.ids import read_digest, spell_digest
 
 COMPLETED_TOPICS = 2000
@@ -51,8 +51,8 @@ class Catalog:
 
     def rows_of_topics(self, topics: Array) -> Array:
         """Ascending."""
-        topic, within = unfold(self.size[topics])
-        return np.sort(self._by_topic[self._starts[topics][topic] + within])
+        rows = joined(map(self.rows_of_topic, topics.tolist()))
+        return np.sort(rows, kind="stable")  # which only has to merge them
 
     def topic_id(self, topic: int) -> str:
         return f"t{spell_digest(self._corrections.id_of(self.founder.item(topic)))}"

@@ -17,6 +17,9 @@ from numba.extending import intrinsic
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.kernels import compiled
 
+Part = tuple[int, int, int]
+"""A shard's array, as its address, its length and the width of a number."""
+
 
 class Column:
     """Of whole numbers. Shards may differ in how wide their unsigned numbers are."""
@@ -27,20 +30,20 @@ class Column:
         self.starts = np.array(self._starts)
         """The first place of each shard, and the end."""
         self._dtype = np.result_type(np.uint8, *{part.dtype for part in self._parts})
-        self._addresses = np.array([part.ctypes.data for part in self._parts], int)
-        self._widths = np.array([part.itemsize for part in self._parts], int)
+        layouts = [(part.ctypes.data, len(part), part.itemsize) for part in self._parts]
+        self.table = np.array(layouts, int).reshape(-1, 3)
+        """A `Part` for each shard. Whoever holds it must hold the column."""
 
     def __len__(self) -> int:
         return self._starts[-1]
 
     def __getitem__(self, places: Array) -> Array:
         """Quickest if they are ascending."""
-        places = np.ascontiguousarray(places, int)
-        return _gather(self.starts, self._addresses, self._widths, places).astype(self._dtype)
+        return _gather(self.table, self.starts, np.asarray(places, int)).astype(self._dtype)
 
     def take(self, shard: Array, place: Array) -> Array:
-        """By places within shards."""
-        return self[self.starts[shard] + place]
+        """By places within shards, as 64-bit numbers."""
+        return _take(self.table, shard, np.asarray(place, int))
 
     def item(self, place: int) -> int:
         shard = bisect_right(self._starts, place) - 1
@@ -67,21 +70,39 @@ _read_8, _read_16, _read_32, _read_64 = map(_reader, (8, 16, 32, 64))
 
 
 @compiled()
-def _gather(starts: Array, addresses: Array, widths: Array, places: Array) -> Array:
+def part_of(table: Array, shard: int) -> Part:
+    return table[shard, 0], table[shard, 1], table[shard, 2]
+
+
+@compiled()
+def read(part: Part, place: int) -> int:
+    """For kernels: a number of a column, taken as unsigned."""
+    start, length, width = part
+    if not 0 <= place < length:  # it may come from a damaged file
+        raise IndexError("no such place in a shard")
+    address = start + place * width
+    if width == 1:
+        return _read_8(address)
+    if width == 2:
+        return _read_16(address)
+    return _read_32(address) if width == 4 else _read_64(address)
+
+
+@compiled()
+def _take(table: Array, shards: Array, places: Array) -> Array:
     values = np.empty(len(places), np.int64)
-    first = end = address = width = 0
     for at, place in enumerate(places):
-        if not first <= place < end:
-            if not 0 <= place < starts[-1]:
-                raise IndexError("no such place in a column")
-            shard = np.searchsorted(starts, place, "right") - 1
-            first, end = starts[shard], starts[shard + 1]
-            address, width = addresses[shard], widths[shard]
-        item = address + (place - first) * width
-        if width == 1:
-            values[at] = _read_8(item)
-        elif width == 2:
-            values[at] = _read_16(item)
-        else:
-            values[at] = _read_32(item) if width == 4 else _read_64(item)
+        values[at] = read(part_of(table, shards[at]), place)
+    return values
+
+
+@compiled()
+def _gather(table: Array, starts: Array, places: Array) -> Array:
+    values, shard = np.empty(len(places), np.int64), 0
+    for at, place in enumerate(places):
+        while shard + 1 < len(table) and place >= starts[shard + 1]:
+            shard += 1
+        while shard > 0 and place < starts[shard]:
+            shard -= 1
+        values[at] = read(part_of(table, shard), place - starts[shard])
     return values

@@ -65,16 +65,19 @@ def by_article(
 ) -> tuple[Array, Array]:
     """The articles that have a word and a topic, and its prominence in each, from its ascending
     hits. Of the index's fields, article n has 2n as its title and 2n + 1 as its body."""
-    articles, prominences = np.empty(len(starts), np.int32), np.empty(len(starts), np.float32)
-    found = first = 0
-    for end in range(1, len(starts) + 1):
-        article = fields[first] >> 1
-        if end == len(starts) or fields[end] >> 1 != article:
-            offset = starts[first] - article_starts[article]
-            articles[found] = article
-            prominences[found] = prominence(fields[first] & 1 == 0, offset, end - first)
-            found += row_of_number[article] >= 0
-            first = end
+    # Both loops count instead of branching, since the processor could not foresee the branch.
+    firsts, total, previous = np.empty(len(starts) + 1, np.uint32), 0, -1
+    for hit, field in enumerate(fields):
+        firsts[total] = hit
+        total += field >> 1 != previous
+        previous = field >> 1
+    firsts[total] = len(starts)
+    articles, prominences, found = np.empty(total, np.int32), np.empty(total, np.float32), 0
+    for place, first in enumerate(firsts[:total]):
+        article, in_title = fields[first] >> 1, fields[first] & 1 == 0
+        offset, hits = starts[first] - article_starts[article], firsts[place + 1] - first
+        articles[found], prominences[found] = article, prominence(in_title, offset, hits)
+        found += row_of_number[article] >= 0
     return articles[:found], prominences[:found]
 
 
@@ -87,8 +90,10 @@ def joint_prominence(weights: Array, prominences: Array) -> Array:
 
 def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array) -> Ranking:
     """The topics that are about a term, from its prominence in the articles that have it."""
-    topics, topic, amount, headed = _by_topic(catalog.topic, len(catalog.size), rows, prominences)
-    size = catalog.size[topics]
+    topics, topic, amount, headed = _by_topic(
+        catalog.topic.take(rows), len(catalog.size), prominences
+    )
+    size = catalog.size.take(topics).astype(np.float32)
     merit = amount**2 / (amount + FOCUS * size)
     order = descending(merit)
     leaders = order[:LEADERS]
@@ -97,7 +102,7 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
     greatest = prominences.max(initial=0)
     is_central = amount >= CENTRAL * greatest * size
     offered = np.where(is_central, size, headed)
-    offering = order[offered[order] > 0][:MOST_BROAD_ARTICLES]
+    offering = order[(offered > 0).take(order)][:MOST_BROAD_ARTICLES]
     offering = offering[offered[offering].cumsum() <= MOST_BROAD_ARTICLES]
 
     clearest = _clearest(distinct(np.append(leaders, offering)), len(topics), topic, prominences)
@@ -107,12 +112,12 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
     is_clear = relative + LIKENESS * title_likeness(nouns, relative**4) >= CLEAR
 
     # The search finds 京都 in 東京都 too. Where some topic has the word itself, that comes first.
-    has_the_word = np.bincount(topic[clearest], nouns.holding(forms).any(axis=0), len(topics)) > 0
+    has_the_word = np.bincount(topic[clearest], nouns.have_any(forms), len(topics)) > 0
     if has_the_word[leaders].any():
         offering = offering[has_the_word[offering]]
     merit[leaders] *= np.where(has_the_word[leaders], AS_A_WORD, 1)
     order[:LEADERS] = leaders[descending(merit[leaders])]
-    matching = topics[order[merit[order] >= PASSING * merit.max(initial=0)]]
+    matching = topics.take(order[: np.count_nonzero(merit >= PASSING * merit.max(initial=0))])
     if amount.max(initial=0) < MENTIONED:
         return Ranking(matching, rows[:0])
 
@@ -147,18 +152,18 @@ def title_likeness(nouns: Nouns, weights: Array) -> Array:
 
 @compiled()
 def _by_topic(
-    topic_of_row: Array, all_topics: int, rows: Array, prominences: Array
+    topic_of_article: Array, all_topics: int, prominences: Array
 ) -> tuple[Array, Array, Array, Array]:
-    """The topics of some rows, each row's place among those, and for each topic the sum of the
-    prominences and the number of titles that have the term."""
-    place_of, found = np.full(all_topics, -1, np.int32), 0
-    topics, place = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
-    for at, row in enumerate(rows):
-        topic = topic_of_row[row]
-        if place_of[topic] < 0:
-            place_of[topic], topics[found] = found, topic
-            found += 1
-        place[at] = place_of[topic]
+    """The topics of some articles, each article's place among those, and for each topic the sum of
+    the prominences and the number of titles that have the term."""
+    total, found = len(prominences), 0
+    place_of = np.full(all_topics, -1, np.int32)
+    topics, place = np.empty(total, np.int32), np.empty(total, np.int32)
+    for at, topic in enumerate(topic_of_article):
+        is_new = place_of[topic] < 0  # no branch, which the processor could not foresee
+        place[at] = place_of[topic] = found if is_new else place_of[topic]
+        topics[found] = topic
+        found += is_new
     amount, headed = np.zeros(found, np.float32), np.zeros(found, np.int32)
     for at, value in enumerate(prominences):
         amount[place[at]] += value

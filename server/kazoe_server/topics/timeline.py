@@ -19,6 +19,8 @@ from kazoe_server.topics.ranking import IN_A_TITLE
 MOST_PHASES = 12
 MOST_TRACKED = 1000
 """Articles on a term's timeline. Only a standing subject, over years, has more."""
+SELECTED = 300
+"""Of such a subject's articles."""
 PHASE_LABELS = 4
 MOST_PIECES = 48
 READ_ARTICLES = 150
@@ -81,12 +83,12 @@ def tell(
 
 
 def most_telling(articles: Articles, rows: Array, prominence: Array) -> Array:
-    """Places in ascending rows: all, or the best of each of `MOST_TRACKED` equal stretches."""
-    places = np.arange(len(rows))
+    """Places in ascending rows: all, or the best of each of `SELECTED` equal stretches."""
     if len(rows) <= MOST_TRACKED:
-        return places
+        return np.arange(len(rows))
     fitness = _fitness(articles, rows, prominence + WITHOUT_THE_TERM)
-    return best_of(places * MOST_TRACKED // len(rows), fitness)
+    stretch = np.arange(len(rows)) * SELECTED // len(rows)
+    return best_of(stretch, fitness)
 
 
 def _fitness(articles: Articles, rows: Array, relevance: Array) -> Array:

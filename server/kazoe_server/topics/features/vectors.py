@@ -124,10 +124,16 @@ def components(links: Array) -> tuple[Array, Array]:
 
 def best_of(group: Array, merit: Array) -> Array:
     """The index of each group's item of the greatest merit; of equals, the first."""
-    top = np.full(group.max(initial=0) + 1, -np.inf)
-    np.maximum.at(top, group, merit)
-    best = np.flatnonzero(merit == top[group])
-    return np.asarray(best[groups(group[best])[0]])
+    best = np.full(group.max(initial=0) + 1, -1)
+    _best_of(unsigned(group), np.asarray(merit, float), best)
+    return np.asarray(best[best >= 0])
+
+
+@compiled()
+def _best_of(group: Array, merit: Array, best: Array) -> None:
+    for item, number in enumerate(group):
+        if best[number] < 0 or merit[item] > merit[best[number]]:
+            best[number] = item
 
 
 def extent(day: Array, group: Array, count: int) -> tuple[Array, Array]:
@@ -161,7 +167,7 @@ def as_columns(columns: Sequence[Array]) -> Array:
 
 def unsigned(places: Array) -> Array:
     """For a kernel, which then need not test each of them for counting from the end."""
-    return np.asarray(places, np.int32).view(np.uint32)
+    return np.ascontiguousarray(places, np.int32).view(np.uint32)
 
 
 def _layout(matrix: csr_array) -> tuple[Array, Array, Array]:
