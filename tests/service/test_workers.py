@@ -1,12 +1,15 @@
 """Slow queries: they hold up nobody, and they can be ended."""
 
 import resource
+from contextlib import closing
 
 import psutil
 import pytest
+import zmq
 
 from kazoe_query.messages import MAX_PENDING
-from kazoe_server.service.pool import GENERAL_WORKERS
+from kazoe_server.service.pool import GENERAL_WORKERS, LARGE_CORPUS, Pool
+from kazoe_server.service.processes import ForkServer
 from service.harness import IN_WORKER, eventually, has_ended
 
 
@@ -46,6 +49,24 @@ def test_a_cursor_does_not_wait_for_its_busy_worker(server, wire):
     assert wire.rest(first, page=7) == expected
     server.disconnect()
     eventually(lambda: all(map(has_ended, workers)))
+
+
+@pytest.mark.parametrize(("characters", "warmed_up"), [(1000, 2), (LARGE_CORPUS, 1)])
+def test_only_one_worker_fills_the_caches_of_a_large_corpus(folder, characters, warmed_up):
+    with closing(ForkServer(folder)) as fork_server:
+        pool = Pool(fork_server, poller := zmq.Poller(), time_limit=300)
+        pool.refresh(characters)
+
+        def has_settled():
+            pool.tend()
+            for descriptor, _ in poller.poll(20):
+                pool.read(descriptor)
+            return pool.is_warm
+
+        eventually(has_settled)
+        assert len(pool.workers) == 2
+        assert sum(worker.is_warmed_up for worker in pool.workers.values()) == warmed_up
+        pool.dismiss_workers()
 
 
 def test_places_are_kept_for_interactive_queries(serve, folder):

@@ -82,7 +82,7 @@ def _rows(selection: Selection, numbers: Array, spans: list[Array]) -> Iterator[
     index = selection.index
     ids, titles = headlines(index, numbers)
     days, sources = index.days[numbers].tolist(), index.sources[numbers].tolist()
-    keys = index.keys[numbers].tolist()
+    keys = index.keys_of(numbers).tolist()
     urls, times, fields = selection.snapshot.volumes.columns(keys, ("url", "time", "fields"))
     for at, passage in enumerate(best_passages(index, numbers, spans)):
         yield {

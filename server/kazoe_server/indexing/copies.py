@@ -29,10 +29,10 @@ def copies_in(segment: Arrays, is_wanted: Array) -> Iterator[tuple[int, Article]
         for row, number in enumerate(batch.tolist()):
             article = Article(
                 id=found.ids[2 * row],
-                date=iso_day(int(index.days[number])),
+                date=iso_day(index.days.item(number)),
                 title=texts[2 * row],
                 body=texts[2 * row + 1],
                 source=index.source_names[index.sources[number]],
                 url="",
             )
-            yield int(index.keys[number]), article
+            yield int(segment["keys"][number]), article

@@ -1,11 +1,12 @@
 """The outlet and the fields of every article, as columns in result order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
 from kazoe_query.fold import fold
+from kazoe_server.search.index.columns import recoded, run_ends
 from kazoe_server.search.index.field_columns import field_names, read_field
 from kazoe_server.search.index.index import Index
 from kazoe_server.store.arrays import Array
@@ -21,10 +22,7 @@ class FieldColumn:
         self.name = name
         self.values: list[str] = []
         self._code_of: dict[str, int] = {}
-        recoded = [
-            np.array(list(map(self._admit, values)), np.int32)[codes] for values, codes in parts
-        ]
-        self.codes: Array = np.concatenate([np.empty(0, np.int32), *recoded])
+        self.codes = recoded((list(map(self._admit, values)), codes) for values, codes in parts)
         """Each article's place in `values`."""
 
     def code_of(self, value: str) -> int | None:
@@ -36,9 +34,9 @@ class FieldColumn:
         return np.bincount(self.codes, minlength=len(self.values))
 
     @cached_property
-    def run_starts(self) -> Array:
-        """The articles whose value differs from that of the one before."""
-        return np.flatnonzero(np.diff(self.codes, prepend=-1))
+    def run_ends(self) -> Array:
+        """Where each run of articles with the same value ends."""
+        return run_ends(self.codes)
 
     def commonest_values(self) -> list[str]:
         """All but the empty one, the commonest first."""
@@ -79,12 +77,13 @@ class Fields:
         return FieldColumn(SOURCE, [(self._index.source_names, self._index.sources)])
 
     def _read(self, spellings: list[str]) -> FieldColumn:
-        parts = []
+        return FieldColumn(spellings[0], self._parts(spellings))
+
+    def _parts(self, spellings: list[str]) -> Iterator[tuple[list[str], Array]]:
         for segment in self._index.segments:
             values, codes = [""], np.zeros(len(segment["keys"]), int)
             for name in spellings:
                 own_values, own_codes = read_field(segment, name)
                 codes = np.where(own_codes > 0, own_codes.astype(int) + len(values), codes)
                 values += own_values
-            parts.append((values, codes))
-        return FieldColumn(spellings[0], parts)
+            yield values, codes

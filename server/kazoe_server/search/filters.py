@@ -55,8 +55,7 @@ def size_of(scope: Scope) -> int:
 
 def passing_keys(snapshot: Snapshot, options: Options) -> Array:
     """The keys of the articles that pass, in result order."""
-    keys: Array = snapshot.cached(Index.load).keys[articles_in(scope_of(snapshot, options))]
-    return keys
+    return snapshot.cached(Index.load).keys_of(articles_in(scope_of(snapshot, options)))
 
 
 def passes(snapshot: Snapshot, options: Options, keys: Array) -> Array:
@@ -70,14 +69,14 @@ def passes(snapshot: Snapshot, options: Options, keys: Array) -> Array:
 
 def numbers_of(snapshot: Snapshot, keys: Array) -> Array:
     """Each article's number in the index, or -1 if it is not there."""
-    return snapshot.cached(_numbers_by_key).take(np.asarray(keys, int), mode="clip")
+    return snapshot.cached(numbers_by_key).take(np.asarray(keys, int), mode="clip")
 
 
-def _numbers_by_key(snapshot: Snapshot) -> Array:
+def numbers_by_key(snapshot: Snapshot) -> Array:
     """With one more entry, which stands for every later key."""
     keys = snapshot.cached(Index.load).keys
     numbers = np.full(keys.max(initial=0) + 2, -1, np.int32)
-    numbers[keys] = np.arange(len(keys))
+    numbers[keys] = np.arange(len(keys), dtype=np.int32)
     return numbers
 
 

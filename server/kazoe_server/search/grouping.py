@@ -53,9 +53,9 @@ class Sums(NamedTuple):
 
 
 def field_axis(column: FieldColumn, scope: Scope) -> Axis:
-    first, last = column.run_starts.searchsorted([scope.first + 1, scope.last])
-    ends = np.append(column.run_starts[first:last], scope.last)[: scope.last - scope.first]
-    return Axis(column.values, ends - scope.first, column.codes[ends - 1])
+    first, last = column.run_ends.searchsorted([scope.first + 1, scope.last])
+    ends = np.append(column.run_ends[first:last], scope.last)[: scope.last - scope.first]
+    return Axis(column.values, ends - scope.first, column.codes[ends - 1].astype(np.int32))
 
 
 def most_periods(index: Index, key: str) -> int:
@@ -63,7 +63,7 @@ def most_periods(index: Index, key: str) -> int:
     if not (dated := index.newer_than(UNDATED)):
         return 0
     unit, length, _offset = _CALENDAR[key]
-    days: int = index.days.item(0) - index.days.item(dated - 1)
+    days = index.days.item(0) - index.days.item(dated - 1)
     return days // (length * _LEAST_DAYS[unit]) + 2
 
 

@@ -10,7 +10,9 @@ import zmq
 
 from kazoe_query.language import translatable
 from kazoe_server import commands
+from kazoe_server.search.index.index import Index
 from kazoe_server.service.caretaker import Caretaker
+from kazoe_server.service.heap import release_freed_memory
 from kazoe_server.service.listener import Listener
 from kazoe_server.service.methods import STOPPING, Methods
 from kazoe_server.service.pool import Pool
@@ -124,8 +126,9 @@ class Loop:
             snapshot = self._reader.snapshots.latest()
             if snapshot.stamp != self._stamp:
                 self._stamp = snapshot.stamp
-                self._pool.refresh()
+                self._pool.refresh(snapshot.cached(Index.load).characters)
                 commands.warm(snapshot)
+                release_freed_memory()
                 commands.load_pages(snapshot)
         except OtherVersion:
             if self._settings.idle_exit is not None:  # the next client starts one that upgrades it

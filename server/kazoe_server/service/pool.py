@@ -22,6 +22,8 @@ from kazoe_server.service.requests import Failure
 GENERAL_WORKERS = max(8, os.cpu_count() or 1)
 RESERVED_WORKERS = 4
 _WARM_WORKERS = 2
+LARGE_CORPUS = 200_000_000
+"""Characters from which only one worker warms up, as its caches near a gigabyte."""
 _SURPLUS_SECONDS = 60
 _GRACE_SECONDS = 0.1
 """A cancelled job may run this long: most end by themselves, and their worker keeps its caches."""
@@ -83,6 +85,7 @@ class Pool:
         """By the descriptor that the poller reports."""
         self._queues: dict[QueueKey, deque[Job]] = {}
         self._fork_server, self._poller, self._time_limit = fork_server, poller, time_limit
+        self._is_corpus_large = False
 
     @property
     def busy(self) -> bool:
@@ -118,8 +121,9 @@ class Pool:
         if not job.started:
             self._dequeue(job)
 
-    def refresh(self) -> None:
+    def refresh(self, characters: int) -> None:
         """There is a new generation, which workers should load before it is asked for."""
+        self._is_corpus_large = characters >= LARGE_CORPUS
         for worker in self.workers.values():
             worker.outdated, worker.is_warmed_up = True, False
 
@@ -165,6 +169,8 @@ class Pool:
 
     def _due_to_warm_up(self) -> list[Worker]:
         """Only those that will stay: the caches of a large corpus take hundreds of megabytes."""
+        if self._is_corpus_large and any(each.is_warmed_up for each in self.workers.values()):
+            return []
         return [each for each in self._idle()[:_WARM_WORKERS] if not each.is_warmed_up]
 
     def _shortfall(self) -> int:

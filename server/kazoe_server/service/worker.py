@@ -13,6 +13,7 @@ import resource
 import signal
 import socket
 import sys
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -25,12 +26,15 @@ from kazoe_server import commands
 from kazoe_server.commands.analyze import analyze
 from kazoe_server.commands.complete import complete
 from kazoe_server.commands.result import Context
+from kazoe_server.service.heap import release_freed_memory
 from kazoe_server.service.reader import Fetch, Page, Reader
 from kazoe_server.service.requests import explain
 from kazoe_server.service.snapshots import Head, Snapshots
 
 _OPEN_RESULTS = 8
 _MEMORY_SHARE, _LEAST_MEMORY = 4, 2 << 30
+_LONG_TASK_SECONDS = 0.5
+"""After a shorter one a worker keeps its freed memory, which is slow to get again."""
 _WARM_UP = (  # what is likeliest to be asked after an update comes first, and the dearest last
     "brief",
     "articles 発表 limit:1",
@@ -57,6 +61,7 @@ def run_fork_server(control: socket.socket, folder: Path) -> None:
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # leave no zombies
         _preload(folder)
         gc.collect()
+        release_freed_memory()
         gc.freeze()
         gc.set_threshold(50_000)  # rows come by the thousand and hold no cycles
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
@@ -79,11 +84,14 @@ def _be_worker(channel: socket.socket, folder: Path) -> None:
         while data := channel.recv(1 << 18):
             tasks.feed(data)
             for closed, language, method, arguments in tasks:
+                start = time.monotonic()
                 for cursor in closed:
                     reader.close(cursor)
                 with speaking(language):
                     channel.sendall(_answer(reader, method, arguments))
                 reader.close_old_snapshots()
+                if time.monotonic() - start > _LONG_TASK_SECONDS:
+                    release_freed_memory()
     finally:
         os._exit(0)
 

@@ -6,9 +6,9 @@ rank.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from kazoe_query.syntax import Phrase
 from kazoe_server.search.index import paging
 from kazoe_server.search.index import positions as by_position
 from kazoe_server.search.index import scan as kernel
+from kazoe_server.search.index.columns import Runs, Scattered, recoded
 from kazoe_server.search.index.compiled import FIRST_ARTICLE, FIRST_POSITION, address_table
-from kazoe_server.search.index.layout import LENGTH_BITS, article_lengths, ordered_segments
+from kazoe_server.search.index.layout import LENGTH_BITS, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
 from kazoe_server.store.arrays import Array, Arrays, unpack_strings
 from kazoe_server.store.snapshot import Snapshot
@@ -86,35 +87,42 @@ class Index:
     def load_pages(self) -> None:
         paging.load_pages(self.segments)
 
-    @cached_property
+    @property
     def keys(self) -> Array:
-        """Each article's key in the store."""
-        return self._column("keys").astype(np.int64)
+        """Each article's key in the store. Made anew each time: `keys_of` reads only some."""
+        return self._keys.whole()
+
+    def keys_of(self, articles: Array) -> Array:
+        return self._keys[articles]
 
     @cached_property
-    def days(self) -> Array:
+    def days(self) -> Runs:
         """Each article's day as `date.toordinal`, or `UNDATED`."""
-        return self._column("days")
+        return Runs(segment["days"] for segment in self.segments)
 
     @cached_property
-    def minutes(self) -> Array:
+    def minutes(self) -> Scattered:
         """Each article's time of day in minutes, or `UNTIMED`."""
         return self._column("minutes")
 
     @cached_property
-    def article_starts(self) -> Array:
+    def starts(self) -> Scattered:
         """The position of each article's first symbol."""
-        bases = self.table[:, FIRST_POSITION]
-        starts = (
-            segment["field_starts"][:-1:2] + base
-            for segment, base in zip(self.segments, bases, strict=True)
-        )
-        return np.concatenate([_NO_SPANS, *starts])
+        fields, bases = self._arrays("field_starts"), self.table[:, FIRST_POSITION]
+        return self._scattered(lambda segment, rows: fields[segment][2 * rows] + bases[segment])
 
     @cached_property
-    def lengths(self) -> Array:
+    def article_starts(self) -> Array:
+        """`starts` as one array, for a kernel."""
+        return self.starts.whole()
+
+    @cached_property
+    def lengths(self) -> Scattered:
         """Each article's length in symbols."""
-        return np.concatenate([np.empty(0, np.int32), *map(article_lengths, self.segments)])
+        fields = self._arrays("field_starts")
+        return self._scattered(
+            lambda segment, rows: fields[segment][2 * rows + 2] - fields[segment][2 * rows]
+        )
 
     @cached_property
     def source_names(self) -> list[str]:
@@ -124,18 +132,16 @@ class Index:
     def sources(self) -> Array:
         """Each article's place in `source_names`."""
         place = {name: number for number, name in enumerate(self.source_names)}
-        columns = [np.empty(0, np.int32)]
-        for segment, names in zip(self.segments, self._segment_sources, strict=True):
-            places = np.array([place[name] for name in names], np.int32)
-            columns.append(places[segment["sources"]])
-        return np.concatenate(columns)
+        places = ([place[name] for name in names] for names in self._segment_sources)
+        return recoded(zip(places, self._arrays("sources"), strict=True))
 
     def newer_than(self, day: int) -> int:
         """How many articles are dated later than a day."""
-        return self.articles - bisect_right(self._days_ascending.data, day)
+        return int(self.newer_than_each(np.array(day)))
 
     def newer_than_each(self, days: Array) -> Array:
-        return self.articles - self._days_ascending.searchsorted(days.astype(np.int32), "right")
+        newer: Array = self.days.edges[self._negated_days.searchsorted(-days)]
+        return newer
 
     def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
         """Upper bounds by binary search alone: of the hits, and of the candidates to check."""
@@ -252,10 +258,19 @@ class Index:
             values,
         )
 
-    def _column(self, name: str) -> Array:
-        return np.concatenate(
-            [np.empty(0, np.int32), *(segment[name] for segment in self.segments)]
-        )
+    def _arrays(self, name: str) -> list[Array]:
+        return [segment[name] for segment in self.segments]
+
+    def _scattered(self, read: Callable[[int, Any], Any]) -> Scattered:
+        return Scattered(map(len, self._arrays("keys")), read)
+
+    def _column(self, name: str) -> Scattered:
+        arrays = self._arrays(name)
+        return self._scattered(lambda segment, rows: arrays[segment][rows])
+
+    @cached_property
+    def _keys(self) -> Scattered:
+        return self._column("keys")
 
     @cached_property
     def _first_positions(self) -> list[int]:
@@ -266,8 +281,9 @@ class Index:
         return list(self.table[:, FIRST_ARTICLE].tolist())
 
     @cached_property
-    def _days_ascending(self) -> Array:
-        return self.days[::-1].copy()
+    def _negated_days(self) -> Array:
+        """Of the runs of `days`. They ascend, as a binary search needs."""
+        return -self.days.values.astype(np.int64)
 
     @cached_property
     def _segment_sources(self) -> list[list[str]]:

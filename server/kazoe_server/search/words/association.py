@@ -23,7 +23,7 @@ class Sentences:
         sentences, starts = sentences[is_first], starts[is_first]
         self._index, self._numbers = index, sentences
         self.articles = index.articles_at(starts)
-        self.places = sentences - index.sentences_at(index.article_starts[self.articles])
+        self.places = sentences - index.sentences_at(index.starts[self.articles])
         """Each one's number within its article."""
         having = np.zeros(scope.last - scope.first, bool)
         having[self.articles - scope.first] = True

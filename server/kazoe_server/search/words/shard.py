@@ -145,7 +145,7 @@ def _term_arrays(text: str, tokens: _Tokens, stops: Array, field_starts: Array) 
     terms_of_articles = _distinct(article << 16 | term) & 0xFFFF
     return {
         "sentences": packed,
-        "sentence_lengths": narrow(np.diff(article_starts)),
+        "sentence_starts": article_starts.astype(np.int32),
         "term_digests": digests,
         "term_articles": narrow(np.bincount(terms_of_articles, minlength=len(digests) + 1)[1:]),
         **_spellings("term", spellings),

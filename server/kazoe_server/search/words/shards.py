@@ -1,22 +1,21 @@
 """The shards of one snapshot, joined to the articles of its search index."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from kazoe_server.search.filters import numbers_of
+from kazoe_server.search.filters import numbers_by_key
 from kazoe_server.search.index import compiled as c
+from kazoe_server.search.index.columns import Runs
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.words.shard import PREFIX
 from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
 
-UNREAD = -1
-"""The place of an article that is in no shard yet."""
-
+_UNREAD = -(1 << 62)
+"""The shift of an article that is in no shard yet."""
 _SHARD_SHIFT = 32
 _OFFSET_MASK = (1 << _SHARD_SHIFT) - 1
 _ADDRESSED = (
@@ -30,10 +29,19 @@ _ADDRESSED = (
 
 
 class Shards:
-    """A place is one integer: the number of a shard, above an offset into its text."""
+    """A place is one integer: the number of a shard, above an offset into its text.
+
+    Neighbours in the index are mostly neighbours in a shard, so the joins are long runs.
+    """
 
     def __init__(self, index: Index, shards: Sequence[Arrays], articles: Sequence[Array]) -> None:
-        self.index, self.shards, self._articles = index, shards, articles
+        """`articles` has, for each shard, its articles' numbers in the index; -1 if removed."""
+        self.index, self.shards = index, shards
+        first_rows = np.cumsum([0, *map(len, articles)])
+        rows = map(np.arange, first_rows[:-1], first_rows[1:])
+        self._row_shifts = _shifts(articles, rows, np.arange(index.articles))
+        self.shifts = _shifts(articles, _places_of_articles(shards), index.starts.whole())
+        """For each article, what turns a position of the index into a place; negative if unread."""
         self._table = np.zeros((len(shards), _WIDTH), np.int64)
         for row, shard in zip(self._table, shards, strict=True):
             row[: len(_ADDRESSED)] = [shard[name].ctypes.data for name in _ADDRESSED]
@@ -43,23 +51,14 @@ class Shards:
     @staticmethod
     def load(snapshot: Snapshot) -> "Shards":
         shards = list(map(snapshot.arrays, snapshot.array_names(PREFIX)))
-        articles = [numbers_of(snapshot, shard["keys"]) for shard in shards]
+        numbers = numbers_by_key(snapshot)  # not cached, as the socket loop has no other use for it
+        articles = [numbers.take(shard["keys"], mode="clip") for shard in shards]
         return Shards(snapshot.cached(Index.load), shards, articles)
 
-    def article_places(self, lengths: str, first: int) -> Array:
-        """Where each article begins in its shard, given the array of their lengths there."""
-        places = np.full(self.index.articles + 1, UNREAD)  # the extra one takes what was removed
-        for number, (shard, articles) in enumerate(zip(self.shards, self._articles, strict=True)):
-            ends = shard[lengths].cumsum(dtype=np.int64) + first
-            places[articles] = number << _SHARD_SHIFT | ends - shard[lengths]
-        return places[:-1]
-
-    def article_values(self, name: str) -> Array:
-        """A column of the shards, in the order of the index; 0 where an article is unread."""
-        values = np.zeros(self.index.articles + 1, np.int32)
-        for shard, articles in zip(self.shards, self._articles, strict=True):
-            values[articles] = shard[name]
-        return values[:-1]
+    def rows_of_articles(self, articles: Array) -> Array:
+        """Their rows in the shards, one shard after another; negative if unread."""
+        rows: Array = articles + self._row_shifts[articles]
+        return rows
 
     def begin_words(self, places: Array) -> Array:
         """Whether a word begins at each place. The end of a field counts as one."""
@@ -90,12 +89,6 @@ class Shards:
             forms[surface] += count
         return forms
 
-    @cached_property
-    def shifts(self) -> Array:
-        """For each article, what turns a position of the index into a place; negative if unread."""
-        places = self.article_places("lengths", first=1)
-        return np.where(places == UNREAD, -(1 << 62), places - self.index.article_starts)
-
     def _rows_of(self, lexeme: int) -> Iterator[tuple[str, list[int]]]:
         rows, symbols = np.empty((0, 5), np.int64), np.empty(0, np.uint16)
         count, length = len(self.shards) * 8, len(self.shards) * 32
@@ -108,9 +101,19 @@ class Shards:
             start = row[-1]
 
 
-def split_places(places: Array) -> tuple[Array, Array]:
-    """The shards and the offsets."""
-    return places >> _SHARD_SHIFT, places & _OFFSET_MASK
+def _places_of_articles(shards: Sequence[Arrays]) -> Iterator[Array]:
+    for number, shard in enumerate(shards):
+        ends = shard["lengths"].cumsum(dtype=np.int64) + 1  # the text begins with an end
+        yield number << _SHARD_SHIFT | ends - shard["lengths"]
+
+
+def _shifts(articles: Sequence[Array], in_shards: Iterable[Array], in_index: Array) -> Runs:
+    """For each article, what to add to its value in the index to get that in its shard."""
+    shifts = np.full(len(in_index), _UNREAD)
+    for numbers, values in zip(articles, in_shards, strict=True):
+        is_there = numbers >= 0
+        shifts[numbers[is_there]] = values[is_there] - in_index[numbers[is_there]]
+    return Runs([shifts])
 
 
 @compiled(nogil=True)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from kazoe_server.search.index import compiled as c
+from kazoe_server.search.index.columns import Scattered
 from kazoe_server.search.words.shard import SENTENCE_END, TWO_BYTES
-from kazoe_server.search.words.shards import UNREAD, Shards, split_places
+from kazoe_server.search.words.shards import Shards
 from kazoe_server.store.arrays import Array
 from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
@@ -20,7 +21,7 @@ class Terms:
     """A term is a whole compound outside boilerplate, and goes by its number here."""
 
     def __init__(self, shards: Shards) -> None:
-        self._shards = shards.shards
+        self._shards, self._rows_of_articles = shards.shards, shards.rows_of_articles
         digests, counts = (
             np.concatenate([np.empty(0, np.int64), *(shard[name] for shard in self._shards)])
             for name in ("term_digests", "term_articles")
@@ -32,9 +33,13 @@ class Terms:
         """How many articles of the corpus have each term."""
         self._best_entries = np.zeros(len(self.articles), np.int64)
         np.maximum.at(self._best_entries, self._entry_terms, counts << 32 | np.arange(len(counts)))
-        self._addresses = np.array([each["sentences"].ctypes.data for each in self._shards], int)
-        self._places = shards.article_places("sentence_lengths", first=0)
-        self._lengths = shards.article_values("sentence_lengths")
+
+        sizes, first_entries = [len(each["keys"]) for each in self._shards], self._first_entries
+        addresses = np.array([each["sentences"].ctypes.data for each in self._shards], np.int64)
+        starts = [each["sentence_starts"] for each in self._shards]
+        self._addresses = Scattered(sizes, lambda at, rows: addresses[at] + starts[at][rows])
+        self._lengths = Scattered(sizes, lambda at, rows: starts[at][rows + 1] - starts[at][rows])
+        self._first_entry_of_row = Scattered(sizes, lambda at, rows: first_entries[at])
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Terms":
@@ -66,14 +71,13 @@ class Terms:
         return shared.astype(int)
 
     def _read(self, articles: Array, sentences: Array, bits: Array) -> tuple[Array, Array]:
-        read = self._places[articles] != UNREAD
-        articles, sentences = articles[read], sentences[read]
-        shards, offsets = split_places(self._places[articles])
-        counts, sets = np.zeros(len(self.articles), np.int32), np.zeros(len(articles), np.int64)
+        rows = self._rows_of_articles(articles)
+        rows, sentences = rows[rows >= 0], sentences[rows >= 0]
+        counts, sets = np.zeros(len(self.articles), np.int32), np.zeros(len(rows), np.int64)
         _read(
-            self._addresses[shards] + offsets,
-            self._lengths[articles],
-            self._first_entries[shards],
+            self._addresses[rows],
+            self._lengths[rows],
+            self._first_entry_of_row[rows],
             sentences,
             self._entry_terms,
             bits,
