@@ -47,8 +47,8 @@ def assert_reads_as(snapshot, articles, chance):
     assert snapshot.dated_in_order(keys).tolist() == dated
 
     sent = pickle.dumps(snapshot.compressed_articles(np.array(keys, int)))
-    texts = pickle.loads(sent).packed().titles_and_bodies.split(b"\xff")[:-1]
-    assert texts == [text.encode() for each in wanted for text in (each.title, each.body)]
+    titles, bodies = pickle.loads(sent).columns("title", "body")
+    assert (titles, bodies) == ([a.title for a in wanted], [a.body for a in wanted])
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -38,7 +38,7 @@ def build(update: Update, jobs: Runner, only_search: bool = False) -> None:
     due = list(_due_parts(update, only_search))
     for each in due:
         if each.is_large:
-            jobs.warm_up(each.part.module)
+            jobs.warm_up(each.part.job_module or each.part.module)
 
     def build_all(parts: list[_Due]) -> None:
         for part, changes, has_all_articles in parts:

@@ -17,6 +17,8 @@ class Part(NamedTuple):
     """`--only search` leaves it out."""
     has_small_jobs: bool = False
     """It has work for the workers even in one day's articles."""
+    job_module: str | None = None
+    """What its jobs need, if `module` does not import that at once."""
 
     @property
     def fingerprint(self) -> str:
@@ -25,7 +27,7 @@ class Part(NamedTuple):
 
 
 PARTS = (
-    Part("search", "kazoe_server.search.build"),
+    Part("search", "kazoe_server.search.build", job_module="kazoe_server.search.index.segment"),
     Part("words", "kazoe_server.search.words.build", is_optional=True),
     Part("topics", "kazoe_server.topics.build", is_optional=True),
     Part("figures", "kazoe_server.figures.build", is_optional=True, has_small_jobs=True),

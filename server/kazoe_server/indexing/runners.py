@@ -1,5 +1,6 @@
 """Runs the jobs of a build: on this machine's cores, or on a Dask cluster."""
 
+import atexit
 import gc
 import math
 import multiprocessing
@@ -114,6 +115,7 @@ class Runner:
 
 def _import(module: str) -> None:
     import_module(module)
+    gc.freeze()  # modules are never garbage
 
 
 def _run_all(job: Callable[[Work], Done], items: list[Work]) -> list[Done]:
@@ -155,6 +157,7 @@ def _local_pool() -> Iterator[tuple[Executor, int]]:
 def _start_worker() -> None:
     """Leave Ctrl-C to the indexer, and exit when it is gone, even by kill -9."""
     gc.set_threshold(100_000)  # jobs make objects by the million, and few cycles
+    atexit.register(gc.freeze)  # the indexer would wait for a last search for garbage
     parent = multiprocessing.parent_process()
     assert parent is not None
 

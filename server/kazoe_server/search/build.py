@@ -8,6 +8,7 @@ new day, starts a segment in front, which absorbs its neighbours while they are 
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from kazoe_server.search.index.layout import (
     ordered_segments,
     ordinal,
 )
-from kazoe_server.search.index.segment import SegmentWork, build_segment
-from kazoe_server.store.arrays import Array
+from kazoe_server.store.arrays import Array, Arrays
+from kazoe_server.store.blocks import CompressedArticles
 from kazoe_server.store.jobs import Jobs
 from kazoe_server.store.update import Changes, Update
 
@@ -47,9 +48,9 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
             for name in stretch.segments:
                 update.drop_arrays(name)
             cuts += _cut(update, stretch, target)
-    work = (SegmentWork(update.compressed_articles(keys), update.words) for keys in cuts)
+    job, work = partial(_build_segment, update.words), map(update.compressed_articles, cuts)
     names = [f"search-{update.generation}-{number}" for number in range(len(cuts))]
-    checksums = jobs.write("Search index", build_segment, work, list(map(update.new_file, names)))
+    checksums = jobs.write("Search index", job, work, list(map(update.new_file, names)))
     for name, checksum in zip(names, checksums, strict=True):
         update.adopt_arrays(name, checksum)
 
@@ -57,6 +58,13 @@ def update(update: Update, changes: Changes, jobs: Jobs) -> None:
 def segment_size(characters: int) -> int:
     """A query pays for each segment and an update for the size of one, so both grow as the root."""
     return min(max(MIN_SEGMENT, int(math.sqrt(characters) * 1000)), MAX_SEGMENT)
+
+
+def _build_segment(user_words: tuple[str, ...], articles: CompressedArticles) -> Arrays:
+    # Only a process that runs the job should pay for numba.
+    from kazoe_server.search.index.segment import build_segment
+
+    return build_segment(articles, user_words)
 
 
 def _apply(update: Update, changes: Changes) -> list[Stretch]:

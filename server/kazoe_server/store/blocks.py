@@ -4,8 +4,10 @@ A block has three Zstandard frames, so that a headline can be read without the b
 Each frame has a checksum. There is no shared dictionary: it would keep pieces of removed articles.
 """
 
+import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -35,6 +37,8 @@ DETAILS = ("url", "time", "fields")
 ColumnValues = list[Any]
 Frame = bytes | memoryview
 
+_per_thread = threading.local()
+
 
 class Block(NamedTuple):
     keys: range
@@ -53,7 +57,7 @@ class Block(NamedTuple):
         if self.details and not set(names).isdisjoint(DETAILS):
             columns.update(zip(DETAILS, _from_json(self.details), strict=True))
         if "body" in names:
-            text = zstandard.decompress(self.bodies).decode("utf-16-le")
+            text = _decompressed(self.bodies).decode("utf-16-le")
             edges = accumulate(columns["body_length"], initial=0)
             columns["body"] = [text[start:end] for start, end in pairwise(edges)]
         return [columns.get(name) or [getattr(GAP, name)] * len(self.keys) for name in names]
@@ -94,6 +98,17 @@ class CompressedBatch(NamedTuple):
 
     def articles(self) -> list[Article]:
         return [article for block in self.blocks for article in block.articles()]
+
+
+class CompressedArticles(NamedTuple):
+    """Articles on their way to a job in another process, which has the work of unpacking them."""
+
+    keys: Array
+    blocks: list[Block]
+    keys_in_blocks: Array
+
+    def columns(self, *names: str) -> list[ColumnValues]:
+        return read_columns(partial(find_block, self.blocks), self.keys_in_blocks.tolist(), names)
 
 
 def blocks_of(articles: Sequence[Article], first_key: int) -> Iterator[Block]:
@@ -153,4 +168,12 @@ def _sizes(titles: Sequence[str], body_lengths: list[int]) -> Array:
 
 
 def _from_json(frame: Frame) -> Any:
-    return orjson.loads(zstandard.decompress(frame))
+    return orjson.loads(_decompressed(frame))
+
+
+def _decompressed(frame: Frame) -> bytes:
+    """Making a decompressor takes as long as a small frame, and threads cannot share one."""
+    if not hasattr(_per_thread, "decompressor"):
+        _per_thread.decompressor = zstandard.ZstdDecompressor()
+    content: bytes = _per_thread.decompressor.decompress(frame)
+    return content

@@ -12,7 +12,7 @@ import numpy as np
 from kazoe_query.language import _
 from kazoe_server.store.arrays import Array, Arrays, map_arrays
 from kazoe_server.store.article import Article
-from kazoe_server.store.blocks import DETAILS, ColumnValues, blocks_of, by_block
+from kazoe_server.store.blocks import DETAILS, ColumnValues, CompressedArticles, blocks_of, by_block
 from kazoe_server.store.checksums import ArrayFile, listed_files
 from kazoe_server.store.corrections import Log, read_log
 from kazoe_server.store.database import (
@@ -26,7 +26,6 @@ from kazoe_server.store.database import (
 )
 from kazoe_server.store.files import CorpusError
 from kazoe_server.store.ordering import dated_in_order, in_result_order
-from kazoe_server.store.packed import CompressedArticles
 from kazoe_server.store.volumes import Volumes
 
 T = TypeVar("T")

@@ -2,8 +2,9 @@
 
 import sys
 from codecs import utf_16_le_encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from kazoe_query.fold import fold_in_context, fold_table
 
 FIELD_END = 0
-PACKED_END = b"\xff"
-_BATCH_BYTES = 1 << 18
+_SEPARATOR = "\udcff"
+"""Stands for `FIELD_END` before folding. No text has a lone surrogate."""
+_BATCH_CHARACTERS = 100_000
 """Fields are folded a few at a time, so that the copies stay in the processor's cache."""
 
 
@@ -52,10 +54,10 @@ def from_symbols(symbols: NDArray[Any]) -> str:
     )
 
 
-def fold_fields(packed: bytes) -> Symbols:
-    """Of UTF-8 values that each end with `PACKED_END`."""
+def fold_articles(titles: Sequence[str], bodies: Sequence[str]) -> Symbols:
+    """Each title and each body is a field."""
     batches, length = [], 0
-    for batch in _batches(PACKED_END + packed):
+    for batch in _batches(["", *chain.from_iterable(zip(titles, bodies, strict=True))]):
         batches.append(_fold_batch(batch, first_position=length))
         length += len(batches[-1].text)
     text, field_starts, slots, characters, drift_slots, steps = map(
@@ -65,19 +67,18 @@ def fold_fields(packed: bytes) -> Symbols:
     return Symbols(text, field_starts, slots, characters, drift_slots, drift)
 
 
-def _batches(packed: bytes) -> Iterator[bytes]:
-    start = 0
-    while start < len(packed):
-        end = packed.find(PACKED_END, start + _BATCH_BYTES) + 1 or len(packed)
-        yield packed[start:end]
-        start = end
+def _batches(fields: list[str]) -> Iterator[str]:
+    ends = np.fromiter(map(len, fields), np.int64, len(fields)).cumsum()
+    cuts = np.flatnonzero(np.diff(ends // _BATCH_CHARACTERS)) + 1
+    for first, last in pairwise([0, *cuts.tolist(), len(fields)]):
+        yield _SEPARATOR.join([*fields[first:last], ""])
 
 
-def _fold_batch(packed: bytes, first_position: int) -> Symbols:
+def _fold_batch(batch: str, first_position: int) -> Symbols:
     """Its `drift` is the change at each slot, and not yet their running total."""
-    original = _code_points(packed.decode(errors="surrogateescape"))
+    original = code_points(batch)
     folded = fold_in_context(str(_fold_table().take(original).data, "utf-32-le"))
-    characters, text = _code_points(folded.text), to_symbols(folded.text)
+    characters, text = code_points(folded.text), to_symbols(folded.text)
 
     # Until the end, offsets and slots count code points.
     joined, skipped = np.array(folded.joined, np.intp), np.array(folded.skipped, np.intp)
@@ -108,13 +109,13 @@ def _fold_batch(packed: bytes, first_position: int) -> Symbols:
     )
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
-    return np.array([text], f"U{len(text)}").view(np.uint32)
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.array([text], f"U{len(text)}").view(np.uint32)[: len(text)]
 
 
 @cache
 def _fold_table() -> NDArray[np.uint32]:
     table = np.arange(sys.maxunicode + 1, dtype=np.uint32)
     table[list(fold_table())] = list(fold_table().values())
-    table[ord(PACKED_END.decode(errors="surrogateescape"))] = FIELD_END
+    table[ord(_SEPARATOR)] = FIELD_END
     return table

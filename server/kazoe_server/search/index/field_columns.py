@@ -1,23 +1,22 @@
 """The articles' fields (region, author...) as a segment stores them: a column of numbers each."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
-import orjson
 
 from kazoe_server.store.arrays import Array, Arrays, pack_strings, unpack_strings
-from kazoe_server.text.symbols import PACKED_END
 
 
-def field_columns(packed_fields: bytes) -> Arrays:
-    """The arrays of a segment whose articles have these fields: a JSON object each, or nothing."""
-    if not packed_fields.strip(PACKED_END):
+def field_columns(articles: Sequence[Mapping[str, str]]) -> Arrays:
+    """The arrays of a segment whose articles have these fields."""
+    if not any(articles):
         return {}
-    objects = packed_fields.split(PACKED_END)[:-1]
     values: dict[str, dict[str, int]] = {}
     codes: dict[str, Array] = {}
-    for article, packed in enumerate(objects):
-        for name, value in orjson.loads(packed or b"{}").items():
+    for article, fields in enumerate(articles):
+        for name, value in fields.items():
             if name not in values:
-                values[name], codes[name] = {"": 0}, np.zeros(len(objects), np.int32)
+                values[name], codes[name] = {"": 0}, np.zeros(len(articles), np.int32)
             codes[name][article] = values[name].setdefault(value, len(values[name]))
 
     arrays = _strings("columns", list(values))

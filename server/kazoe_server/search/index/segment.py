@@ -6,8 +6,8 @@ to a literal is one binary search and a scan of adjacent numbers. The paper's re
 is then not needed, which halves the build and saves a third of the space.
 """
 
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -26,35 +26,43 @@ from kazoe_server.search.index.packed import pack
 from kazoe_server.search.index.positions import STOPS
 from kazoe_server.search.index.suffixes import sort_suffixes
 from kazoe_server.store.arrays import Array, Arrays, pack_strings
-from kazoe_server.store.packed import CompressedArticles, PackedArticles
+from kazoe_server.store.blocks import ColumnValues, CompressedArticles
 from kazoe_server.text.morphology import morphology
 from kazoe_server.text.numbers import each_number
-from kazoe_server.text.symbols import FIELD_END, PACKED_END, Symbols, fold_fields, from_symbols
+from kazoe_server.text.symbols import FIELD_END, Symbols, code_points, fold_articles, from_symbols
+
+_FIELDS_AT_ONCE = 2000
+"""Numbers are read in stretches, since fresh memory for copies of the whole text is slow to get."""
 
 
-class SegmentWork(NamedTuple):
-    articles: CompressedArticles
-    user_words: tuple[str, ...]
-
-
-def build_segment(work: SegmentWork) -> Arrays:
-    articles = work.articles.packed()
-    symbols = fold_fields(articles.titles_and_bodies)
-    columns = {
-        **_text_columns(symbols),
-        **_original_columns(symbols),
-        **_id_columns(articles.ids),
-        **_article_columns(articles),
-        **field_columns(articles.fields),
-    }
-    del articles, symbols  # the steps that follow need the most memory
+def build_segment(articles: CompressedArticles, user_words: tuple[str, ...]) -> Arrays:
+    columns = _unsorted_columns(articles)
     text = columns["text"]
-    columns |= _number_columns(text, work.user_words)
+    columns |= _number_columns(text, columns["field_starts"], user_words)
     suffixes = sort_suffixes(text)
     columns |= frequent_columns(text, suffixes, columns["field_blocks"], len(columns["keys"]))
     # Most steps of a search stay in the signposts, which are small enough for the cache.
     columns["signposts"] = _keys(text, suffixes[::SIGNPOST_STEP], 1)
     return columns | {"suffixes": pack(suffixes)}
+
+
+def _unsorted_columns(articles: CompressedArticles) -> dict[str, Array]:
+    """The strings end with this step, as the sort needs the most memory."""
+    titles, bodies, ids, dates, times, sources, fields = articles.columns(
+        "title", "body", "id", "date", "time", "source", "fields"
+    )
+    symbols = fold_articles(titles, bodies)
+    del titles, bodies
+    return {
+        **_text_columns(symbols),
+        **_original_columns(symbols),
+        **_id_columns(ids),
+        "keys": narrow(articles.keys),
+        "days": _converted(dates, ordinal, np.int32),
+        "minutes": _converted(times, minute_of, np.int16),
+        **_source_columns(sources),
+        **field_columns(fields),
+    }
 
 
 def _text_columns(symbols: Symbols) -> Arrays:
@@ -102,9 +110,17 @@ def _keys(text: Array, positions: Array, step: int) -> Array:
     return keys
 
 
-def _number_columns(text: Array, user_words: tuple[str, ...]) -> Arrays:
-    numbers = each_number(from_symbols(text), morphology(user_words))
-    table = np.fromiter(chain.from_iterable(numbers), np.float64).reshape(-1, 3)
+def _numbers(text: Array, start: int, end: int, user_words: tuple[str, ...]) -> Array:
+    """Of a stretch from one field's end to another's: a row of start, end and value for each."""
+    numbers = each_number(from_symbols(text[start : end + 1]), morphology(user_words))
+    rows: Array = np.fromiter(chain.from_iterable(numbers), np.float64).reshape(-1, 3)
+    rows[:, :2] += start
+    return rows
+
+
+def _number_columns(text: Array, field_starts: Array, user_words: tuple[str, ...]) -> Arrays:
+    edges = np.append(field_starts[:-1:_FIELDS_AT_ONCE], field_starts[-1]) - 1
+    table = np.concatenate([_numbers(text, *each, user_words) for each in pairwise(edges.tolist())])
     starts, ends = table[:, 0].astype(np.int32), table[:, 1].astype(np.int32)
     beyond = len(text) + BLOCK  # a last number that no position reaches
     columns = {
@@ -120,32 +136,26 @@ def _number_columns(text: Array, user_words: tuple[str, ...]) -> Arrays:
     return columns
 
 
-def _id_columns(ids: bytes) -> Arrays:
+def _id_columns(ids: list[str]) -> Arrays:
     """As code points, so that a row gets all its strings in one buffer."""
-    as_text, end = (each.decode(errors="surrogateescape") for each in (ids, PACKED_END))
-    characters = np.array([as_text]).view(np.uint32)
-    ends = np.flatnonzero(characters == ord(end))
     return {
-        "id_characters": pack(np.delete(characters, ends)),
-        "id_starts": pack(np.append(0, ends - np.arange(len(ends)))),
-        "first_id": np.frombuffer(ids[: ids.index(PACKED_END)], np.uint8),
+        "id_characters": pack(code_points("".join(ids))),
+        "id_starts": pack(np.cumsum([0, *map(len, ids)])),
+        "first_id": np.frombuffer(ids[0].encode(), np.uint8),
     }
 
 
-def _article_columns(articles: PackedArticles) -> Arrays:
-    dates, times, sources = (
-        column.split(PACKED_END)[:-1]
-        for column in (articles.dates, articles.times, articles.sources)
-    )
-    day_of = {day: ordinal(day.decode()) for day in set(dates)}
-    minutes = {time: minute_of(time.decode()) for time in set(times)}
+def _source_columns(sources: list[str]) -> Arrays:
     number_of = {name: number for number, name in enumerate(sorted(set(sources)))}
-    source_names, source_name_starts = pack_strings(map(bytes.decode, number_of))
+    source_names, source_name_starts = pack_strings(number_of)
     return {
-        "keys": narrow(articles.keys),
-        "days": np.array([day_of[day] for day in dates], np.int32),
-        "minutes": np.array([minutes[time] for time in times], np.int16),
-        "sources": narrow(np.array([number_of[source] for source in sources])),
+        "sources": narrow(_converted(sources, number_of.__getitem__, np.int32)),
         "source_names": source_names,
         "source_name_starts": source_name_starts,
     }
+
+
+def _converted(values: ColumnValues, convert: Callable[[str], int], dtype: type) -> Array:
+    """Each different value is converted once."""
+    numbers = {value: convert(value) for value in set(values)}
+    return np.fromiter(map(numbers.__getitem__, values), dtype, len(values))

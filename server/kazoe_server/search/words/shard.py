@@ -21,11 +21,11 @@ from kazoe_query.scripts import is_hiragana, is_kanji
 from kazoe_server.search.index.layout import narrow
 from kazoe_server.search.words.lexemes import NO_LEXEME, Form, digest, form_of
 from kazoe_server.store.arrays import Array, Arrays
-from kazoe_server.store.packed import CompressedArticles
+from kazoe_server.store.blocks import CompressedArticles
 from kazoe_server.text import compounds
 from kazoe_server.text.morphology import Morphology, morphology
 from kazoe_server.text.sentences import SENTENCE_ENDS
-from kazoe_server.text.symbols import FIELD_END, Symbols, fold_fields, from_symbols, to_symbols
+from kazoe_server.text.symbols import FIELD_END, Symbols, fold_articles, from_symbols, to_symbols
 
 PREFIX = "words-"
 SENTENCE_END = 0
@@ -58,7 +58,7 @@ class _Tokens(NamedTuple):
 
 
 def build_shard(work: ShardWork) -> Arrays:
-    symbols = fold_fields(work.articles.packed().titles_and_bodies)
+    symbols = fold_articles(*work.articles.columns("title", "body"))
     tagger = morphology(work.user_words)
     text = _with_dashes_after_names(symbols, tagger)
     tokens = _tokenize(text, symbols.field_starts, tagger)
