@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,6 +76,7 @@ class Reader:
         self.snapshots = Snapshots(folder)
         self._capacity = capacity
         self._open: dict[str, _OpenResult] = {}
+        self._packer = msgpack.Packer()
 
     def close_old_snapshots(self, needed: Collection[str] = ()) -> None:
         """All but those of the open results, and those with the needed stamps."""
@@ -110,21 +111,17 @@ class Reader:
     def read_ahead(self, cursor: str, size: int) -> None:
         """Make the next page now. If that fails, so will the fetch, which starts over."""
         if result := self._open.pop(cursor, None):
-            result.fill(size, msgpack.Packer())
+            result.fill(size, self._packer)
             self._open[cursor] = result
 
     def _page(self, fetch: Fetch, result: _OpenResult, fields: dict[str, object]) -> Page:
-        packer = msgpack.Packer(buf_size=4096)
-        result.fill(fetch.size, packer)
+        result.fill(fetch.size, self._packer)
         rows = result.take(fetch.size)
         if more := bool(result.packed):
             self._open[fetch.cursor] = result
             if len(self._open) > self._capacity:
                 del self._open[next(iter(self._open))]
-        fields.update(kind=result.kind, cursor=fetch.cursor if more else None)
-        parts = [
-            packer.pack_map_header(len(fields) + 1),
-            *map(packer.pack, chain(*fields.items(), ["rows"])),
-            packer.pack_array_header(len(rows)),
-        ]
-        return Page(b"".join(parts + rows), len(rows), more)
+        # The rows are packed already, and take the place of a last value of one byte.
+        fields.update(kind=result.kind, cursor=fetch.cursor if more else None, rows=None)
+        head = self._packer.pack(fields)[:-1] + self._packer.pack_array_header(len(rows))
+        return Page(b"".join([head, *rows]), len(rows), more)

@@ -7,7 +7,7 @@ from kazoe_server.search.index.anchor import FIRST, HIGH, LAST, LOW, PIECE
 from kazoe_server.search.index.bisection import compare
 from kazoe_server.search.index.compiled import Pointer, SegmentRow, f64, subroutine, u16, u32, word
 from kazoe_server.search.index.layout import LENGTH_BITS
-from kazoe_server.search.index.positions import number_at
+from kazoe_server.search.index.positions import number_at, original_from, slot_of
 
 GUARD_START, GUARD_END = 1, 2
 """Flags: this end of a hit must not cut a number."""
@@ -26,9 +26,8 @@ def original_character(row: SegmentRow, original: int) -> int:
 @subroutine
 def _has_form(row: SegmentRow, position: int, form: int) -> bool:
     """Whether a symbol is written in a form, of which only the low 16 bits are given."""
-    written, slots = word(u16(row[c.TEXT])[position]), row[c.ORIGINAL_SLOTS]
-    original = packed.lower_bound(slots, 2 * position + 1)
-    if original < packed.length(slots) and packed.at(slots, original) == 2 * position + 1:
+    written, original = word(u16(row[c.TEXT])[position]), original_from(row, 2 * position + 1)
+    if slot_of(row, original) == 2 * position + 1:
         character = original_character(row, original)
         is_radical = _FIRST_RADICAL <= character <= _LAST_RADICAL
         if not is_radical and character >> 8 != _WIDTH_FORMS:

@@ -24,14 +24,14 @@ SegmentRow = Any
 _ARRAYS = (
     "text field_starts field_blocks stop_blocks suffixes signposts "
     "frequent_ranges frequent_articles id_characters id_starts "
-    "original_slots original_codes original_characters drift_slots drift "
+    "original_blocks original_slots original_codes original_characters drift_slots drift "
     "number_starts number_ends number_values number_blocks "
     "after_keys after_numbers before_keys before_numbers"
 ).split()
 (
     TEXT, FIELD_STARTS, FIELD_BLOCKS, STOP_BLOCKS, SUFFIXES, SIGNPOSTS,
     FREQUENT_RANGES, FREQUENT_ARTICLES, ID_CHARACTERS, ID_STARTS,
-    ORIGINAL_SLOTS, ORIGINAL_CODES, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
+    ORIGINAL_BLOCKS, ORIGINAL_SLOTS, ORIGINAL_CODES, ORIGINAL_CHARACTERS, DRIFT_SLOTS, DRIFT,
     NUMBER_STARTS, NUMBER_ENDS, NUMBER_VALUES, NUMBER_BLOCKS,
     AFTER_KEYS, AFTER_NUMBERS, BEFORE_KEYS, BEFORE_NUMBERS,
     # These are numbers, not addresses.

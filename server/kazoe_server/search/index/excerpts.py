@@ -1,9 +1,7 @@
 """Hits to the strings of their rows, in the article's own characters, without the database."""
 
-from codecs import utf_32_le_decode
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +11,8 @@ from kazoe_server.search.index import packed
 from kazoe_server.search.index.checking import original_character
 from kazoe_server.search.index.compiled import Pointer, SegmentRow, i32, subroutine, u16, u32, word
 from kazoe_server.search.index.index import Index
-from kazoe_server.search.index.layout import LENGTH_BITS
-from kazoe_server.search.index.positions import field_at
+from kazoe_server.search.index.layout import LENGTH_BITS, SLOT_BLOCK
+from kazoe_server.search.index.positions import field_at, original_from, slot_of
 from kazoe_server.store.arrays import Array
 
 CONTEXT = 40
@@ -22,7 +20,9 @@ MAX_TITLE = 500
 _STRINGS = 5
 _USUAL_LENGTH = 50
 _CACHE_LINE = 64
-_BEYOND = 1 << 62
+_ANY_LENGTH = 1 << 62
+_STRING_END = 0xDC00
+"""No text has a lone surrogate."""
 _BARE, _WHOLE = True, False
 
 
@@ -61,58 +61,55 @@ def spellings(index: Index, starts: Array, ends: Array) -> list[str]:
     return _written(partial(_write_spellings, index.table, spans), len(spans))
 
 
-def _written(write: Callable[[Array, Array], None], count: int, longer: int = 0) -> list[str]:
-    """Run a kernel that writes strings into one buffer, as far as it goes, and notes their ends.
+def _written(write: Callable[[Array], int], count: int, longer: int = 0) -> list[str]:
+    """Run a kernel that writes strings into one buffer, as far as it goes, and says what it needs.
 
     Together they are likely to be so much `longer` than usual.
     """
-    cuts = np.zeros(count + 1, np.int64)
+    if not count:
+        return []
     needed, room = _USUAL_LENGTH * count + longer, -1
     while needed > room:
         room = needed
         characters = np.empty(room, np.uint32)
-        write(cuts, characters)
-        needed = cuts.item(count)
-    text = utf_32_le_decode(characters[:needed].data)[0]
-    return [text[start:end] for start, end in pairwise(cuts.tolist())]
+        needed = write(characters)
+    text: str = characters[:needed].view((np.str_, needed)).item()
+    return text.split(chr(_STRING_END))[:-1]
 
 
 @subroutine
-def _slot_of(row: SegmentRow, original: int) -> int:
-    slots = row[c.ORIGINAL_SLOTS]
-    return packed.at(slots, original) if original < packed.length(slots) else _BEYOND
+def _put(character: int, characters: Pointer, at: int, room: int) -> int:
+    if at < room:
+        characters[at] = character
+    return at + 1
 
 
 @subroutine
 def _restore(
     row: SegmentRow, first: int, last: int, is_bare: bool, characters: Pointer, at: int, room: int
 ) -> int:
-    """Write the unfolded code points of some slots from `at`, as far as there is room.
+    """Write the unfolded string of some slots from `at`, as far as there is room.
 
     Bare text lacks the characters that folding took out.
     """
-    text, original = u16(row[c.TEXT]), packed.lower_bound(row[c.ORIGINAL_SLOTS], first)
-    slot = _slot_of(row, original)
+    text, original = u16(row[c.TEXT]), original_from(row, first)
+    slot = slot_of(row, original)
     for position in range(first >> 1, (last + 1) >> 1):
         is_respelled = False
         while slot < min(2 * position + 2, last):
             is_respelled = slot & 1 == 1
             if is_respelled or not is_bare:
-                if at < room:
-                    characters[at] = original_character(row, original)
-                at += 1
+                at = _put(original_character(row, original), characters, at, room)
             original += 1
-            slot = _slot_of(row, original)
+            slot = slot_of(row, original)
         character = word(text[position])
         # A pair of surrogates goes with its first half.
         if is_respelled or 2 * position + 1 >= last or character & 0xFC00 == 0xDC00:
             continue
         if character & 0xFC00 == 0xD800:
             character = 0x10000 + ((character & 0x3FF) << 10 | text[position + 1] & 0x3FF)
-        if at < room:
-            characters[at] = character
-        at += 1
-    return at
+        at = _put(character, characters, at, room)
+    return _put(word(_STRING_END), characters, at, room)
 
 
 @subroutine
@@ -124,10 +121,8 @@ def _drift(row: SegmentRow, slot: int) -> int:
 def _write_id(row: SegmentRow, article: int, characters: Pointer, at: int, room: int) -> int:
     starts = row[c.ID_STARTS]
     for character in range(packed.at(starts, article), packed.at(starts, article + 1)):
-        if at < room:
-            characters[at] = packed.at(row[c.ID_CHARACTERS], character)
-        at += 1
-    return at
+        at = _put(packed.at(row[c.ID_CHARACTERS], character), characters, at, room)
+    return _put(word(_STRING_END), characters, at, room)
 
 
 @subroutine
@@ -149,30 +144,42 @@ def _row_of_article(table: Array, article: int) -> SegmentRow:
 
 
 @c.kernel
-def _write_headlines(table: Array, articles: Array, cuts: Array, characters: Array) -> None:
+def _write_headlines(table: Array, articles: Array, characters: Array) -> int:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
     for number in articles:  # only reads, so that the misses overlap
         row = _row_of_article(table, number)
         _prefetch_headline(row, number - row[c.FIRST_ARTICLE])
-    for place, number in enumerate(articles):
+    for number in articles:
         row = _row_of_article(table, number)
         article = number - row[c.FIRST_ARTICLE]
-        cuts[2 * place + 1] = at = _write_id(row, article, written, at, room)
-        cuts[2 * place + 2] = at = _write_title(row, article, word(_BEYOND), written, at, room)
+        at = _write_id(row, article, written, at, room)
+        at = _write_title(row, article, word(_ANY_LENGTH), written, at, room)
+    return at
+
+
+@subroutine
+def _prefetch_text(row: SegmentRow, position: int) -> None:
+    """And its original characters."""
+    for line in range(-1, 3):
+        c.prefetch(row[c.TEXT] + 2 * position + _CACHE_LINE * line)
+    original = packed.at(row[c.ORIGINAL_BLOCKS], 2 * position // SLOT_BLOCK)
+    c.prefetch(packed.address_of(row[c.ORIGINAL_SLOTS], original))
+    c.prefetch(packed.address_of(row[c.ORIGINAL_CODES], original))
 
 
 @subroutine
 def _prefetch_headline(row: SegmentRow, article: int) -> None:
-    c.prefetch(row[c.TEXT] + 2 * i32(row[c.FIELD_STARTS])[2 * article])
+    _prefetch_text(row, word(i32(row[c.FIELD_STARTS])[2 * article]))
     c.prefetch(packed.address_of(row[c.ID_CHARACTERS], packed.at(row[c.ID_STARTS], article)))
 
 
 @c.kernel
-def _write_spellings(table: Array, spans: Array, cuts: Array, characters: Array) -> None:
+def _write_spellings(table: Array, spans: Array, characters: Array) -> int:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
-    for hit, span in enumerate(spans):
+    for span in spans:
         row, start, end = _place_of(table, span)
-        cuts[hit + 1] = at = _restore(row, 2 * start + 1, 2 * end, _BARE, written, at, room)
+        at = _restore(row, 2 * start + 1, 2 * end, _BARE, written, at, room)
+    return at
 
 
 @subroutine
@@ -185,13 +192,12 @@ def _place_of(table: Array, span: int) -> tuple[SegmentRow, int, int]:
 
 @c.kernel
 def _write_excerpts(
-    table: Array, spans: Array, context: int, places: Array, cuts: Array, characters: Array
-) -> None:
+    table: Array, spans: Array, context: int, places: Array, characters: Array
+) -> int:
     at, written, room = word(0), u32(characters.ctypes.data), len(characters)
     for span in spans:  # only reads, so that the misses overlap
         row, start, _end = _place_of(table, span)
-        for line in range(-1, 2):
-            c.prefetch(row[c.TEXT] + 2 * start + _CACHE_LINE * line)
+        _prefetch_text(row, start)
         _prefetch_headline(row, field_at(row, start) >> 1)
     for hit, span in enumerate(spans):
         row, start, end = _place_of(table, span)
@@ -208,9 +214,8 @@ def _write_excerpts(
             (2 * start + 1, 2 * end),
             (max(2 * end, 2 * start + 1), 2 * right + 1),
         )
-        cuts[hit * _STRINGS + 1] = at = _write_id(row, article, written, at, room)
+        at = _write_id(row, article, written, at, room)
         at = _write_title(row, article, word(MAX_TITLE), written, at, room)
-        cuts[hit * _STRINGS + 2] = at
-        for string, (first, last) in enumerate(strings, 3):
+        for first, last in strings:
             at = _restore(row, first, last, _WHOLE, written, at, room)
-            cuts[hit * _STRINGS + string] = at
+    return at

@@ -77,6 +77,7 @@ class Index:
         lost_in_folding = sum(int(segment["drift"][-1]) for segment in segments)
         separators = len(segments) + len(FIELDS) * self.articles
         self.characters = symbols + lost_in_folding - separators
+        self._last_estimate: tuple[object, tuple[int, int]] = None, (0, 0)
 
     @staticmethod
     def load(snapshot: Snapshot) -> "Index":
@@ -145,7 +146,11 @@ class Index:
 
     def estimate(self, phrase: Phrase, scope: Scope) -> tuple[int, int]:
         """Upper bounds by binary search alone: of the hits, and of the candidates to check."""
-        return self._scan(compile_phrase(phrase), scope, kernel.ESTIMATE)
+        # A query asks twice: for its cost, and for the size of its first window.
+        asked = phrase, scope.first, scope.last
+        if asked != self._last_estimate[0]:
+            self._last_estimate = asked, self._scan(compile_phrase(phrase), scope, kernel.ESTIMATE)
+        return self._last_estimate[1]
 
     def count_hits(self, phrase: Phrase, scope: Scope) -> int:
         return self._scan(compile_phrase(phrase), scope, kernel.COUNT_HITS)[0]

@@ -16,6 +16,8 @@ SIGNPOST_STEP = 64
 """One suffix in so many has its key stored, as a signpost."""
 BLOCK = 64
 """The tables that go by position have an entry for so many symbols."""
+SLOT_BLOCK = 512
+"""The table of original characters has an entry for so many slots, of which a symbol has two."""
 FIELD_BLOCK = np.dtype([("ends", "<u8"), ("field", "<i4")])
 """A bit for each symbol of a block that ends a field, and the field in which the block begins."""
 LENGTH_BITS = 24

@@ -1,6 +1,6 @@
 """From a position in the text to its field, sentence or number, and to the symbols around it.
 
-Each is a table with an entry for every `BLOCK` symbols, and a short count within the block.
+Each is a table with an entry for every block of symbols, and a short count within the block.
 """
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from kazoe_server.search.index import compiled as c
 from kazoe_server.search.index import packed
 from kazoe_server.search.index.compiled import SegmentRow, subroutine, u16, word
-from kazoe_server.search.index.layout import BLOCK, FIELD_BLOCK, KEY_SYMBOLS
+from kazoe_server.search.index.layout import BLOCK, FIELD_BLOCK, KEY_SYMBOLS, SLOT_BLOCK
 from kazoe_server.store.arrays import Array
 from kazoe_server.text.sentences import SENTENCE_ENDS
 from kazoe_server.text.symbols import FIELD_END
@@ -17,6 +17,7 @@ STOPS = (FIELD_END, *map(ord, SENTENCE_ENDS))
 """The symbols that end a sentence."""
 
 _READ_AHEAD = 16
+_NO_SLOT = 1 << 62
 _FIELD_BLOCK_BYTES = FIELD_BLOCK.itemsize
 
 
@@ -47,6 +48,22 @@ def number_at(row: SegmentRow, position: int) -> int:
     while packed.at(row[c.NUMBER_ENDS], number) <= position:
         number += 1
     return number
+
+
+@subroutine
+def slot_of(row: SegmentRow, original: int) -> int:
+    """Of one of the characters that folding changed or took out. Past the last, beyond any slot."""
+    slots = row[c.ORIGINAL_SLOTS]
+    return packed.at(slots, original) if original < packed.length(slots) else _NO_SLOT
+
+
+@subroutine
+def original_from(row: SegmentRow, slot: int) -> int:
+    """The first of those characters in this slot or a later one."""
+    original = packed.at(row[c.ORIGINAL_BLOCKS], slot // SLOT_BLOCK)
+    while slot_of(row, original) < slot:
+        original += 1
+    return original
 
 
 @c.kernel

@@ -18,6 +18,7 @@ from kazoe_server.search.index.layout import (
     FIELD_BLOCK,
     KEY_SYMBOLS,
     SIGNPOST_STEP,
+    SLOT_BLOCK,
     minute_of,
     narrow,
     ordinal,
@@ -93,7 +94,9 @@ def _bits_before(blocks: Array) -> Array:
 
 def _original_columns(symbols: Symbols) -> Arrays:
     characters, codes = np.unique(symbols.original_characters, return_inverse=True)
+    block_starts = np.arange(0, 2 * len(symbols.text) + 1, SLOT_BLOCK)
     return {
+        "original_blocks": pack(symbols.original_slots.searchsorted(block_starts)),
         "original_slots": pack(symbols.original_slots),
         "original_codes": pack(codes),
         "original_characters": characters,
