@@ -9,7 +9,7 @@ from scipy.spatial.distance import cosine
 from kazoe_server.topics import ranking
 from kazoe_server.topics.articles import Nouns
 from kazoe_server.topics.features.bags import IN_TITLE, emphasis
-from kazoe_server.topics.ranking import by_article, joint_prominence, rank, title_likeness
+from kazoe_server.topics.ranking import by_article, joint_prominence, likeness, rank
 from kazoe_server.topics.shards import codes_of
 
 TITLE, LEAD, PASSING = 1, 0.37, 0.1
@@ -29,6 +29,7 @@ def ranked(*topics, inside_a_word=(), alike=()):
                 ("longer" if number in inside_a_word else "term", 1),
                 ("shared" if number in alike else f"own {place}", IN_TITLE),
             ]
+            if flags == IN_TITLE or prominences[rows[place]]
         ]
         article, texts, flags = zip(*words, strict=True)
         return Nouns(
@@ -39,7 +40,8 @@ def ranked(*topics, inside_a_word=(), alike=()):
         topic=topic,
         size=size,
         articles=SimpleNamespace(nouns=nouns),
-        rows_of_topics=lambda chosen: np.flatnonzero(np.isin(topic, chosen)),
+        rows_of_topic=lambda chosen: np.flatnonzero(topic == chosen),
+        is_merged=lambda _: False,
     )
     rows = np.flatnonzero(prominences)
     found = rank(catalog, ["term"], rows, prominences[rows].astype(np.float32))
@@ -66,7 +68,16 @@ def test_a_small_story_about_the_term_beats_a_large_one_that_says_more_of_it():
 
 
 def test_of_a_topic_that_has_the_term_in_one_title_of_many_only_that_is_on_its_timeline():
-    assert ranked([TITLE] * 3, [TITLE] + [0] * 5, [TITLE, 0]) == ([0, 2, 1], [0, 0, 0, 1, 2, 2])
+    assert ranked([TITLE] * 3, [TITLE] + [0] * 5, [TITLE, 0]) == ([0, 2, 1], [0, 0, 0, 1, 2])
+
+
+def test_another_topic_about_the_term_gives_only_the_articles_that_have_it():
+    assert ranked([TITLE] * 3, [TITLE, PASSING, 0])[1] == [0, 0, 0, 1, 1]
+
+
+def test_an_article_without_the_term_must_be_like_those_that_have_it():
+    assert ranked([TITLE, TITLE, 0], alike=[0])[1] == [0, 0, 0]
+    assert ranked([TITLE, TITLE, PASSING, 0])[1] == [0, 0, 0]
 
 
 def test_where_titles_have_the_term_a_lead_is_not_enough_for_its_timeline():
@@ -93,7 +104,8 @@ def test_a_titles_likeness_is_its_cosine_with_the_other_articles(seed):
     flags[:, 0] = IN_TITLE
     aptness, weights = random.integers(1, 200, 12), random.random(6)
     article, word = flags.nonzero()
-    found = title_likeness(Nouns(6, article, word, aptness[word], flags[article, word]), weights)
+    nouns = Nouns(6, article, word, aptness[word], flags[article, word])
+    found = likeness(nouns, nouns.flags & IN_TITLE > 0, weights)
     vectors = emphasis(flags) * (flags > 0) * aptness**0.5
     vectors *= (weights / np.linalg.norm(vectors, axis=1))[:, None]
     for one, title in enumerate((flags & IN_TITLE > 0) * aptness**0.5):

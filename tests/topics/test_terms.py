@@ -12,6 +12,7 @@ from kazoe_server.topics.terms import TermWord, may_mean, wordings, words_of
         ("台風14号", "台風 14号"),
         ("郵政民営化", "郵政 民営化"),
         ("箱根山噴火", "箱根山 噴火"),
+        ("タカタ破綻", "タカタ 破綻"),
         ("熊害", "熊害"),
     ],
 )

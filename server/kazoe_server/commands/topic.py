@@ -13,7 +13,7 @@ from kazoe_server.commands.topic_scope import TopicScope
 from kazoe_server.commands.topic_timeline import timeline
 from kazoe_server.store.arrays import Array
 from kazoe_server.topics.catalog import day_of
-from kazoe_server.topics.features.vectors import descending, distinct, is_in
+from kazoe_server.topics.features.vectors import descending, distinct, is_in, values_at
 from kazoe_server.topics.ranking import rise
 from kazoe_server.topics.timeline import most_telling
 
@@ -38,9 +38,7 @@ def track(query: Query, context: Context) -> Result:
         return Result("timeline", [], notes, {"others": []})
 
     rows = scope.within(story)
-    prominence = np.zeros(len(scope.articles), np.float32)
-    prominence[found.mentioning] = found.prominence
-    prominence = prominence[rows].astype(float)
+    prominence = values_at(rows, found.mentioning, found.prominence).astype(float)
     shown = most_telling(scope.articles, rows, prominence)
     phases, meta = timeline(scope, rows[shown], query.argument, prominence[shown])
     told = distinct(scope.catalog.topic[rows[shown]])

@@ -54,6 +54,10 @@ class Catalog:
         rows = joined(map(self.rows_of_topic, topics.tolist()))
         return np.sort(rows, kind="stable")  # which only has to merge them
 
+    def is_merged(self, topic: int) -> bool:
+        """Whether the user has put it together."""
+        return self.founder.item(topic) in self._corrections.merged
+
     def topic_id(self, topic: int) -> str:
         return f"t{spell_digest(self._corrections.id_of(self.founder.item(topic)))}"
 

@@ -37,6 +37,8 @@ class Corrections:
         self._new_ids = list(self.detached.values())
         sides = [[self._unmerged(digest, row_of) for digest in ids] for ids in merges]
         self._merged_into = _oldest_of_merged(sides)
+        self.merged = set(self._merged_into.values())
+        """The founders of the topics that merges have made."""
 
     def founders(self) -> Array:
         """For each row."""

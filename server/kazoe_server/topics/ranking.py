@@ -10,7 +10,7 @@ from kazoe_server.store.kernels import compiled
 from kazoe_server.topics.articles import Nouns
 from kazoe_server.topics.catalog import Catalog
 from kazoe_server.topics.features.bags import IN_TITLE, emphasis
-from kazoe_server.topics.features.vectors import descending, distinct, groups
+from kazoe_server.topics.features.vectors import descending, distinct, groups, values_at
 
 LEAD_CHARACTERS = 130
 """The title and about one sentence."""
@@ -34,6 +34,11 @@ LIKENESS = 2
 """One of its articles must reach `CLEAR` too, by that prominence and by so many times its title's
 likeness to the term's other articles. So a first report belongs, though the story had no name yet,
 and an article that only draws a comparison does not."""
+STRANGER = 0.15
+"""An article of the best topic that lacks the term needs so much of the usual likeness to those
+that have it. Else it is a side story which the topic has taken in."""
+WITNESSES = 30
+"""Of those that have it, so many are read."""
 MENTIONED = 0.2
 """If no topic says so much, the term has no story. One mention deep in a body says half that."""
 MOST_BROAD_ARTICLES = 300
@@ -45,8 +50,8 @@ class Ranking(NamedTuple):
     topics: Array
     """Best first."""
     story: Array
-    """The ascending rows of the term's timeline: the best topic, the others that are about the
-    term, and any further article that has it in the title."""
+    """The ascending rows of the term's timeline: the best topic, the articles that have the term in
+    other topics about it, and any further article that has it in the title."""
 
 
 @compiled()
@@ -98,7 +103,7 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
     order = descending(merit)
     leaders = order[:LEADERS]
 
-    # What each topic may give to the timeline: all its articles, or those that the term heads.
+    # What each topic may give to the timeline: at most all its articles, or those that the term heads.
     greatest = prominences.max(initial=0)
     is_central = amount >= CENTRAL * greatest * size
     offered = np.where(is_central, size, headed)
@@ -109,7 +114,9 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
     clearest = clearest[clearest >= 0]
     clearest = clearest[rows[clearest].argsort()]
     nouns, relative = catalog.articles.nouns(rows[clearest]), prominences[clearest] / greatest
-    is_clear = relative + LIKENESS * title_likeness(nouns, relative**4) >= CLEAR
+    is_clear = (
+        relative + LIKENESS * likeness(nouns, nouns.flags & IN_TITLE > 0, relative**4) >= CLEAR
+    )
 
     # The search finds 京都 in 東京都 too. Where some topic has the word itself, that comes first.
     has_the_word = np.bincount(topic[clearest], nouns.have_any(forms), len(topics)) > 0
@@ -123,16 +130,30 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
 
     is_taken = np.zeros(len(topics), bool)
     is_taken[offering] = np.bincount(topic[clearest], is_clear, len(topics))[offering] > 0
-    whole = distinct(np.append(np.flatnonzero(is_taken & is_central), order[0]))
-    in_title = np.flatnonzero(prominences == IN_A_TITLE)
-    story = np.append(
-        catalog.rows_of_topics(topics[whole]), rows[in_title[is_taken[topic[in_title]]]]
-    )
-    return Ranking(matching, distinct(story))
+    taken = np.flatnonzero(is_taken.take(topic))
+    taken = taken[is_central[topic[taken]] | (prominences[taken] == IN_A_TITLE)]
+    best = topics.item(order[0])
+    members = catalog.rows_of_topic(best)
+    if len(members) <= MOST_BROAD_ARTICLES and not catalog.is_merged(best):
+        relative = values_at(members, rows, prominences) / greatest
+        members = members[~_are_strangers(catalog, members, relative)]
+    return Ranking(matching, distinct(np.append(members, rows[taken])))
 
 
-def title_likeness(nouns: Nouns, weights: Array) -> Array:
-    """For each article, the cosine of its title with the weighted sum of the other articles."""
+def _are_strangers(catalog: Catalog, members: Array, relative: Array) -> Array:
+    """Of a topic's rows, given the term's prominence in each against the greatest."""
+    is_stranger = np.asarray(relative == 0)
+    read = distinct(np.append(np.flatnonzero(is_stranger), descending(relative)[:WITNESSES]))
+    nouns, weights = catalog.articles.nouns(members[read]), relative[read] ** 4
+    found = likeness(nouns, emphasis(nouns.flags), weights)
+    # A lone report of the term is like no other, so the mean starts from a guess.
+    usual = (found @ weights + 0.2) / (weights.sum() + 1)
+    is_stranger[read] &= found < STRANGER * usual
+    return is_stranger
+
+
+def likeness(nouns: Nouns, counted: Array, weights: Array) -> Array:
+    """For each article, the cosine of its `counted` nouns with the weighted sum of the others."""
     article, (_, word) = nouns.article, groups(nouns.code)
 
     def summed(values: Array) -> Array:
@@ -142,12 +163,12 @@ def title_likeness(nouns: Nouns, weights: Array) -> Array:
         return np.asarray(values / np.sqrt(summed(values**2) + 1e-9)[article])
 
     telling = np.sqrt(nouns.aptness, dtype=float)
-    title = unit(telling * (nouns.flags & IN_TITLE > 0))
+    compared = unit(telling * counted)
     own = unit(telling * emphasis(nouns.flags)) * weights[article]
     total = np.bincount(word, own)
     others = total[word] - own
     squared_lengths = total @ total - summed(total[word] ** 2 - others**2)
-    return np.asarray(summed(title * others) / np.sqrt(squared_lengths + 1e-9))
+    return np.asarray(summed(compared * others) / np.sqrt(squared_lengths + 1e-9))
 
 
 @compiled()

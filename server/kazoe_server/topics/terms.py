@@ -27,7 +27,9 @@ def words_of(term: str, tagger: Morphology) -> list[TermWord]:
     words: list[TermWord] = []
     previous = None
     for word in tagger.words(term):
-        if word.pos1 not in ("名詞", "接頭辞", "接尾辞") and not is_kanji(word.surface[0]):
+        # The tagger may take a piece of a name that it lacks for a particle: the タ of タカタ.
+        is_letters = is_kanji(word.surface[0]) or is_katakana(word.surface)
+        if word.pos1 not in ("名詞", "接頭辞", "接尾辞") and not is_letters:
             previous = None
             continue
         if previous and _is_full_name(previous, word):

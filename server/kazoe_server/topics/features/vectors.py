@@ -104,6 +104,13 @@ def is_in(values: Array, ordered: Array) -> Array:
     return np.asarray(np.searchsorted(ordered, values, "right") > np.searchsorted(ordered, values))
 
 
+def values_at(wanted: Array, rows: Array, values: Array) -> Array:
+    """For some wanted rows, their `values` as `rows` has them, or else 0."""
+    of_row = np.zeros(max(wanted.max(initial=0), rows.max(initial=0)) + 1, values.dtype)
+    of_row[rows] = values
+    return of_row.take(wanted)
+
+
 def joined(parts: Iterable[Array]) -> Array:
     """Integer arrays end to end, also if there are none."""
     return np.concatenate([np.empty(0, int), *parts])
