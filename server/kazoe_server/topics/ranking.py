@@ -103,7 +103,7 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
     order = descending(merit)
     leaders = order[:LEADERS]
 
-    # What each topic may give to the timeline: at most all its articles, or those that the term heads.
+    # The most that each topic may give: all its articles, or those that the term heads.
     greatest = prominences.max(initial=0)
     is_central = amount >= CENTRAL * greatest * size
     offered = np.where(is_central, size, headed)
