@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from kazoe_query.numerals import KANJI_DIGITS, Number, scan_numbers
 from kazoe_query.scripts import is_kanji
-from kazoe_server.text.morphology import Morphology, Word
+from kazoe_server.text.morphology import Morphology, read_token
 
 _MASK = "〓"
 _CONTEXT = 4  # characters on each side that morphology gets to see
@@ -22,6 +23,13 @@ _ONLY_NUMERALS = re.compile(f"[0-9{_NUMERAL}○・.,、]+")
 _COUNTED = re.compile(f"[{_NUMERAL}]+[人日歳月つ]")
 _SUFFIX_COUNTERS = ("人", "名", "歳", "つ", "日")  # tagged as plain suffixes
 _VAGUE = ("数", "何", "幾")  # 数十人 is not ten people
+
+
+class _Word(NamedTuple):
+    surface: str
+    pos1: str
+    pos2: str
+    pos3: str
 
 
 def find_numbers(text: str, morphology: Morphology) -> list[Number]:
@@ -48,16 +56,23 @@ def _mask_words(left: str, run: str, right: str, morphology: Morphology) -> str:
     if left.endswith(_VAGUE) and run[0] in "十百千":
         return _MASK * len(run)
     start, end = len(left), len(left) + len(run)
-    words = morphology.words(left + run + right)
-    masked = list(run)
+    # Unlike `Morphology.words`, tokens leave the dictionary's features, its largest part, unread.
+    words = list(map(_word, morphology.tokens(left + run + right)))
+    masked, word_end = list(run), 0
     for index, word in enumerate(words):
-        if word.end > start and word.start < end and not _is_numeral(words, index):
-            for at in range(max(word.start, start), min(word.end, end)):
+        word_start, word_end = word_end, word_end + len(word.surface)
+        if word_end > start and word_start < end and not _is_numeral(words, index):
+            for at in range(max(word_start, start), min(word_end, end)):
                 masked[at - start] = _MASK
     return "".join(masked)
 
 
-def _is_numeral(words: list[Word], index: int) -> bool:
+@lru_cache(maxsize=1 << 14)
+def _word(token: str) -> _Word:
+    return _Word(*read_token(token))
+
+
+def _is_numeral(words: list[_Word], index: int) -> bool:
     word, before, after = words[index], words[:index], words[index + 1 : index + 2]
     if not _ONLY_NUMERALS.fullmatch(word.surface):
         return word.pos2 == "普通名詞" and bool(_COUNTED.fullmatch(word.surface))
