@@ -12,7 +12,6 @@ from kazoe_server.commands.topic_finding import Found
 from kazoe_server.commands.topic_scope import TopicScope
 from kazoe_server.commands.topic_timeline import timeline
 from kazoe_server.store.arrays import Array
-from kazoe_server.topics.catalog import day_of
 from kazoe_server.topics.features.vectors import descending, distinct, is_in, values_at
 from kazoe_server.topics.ranking import rise
 from kazoe_server.topics.timeline import most_telling
@@ -108,8 +107,8 @@ def _in_order(scope: TopicScope, query: Query, matching: Array | None) -> Array:
     elif options.sort == "rising" and len(rows):
         # Whether a topic is new depends on the time before `since:` too.
         history = TopicScope(scope.snapshot, options._replace(since=None)).rows()
-        first = day_of(options.since) if options.since else day.item(rows[0])
-        merit = rise(catalog.topic[history], day[history], first, day.item(rows[-1]), len(merit))
+        first, last = day.item(rows[0]), day.item(rows[-1])
+        merit = rise(catalog.topic[history], day[history], first, last, len(merit))
         topics = topics[merit[topics] > 0]
     return np.asarray(topics[descending(merit[topics])])
 

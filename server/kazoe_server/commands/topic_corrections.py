@@ -29,7 +29,7 @@ def merge(query: Query, context: Context) -> Result:
     value = " ".join(_anchor(scope, topic) for topic in (older, newer))
     correct(context.snapshot.store, MERGE, key, value)
     note = _("Merged. Either id opens the whole topic. To undo: topic unmerge {ids}")
-    return Result("corrections", [_merge_row(scope, key, value)], [note.format(ids=key)])
+    return Result("corrections", [_merge_row(scope, key)], [note.format(ids=key)])
 
 
 def unmerge(query: Query, context: Context) -> Result:
@@ -75,7 +75,7 @@ def restore(query: Query, context: Context) -> Result:
 
 def corrections(query: Query, context: Context) -> Result:
     snapshot, scope = context.snapshot, TopicScope(context.snapshot, Options())
-    rows = [_merge_row(scope, *each) for each in snapshot.corrections(MERGE).items()]
+    rows = [_merge_row(scope, key) for key in snapshot.corrections(MERGE)]
     rows += [_detach_row(snapshot, article) for article in snapshot.corrections(DETACH)]
     return Result("corrections", rows)
 
@@ -99,10 +99,9 @@ def _anchor(scope: TopicScope, topic: int) -> str:
     return f"t{spell_digest(articles.digest.item(best))}"
 
 
-def _merge_row(scope: TopicScope, key: str, value: str) -> Row:
+def _merge_row(scope: TopicScope, key: str) -> Row:
     """Its value is the labels that the merged topic has now."""
-    topics = (scope.catalog.find(each) for each in f"{key} {value}".split())
-    topic = next((each for each in topics if each is not None), None)
+    topic = scope.catalog.find(key.split()[0])
     labels = [] if topic is None else scope.summary(topic)["labels"]
     return {"kind": MERGE, "key": key, "value": ", ".join(labels)}
 

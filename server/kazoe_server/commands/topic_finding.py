@@ -155,20 +155,18 @@ class StoryFinder:
             return False
         compounds = self.catalog.articles.words_beginning(word.surname, COMPARED_WORDS)
         after = [words_of(compound, self.morphology)[:2] for compound in compounds]
-        as_surname = [words for words in after if words and words[0].text == word.surname]
+        as_surname = [words for words in after if words[0].text == word.surname]
         others = [words[-1] for words in as_surname if words[-1].surname and words[-1] != word]
         return bool(as_surname) and not others
 
     def _suggestion(self, term: str, present: list[list[str]]) -> str:
         candidates = self.catalog.articles.words_beginning(term[0], COMPARED_WORDS)
-        close = get_close_matches(term, [each for each in candidates if each != term], n=1)
-        parts = sorted((forms[0] for forms in present if forms[0] != term), key=len, reverse=True)
-        return next((each for each in (*close, *parts) if len(each) > 1), "")
+        close = get_close_matches(term, candidates, n=1)
+        parts = sorted((forms[0] for forms in present), key=len, reverse=True)
+        return next((each for each in (*close, *parts) if len(each) > 1 and each != term), "")
 
     def _occurs(self, text: str) -> bool:
-        phrase, everything = literal_pieces(text), self.index.everything
-        hits, to_check = self.index.estimate(phrase, everything)
-        return bool(self.index.count_hits(phrase, everything) if to_check else hits)
+        return self.index.count_hits(literal_pieces(text), self.index.everything) > 0
 
     def _count(self, forms: list[str]) -> int:
         """Articles in the whole corpus."""

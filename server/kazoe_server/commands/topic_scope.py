@@ -35,9 +35,7 @@ class _Join(NamedTuple):
     row: Array
     """For each article of the index, its row in the catalog, or -1."""
     number: Array
-    """The other way round."""
-    is_whole: bool
-    """Whether the index has every article of the catalog."""
+    """The other way round. Topics may lack articles, but have none that the index lacks."""
 
 
 def _join(snapshot: Snapshot) -> _Join:
@@ -45,7 +43,7 @@ def _join(snapshot: Snapshot) -> _Join:
     row = articles.rows_of_keys(index.keys)
     number = np.full(len(articles), -1, np.int32)
     number[row[row >= 0]] = np.flatnonzero(row >= 0)
-    return _Join(row, number, bool((number >= 0).all()))
+    return _Join(row, number)
 
 
 class TopicScope:
@@ -75,13 +73,13 @@ class TopicScope:
         articles, since, until = self.articles, self._options.since, self._options.until
         first = articles.rows_before(day_of(since)) if since else 0
         end = articles.rows_before(day_of(until) + 1) if until else len(articles)
-        if self._join.is_whole and not len(self._scope.allowed):
+        if not len(self._scope.allowed):
             return np.arange(first, end)
         return first + np.flatnonzero(self._passes(self._join.number[first:end]))
 
     def within(self, rows: Array) -> Array:
         """Those of some rows that pass the filters."""
-        if not self.is_filtered and self._join.is_whole:
+        if not self.is_filtered:
             return rows
         return np.asarray(rows[self._passes(self._join.number[rows])])
 

@@ -187,11 +187,8 @@ def _polarity(scope: TopicScope, words: Words, model: predicting.Model) -> dict[
     effect = model.words.effect
     order = np.argsort(-effect, kind="stable")
     ends = np.r_[order[:SHOWN_WORDS], order[-SHOWN_WORDS:]].tolist()
-    leaning = [word for word in ends if effect[word]]
-    written = _usually_written(scope, [words[word] for word in leaning])
-    return {
-        text: round(float(effect[word]), 3) for text, word in zip(written, leaning, strict=True)
-    }
+    written = _usually_written(scope, [words[word] for word in ends])
+    return {text: round(float(effect[word]), 3) for text, word in zip(written, ends, strict=True)}
 
 
 def _predictions(scope: TopicScope, rows: Array, probability: Array) -> Iterator[Row]:

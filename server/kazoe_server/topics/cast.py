@@ -80,8 +80,7 @@ def cast_of(
 @lru_cache(maxsize=1 << 14)
 def _is_one_bare_word(text: str, morphology: Morphology) -> bool:
     """Of such a word only its use tells: the dictionary has 豊洲 as a person, 籠池 as a place."""
-    is_one_word = is_katakana(text) or len(morphology.words(text)) == 1
-    return is_one_word and not _PUBLIC_BODY.fullmatch(text)
+    return is_katakana(text) or len(morphology.words(text)) == 1
 
 
 def _by_use(text: str, listed: Name | None, sequels: list[str]) -> Name | None:
@@ -107,7 +106,7 @@ def _read_name(text: str, morphology: Morphology) -> Name | None:
     words = morphology.words(text)
     places = "".join(word.surface for word in words if word.pos3 == "地名")
     ending = "".join(word.surface for word in words if word.pos3 != "地名").replace("・", "")
-    if canonical_place(text) or (places and (not ending or _PLACE_ENDING.fullmatch(ending))):
+    if canonical_place(text) or not ending or _PLACE_ENDING.fullmatch(ending):
         # 茨城県常総市 and 常総 are one place.
         last = next((word.surface for word in reversed(words) if word.pos3 == "地名"), text)
         return Name("place", text, last)
@@ -124,7 +123,7 @@ def _read_name(text: str, morphology: Morphology) -> Name | None:
 def _person(text: str, words: list[Word]) -> Name | None:
     """A name by itself or with a post: 安倍首相, but not 安倍政権."""
     personal = [word.surface for word in words if word.pos3 == "人名"]
-    is_bare = personal and len(personal) == sum(word.surface != "・" for word in words)
+    is_bare = len(personal) == sum(word.surface != "・" for word in words)
     if not personal or not (is_bare or _POST.search(text)):
         return None
     surname = personal[-1] if is_katakana(personal[-1]) else personal[0]

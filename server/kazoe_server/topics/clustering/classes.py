@@ -87,7 +87,6 @@ def exchange(model: ClassModel, day: Array, classes: Array, pairs: tuple[Array, 
 
         gain = model.gains(classes, articles, targets)
         stays = classes[articles] == targets
-        gain[stays & (np.bincount(classes)[targets] == 1)] = 0
         present = np.zeros(total)
         present[articles[stays]] = gain[stays]
         best = best_of(articles, gain)

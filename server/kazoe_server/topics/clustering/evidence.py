@@ -173,9 +173,7 @@ class Evidence:
         )
         return [
             self._rivalry(opens & is_whole, opens),
-            self._rivalry(
-                is_serial & in_title, is_serial & in_title, self.days_apart < SEASON_DAYS
-            ),
+            self._rivalry(is_serial & in_title, in_title, self.days_apart < SEASON_DAYS),
             self._rivalry(is_name & in_title & is_whole, is_name),
         ]
 

@@ -162,7 +162,7 @@ def _compound(run: Run, roles: str) -> Iterator[Noun]:
     for text, kind, stands_alone in pieces:
         if stands_alone:
             yield text, kind, len(pieces) == 1
-        if "・" in text:  # the tagger takes a name that it lacks as one word: サッダーム・フセイン
+        if "・" in text:  # the tagger may take a name that it lacks as one word
             yield from ((part, kind, False) for part in text.split("・") if len(part) > 1)
     if len(pieces) > 2:
         for left, right in pairwise(pieces):
