@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from kazoe_server.topics.clustering import classes, evidence, linking, neighbours
 from kazoe_server.topics.clustering.classes import WINDOW_DAYS, ClassModel, exchange
 from kazoe_server.topics.features.bags import is_leading
-from kazoe_server.topics.features.vectors import dots, number_by_first, ranks
+from kazoe_server.topics.features.vectors import best_matches, best_of, dots, number_by_first, ranks
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
 
@@ -53,6 +53,36 @@ def test_moves_raise_the_likelihood_within_the_window(seed):
     found = exchange(model, day, np.arange(30), pairs)
     assert likelihood(model, found) > likelihood(model, range(30)) + 10
     assert all(np.ptp(day[found == number]) <= WINDOW_DAYS for number in found)
+
+
+def test_an_article_that_shares_no_word_leaves_its_class(seed):
+    words = np.zeros((3 + seed, 20), np.float32)
+    words[:-1, :10] = words[-1, 10:] = 1
+    total = len(words)
+    together, pairs = np.zeros(total, int), np.nonzero(~np.eye(total, dtype=bool))
+    found = exchange(ClassModel(csr_array(words)), together, together, pairs)
+    assert found.tolist() == [0] * (total - 1) + [total - 1]
+
+
+def test_moves_at_one_time_do_not_get_in_each_others_way(seed):
+    random = np.random.default_rng(seed)
+    sources, targets = random.integers(12, size=(2, 40))
+    sources, targets = sources[sources != targets], targets[sources != targets]
+    day = random.integers(20, size=len(sources))
+    moving = classes._compatible(sources, targets, random.random(len(day)), day)
+    assert moving.any()
+    assert not set(sources[moving]) & set(targets[moving])
+    assert all(np.ptp(day[moving & (targets == each)]) <= WINDOW_DAYS for each in targets[moving])
+
+
+def test_the_best_of_each_group_and_the_best_match_of_each_row(seed):
+    random = np.random.default_rng(seed)
+    group, merit = random.integers(5, size=40), random.integers(-3, 3, 40)
+    wanted = [np.where(group == each, merit, -9).argmax() for each in np.unique(group)]
+    assert best_of(group, merit).tolist() == wanted
+    rows, candidates = matrix(random), matrix(random, rows=7)
+    greatest = (rows @ candidates.T).toarray().max(axis=1)
+    assert best_matches(rows, candidates)[1] == pytest.approx(greatest, abs=1e-5)
 
 
 def test_neighbours_are_the_most_similar_rows(seed):

@@ -7,6 +7,7 @@ from training.topics.markets import market_reports
 from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store
 from kazoe_server.topics import build, shards
+from kazoe_server.topics.clustering import stories
 from topics.wire import ask, assignments, coin, day, partition, revise, story, true_stories, wire
 
 
@@ -149,6 +150,38 @@ def test_loosely_told_stories_are_the_same_day_by_day_as_at_once(tmp_path, monke
 def test_a_full_shard_is_cut_between_days(monkeypatch, articles_by_day, first_days):
     monkeypatch.setattr(shards, "SHARD_ARTICLES", 16)
     assert shards.cuts(np.arange(len(articles_by_day)).repeat(articles_by_day)) == first_days
+
+
+@pytest.mark.parametrize(("pause", "topics"), [(300, 1), (400, 2)])
+def test_no_link_crosses_a_gap_of_a_year(tmp_path, monkeypatch, pause, topics):
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", 20)
+    first, *_ = affair = list(story("affair", [0, 0, 0, pause, pause, pause]))
+    copies = [each._replace(title=first.title, body=first.body) for each in affair]
+    later = [each._replace(date=day(pause)) for each in wire(1, stories=0, alone=17, seed=1)]
+    topic_of = revise(tmp_path, copies + wire(1, stories=0, alone=17) + later)
+    assert len({topic_of[each.id] for each in affair}) == topics
+
+
+def test_a_story_stays_linked_when_a_shard_within_it_goes(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", 20)
+    others = [
+        [each._replace(date=day(number)) for each in wire(1, stories=0, alone=17, seed=number)]
+        for number in range(3)
+    ]
+    articles = [*story("affair", [0, 0, 2, 2]), *others[0], *others[2]]
+    revise(tmp_path, articles + others[1])
+    assert len(files(tmp_path)) == 3
+    left = revise(tmp_path, removed=[each.id for each in others[1]])
+    assert partition(left) == true_stories(articles)
+
+
+def test_linking_sees_the_articles_nearest_to_a_border(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_ARTICLES", 31)
+    monkeypatch.setattr(stories, "BORDER_ARTICLES", 10)
+    others = [next(story(f"other{number}x", [number])) for number in range(62)]
+    articles = [*others[:30], *story("affair", [30, 31]), *others[32:]]
+    assert partition(revise(tmp_path, articles)) == true_stories(articles)
+    assert len(files(tmp_path)) == 2
 
 
 def test_a_day_rewrites_only_its_shard(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from kazoe_query.errors import QueryError
+from kazoe_server.store.article import Article
 from kazoe_server.store.database import Store
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.store.update import updating
@@ -75,3 +76,42 @@ def test_corrections_outlast_a_dump(cli, folder, tmp_path):
 def test_a_correction_of_nothing_is_refused(tmp_path, known, query):
     with pytest.raises(QueryError):
         ask(tmp_path, f"topic {query}")
+
+
+def test_a_correction_that_would_change_nothing_is_not_kept(tmp_path, known):
+    alone = next(each for each in known if list(known.values()).count(known[each]) == 1)
+    revise(tmp_path, [Article("undated", None, "地震", "", "", ""), *story("last", [40, 40])])
+    same = f"merge {known['fire-0']} {known['fire-1']}"
+    for query in (same, f"detach {alone}", "detach undated"):
+        assert ask(tmp_path, f"topic {query}").rows == []
+    with pytest.raises(QueryError, match="Name two"):
+        ask(tmp_path, f"topic merge {known['fire-0']}")
+    assert ask(tmp_path, "topic corrections").rows == []
+
+
+def test_an_unmerge_that_names_nothing_undoes_nothing(tmp_path, known):
+    ask(tmp_path, f"topic merge {known['fire-0']} {known['trial-0']}")
+    with pytest.raises(QueryError):
+        ask(tmp_path, 'topic unmerge " "')
+
+
+def test_corrections_are_listed_with_what_is_left_of_their_articles(tmp_path, known):
+    def values():
+        return [row["value"] for row in ask(tmp_path, "topic corrections").rows]
+
+    ask(tmp_path, f"topic merge {known['fire-0']} {known['trial-0']}")
+    ask(tmp_path, "topic detach trial-2")
+    revise(tmp_path, removed=["fire-0", "fire-1", "fire-2"])
+    labels, title = values()
+    assert "trial" in labels
+    assert title.startswith("trial")
+    revise(tmp_path, removed=["trial-0", "trial-1", "trial-2"])
+    assert values() == ["", ""]
+
+
+def test_an_id_opens_a_detached_article_that_is_all_that_is_left_of_its_topic(tmp_path, known):
+    ask(tmp_path, "topic detach fire-0")
+    revise(tmp_path, removed=["fire-1", "fire-2"])
+    [row] = ask(tmp_path, f"topic show {known['fire-0']}").rows
+    assert row["headline"]["id"] == "fire-0"
+    assert ask(tmp_path, f"topic show t{'a' * 12}").rows == []

@@ -48,3 +48,11 @@ def test_a_title_word_is_worth_more_than_two_mentions_in_the_body():
 def test_labels_that_say_the_same_or_nothing_are_not_shown():
     best_first = ["第88回", "ライブドア", "堀江被告", "ライブドア株", "堀江容疑者", "ライバル"]
     assert shown_labels(best_first) == ["ライブドア", "堀江被告", "ライバル"]
+    assert shown_labels(["東京地検", "地検", "逮捕", "起訴"], most=2) == ["東京地検", "逮捕"]
+
+
+def test_a_word_in_few_articles_is_not_marked_down():
+    bags = read_bags([("", "地震と津波")] + [("", "地震")] * 3 + [("", "")] * 96, ())
+    apt = np.where(np.array(bags.words) == "地震", 1.01, 1)
+    labels = choose_labels(bags.entries, apt, np.arange(100), bags.entries * 0.0)
+    assert bags.words[labels[0, 0]] == "地震"

@@ -84,6 +84,7 @@ def test_a_compound_also_matches_by_its_pieces():
 
 def test_a_foreign_name_also_matches_by_its_parts():
     assert "フセイン" in entries("サッダーム・フセインの裁判")
+    assert "ムシャラフ" in entries("パルヴェーズ・ムシャラフの裁判")
 
 
 def test_an_entry_counts_the_body_and_flags_the_title():
@@ -99,3 +100,21 @@ def test_the_users_words_stay_whole():
 def test_letter_case_makes_no_new_word():
     words, _, matrix = join_bags([read_bags([(title, "")], ()) for title in ("WBC", "ｗｂｃ")])
     assert (words, matrix.indices.tolist()) == (["wbc"], [0, 0])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("耐震強度偽装", "耐震 強度 偽装 耐震強度 強度偽装 耐震強度偽装"),
+        ("再逮捕された研究者", "逮捕 再逮捕 研究 研究者"),
+        ("pm2.5濃度", "pm2.5 濃度 pm2.5濃度"),
+        ("第数十回", "第数十回"),
+        ("堺の罪とπ", "堺 罪"),
+    ],
+)
+def test_all_the_words_of_a_text(text, words):
+    assert entries(text).keys() == set(words.split())
+
+
+def test_a_very_long_compound_is_only_its_pieces():
+    assert max(map(len, entries("経済政策" * 7))) == 4

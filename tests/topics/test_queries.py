@@ -1,7 +1,5 @@
 import pytest
 
-from kazoe_query.errors import KazoeError
-from kazoe_server.store.article import Article
 from kazoe_server.topics import timeline
 from topics.wire import ask, day, revise, story, tracked, wire
 
@@ -207,14 +205,6 @@ def test_list_filters_by_term_date_and_source(news):
 def test_rising_puts_the_new_before_the_large(news):
     assert ask(news, "topic list sort:rising").rows[0]["labels"][0] == "rising"
     assert ask(news, f"topic list sort:rising until:{day(22)} affair").rows[0]["size"] == 6
-
-
-def test_a_corpus_without_topics_says_why(make_corpus):
-    article = Article("1", None, "地震", "地震", "", "")
-    with pytest.raises(KazoeError, match="search only"):
-        ask(make_corpus([article], only_search=True), "topic list")
-    for query in ("list", "list sort:rising", "track 地震", "articles"):
-        assert "dated" in ask(make_corpus([article]), f"topic {query}").notes[0]
 
 
 def test_the_demo_shows_the_livedoor_affair_in_phases(demo):

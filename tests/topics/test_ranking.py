@@ -94,7 +94,9 @@ def test_titles_that_are_only_like_each_other_do_not_join_a_story():
 
 
 def test_a_topic_is_judged_by_its_clearest_articles():
-    assert ranked([TITLE] * 5, [LEAD] * 4 + [TITLE] + [LEAD] * 2)[1].count(1) == 7
+    assert ranked([TITLE] * 5, [LEAD] * 4 + [TITLE] + [LEAD] * 4)[1].count(1) == 9
+    clearest = ranking._clearest(np.array([0]), 2, np.array([0, 1]), np.float32([LEAD, TITLE]))
+    assert clearest.tolist() == [[0, -1, -1]]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -126,3 +128,5 @@ def test_the_word_itself_comes_before_a_longer_one_that_contains_it():
 def test_a_broad_timeline_keeps_to_its_most_articles(monkeypatch):
     monkeypatch.setattr(ranking, "MOST_BROAD_ARTICLES", 5)
     assert ranked([TITLE] * 3, [TITLE], [TITLE] * 2)[1] == [0, 0, 0, 2, 2]
+    assert ranked([TITLE] * 3, [TITLE] + [0] * 9)[1] == [0, 0, 0, 1]
+    assert len(ranked([TITLE] * 5 + [0])[1]) == 6

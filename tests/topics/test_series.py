@@ -40,11 +40,14 @@ def test_relate_finds_a_planted_theme_and_its_lag(news):
     folder, days = news
     result = ask(folder, "topic relate s.csv", s=table(walk(0, days, lag=2)))
     best = result.rows[0]
-    assert "燃料" in best["labels"]
+    assert {"燃料", "原油", "灯油"} == set(best["labels"][:3])
+    assert not any(label.isascii() for label in best["labels"])  # the words of single stories
     assert (best["lag"], result.meta["lag_unit"]) == (2, "day")
     assert best["correlation"] > 0.3
     assert best["p"] < 0.01
     assert ask(folder, f"topic show {best['topic']}").rows
+    assert [note[:16] for note in result.notes[1:]] == ["A row is a theme"]
+    assert best["size"] > 100
 
 
 def test_themes_do_not_depend_on_how_many_topics_are_read_at_once(news, monkeypatch):
@@ -55,11 +58,15 @@ def test_themes_do_not_depend_on_how_many_topics_are_read_at_once(news, monkeypa
     assert ask(folder, "topic relate s.csv", s=series).rows == at_once
 
 
-def test_relate_takes_topics_over_a_short_span(tmp_path):
+def test_relate_takes_topics_over_a_short_span(tmp_path, monkeypatch):
     dice = random.Random(0)
     days = set(dice.sample(range(120), 40))
     revise(tmp_path, [*wire(120, stories=30, alone=300), *story("affair", sorted(days))])
-    best = ask(tmp_path, "topic relate s.csv", s=table(walk(0, days))).rows[0]
+    monkeypatch.setattr(themes, "MOST_THEMES", 1)
+    result = ask(tmp_path, "topic relate s.csv", s=table(walk(0, days)))
+    best = result.rows[0]
+    assert len(result.notes) == 1
+    assert len(result.rows) == sum(row["size"] > 2 for row in ask(tmp_path, "topic list").rows)
     assert (best["labels"][0], best["size"], best["lag"]) == ("affair", 40, 1)
     assert best["p"] < 0.01
 
@@ -78,6 +85,7 @@ def test_predict_finds_a_planted_signal(news):
     test = result.meta["backtest"]
     assert test["precision"] > 0.8 > 0.6 > test["base_rate"]
     assert test["p"] < 0.01
+    assert "That is better than chance" in result.notes[0]
     assert "燃料" in result.meta["themes"][0]["labels"]
     assert result.meta["polarity"]["燃料"] > 0.2
     assert "燃料" in result.rows[0]["title"]
@@ -113,12 +121,30 @@ def test_a_series_that_cannot_be_used_is_explained(news, verb):
         result = ask(news[0], f"topic {verb} s.csv", s=text.replace("1920-02-29", "1920-02-28"))
         assert result.rows == []
         assert "at least" in result.notes[0]
+        assert "The articles run from" in result.notes[0]
+    no_articles = ask(news[0], f"topic {verb} s.csv since:2030", s=table(walk(0)))
+    assert no_articles.notes[-1].endswith(f"It runs from {day(0)} to {day(DAYS - 1)}.")
     with pytest.raises(QueryError, match=r"no file missing\.csv"):
         ask(news[0], f"topic {verb} missing.csv")
 
 
 def test_a_constant_series_relates_to_nothing(news):
-    assert {row["p"] for row in ask(news[0], "topic relate s.csv", s=table([5] * DAYS)).rows} == {1}
+    result = ask(news[0], "topic relate s.csv", s=table([5] * DAYS))
+    assert {row["p"] for row in result.rows} == {1}
+    assert result.notes[-1].startswith("Nothing moves")
+
+
+def test_predict_counts_only_the_outcomes_that_were_known_in_time(tmp_path):
+    revise(tmp_path, story("affair", range(-5, 25)))
+    # The latest fifth of the articles begins on day 18, and the first five precede the series.
+    for figures, known in ((25, 17), (10, 9)):
+        result = ask(tmp_path, "topic predict s.csv", s=table(range(figures)))
+        assert f"has {known}." in result.notes[0]
+
+
+def test_no_theme_or_word_is_said_to_raise_a_series_that_never_rises(news):
+    meta = ask(news[0], "topic predict s.csv", s=table([5] * DAYS)).meta
+    assert meta["themes"] == []
 
 
 def test_relate_takes_a_statistic_of_the_corpus(demo):

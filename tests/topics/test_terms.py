@@ -13,6 +13,9 @@ from kazoe_server.topics.terms import TermWord, may_mean, wordings, words_of
         ("郵政民営化", "郵政 民営化"),
         ("箱根山噴火", "箱根山 噴火"),
         ("タカタ破綻", "タカタ 破綻"),
+        ("地球温暖化", "地球 温暖化"),
+        ("北陸新幹線", "北陸 新幹線"),
+        ("日本政府", "日本 政府"),
         ("熊害", "熊害"),
     ],
 )
@@ -25,6 +28,11 @@ def test_a_given_name_knows_its_surname(surname, given):
     assert words_of(surname + given, morphology()) == [TermWord(surname), TermWord(given, surname)]
 
 
+@pytest.mark.parametrize("term", ["預言者ムハンマド", "マイケルジャクソン"])
+def test_a_name_after_a_title_or_a_foreign_name_is_no_given_name(term):
+    assert not any(word.surname for word in words_of(term, morphology()))
+
+
 @pytest.mark.parametrize(
     ("term", "others"),
     [
@@ -32,6 +40,8 @@ def test_a_given_name_knows_its_surname(surname, given):
         ("鳥インフルエンザ", {"鳥インフル", "トリインフルエンザ"}),
         ("耐震強度偽装", {"耐震偽装"}),
         ("台風14号被害", set()),
+        ("耐震の強度の偽装", set()),
+        ("囧ゲーム", set()),
     ],
 )
 def test_other_wordings_of_a_term(term, others):
@@ -45,6 +55,8 @@ def test_other_wordings_of_a_term(term, others):
         ("ヴェネツィア", "ベネツイア", True),
         ("スノボ", "スノーボード", True),
         ("住商", "住友商事", True),
+        ("ツアー", "ツァー", True),
+        ("スノボ", "スパイダーマン", False),
         ("スノ", "スノーボード", False),
         ("スノボ", "スノーボード場", False),
     ],

@@ -4,9 +4,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from kazoe_server.commands import topic_timeline
 from kazoe_server.store.article import Article
+from kazoe_server.store.database import Store
+from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.topics import timeline
 from kazoe_server.topics.articles import Articles
+from kazoe_server.topics.cast import Name
 from topics.wire import ask, coin, day, revise, story, wire
 
 
@@ -75,6 +79,55 @@ def test_a_title_that_has_neither_the_term_nor_the_story_is_no_line(tmp_path, te
     assert [len(row["articles"]) for row in phases_of(tmp_path, affair, term)] == sizes
 
 
+def test_a_story_of_one_phase_is_labelled_by_its_name(tmp_path):
+    [phase] = phases_of(tmp_path, affair_of((0, "ゼトランを捜索", "捜索")))
+    assert {"ゼトラン", "モルガド"} <= set(phase["labels"])
+
+
+def test_a_label_is_a_whole_word_of_more_than_one_character(tmp_path):
+    reports = [(0, "ゼトランの罪", "粉飾決算"), (9, "ゼトランの粉飾", "赤字と決算")]
+    revise(tmp_path, affair_of(*reports))
+    mentions = Articles.load(Snapshot.open(Store(tmp_path))).mentions(np.array([0]))
+    words = {mentions.words[word] for word in mentions.word}
+    assert words == {"ゼトラン", "モルガド", "キルベス", "粉飾決算"}
+
+
+@pytest.mark.parametrize(
+    ("minutes", "clusters", "starts"),
+    [([0, 60], [0, 1], [0, 1]), ([0, 0], [0, 1], [0]), ([0, 60], [0, 0], [0])],
+)
+def test_a_day_is_cut_where_both_the_time_and_the_cluster_change(minutes, clusters, starts):
+    found = timeline._piece_starts(np.zeros(2, int), np.array(minutes), np.array(clusters))
+    assert found.tolist() == starts
+
+
+def test_a_long_story_has_few_pieces_and_is_cut_at_its_longest_pause():
+    days = np.arange(500) + 50 * (np.arange(500) >= 123)
+    starts = timeline._piece_starts(days, np.zeros(500, int), np.zeros(500, int))
+    assert len(starts) <= timeline.MOST_PIECES + 1
+    assert 123 in starts
+
+
+def test_a_merge_of_two_pieces_is_weighed_again_before_a_third_joins_them():
+    counts = np.array([[20, 0], [0.5, 0.5], [0, 20], [0, 20], [0, 20]])
+    firsts = timeline._merge_pieces(counts, np.array([1, 1, 9, 9]), wanted=2)
+    assert firsts.tolist() in ([0, 1], [0, 2])
+
+
+def test_a_story_of_up_to_the_most_tracked_is_not_a_selection(tmp_path, monkeypatch):
+    monkeypatch.setattr(timeline, "SELECTED", 1)
+    affair = affair_of(*((offset, "ゼトランを捜索", "捜索") for offset in range(3)))
+    assert len(phases_of(tmp_path, affair)) == 3
+
+
+def test_a_phase_without_a_noun_has_no_label(tmp_path):
+    articles = [
+        Article(f"a{n}", day(n), "やばい", body, "", "") for n, body in enumerate(["", "地震"])
+    ]
+    revise(tmp_path, articles)
+    assert [row["labels"] for row in ask(tmp_path, "topic track やばい").rows] == [[], ["地震"]]
+
+
 def test_each_day_of_a_short_story_is_a_phase(tmp_path):
     affair = affair_of(*((number // 2, "ゼトランを捜索", "捜索") for number in range(6)))
     phases = phases_of(tmp_path, affair)
@@ -117,9 +170,17 @@ def test_people_bodies_and_places_come_once_with_their_first_mention(tmp_path):
     }
 
 
+def test_a_name_that_no_article_has_as_a_noun_has_no_first_mention(tmp_path, monkeypatch):
+    revise(tmp_path, affair_of((0, "ゼトランを捜索", "捜索")))
+    misread = {Name("person", "山田社長", "山田"): 0}
+    monkeypatch.setattr(topic_timeline, "cast_of", lambda *_: misread)
+    assert ask(tmp_path, "topic track ゼトラン").meta["names"] == []
+
+
 def test_a_storys_figures_are_those_of_its_articles(demo):
     timeline = demo.query("topic track 内閣支持率")
     told = {each["id"] for phase in timeline for each in phase["articles"]}
     figures = timeline.meta["figures"]
     assert "支持率" in figures[0]["name"]
+    assert all(each["name"] for each in figures)
     assert {each["article"] for each in figures} <= told
