@@ -143,6 +143,8 @@ def rank(catalog: Catalog, forms: Sequence[str], rows: Array, prominences: Array
 def _are_strangers(catalog: Catalog, members: Array, relative: Array) -> Array:
     """Of a topic's rows, given the term's prominence in each against the greatest."""
     is_stranger = np.asarray(relative == 0)
+    if not is_stranger.any():
+        return is_stranger
     read = distinct(np.append(np.flatnonzero(is_stranger), descending(relative)[:WITNESSES]))
     nouns, weights = catalog.articles.nouns(members[read]), relative[read] ** 4
     found = likeness(nouns, emphasis(nouns.flags), weights)
