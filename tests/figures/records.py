@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from kazoe_query.time.period import Period
-from kazoe_server.figures.record import Figure
+from kazoe_server.figures.record import ROLES, Figure
 
 
 def figure(key, value, period, **parts):
@@ -48,3 +48,8 @@ def random_figures(chooser):
             terms={"来場": [0.5, 0.0, 0.25, 0.0, 0.5, 1.0]},
             lead=["祭"],
         )
+
+
+def terms_in(roles):
+    """A figure's `terms`, each certainly in the one role that is given for it."""
+    return {term: [*(float(one == role) for one in ROLES), 1.0] for term, role in roles.items()}

@@ -36,6 +36,11 @@ MATCHES = {
     "雪の来場者数": NameMatches([], ["雪"]),
     "宿泊者数": NameMatches([*WHOLE, match(1, 3, MAY, unit="%"), match(1, 4, MAY, unit="")], []),
     "利用者数": NameMatches([*WHOLE, match(1, 9, MAY, 0.3), match(1, 8, MAY, 0.1)], []),
+    "国別の観客数": NameMatches([match(1, 60, MAY, centrality=0.2, place="中国")], []),
+    "2020年の来場者数": NameMatches(WHOLE, []),
+    "来店客数": NameMatches(
+        [match(1, 5, MAY, 0.3, measure=one) for one in ("", "通行者", "来場者")], []
+    ),
     "物価指数": NameMatches([match(1, 101.5, MAY, unit="")], []),
 }
 
@@ -70,6 +75,9 @@ def run(folder, monkeypatch):
         ("graph 来場者数 where:地域=南", [520]),
         ("graph 来場者数 where:地域=南 topic:祭り", [520]),
         ("figures 降水量 [1..]mm", []),
+        ("graph 国別の観客数", [60]),
+        ("graph 2020年の来場者数 since:2020-06", [520]),
+        ("graph 2020年の来場者数 until:2020-05", [500]),
     ],
 )
 def test_options_choose_the_points(run, query, values):
@@ -89,6 +97,7 @@ def test_options_choose_the_points(run, query, values):
         ("graph 宿泊者数", ["other units (%, no unit)"]),
         ("graph 利用者数", ["1 uncertain figure."]),
         ("figures 雨 [1..]", ["The corpus has: 第0館入場者数"]),
+        ("graph 来店客数", ["The nearest: 来場者数.", "1 uncertain figure."]),
         ("graph 来場者数と宿泊者数", ["graph 来場者数, 宿泊者数"]),
         ("graph 来場者数 祭り", ["No statistic matches"]),
         ("graph 降水量と積雪量", ["No statistic matches"]),
@@ -137,3 +146,9 @@ def test_a_point_of_an_alias_is_rejected_from_the_graph_that_it_stands_for(run):
 def test_a_graph_says_so_if_the_figures_are_behind_the_articles(run, folder):
     index_articles(folder, [Article("a3", None, "", "秋。", "", "")], only_search=True)
     assert "leave out articles" in run("graph 来場者数").notes[0]
+
+
+def test_a_statistic_still_exists_when_its_last_point_is_rejected(run):
+    [row] = run("graph 物価指数").rows
+    run(f"graph reject {row['point']}")
+    assert "leave none" in run("graph 物価指数").notes[0]

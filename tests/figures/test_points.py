@@ -5,34 +5,20 @@ from datetime import date, timedelta
 
 import pytest
 
+from figures.drawn import JULY, JUNE, MAY, drawing, lines, match
 from figures.records import figure, random_figures
 from kazoe_query.time.period import days, months
-from kazoe_server.figures.graphs.drawing import CERTAIN, draw
-from kazoe_server.figures.graphs.matching import Match
+from kazoe_server.figures.graphs.drawing import draw
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.graphs.rejections import Rejection
-from kazoe_server.figures.graphs.selection import PointSelection, chosen_lines, of_length, within
+from kazoe_server.figures.graphs.selection import (
+    PointSelection,
+    chosen_lines,
+    matches_within,
+    of_length,
+    within,
+)
 from kazoe_server.text.morphology import morphology
-
-
-def match(figure, confidence=0.9, centrality=0.9, telling=None):
-    """Its place tells it from others, unless other terms are given."""
-    return Match(figure, confidence, centrality, telling or tuple(figure.place.split()))
-
-
-def drawing(figures, name="来場者数", rejections=()):
-    matches = [one if isinstance(one, Match) else match(one) for one in figures]
-    return draw(parse_question(name, morphology()), matches, CERTAIN, rejections)
-
-
-def lines(figures, name="来場者数"):
-    found = {}
-    for point in drawing(figures, name).points:
-        found.setdefault(point.series, []).append(point.value)
-    return found
-
-
-MAY, JUNE, JULY = (months(2020, month) for month in (5, 6, 7))
 
 
 def test_a_rounded_repeat_is_the_same_point():
@@ -326,6 +312,8 @@ def test_names_that_only_look_alike_stay_apart():
         ("月別の来場者数", "来場者数", ""),
         ("大分県別府市の人口", "大分県別府市の人口", ""),
         ("登別の観光客数", "登別の観光客数", ""),
+        ("東京別の人口", "東京別の人口", ""),
+        ("売るごとの利益", "売るごとの利益", ""),
         ("ごみの分別率", "ごみの分別率", ""),
     ],
 )
@@ -346,3 +334,66 @@ def test_every_figure_is_accounted_for_once(seed):
     )
     for point in found.points:
         assert all(abs(one.value - point.value) <= abs(point.value) / 10 for one in point.figures)
+
+
+def drawing_down_to(least, matches, name="来場者数"):
+    return draw(parse_question(name, morphology()), matches, least)
+
+
+def test_a_lower_confidence_needs_no_sure_figure():
+    assert len(drawing_down_to(0.2, [match(figure(1, 10, MAY), 0.3)]).points) == 1
+
+
+def test_a_confidence_that_is_asked_for_is_not_halved_for_a_breakdown():
+    parts = [
+        match(figure(1, 60, MAY, place="中国"), 0.7),
+        match(figure(2, 50, JUNE, place="韓国"), 0.45),
+    ]
+    assert len(drawing_down_to(0.5, parts, "国別の来場者数").points) == 1
+
+
+def test_doubtful_figures_are_no_points_and_choose_no_unit():
+    doubtful = [match(figure(key, key, JUNE, unit="%"), 0.34) for key in range(2, 12)]
+    found = drawing([match(figure(1, 10, MAY), 0.6), match(figure(20, 11, JULY), 0.34), *doubtful])
+    assert ([point.value for point in found.points], found.other_units) == ([10], [])
+
+
+def test_the_unit_is_the_best_supported_and_not_the_commonest():
+    shares = [match(figure(key, key, JUNE, unit="%"), 0.4) for key in (2, 3)]
+    assert [point.unit for point in drawing([figure(1, 10, MAY), *shares]).points] == ["人"]
+
+
+@pytest.mark.parametrize(("confidence", "sources"), [(0.3, 2), (0.1, 1)])
+def test_a_faint_figure_is_no_source_of_a_point(confidence, sources):
+    found = drawing([figure(1, 52317, MAY), match(figure(2, 52317, MAY), confidence)])
+    assert len(found.points[0].figures) == sources
+
+
+def test_the_whole_is_no_uncertain_figure_of_a_breakdown():
+    figures = [figure(1, 500, MAY), figure(1, 60, MAY, place="中国", at=200)]
+    assert drawing(figures, "国別の来場者数").uncertain == []
+
+
+def test_three_points_are_too_few_to_call_one_an_outlier():
+    assert len(drawing(monthly([900, 910, 7], [0.8] * 3)).points) == 3
+
+
+def test_a_rejection_is_of_one_amount():
+    [point] = drawing([figure(1, 35, MAY)]).points
+    rejection = Rejection.of(point, "来場者数")
+    for another in (figure(1, 36, MAY), figure(1, 35, MAY, unit="%")):
+        assert len(drawing([another], rejections=[rejection]).points) == 1
+
+
+def test_a_rejection_without_a_period_fits_any():
+    rejection = Rejection("a1", 35, "人", name="", series="", start="", end="")
+    assert drawing([figure(1, 35, MAY)], rejections=[rejection]).points == []
+
+
+def test_filters_apply_to_what_is_left_out_too():
+    matches = [match(figure(1, 10, MAY)), match(figure(2, 11, JUNE))]
+    for selection in (
+        PointSelection(since="2020-06-01"),
+        PointSelection(passes=lambda keys: keys > 1),
+    ):
+        assert matches_within(matches, selection) == matches[1:]
