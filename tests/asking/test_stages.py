@@ -274,6 +274,12 @@ def drafts_of(snapshot, line, last=None):
         ("articles 地震", "死者の記事", "articles 死者"),
         ("articles 地震 OR 台風", "死者は何人？", "graph 死者"),
         ("count 地震", "死者は？", "count 死者"),
+        ("search 中国 人口 NEAR [..]", "インドも", "graph 中国の人口, インドの人口"),
+        (
+            "search 中国 人口 NEAR [..]",
+            "去年は？",
+            "search 中国 人口 NEAR [..] since:2005 until:2005",
+        ),
         ("graph 失業率", "男女別", "graph 男性の失業率, 女性の失業率"),
         ("figures 国別の人口", "年代別に", "graph 年代別の人口"),
         (None, "失業率を国別に見せて", "graph 国別の失業率"),
@@ -287,6 +293,7 @@ def test_a_follow_up_keeps_the_part_of_a_statistic_that_it_does_not_say(
 
 def test_a_measure_without_a_graph_is_looked_for_in_the_text(snapshot):
     assert drafts_of(snapshot, "出生率の推移")[:2] == ["graph 出生率", "search 出生率 NEAR [..]"]
+    assert drafts_of(snapshot, "借金はどのくらい？")[1] == "search 借金 NEAR [..]"
     assert drafts_of(snapshot, "死者は？", "topic track 地震")[1] == "search 地震 死者"
 
 

@@ -20,6 +20,7 @@ _OF_STATISTICS = ("graph", "figures")
 _ABOUT_NO_SUBJECT = ("show", "topic show", "topic relate", "topic predict")
 _OF_AN_EVENT = ("articles", "search", "topic track")
 _PATTERN_SYNTAX = re.compile(r'[\[*("]| (?:OR|NOT|NEAR) ')
+_BESIDE_ANY_NUMBER = re.compile(r"([^A-Z\[(]+) NEAR \[\.\.\]")
 _RANGE = re.compile(r"\[[^\[\]]*\]")
 
 
@@ -30,6 +31,8 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
     is_of_the_corpus = question.has(Cue.CORPUS) and not question.has(Cue.SAME, Cue.AMONG)
     if is_closed or is_of_the_corpus:
         return []
+    if question.wanted and intent.turn in ("again", "as well"):
+        last = _graph_behind(last)
     if drafts := _of_the_last_subject(question, intent, last):
         return [bounded(draft, question, intent.order) for draft in drafts]
     if intent.turn == "anew":
@@ -46,6 +49,12 @@ def refinements(question: Question, intent: Intent, last: Draft) -> list[Draft]:
         stays = drafts[0].command in _OF_STATISTICS
         drafts = [drafts[0].adding(by_option(keys)), counted] if stays else [counted]
     return [bounded(draft, question, intent.order) for draft in drafts]
+
+
+def _graph_behind(last: Draft) -> Draft:
+    """A search beside any number stood in for an empty graph, and the next name may have one."""
+    stood_in = last.command == "search" and _BESIDE_ANY_NUMBER.fullmatch(last.subjects[0])
+    return _of_names(_as("graph", last), [stood_in[1].replace(" ", "の")]) if stood_in else last
 
 
 def _of_the_last_subject(question: Question, intent: Intent, last: Draft) -> list[Draft]:

@@ -77,7 +77,7 @@ def _graph(question: Question) -> list[Draft]:
     graph = graph.adding(by_option(question.keys)) if question.keys else graph
     unit = question.asked_unit or ("円" if _ASKS_A_PRICE.search(question.line.text) else "")
     sentences = Draft("search", (f"{question.pattern('OR')} NEAR {_any_number(unit)}",))
-    if unit:
+    if unit or question.has(Cue.HOW_MUCH):
         return [unless_empty(graph), sentences]
     if all(map(names_a_measure, names)):  # how often it is written of would be no answer
         return [unless_empty(graph), sentences, _coverage(question)[0]]
