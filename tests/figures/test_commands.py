@@ -3,7 +3,7 @@
 import pytest
 
 from figures.records import figure
-from kazoe_query.errors import QueryError
+from kazoe_query.errors import KazoeError, QueryError
 from kazoe_query.parser import parse
 from kazoe_query.time.period import months
 from kazoe_server.commands import execute
@@ -152,3 +152,14 @@ def test_a_statistic_still_exists_when_its_last_point_is_rejected(run):
     [row] = run("graph 物価指数").rows
     run(f"graph reject {row['point']}")
     assert "leave none" in run("graph 物価指数").notes[0]
+
+
+def test_while_the_figures_are_being_read_a_graph_says_how_far_that_is(run, folder, monkeypatch):
+    for module in ("commands.graph", "figures.graphs.lookup"):
+        monkeypatch.setattr(f"kazoe_server.{module}.progress_note", lambda _store: "Half done.")
+    index_articles(folder, [Article("a3", None, "", "秋。", "", "")], only_search=True)
+    assert run("graph 来場者数").notes[0] == "Half done."
+    with updating(folder) as update:
+        update.forget_part("figures")
+    with pytest.raises(KazoeError, match="Half done"):
+        run("graph 来場者数")
