@@ -103,6 +103,15 @@ def test_on_crowded_days_only_the_closest_and_copies_are_compared(monkeypatch):
     assert len(credit(copies)) == usual[1]
 
 
+def test_a_day_is_crowded_however_quiet_the_other_days_are(monkeypatch):
+    monkeypatch.setattr(evidence, "CROWDED_DAY", 20)
+    days = [0] * 24 + list(range(1, 19))
+    articles = [*story("survey", days[:24]), *story("affair", days[24:])]
+    pairs = credit([(each.title, each.body) for each in articles], days)
+    assert sum(later < 24 for _earlier, later in pairs) <= 24 * evidence.CLOSEST
+    assert sum(earlier >= 24 for earlier, _later in pairs) > 18 * evidence.CLOSEST
+
+
 def test_the_words_that_articles_open_with_count_more_in_finding_neighbours(monkeypatch):
     dice = random.Random(0)
     texts = [

@@ -105,8 +105,8 @@ class Evidence:
         nearest = neighbours(sought, NEIGHBOURS)
         is_closest = np.arange(nearest.nnz) - nearest.indptr[row_of_entries(nearest)] < CLOSEST
         closest = only(nearest, is_closest)
-        if len(day) > CROWDED_DAY * len(distinct(day)):
-            nearest = only(nearest, is_closest | (nearest.data > COPY))
+        is_crowded = _articles_of_its_day(day)[row_of_entries(nearest)] > CROWDED_DAY
+        nearest = only(nearest, ~is_crowded | is_closest | (nearest.data > COPY))
         rows = row_of_entries(nearest)
         self.closest = row_of_entries(closest), closest.indices
         earlier, later = np.minimum(rows, nearest.indices), np.maximum(rows, nearest.indices)
@@ -191,6 +191,12 @@ class Evidence:
         return np.asarray(
             np.minimum(lacked_by_other, total[other] - can_match * dots(matches, one, own, other))
         )
+
+
+def _articles_of_its_day(day: Array) -> Array:
+    """For each article, how many there are."""
+    _days, place, counts = np.unique(day, return_inverse=True, return_counts=True)
+    return np.asarray(counts[place])
 
 
 def _with_subjects(weights: csr_array, flags: Array, traits: Array) -> csr_array:
