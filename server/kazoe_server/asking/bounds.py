@@ -49,22 +49,26 @@ def bounded(draft: Draft, question: Question, order: str) -> Draft:
 
 def _when_and_baseline(question: Question, last: When | None) -> tuple[When | None, When | None]:
     said = spanning([each for each in question.times if not each.is_baseline])
-    when = _in_year_of(last, said) if said and last else said or last
+    today = question.line.today
+    when = _in_year_of(last, said, today) if said and last else said or last
     baseline = next((each for each in question.times if each.is_baseline), None)
+    if baseline and when and last:
+        baseline = _in_year_of(when, baseline, today)
     if not question.has(Cue.EARLIER, Cue.LATER):
         return when, baseline
     moved = _moved(when, question)
     return (when, moved) if question.has(Cue.COMPARE) else (moved, baseline)
 
 
-def _in_year_of(last: When, said: When) -> When:
-    """After a question about 2005, 8月 is that year's and not the latest."""
+def _in_year_of(last: When, said: When, today: date) -> When:
+    """After a question about 2005, 8月 is that year's and not the latest, if it has begun."""
     if not (last.since and last.until and last.since.year == last.until.year):
         return said
     is_month = _MONTH_OF_ANY_YEAR.fullmatch(said.said_since) and said.said_until == said.said_since
     if not (is_month and said.since):
         return said
-    return When(*months(last.since.year, said.since.month))
+    since, until = months(last.since.year, said.since.month)
+    return said if last.since <= today < since else When(since, until)
 
 
 def _moved(when: When | None, question: Question) -> When:
