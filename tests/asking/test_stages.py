@@ -305,3 +305,23 @@ def test_a_noun_that_is_tied_to_a_subject_is_one_unless_it_is_known_as_wording(s
 
     assert subjects("クマに襲われた登山者") == ["クマ", "登山者"]
     assert subjects("クマの騒動") == subjects("クマ、登山者") == ["クマ"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "台風被害を除く地震の記事",
+        "台風被害か津波被害の記事",
+        "地震と台風被害が同じ文にある記事",
+        "「地震 台風被害 津波」の記事",
+    ],
+)
+def test_a_compound_stays_whole_beside_an_operator_and_within_quotes(snapshot, line):
+    drafts = meaning_of(parse(ask_query(line, None)), snapshot).drafts
+    assert all("台風被害" in draft.text() for draft in drafts)
+
+
+@pytest.mark.parametrize("pattern", ["地震 NOT 津波", "NOT 津波 地震"])
+def test_a_pattern_with_an_operator_is_no_subject_of_a_statistic(snapshot, pattern):
+    drafts = meaning_of(parse(ask_query("死者は？", f"articles {pattern}")), snapshot).drafts
+    assert drafts[0].text() == "articles 死者"

@@ -19,7 +19,7 @@ from kazoe_server.asking.statistics import is_group, needs_a_subject, subject_of
 _OF_STATISTICS = ("graph", "figures")
 _ABOUT_NO_SUBJECT = ("show", "topic show", "topic relate", "topic predict")
 _OF_AN_EVENT = ("articles", "search", "topic track")
-_PATTERN_SYNTAX = re.compile(r'[\[*("]| (?:OR|NOT|NEAR) ')
+_PATTERN_SYNTAX = re.compile(r'[\[*("]|\b(?:OR|NOT|NEAR) ')
 _BESIDE_ANY_NUMBER = re.compile(r"([^A-Z\[(]+) NEAR \[\.\.\]")
 _RANGE = re.compile(r"\[[^\[\]]*\]")
 

@@ -135,10 +135,15 @@ def _search(question: Question) -> list[Draft]:
     if not question.wanted:
         return [Draft("search", (phrase.pattern,))] if phrase and question.has(Cue.SEARCH) else []
     if phrase and phrase.end >= subjects[-1].end:
-        is_simple = not question.quantity and all(each.link in (None, "AND") for each in subjects)
-        if is_simple and subjects[1:] and question.holdings.holds(phrase.pattern):
+        is_several_terms = _is_simple(question) and len(subjects) > 1
+        if is_several_terms and question.holdings.holds(phrase.pattern):
             return [Draft("search", (phrase.pattern,))]
     return _matching("search", question)
+
+
+def _is_simple(question: Question) -> bool:
+    """True if its pattern is only its subjects side by side, with no operator or range."""
+    return not question.quantity and all(each.link in (None, "AND") for each in question.subjects)
 
 
 def _matching(command: str, question: Question) -> list[Draft]:
@@ -146,8 +151,10 @@ def _matching(command: str, question: Question) -> list[Draft]:
     both = Draft(command, (question.pattern(),))
     either = Draft(command, (question.pattern("OR"),), label=_("Articles with any of them"))
     if either.subjects == both.subjects:
-        loose = " ".join(map(question.holdings.loosened, both.subjects[0].split(" ")))
-        if question.quantity or loose == both.subjects[0]:
+        if not _is_simple(question):  # an operator would take only one half of a compound
+            return [both]
+        loose = " ".join(question.holdings.loosened(each.pattern) for each in question.subjects)
+        if loose == both.subjects[0]:
             return [both]
         note = _("No article has that compound, so these have its parts.")
         return [replace(both, if_empty=note), Draft(command, (loose,))]
