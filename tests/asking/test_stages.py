@@ -269,6 +269,8 @@ def drafts_of(snapshot, line, last=None):
         ("graph 失業率", "若者は？", "graph 若者の失業率"),
         ("graph 失業率", "死者は何人？", "graph 死者"),
         ("figures トヨタの売上高", "営業利益は？", "figures トヨタの営業利益"),
+        ("graph 米国の人口, 中国の人口", "失業率は？", "graph 米国の失業率, 中国の失業率"),
+        ("graph 米国の人口, 米国の失業率", "中国は？", "graph 中国の人口, 中国の失業率"),
         ("topic track コレラ", "感染者は？", "graph コレラの感染者"),
         ("articles 地震 since:2005", "死者は何人？", "graph 地震の死者 since:2005"),
         ("articles 地震", "死者の記事", "articles 死者"),

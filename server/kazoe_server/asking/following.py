@@ -105,18 +105,19 @@ def _again(question: Question, intent: Intent, last: Draft) -> list[Draft]:
 
 def _completed_names(question: Question, last: Draft) -> list[str]:
     """After トヨタの売上高, ホンダ keeps its measure and 営業利益 its subject."""
-    before = next(iter(_names_of(last)), "")
-    subject = subject_of(before)
     is_named = any(question.line.has_name(each.start, each.end) for each in question.wanted)
 
-    def completed(name: str) -> str:
+    def completed(name: str, before: str) -> str:
+        subject = subject_of(before)
         if not before or subject_of(name):
             return name
         if question.holdings.kind_of(name) != "thing" and not is_group(name):
             return f"{subject}の{name}" if subject else name
         return with_subject(before, name) if subject or is_named or is_group(name) else name
 
-    return list(map(completed, question.names()))
+    earlier = _names_of(last) or [""]
+    names = [completed(name, before) for name in question.names() for before in earlier]
+    return list(dict.fromkeys(names))
 
 
 def _names_of(last: Draft) -> list[str]:
