@@ -52,6 +52,8 @@ class Scattered:
         order = places.argsort(kind="stable")  # one pass, as they mostly ascend already
         ascending, values = places[order], np.empty(len(places), np.int64)
         cuts = ascending.searchsorted(self._edges).tolist()
+        if cuts[-1] - cuts[0] != len(places):
+            raise IndexError("no such place in any file")
         for file, (start, end) in enumerate(pairwise(cuts)):
             if start < end:
                 rows = ascending[start:end] - self._edges[file]
