@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from kazoe_query.time.period import Period
-from kazoe_server.figures.record import ROLES, Figure
+from kazoe_server.figures.record import ROLES, Figure, NameTerm
 
 
 def figure(key, value, period, **parts):
@@ -45,11 +45,13 @@ def random_figures(chooser):
             place=chooser.choice(["", "青森", "秋田県"]),
             basis=chooser.choice([(), ("total",), ("new",)]),
             is_dated=chooser.random() < 0.7,
-            terms={"来場": [0.5, 0.0, 0.25, 0.0, 0.5, 1.0]},
+            terms={"来場": NameTerm([0.5, 0.0, 0.25, 0.0, 0.5], 1.0, token=at)},
             lead=["祭"],
         )
 
 
 def terms_in(roles):
     """A figure's `terms`, each certainly in the one role that is given for it."""
-    return {term: [*(float(one == role) for one in ROLES), 1.0] for term, role in roles.items()}
+    return {
+        term: NameTerm([float(one == role) for one in ROLES], 1.0) for term, role in roles.items()
+    }

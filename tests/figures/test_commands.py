@@ -31,7 +31,7 @@ PART = match(2, 60, JUNE, centrality=0.2, place="青森", at=200)
 MATCHES = {
     "来場者数": NameMatches(WHOLE, []),
     "入場者数": NameMatches([*WHOLE, PART], []),
-    "観客数": NameMatches([PART], []),
+    "観客数": NameMatches([match(2, 60, JUNE, centrality=0.2, group="女性")], []),
     "雨の来場者数": NameMatches(WHOLE, ["雨"]),
     "雪の来場者数": NameMatches([], ["雪"]),
     "宿泊者数": NameMatches([*WHOLE, match(1, 3, MAY, unit="%"), match(1, 4, MAY, unit="")], []),
@@ -133,7 +133,7 @@ def test_the_list_has_twenty_names_unless_a_limit_is_given(run):
 
 def test_among_several_graphs_each_line_says_its_name_once(run):
     rows = run("graph 来場者数, 観客数 series:all").rows
-    assert {row["series"] for row in rows} == {"来場者数", "観客数 青森"}
+    assert {row["series"] for row in rows} == {"来場者数", "観客数 女性"}
 
 
 def test_a_point_of_an_alias_is_rejected_from_the_graph_that_it_stands_for(run):

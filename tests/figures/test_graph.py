@@ -157,7 +157,6 @@ def test_figures_are_cited_and_filtered_by_a_range(news):
     assert "38 to 43%" in " ".join(news.query("figures 内閣不支持率 [90..]").notes)
 
 
-@pytest.mark.xfail(strict=True, reason="the reader takes 内閣 into the first party's measure")
 def test_a_party_s_support_is_in_no_line_of_the_cabinet_s(news):
     assert values(news, "figures 内閣支持率") == [35, 41]
     with pytest.raises(kazoe.QueryError, match="counted in cm"):

@@ -34,7 +34,7 @@ def possible(name, bodies, wordings):
     lexicon = lexicon._replace(wordings=wordings)
     [found] = find_candidates(question, [table_of(bodies)], lexicon)
     evidence = gather_evidence(question, [found], lexicon, matcher().vocabulary)
-    rows = found.rows[meets_requirements(question, [found], evidence)]
+    rows = found.rows[meets_requirements(question, [found], evidence, lexicon)]
     return found.table.columns["value"][rows].tolist()
 
 

@@ -139,11 +139,37 @@ def test_a_whole_is_main_though_its_parts_are_read_more_surely():
     assert chosen_lines(points, ()) == {"来場者数"}
 
 
-@pytest.mark.parametrize(("plain", "wanted"), [(6, {"来場者数"}), (2, {"来場者数", "青森"})])
-def test_a_place_is_a_part_where_the_name_is_a_statistic_by_itself(plain, wanted):
+@pytest.mark.parametrize(
+    ("plain", "centrality", "is_main"),
+    [(6, 0.7, False), (6, 0.85, True), (2, 0.7, True), (2, 0.2, False), (0, 0.2, True)],
+)
+def test_a_place_is_a_part_where_the_name_is_a_statistic_by_itself(plain, centrality, is_main):
     figures = [figure(month, 500 + month, months(2020, month)) for month in range(1, plain + 1)]
-    points = drawing([*figures, figure(9, 510, months(2020, 9), place="青森")]).points
-    assert chosen_lines(points, ()) == wanted
+    region = match(figure(9, 510, months(2020, 9), place="青森"), centrality=centrality)
+    assert ("青森" in chosen_lines(drawing([*figures, region]).points, ())) == is_main
+
+
+def test_a_region_s_subgroup_does_not_stand_in_for_the_whole():
+    part = match(figure(1, 510, MAY, place="青森", group="女性"), centrality=0.2)
+    assert chosen_lines(drawing([part]).points, ()) == set()
+
+
+@pytest.mark.parametrize(("sentence", "wanted"), [((0, 50), 2), ((50, 90), 1)])
+def test_the_items_of_one_list_do_not_outdo_each_other(sentence, wanted):
+    first = figure(1, 57, MAY, owner="北山電機", sentence=(0, 50), at=10)
+    second = figure(1, 32, MAY, owner="南部工業", sentence=sentence, at=sentence[0] + 20)
+    assert len(chosen_lines(drawing([first, match(second, 0.6)]).points, ())) == wanted
+
+
+@pytest.mark.parametrize(
+    ("confidences", "exists"), [([0.6], True), ([0.55, 0.55, 0.4], False), ([0.45] * 3, True)]
+)
+def test_a_statistic_needs_one_sure_figure_or_three_fair_ones(confidences, exists):
+    figures = [
+        match(figure(month, 500 + month, months(2020, month)), confidence)
+        for month, confidence in enumerate(confidences, 1)
+    ]
+    assert bool(drawing(figures).points) == exists
 
 
 def test_one_point_does_not_lend_its_owner_to_another():

@@ -71,4 +71,11 @@ def test_terms_are_content_words_and_those_that_are_likely_typed():
 
 def test_a_term_is_as_near_as_its_nearest_occurrence_in_the_sentence():
     terms = record("客と雨と客は70人。", title="祭").terms
-    assert terms["客"][-1] > terms["雨"][-1] > terms["祭"][-1] == 0
+    assert terms["客"].nearness > terms["雨"].nearness > terms["祭"].nearness == 0
+
+
+def test_the_terms_of_a_compound_stand_next_to_each_other_and_an_implied_one_nowhere():
+    terms = record("東京の健康寿命は70.5歳。", implied=(0.5, 0.01)).terms
+    assert [terms[one].token - terms["寿命"].token for one in ("東京", "健康")] == [-3, -1]
+    assert terms["東京"].is_proper and not terms["健康"].is_proper
+    assert terms["死者"].token is None

@@ -19,9 +19,10 @@ def sales(roles=None, **parts):
 
 
 def candidates(name, figures, wordings=None):
-    """Every typed term weighs the same."""
+    """Every typed term weighs the same, and only メーカー is known to be no owner's name."""
     known = matcher().lexicon
-    lexicon = known._replace(wordings=wordings or {}, typed={"": known.typed[""]})
+    typed = dict.fromkeys(["", "メーカー"], known.typed[""])
+    lexicon = known._replace(wordings=wordings or {}, typed=typed)
     question = parse_question(name, morphology())
     tables = [SearchableTable(columns_of(figures))] if figures else []
     return question, find_candidates(question, tables, lexicon), lexicon
@@ -32,7 +33,7 @@ def is_possible(name, *figures):
     question, found, lexicon = candidates(name, figures)
     assert len(found[0].rows) == len(figures)
     evidence = gather_evidence(question, found, lexicon, matcher().vocabulary)
-    return meets_requirements(question, found, evidence)[-1]
+    return meets_requirements(question, found, evidence, lexicon)[-1]
 
 
 @pytest.mark.parametrize(
@@ -57,6 +58,10 @@ def test_an_owner_that_the_corpus_names_must_be_in_a_figure_s_name(owner, other,
 def test_a_common_noun_is_an_owner_only_before_no_and_a_name_anywhere():
     assert is_possible("日本の政府売上", sales(owner="政府"), sales())
     assert not is_possible("トヨタ売上", sales(owner="トヨタ"), sales())
+
+
+def test_a_class_of_owners_asks_for_any_of_them():
+    assert is_possible("メーカーの売上", sales(owner="メーカー"), sales(owner="トヨタ"))
 
 
 def test_any_phrase_but_the_last_may_name_an_owner():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from figures.records import random_figures
+from kazoe_server.figures.record import NameTerm
 from kazoe_server.figures.table import FigureTable, columns_of, joined
 
 
@@ -24,7 +25,7 @@ def spelled_out(table):
     return (
         table.figures(np.arange(len(table))),
         [terms[table.columns[field]].tolist() for field in ("terms", "setting")],
-        table.columns["percents"].tolist(),
+        [table.columns[field].tolist() for field in ("percents", "tokens")],
         {term: table.rows_under(at).tolist() for at, term in enumerate(table.terms) if at},
         sorted(table.texts),
     )
@@ -37,7 +38,11 @@ def test_joined_tables_are_the_table_of_their_figures(seed):
     for _ in range(3):
         figures = [
             one._replace(
-                terms={str(chooser.randrange(30)): [0.9, 0, 0, 0, 0.9, 1]},
+                terms={
+                    str(chooser.randrange(30)): NameTerm(
+                        [0.9, 0, 0, 0, 0.9], token=chooser.randrange(999)
+                    )
+                },
                 setting=[one.place or "所"],
             )
             for one in random_figures(chooser)

@@ -14,7 +14,7 @@ from training.figures.corpora import HERE, read_corpus
 from training.figures.curve import accuracy_by_labels, plot_curve
 from training.figures.fitting import fit_reader
 from training.figures.labels import is_blind, read_labels
-from training.figures.matching import fit_matcher, read_unseen
+from training.figures.matching import fit_matcher, read_all, read_unseen
 from training.figures.pretraining import pretrain
 from training.figures.scoring import score_blind_test
 from training.figures.unlabelled import FOR_PRETRAINING, FOR_VECTORS, unlabelled_documents
@@ -22,10 +22,8 @@ from training.figures.vectors import WordVectors, fit_vocabulary
 
 from kazoe_server.figures.graphs.matching import matcher
 from kazoe_server.figures.reading.model import ReadingModel
-from kazoe_server.figures.reading.reader import read_figures
 from kazoe_server.figures.terms import Lexeme
 from kazoe_server.figures.vocabulary import WEIGHTS
-from kazoe_server.text.morphology import morphology
 
 _SHEET_ARTICLES = 60
 _SHEET_NAMES = 600
@@ -84,16 +82,16 @@ def answers(arguments: argparse.Namespace) -> None:
 
 
 def names(arguments: argparse.Namespace) -> None:
-    """Write a sheet of labelled names, with the unjudged statistics that the matcher offers."""
+    """Write a sheet of names, with the unjudged statistics that the matcher offers."""
     articles = [one for one in read_labels(arguments.corpora) if not is_blind(one.article)]
     model = ReadingModel(WEIGHTS)
-    figures = [
-        figure
-        for key, one in enumerate(articles)
-        for figure in read_figures(key, one.article, morphology(), model)
-    ]
-    typed = {name for one in articles for statistic in one.statistics for name in statistic.names}
-    chosen = random.sample(sorted(typed), _SHEET_NAMES)
+    figures = read_all(articles, [model] * len(articles))
+    if arguments.typed:
+        chosen = arguments.typed.read_text(encoding="utf-8").splitlines()
+    else:
+        statistics = [statistic for one in articles for statistic in one.statistics]
+        typed = {name for statistic in statistics for name in statistic.names}
+        chosen = random.sample(sorted(typed), _SHEET_NAMES)
     cases = name_sheets.open_cases(chosen, articles, figures, matcher())
     name_sheets.write_name_sheet(list(cases), arguments.sheet)
 
@@ -121,6 +119,7 @@ def main() -> None:
         parsers[step].add_argument("corpora", type=Path, help="the folder of NAME.jsonl.gz files")
         parsers[step].set_defaults(step=step)
     parsers[sheet].add_argument("name", help="the corpus to choose from")
+    parsers[names].add_argument("--typed", type=Path, help="a file of names, one a line")
     for step in (train, curve, sheet):
         parsers[step].add_argument(
             "--without", type=Path, nargs="*", default=[], help="more tests whose articles stay out"

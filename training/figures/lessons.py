@@ -26,7 +26,7 @@ from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.question import GraphQuestion, parse_question
 from kazoe_server.figures.graphs.requirements import meets_requirements
 from kazoe_server.figures.graphs.spelling import bare
-from kazoe_server.figures.record import Figure
+from kazoe_server.figures.record import ROLES, Figure
 from kazoe_server.figures.table import columns_of
 from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
@@ -36,6 +36,7 @@ from kazoe_server.text.names import usual_name
 _OWN_NAMES = 1000
 _LEXICON_FOLDS = 5
 _MOST_CANDIDATES = 80
+_ARTICLES_A_LESSON, _MOST_LESSONS = 6, 6
 _UNJUDGED_WEIGHT = 0.4
 _KIND_WEIGHTS = {"threshold": 0.5, "other": 0.3, "": 0.0}
 """What one labeller passes over, such as the depth of an earthquake, another takes for a level."""
@@ -99,7 +100,14 @@ def make_lessons(
                 named[name].append((labelled.article.id, statistic.id))
     judgements, namesakes = read_judgements(), find_namesakes(articles)
     own = _own_names(articles, {one.name for one in judgements})
-    folds = {name: _fold_of(min(origins)[0]) for name, origins in named.items()}
+    # A name that no label has goes by the articles that were judged to answer it.
+    article_of = {one.id: it.article.id for it in articles for one in it.statistics}
+    folds = {
+        one.name: _fold_of(min(article_of[statistic] for statistic in known))
+        for one in judgements
+        if (known := article_of.keys() & one.right)
+    }
+    folds |= {name: _fold_of(min(origins)[0]) for name, origins in named.items()}
     for fold in range(_LEXICON_FOLDS):
         # A lexicon that had counted a name's own article or judgement would make it look too easy.
         is_held_out = partial(_is_in_fold, folds=folds, fold=fold)
@@ -108,7 +116,7 @@ def make_lessons(
         for judgement in filter(is_held_out, [*judgements, *own]):
             right = [*judgement.right, *(statistic for _, statistic in named[judgement.name])]
             extended = with_namesakes(judgement._replace(right=right), namesakes)
-            yield from _lesson(extended, pool, lexicon, vocabulary)
+            yield from _lessons(extended, pool, lexicon, vocabulary)
 
 
 def all_namings(articles: Sequence[Labelled], judgements: Iterable[Judgement]) -> Iterator[Naming]:
@@ -153,34 +161,40 @@ def _fold_of(origin: str) -> int:
     return crc32(origin.encode()) // 7 % _LEXICON_FOLDS
 
 
-def _lesson(
+def _lessons(
     judgement: Judgement, pool: Pool, lexicon: Lexicon, vocabulary: TermVocabulary
 ) -> Iterator[Lesson]:
     question = parse_question(judgement.name, morphology())
     for found in find_candidates(question, [pool.table], lexicon):
-        _answers, weights = _targets(judgement, pool, found.rows)
-        chosen = found._replace(rows=_sample(found.rows, weights[:, 0], pool))
-        evidence = gather_evidence(question, [chosen], lexicon, vocabulary)
-        possible = meets_requirements(question, [chosen], evidence)
-        rows = chosen.rows[possible]
-        answers, weights = _targets(judgement, pool, rows)
-        if weights.any():
-            telling, counts = _telling_terms(question, pool, rows, answers[:, 2])
-            answers, weights = np.hstack([answers, telling]), np.hstack([weights, counts])
-            keys = pool.table.columns["key"][rows]
-            has_it = pool.are_of(judgement.right + judgement.optional, rows)
-            is_absent = ~np.isin(keys, keys[has_it]) & (not _is_general(judgement))
-            evidence = among(evidence, possible)
-            yield Lesson(judgement.name, rows, evidence, answers, weights, is_absent)
+        for sample in _samples(judgement, pool, found.rows):
+            chosen = found._replace(rows=sample)
+            evidence = gather_evidence(question, [chosen], lexicon, vocabulary)
+            possible = meets_requirements(question, [chosen], evidence, lexicon)
+            rows = sample[possible]
+            answers, weights = _targets(judgement, pool, rows)
+            if weights.any():
+                telling, counts = _telling_terms(question, pool, rows, answers[:, 2])
+                answers, weights = np.hstack([answers, telling]), np.hstack([weights, counts])
+                keys = pool.table.columns["key"][rows]
+                has_it = pool.are_of(judgement.right + judgement.optional, rows)
+                is_absent = ~np.isin(keys, keys[has_it]) & (not _is_general(judgement))
+                evidence = among(evidence, possible)
+                yield Lesson(judgement.name, rows, evidence, answers, weights, is_absent)
 
 
-def _sample(rows: Array, weights: Array, pool: Pool) -> Array:
-    """Whole articles, since figures are compared within them, and the judged ones first."""
+def _samples(judgement: Judgement, pool: Pool, rows: Array) -> Iterator[Array]:
+    """Whole articles, since figures are compared within them, and the judged ones first.
+
+    People mostly ask for what is often reported, so a name with many articles has several.
+    """
+    answers, weights = _targets(judgement, pool, rows)
     _keys, articles = np.unique(pool.table.columns["key"][rows], return_inverse=True)
-    is_judged = (weights == 1) & (pool.kinds[rows] == "level")
-    priorities = np.random.default_rng(0).random(articles.max() + 1)
-    priorities[articles[is_judged]] += 1
-    return np.sort(rows[np.argsort(-priorities[articles], kind="stable")[:_MOST_CANDIDATES]])
+    is_judged = (weights[:, 0] == 1) & (pool.kinds[rows] == "level")
+    reported = len(set(articles[answers[:, 1] > 0]))
+    for seed in range(min(1 + reported // _ARTICLES_A_LESSON, _MOST_LESSONS)):
+        priorities = np.random.default_rng(seed).random(articles.max() + 1)
+        priorities[articles[is_judged]] += 1
+        yield np.sort(rows[np.argsort(-priorities[articles], kind="stable")[:_MOST_CANDIDATES]])
 
 
 def _is_general(judgement: Judgement) -> bool:
@@ -214,7 +228,7 @@ def _telling_terms(
     """
     columns = pool.table.columns
     answers = np.zeros(columns["terms"][rows].shape, np.float32)
-    weights = _TELLING_WEIGHT * (columns["percents"][rows, :, :-1].max(axis=2) >= 30)
+    weights = _TELLING_WEIGHT * (columns["percents"][rows, :, : len(ROLES)].max(axis=2) >= 30)
     typed = bare(question.text)
     for at, row in enumerate(rows):
         names = pool.own_names[row]

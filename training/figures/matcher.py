@@ -14,11 +14,13 @@ from training.figures.vectors import DIMENSIONS, STEPS
 
 from kazoe_server.figures.graphs.evidence import OWNED, MatchEvidence
 from kazoe_server.figures.record import ROLES
+from kazoe_server.figures.table import NAME_TERMS
 
 _MEANING = 24
 _RELATIONS = 4
 _WIDTH = 64
 _COMPARISONS = 15
+_NEIGHBOURS = (-1, 1, -2, 2)  # steps in the text; two reach over a の
 _VECTOR_DROPOUT = 0.4
 _DROPOUT = 0.1
 
@@ -67,6 +69,8 @@ class Scorer(nn.Module):
         self.support = nn.Linear(2 * _RELATIONS + 2 * parts + fit, _WIDTH)
         self.by_typed = nn.Linear(_WIDTH, _WIDTH // 2)
         self.standing = nn.Linear(parts + 1, _WIDTH // 2)
+        self.beside_typed = nn.Linear(len(_NEIGHBOURS), _WIDTH)
+        self.beside_written = nn.Linear(len(_NEIGHBOURS) * (2 + _RELATIONS + parts), _WIDTH // 2)
         self.figure = nn.Sequential(_layers(2 * _WIDTH + sample.traits.shape[1], _WIDTH), nn.ReLU())
         self.soundness = _layers(2 + sample.traits.shape[1], 1, 16)
         self.first_round = nn.Linear(_WIDTH, 2)
@@ -91,13 +95,20 @@ class Scorer(nn.Module):
         same = evidence.likeness[..., :1]
         relations = torch.maximum(relations, same) * is_typed[written_names]
 
-        # Is each typed term accounted for?
+        # What stands beside each term? An unasked word in the compound makes another statistic.
         weight = parts[..., : len(ROLES)].sum(-1, keepdim=True).clamp(max=1)
+        is_asked = relations.amax(1)[terms]
+        unasked = weight * (1 - is_asked[..., :1])
+        of_term = torch.cat([unasked, unasked * rarity[terms], is_asked, parts], -1)
+        beside = _of_neighbours(evidence.tokens, of_term)
+
+        # Is each typed term accounted for?
         named = relations[terms]
         supported = named * weight[..., None]
         in_parts = torch.einsum("cwtr,cwp->ctrp", named[..., :2], parts).flatten(2)
         support = [supported.amax(1), supported.sum(1).clamp(max=2), in_parts.clamp(max=1)]
         asked = self.typed(torch.cat([typed, typed_rarity, evidence.typed], -1))[names]
+        asked = asked + self.beside_typed(supported[..., 0].transpose(1, 2) @ beside[..., 0])
         by_typed = torch.relu(asked + self.support(torch.cat([*support, evidence.fit], -1)))
         by_typed = torch.relu(self.by_typed(by_typed)) * is_typed[names]
 
@@ -106,6 +117,7 @@ class Scorer(nn.Module):
         is_owner = evidence.fit[..., OWNED].amax(1)[:, None, None] * parts[..., 1:2]
         standing = self.standing(torch.cat([parts, is_owner], -1))
         in_figure = self.written(torch.cat(described, -1))[terms] + standing
+        in_figure = in_figure + self.beside_written(beside.flatten(2))
         by_written = torch.relu(in_figure) * weight
 
         pooled = [by_typed.sum(1), by_typed.amax(1), by_written.sum(1), by_written.amax(1)]
@@ -126,6 +138,15 @@ class Scorer(nn.Module):
         second = first + self.second_round(torch.cat([figure, context], -1))
         telling = self.telling(torch.relu(in_figure + self.for_terms(figure)[:, None]))[..., 0]
         return _both(first, sound), torch.cat([_both(second, sound), telling], -1)
+
+
+def _of_neighbours(tokens: Tensor, values: Tensor) -> Tensor:
+    """By candidate, term and each of `_NEIGHBOURS`: the values of the term that stands there."""
+    is_written = tokens > 0
+    steps = (tokens[:, None] - tokens[..., None]) * (is_written[:, None] & is_written[..., None])
+    stands_there = torch.stack([steps == step for step in _NEIGHBOURS], 2).float()
+    found = stands_there.flatten(1, 2) @ values
+    return found.reshape(-1, NAME_TERMS, len(_NEIGHBOURS), values.shape[-1])
 
 
 def _both(logits: Tensor, sound: Tensor) -> Tensor:

@@ -29,8 +29,7 @@ from kazoe_server.figures.record import Figure
 from kazoe_server.text.morphology import morphology
 
 _EPOCHS_OF_HALVES = 8
-_SCORERS = 2
-_EPOCHS = 10
+_EPOCHS_BY_NAME, _EPOCHS_BY_LESSON = 10, 8
 _NAMES_A_STEP = 24
 _LEARNING_RATE = 1e-2
 _ABSENT_SHARE, _SMALL_SHARE = 0.15, 0.3
@@ -52,10 +51,15 @@ def read_unseen(
         with tempfile.TemporaryDirectory() as folder:
             fit_reader(others, vocabulary, encoder, Path(folder), _EPOCHS_OF_HALVES)
             readers.append(ReadingModel(Path(folder)))
+    return read_all(articles, [readers[half] for half in halves])
+
+
+def read_all(articles: Sequence[Labelled], readers: Sequence[ReadingModel]) -> list[Figure]:
+    """Each article by its reader. A figure's key is the place of its article."""
     return [
         figure
-        for key, (one, half) in enumerate(zip(articles, halves, strict=True))
-        for figure in read_figures(key, one.article, morphology(), readers[half])
+        for key, (one, reader) in enumerate(zip(articles, readers, strict=True))
+        for figure in read_figures(key, one.article, morphology(), reader)
     ]
 
 
@@ -65,15 +69,22 @@ def fit_matcher(
     lessons = list(make_lessons(articles, figures, vocabulary))
     logging.info("%d names, %d candidates", len(lessons), sum(len(one.rows) for one in lessons))
     vectors = torch.from_numpy(vocabulary.vectors * STEPS).round().to(torch.int8)
-    committee = Committee([train_scorer(lessons, vectors, seed) for seed in range(_SCORERS)])
+    # One scorer takes all names alike, and the other gives more to those that are often reported.
+    one_a_name = list({lesson.name: lesson for lesson in lessons}.values())
+    committee = Committee(
+        [
+            train_scorer(one_a_name, vectors, _EPOCHS_BY_NAME, seed=0),
+            train_scorer(lessons, vectors, _EPOCHS_BY_LESSON, seed=1),
+        ]
+    )
     count_lexicon(all_namings(articles, read_judgements())).save(folder)
     export(committee, lessons[0].evidence, folder / NETWORK)
 
 
-def train_scorer(lessons: list[Lesson], vectors: Tensor, seed: int) -> Scorer:
+def train_scorer(lessons: list[Lesson], vectors: Tensor, epochs: int, seed: int) -> Scorer:
     torch.manual_seed(seed)
     shuffler = random.Random(seed)
-    plan = [group for _ in range(_EPOCHS) for group in _groups(lessons, shuffler)]
+    plan = [group for _ in range(epochs) for group in _groups(lessons, shuffler)]
     scorer = Scorer(lessons[0].evidence, vectors)
     optimizer = torch.optim.AdamW(scorer.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(

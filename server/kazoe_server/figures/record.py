@@ -22,6 +22,19 @@ BASES = ("total", "new", "close", "intraday", "per", "growth", "parent")
 SETTING_TERMS = 26
 
 
+class NameTerm(NamedTuple):
+    """What one term is to a figure."""
+
+    roles: Sequence[float]
+    """The probability of each of `ROLES`."""
+    nearness: float = 0.0
+    """To the figure, from 0 to 1."""
+    is_proper: bool = False
+    is_nominal: bool = True
+    token: int | None = None
+    """Where its most telling occurrence stands. None for a term that the text lacks."""
+
+
 class Figure(NamedTuple):
     """One figure as one article gives it. Offsets count into the title, a newline and the body."""
 
@@ -43,9 +56,8 @@ class Figure(NamedTuple):
     place: str
     group: str
     basis: tuple[str, ...]
-    terms: dict[str, Sequence[float]]
-    """For each term that may name it, the probability of each of `ROLES`, and then how near it
-    stands, from 0 to 1."""
+    terms: dict[str, NameTerm]
+    """Those that may name it."""
     setting: list[str]
     """The terms of the words that lead up to it, nearest first."""
     lead: list[str]

@@ -17,20 +17,27 @@ NAME_TERMS = 16
 _FILED_FROM = 20  # percent
 _TEXTS = ("article", "source", "unit", *PARTS)
 _OF_THE_RECORD = "key days spans value is_dated kind basis probabilities texts".split()
-_BY_FIGURE = (*_OF_THE_RECORD, "terms", "percents", "setting")
+_BY_FIGURE = (*_OF_THE_RECORD, "terms", "percents", "tokens", "setting")
 
 
 def columns_of(figures: Sequence[Figure]) -> Arrays:
-    """Strings are stored once, and numbered. Term 0 is the empty one, which fills short rows."""
+    """Strings are stored once, and numbered. Term 0 is the empty one, which fills short rows.
+
+    Only the steps between terms matter, so their places in the text go round from 1 to 255.
+    """
     terms, texts = {"": 0}, {"": 0}
     named = np.zeros((len(figures), NAME_TERMS), np.int32)
-    percents = np.zeros((len(figures), NAME_TERMS, len(ROLES) + 1), np.uint8)
+    percents = np.zeros((len(figures), NAME_TERMS, len(ROLES) + 3), np.uint8)
+    tokens = np.zeros((len(figures), NAME_TERMS), np.uint8)
     setting = np.zeros((len(figures), 2, SETTING_TERMS), np.int32)
     for row, figure in enumerate(figures):
-        likeliest = sorted(figure.terms, key=lambda term: -max(figure.terms[term][:-1]))
+        likeliest = sorted(figure.terms, key=lambda term: -max(figure.terms[term].roles))
         for at, term in enumerate(likeliest[:NAME_TERMS]):
             named[row, at] = terms.setdefault(term, len(terms))
-            percents[row, at] = [round(100 * share) for share in figure.terms[term]]
+            roles, nearness, is_proper, is_nominal, token = figure.terms[term]
+            shares = (*roles, nearness, is_proper, is_nominal)
+            percents[row, at] = [round(100 * share) for share in shares]
+            tokens[row, at] = 0 if token is None else 1 + token % 255
         for at, around in enumerate((figure.setting, figure.lead)):
             setting[row, at, : len(around)] = [terms.setdefault(one, len(terms)) for one in around]
     worded = [
@@ -53,6 +60,7 @@ def columns_of(figures: Sequence[Figure]) -> Arrays:
         "texts": np.array(worded, np.int32),
         "terms": named,
         "percents": percents,
+        "tokens": tokens,
         "setting": setting,
     }
     return _with_strings(columns, terms, texts)
@@ -83,7 +91,7 @@ def _with_strings(
     columns: dict[str, Array], terms: dict[str, int], texts: dict[str, int]
 ) -> Arrays:
     """Adds them, and the index from terms to rows."""
-    rows, places = np.nonzero(columns["percents"][..., :-1].max(axis=2) >= _FILED_FROM)
+    rows, places = np.nonzero(columns["percents"][..., : len(ROLES)].max(axis=2) >= _FILED_FROM)
     filed = columns["terms"][rows, places]
     columns["postings"] = rows[np.argsort(filed, kind="stable")].astype(np.int32)
     columns["posting_ends"] = np.cumsum(np.bincount(filed, minlength=len(terms)), dtype=np.int32)

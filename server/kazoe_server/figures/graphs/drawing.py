@@ -16,8 +16,8 @@ from kazoe_server.text.names import JAPAN, is_abroad, is_prefecture
 
 CERTAIN = 0.35
 """The confidence from which a point is shown without being asked for."""
-_EXISTS = 0.6
-"""Without one figure as sure as this, the corpus is taken to lack the statistic."""
+_EXISTS = {1: 0.6, 3: 0.45}
+"""Without one figure so sure, or three so sure, the corpus is taken to lack the statistic."""
 _FOR_PARTS = 0.5
 """A breakdown's figures stand far from the statistic's name, so less is asked of them."""
 
@@ -38,8 +38,7 @@ def draw(
     rejections: Collection[Rejection] = (),
 ) -> Drawing:
     """A rejected point may have hidden a rival or shaped a line, so the rest is drawn again."""
-    needed = _EXISTS * (_FOR_PARTS if question.breakdown else 1)
-    if least >= CERTAIN and all(match.confidence < needed for match in matches):
+    if least >= CERTAIN and not _exists(question, matches):
         return Drawing([], matches, [])
     drawing, waiting = _draw(question, matches, least), set(rejections)
     while rejected := rejected_points(drawing.points, waiting):
@@ -48,6 +47,14 @@ def draw(
         matches = [match for match in matches if id(match.figure) not in gone]
         drawing = _draw(question, matches, least)
     return drawing._replace(rejected=len(rejections) - len(waiting))
+
+
+def _exists(question: GraphQuestion, matches: list[Match]) -> bool:
+    share = _FOR_PARTS if question.breakdown else 1
+    return any(
+        sum(match.confidence >= share * confidence for match in matches) >= count
+        for count, confidence in _EXISTS.items()
+    )
 
 
 def _draw(question: GraphQuestion, matches: list[Match], least: float) -> Drawing:

@@ -37,6 +37,8 @@ class MatchEvidence(NamedTuple):
     terms: Array
     """A row a candidate from here on. Its terms, as rows of `written`."""
     parts: Array
+    tokens: Array
+    """Where each of those terms stands, or 0."""
     fit: Array
     """By typed term: how the candidate's unit, basis, wording and surroundings suit it."""
     traits: Array
@@ -133,6 +135,7 @@ def _evidence(
         likeness=likeness[:, :, used[renumbered >= known]].transpose(2, 0, 1),
         terms=renumbered[places].reshape(len(rows), -1),
         parts=columns["percents"][rows].astype(np.float32) / 100,
+        tokens=columns["tokens"][rows].astype(np.int64),
         fit=np.stack(fit, axis=2, dtype=np.float32),
         traits=np.column_stack(traits).astype(np.float32),
         groups=np.column_stack([numbers[unit_of], *_within_articles(candidates, sizes)]),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import orjson
 
-from kazoe_server.figures.record import BASES
+from kazoe_server.figures.record import BASES, PARTS
 from kazoe_server.figures.units import UNIT_CLASSES
 
 IMPLIED = (*UNIT_CLASSES, *BASES, "year long")
@@ -19,6 +19,7 @@ IMPLIED = (*UNIT_CLASSES, *BASES, "year long")
 
 YEAR_LONG = 300  # days or more
 
+_OF_OWNERS = 0.3
 _FILE = "lexicon.json.gz"
 
 
@@ -38,6 +39,10 @@ class Lexicon(NamedTuple):
     def written_share(self, term: str) -> float:
         """How often the text has a typed term: seldom for 数, and nearly always for 原油."""
         return sum(self.typed.get(term, self.typed[""])[:-1])
+
+    def is_common_noun(self, term: str) -> bool:
+        """True for a term that has been typed, but seldom in an owner's name, as メーカー is."""
+        return term in self.typed and self.typed[term][PARTS.index("owner")] < _OF_OWNERS
 
     def implied_by(self, term: str) -> list[float]:
         return self.implied.get(term) or self.implied.get(f"…{term[-1:]}") or self.implied[""]

@@ -36,7 +36,7 @@ FAINTEST = 0.03
 """Below this a figure is not even an uncertain point."""
 _FIRST_TERM = 3  # the column of the scores from which each is for one of the figure's terms
 _REWORDING = 0.3
-_TELLING = 0.4
+_TELLING = 0.5
 _ANY_LIKENESS = 0.2
 _USUALLY_WRITTEN = 0.5
 
@@ -70,7 +70,7 @@ class Matcher:
             return NameMatches([], [])
         evidence = gather_evidence(question, found, self.lexicon, self.vocabulary)
         scores = np.zeros((len(evidence.terms), _FIRST_TERM + NAME_TERMS))
-        if (possible := meets_requirements(question, found, evidence)).any():
+        if (possible := meets_requirements(question, found, evidence, self.lexicon)).any():
             [scores[possible]] = self._network.run(None, among(evidence, possible)._asdict())
         # The 死亡 of 死者数 is what was asked, in other words, and tells no lines apart.
         is_asked = strengths(evidence.likeness.transpose(1, 2, 0)).max(axis=0) >= _REWORDING

@@ -10,6 +10,7 @@ from kazoe_query.scripts import HIRAGANA
 from kazoe_server.figures.graphs.matching import Match
 from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.graphs.spelling import bare
+from kazoe_server.figures.record import PARTS
 from kazoe_server.text.names import (
     JAPAN,
     canonical_name,
@@ -19,6 +20,7 @@ from kazoe_server.text.names import (
     usual_name,
 )
 
+_SUBJECTS = [part for part in PARTS if part != "measure"]
 _THE_OUTLET = frozenset(["本社", "本紙"])
 _VERB = re.compile(f"(?!り)[{HIRAGANA}]$")  # 盆踊り is a noun
 _HONORIFIC = re.compile("(?:氏|さん|選手)$")
@@ -61,13 +63,11 @@ class Qualifiers:
         if not all(self._remembered("owner", one) for one in owners):
             owners = list(filter(tells, owners))
         places = [one for one in figure.place.split() if tells(one) or _is_region(one)]
-        return {
+        measures = [one for one in figure.measure.split() if tells(one) and not _VERB.search(one)]
+        return {part: getattr(figure, part).split() for part in _SUBJECTS} | {
             "owner": owners,
             "place": places[-1:],  # of 埼玉県 熊谷市, the last
-            "group": figure.group.split(),
-            "measure": [
-                one for one in figure.measure.split() if tells(one) and not _VERB.search(one)
-            ],
+            "measure": measures,
         }
 
     def _remembered(self, part: str, text: str) -> Qualifier | None:
@@ -119,7 +119,7 @@ def _is_region(phrase: str) -> bool:
 
 def contradict(one: list[Qualifier], other: list[Qualifier]) -> bool:
     """True if both name an owner, a place or a group, and not the same."""
-    for part in ("owner", "place", "group"):
+    for part in _SUBJECTS:
         first, second = ([it.identity for it in some if it.part == part] for some in (one, other))
         if first and second and not any(is_piece(a, b) for a in first for b in second):
             return True

@@ -5,6 +5,7 @@ import numpy as np
 from kazoe_query.fold import fold
 from kazoe_server.figures.graphs.candidates import Candidates
 from kazoe_server.figures.graphs.evidence import IN_LEAD, IN_SETTING, OWNED, SPELLED, MatchEvidence
+from kazoe_server.figures.graphs.lexicon import Lexicon
 from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.record import PARTS
 from kazoe_server.store.arrays import Array
@@ -16,16 +17,18 @@ _POSSIBLE, _FIRM = 0.2, 0.5
 
 
 def meets_requirements(
-    question: GraphQuestion, found: list[Candidates], evidence: MatchEvidence
+    question: GraphQuestion, found: list[Candidates], evidence: MatchEvidence, lexicon: Lexicon
 ) -> Array:
     """For each candidate, whether it has every owner and place that the question names."""
     elsewhere = np.concatenate([_is_elsewhere(question, one) for one in found])
-    meets: Array = _has_names(question, evidence) & ~elsewhere
+    meets: Array = _has_names(question, evidence, lexicon) & ~elsewhere
     return meets
 
 
-def _has_names(question: GraphQuestion, evidence: MatchEvidence) -> Array:
-    if not any(map(question.is_possessor, range(len(question.words)))):
+def _has_names(question: GraphQuestion, evidence: MatchEvidence, lexicon: Lexicon) -> Array:
+    possessors = [word for at, word in enumerate(question.words) if question.is_possessor(at)]
+    # 自動車メーカーの asks for any of them, even if some figure's owner is worded just so.
+    if all(lexicon.is_common_noun(word.term) and not word.is_proper for word in possessors):
         return np.ones(len(evidence.terms), bool)
     same, holds, _within, instead, typed_instead = evidence.likeness.transpose(2, 0, 1)
     is_written = (same > 0) | (holds == 1)
@@ -66,4 +69,4 @@ def _is_peer(place: str, asked: set[str]) -> bool:
 
 
 def _has_no_countries(place: str) -> bool:
-    return place == JAPAN or is_prefecture(place) or is_country(place)
+    return is_prefecture(place) or is_country(place)

@@ -19,6 +19,7 @@ from kazoe_server.text.names import same_name
 
 EVERY_LINE = "all"
 _CENTRAL = 0.5
+_AS_CENTRAL = 0.1  # a difference
 _FEWEST_PLAIN, _PLAIN_SHARE = 5, 0.4  # of the points
 _NEAR_THE_BEST = 0.8  # of its confidence
 
@@ -91,12 +92,26 @@ def _lines_named(wanted: str, lines: set[str]) -> list[str]:
 
 def _main_lines(points: list[Point]) -> set[str]:
     """Those that answer the name itself. Subgroups and mere siblings are left to `series:`."""
-    lines = [line for line in by_line(points).values() if _centrality(line) >= _CENTRAL]
-    # Where the name is a statistic by itself, what says whose or where is a part of it.
-    plain = [line for line in lines if 2 * sum(not one.qualifiers for one in line) > len(line)]
-    if sum(map(len, plain)) >= max(_FEWEST_PLAIN, _PLAIN_SHARE * sum(map(len, lines))):
-        lines = plain
+    every = list(by_line(points).values())
+    lines = [line for line in every if _centrality(line) >= _CENTRAL]
+    plain = [point for line in lines if _is_plain(line) for point in line]
+    if not plain:  # without the whole, its regions are the best answer
+        lines += filter(_is_of_region, every)
+    elif len(plain) >= max(_FEWEST_PLAIN, _PLAIN_SHARE * sum(map(len, lines))):
+        # The name is a statistic by itself, so a line that fits it less well is a part of that.
+        least = _centrality(plain) - _AS_CENTRAL
+        lines = [line for line in lines if _is_plain(line) or _centrality(line) >= least]
     return {line[0].series for line in lines} & _not_only_siblings(points)
+
+
+def _is_plain(line: list[Point]) -> bool:
+    """Whether most of its points say no more than the name does."""
+    return 2 * sum(not point.qualifiers for point in line) > len(line)
+
+
+def _is_of_region(line: list[Point]) -> bool:
+    parts = {qualifier.part for qualifier in line[0].qualifiers}
+    return "place" in parts and "group" not in parts
 
 
 def _centrality(line: list[Point]) -> float:
@@ -119,4 +134,17 @@ def _not_only_siblings(points: list[Point]) -> set[str]:
 def _is_outdone(point: Point, best: Point) -> bool:
     is_its_whole = best.centrality < _CENTRAL and point.value > best.value
     is_weaker = point.confidence < _NEAR_THE_BEST * best.confidence
-    return is_weaker and not is_its_whole and point.period.overlap(best.period) > 0
+    is_beside = point.period.overlap(best.period) > 0
+    return is_weaker and is_beside and not is_its_whole and not _are_of_one_list(point, best)
+
+
+def _are_of_one_list(point: Point, other: Point) -> bool:
+    """Whether a sentence gives each for an owner or place of its own, as two makers' shares."""
+    sentences = {(figure.key, figure.sentence) for figure in point.figures}
+    if all((figure.key, figure.sentence) not in sentences for figure in other.figures):
+        return False
+    ours, theirs = (
+        {one.identity for one in it.qualifiers if one.part in ("owner", "place")}
+        for it in (point, other)
+    )
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -129,7 +129,7 @@ def _read(sentence: str, numbers: list[Number]) -> Quantity:
     # The other end of a quote (101円84銭~86銭) is no figure of its own.
     if numbers and _RANGE.fullmatch(sentence, end, numbers[0].start):
         other_unit, other_end = _unit_at(sentence, numbers[0].end)
-        is_quote = "." in sentence[start:end] or "円" in sentence[start:end]
+        is_quote = "." in sentence[start:end]
         if other_unit == "銭" or (is_quote and not unit and other_unit in CURRENCIES):
             unit, end = unit or other_unit, other_end
             numbers.pop(0)

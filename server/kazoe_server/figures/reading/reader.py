@@ -1,7 +1,7 @@
 """An article's figures: passages go through the network, and what it says is made into records."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -15,8 +15,18 @@ from kazoe_server.figures.reading.quantities import MAY_HOLD_QUANTITY, Quantity
 from kazoe_server.figures.reading.screening import level_probability
 from kazoe_server.figures.reading.tokens import Tokens, tokenize
 from kazoe_server.figures.reading.wording import part_spans
-from kazoe_server.figures.record import BASES, KINDS, PARTS, ROLES, SETTING_TERMS, Figure, text_at
+from kazoe_server.figures.record import (
+    BASES,
+    KINDS,
+    PARTS,
+    ROLES,
+    SETTING_TERMS,
+    Figure,
+    NameTerm,
+    text_at,
+)
 from kazoe_server.figures.vocabulary import TermVocabulary
+from kazoe_server.store.arrays import Array
 from kazoe_server.store.article import Article
 from kazoe_server.text.directions import FALL
 from kazoe_server.text.morphology import Morphology
@@ -29,11 +39,11 @@ _LOSS = "(?:純|営業|経常|当期)損失"
 _LOSS_OF = re.compile(f"{_LOSS}[はが]?、?$")
 _OF_LOSS = re.compile(f"の[^、。0-9]{{0,14}}{_LOSS}")
 _MINUS_BEFORE, _MINUS_AFTER = 25, 6  # characters
-_CERTAINLY_OF_THE_MEASURE = (1.0, 0.0, 0.0, 0.0, 1.0, 1.0)
+_CERTAINLY_OF_THE_MEASURE = NameTerm([role in ("measure", "typed") for role in ROLES], nearness=1.0)
 # The analyser cuts 株式会社 in two, so a name may have come with either half.
 _LEGAL_FORM = re.compile(r"\b(?:株式)?会社|株式(?:会社)?\b")
 _NEAR = 10  # words
-_UNWRITTEN = (0.0,) * (len(ROLES) + 1)
+_UNWRITTEN = NameTerm((0.0,) * len(ROLES))
 _FAINTEST_TERM, _FAINTEST_IMPLIED = 0.04, 0.08
 _WORDS_BEFORE, _WORDS_AFTER, _LEAD_WORDS = 60, 6, 70
 
@@ -85,7 +95,7 @@ def _record(
         )
     wordings["owner"] = " ".join(_LEGAL_FORM.sub("", wordings["owner"]).split())
     quantity, sentence = tokens.quantities[token], tokens.sentences[token]
-    terms = _terms(tokens, token, probabilities)
+    terms = _terms(tokens, token, probabilities, said.occurrences)
     if "/" in quantity.unit:  # 1ドル=132円 names itself
         currencies = quantity.unit.split("/")
         wordings["measure"] = f"{currencies[0]}相場"
@@ -138,26 +148,36 @@ def _basis(shares: dict[str, float]) -> tuple[str, ...]:
 
 
 def _terms(
-    tokens: Tokens, figure: int, probabilities: dict[int, list[float]]
-) -> dict[str, Sequence[float]]:
-    terms: dict[str, Sequence[float]] = {}
+    tokens: Tokens, figure: int, probabilities: dict[int, list[float]], occurrences: Array
+) -> dict[str, NameTerm]:
+    by_term: dict[str, list[int]] = {}
     for token in sorted(probabilities, key=lambda token: abs(token - figure)):
-        word = tokens.words[token]
-        if word.is_content and token != figure and word.term not in terms:
-            is_beside = tokens.sentences[token] is tokens.sentences[figure]
-            nearness = _NEAR / (_NEAR + abs(token - figure)) if is_beside else 0.0
-            terms[word.term] = [*probabilities[token], round(nearness, 2)]
+        if tokens.words[token].is_content and token != figure:
+            by_term.setdefault(tokens.words[token].term, []).append(token)
+    scores = occurrences.max(axis=1)
+    terms = {}
+    for term, own in by_term.items():
+        nearest, best = own[0], max(own, key=scores.__getitem__)
+        is_beside = tokens.sentences[nearest] is tokens.sentences[figure]
+        terms[term] = NameTerm(
+            roles=probabilities[nearest],
+            nearness=round(_NEAR / (_NEAR + abs(nearest - figure)), 2) if is_beside else 0.0,
+            is_proper=tokens.words[best].is_proper,
+            is_nominal=tokens.words[best].is_nominal,
+            token=best,
+        )
     return terms
 
 
 def _add_implied_terms(
-    terms: dict[str, Sequence[float]], said: Outputs, vocabulary: TermVocabulary
+    terms: dict[str, NameTerm], said: Outputs, vocabulary: TermVocabulary
 ) -> None:
     for number, probability in zip(said.implied_terms.tolist(), said.implied.tolist(), strict=True):
         if probability >= _FAINTEST_IMPLIED:
             term = vocabulary.terms[number]
-            *parts, typed, nearness = terms.get(term, _UNWRITTEN)
-            terms[term] = [*parts, max(typed, round(probability, 2)), nearness]
+            known = terms.get(term, _UNWRITTEN)
+            *parts, typed = known.roles
+            terms[term] = known._replace(roles=[*parts, max(typed, round(probability, 2))])
 
 
 def _terms_at(tokens: Tokens, places: Iterable[int]) -> list[str]:
