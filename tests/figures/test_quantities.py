@@ -109,6 +109,7 @@ def terms(name):
 
 def test_spellings_of_a_word_are_one_term():
     assert terms("売り上げ") == terms("売上げ") == terms("売り上げた") == ["売上"]
+    assert terms("たこ焼き") == ["たこ焼き"]
 
 
 def test_a_negation_is_another_term():

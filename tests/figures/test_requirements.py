@@ -10,6 +10,7 @@ from kazoe_server.figures.graphs.matching import matcher
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.graphs.requirements import meets_requirements
 from kazoe_server.figures.graphs.spelling import compare_spellings
+from kazoe_server.figures.record import ROLES, NameTerm
 from kazoe_server.figures.table import columns_of
 from kazoe_server.text.morphology import morphology
 
@@ -163,3 +164,17 @@ def test_the_network_is_told_which_terms_are_places_and_how_much_of_a_name_is_sp
 
     (home, share), (abroad, _share) = evidence_of("日本の売上"), evidence_of("中国の売上")
     assert home != abroad and share == 0.5
+
+
+def test_a_term_s_neighbours_are_those_one_and_two_steps_away_in_the_text():
+    places = {"売上": 255, "海外": 256, "高": 258, "額": None}
+    terms = {term: NameTerm([1.0] * len(ROLES), token=at) for term, at in places.items()}
+    question, found, lexicon = candidates("売上", [figure(1, 5, MAY, terms=terms)])
+    [neighbours] = gather_evidence(question, found, lexicon, matcher().vocabulary).neighbours
+    names = dict(enumerate(places))
+    assert [[names.get(at) for at in row] for row in neighbours[:4].tolist()] == [
+        [None, "海外", None, None],
+        ["売上", None, None, "高"],
+        [None, None, "海外", None],
+        [None, None, None, None],
+    ]

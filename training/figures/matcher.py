@@ -14,13 +14,11 @@ from training.figures.vectors import DIMENSIONS, STEPS
 
 from kazoe_server.figures.graphs.evidence import OWNED, MatchEvidence
 from kazoe_server.figures.record import ROLES
-from kazoe_server.figures.table import NAME_TERMS
 
 _MEANING = 24
 _RELATIONS = 4
 _WIDTH = 64
 _COMPARISONS = 15
-_NEIGHBOURS = (-1, 1, -2, 2)  # steps in the text; two reach over a の
 _VECTOR_DROPOUT = 0.4
 _DROPOUT = 0.1
 
@@ -59,7 +57,7 @@ class Meanings(nn.Module):
 class Scorer(nn.Module):
     def __init__(self, sample: MatchEvidence, vectors: Tensor) -> None:
         super().__init__()
-        parts, fit = sample.parts.shape[2], sample.fit.shape[2]
+        parts, fit, steps = sample.parts.shape[2], sample.fit.shape[2], sample.neighbours.shape[2]
         self.meanings = Meanings(vectors)
         self.typed = nn.Linear(_MEANING + 1 + sample.typed.shape[1], _WIDTH)
         self.written = _layers(_MEANING + 1 + sample.written.shape[1] + _RELATIONS + 1, _WIDTH // 2)
@@ -69,8 +67,8 @@ class Scorer(nn.Module):
         self.support = nn.Linear(2 * _RELATIONS + 2 * parts + fit, _WIDTH)
         self.by_typed = nn.Linear(_WIDTH, _WIDTH // 2)
         self.standing = nn.Linear(parts + 1, _WIDTH // 2)
-        self.beside_typed = nn.Linear(len(_NEIGHBOURS), _WIDTH)
-        self.beside_written = nn.Linear(len(_NEIGHBOURS) * (2 + _RELATIONS + parts), _WIDTH // 2)
+        self.beside_typed = nn.Linear(steps, _WIDTH)
+        self.beside_written = nn.Linear(steps * (2 + _RELATIONS + parts), _WIDTH // 2)
         self.figure = nn.Sequential(_layers(2 * _WIDTH + sample.traits.shape[1], _WIDTH), nn.ReLU())
         self.soundness = _layers(2 + sample.traits.shape[1], 1, 16)
         self.first_round = nn.Linear(_WIDTH, 2)
@@ -100,7 +98,7 @@ class Scorer(nn.Module):
         is_asked = relations.amax(1)[terms]
         unasked = weight * (1 - is_asked[..., :1])
         of_term = torch.cat([unasked, unasked * rarity[terms], is_asked, parts], -1)
-        beside = _of_neighbours(evidence.tokens, of_term)
+        beside = _of_neighbours(evidence.neighbours, of_term)
 
         # Is each typed term accounted for?
         named = relations[terms]
@@ -140,13 +138,11 @@ class Scorer(nn.Module):
         return _both(first, sound), torch.cat([_both(second, sound), telling], -1)
 
 
-def _of_neighbours(tokens: Tensor, values: Tensor) -> Tensor:
-    """By candidate, term and each of `_NEIGHBOURS`: the values of the term that stands there."""
-    is_written = tokens > 0
-    steps = (tokens[:, None] - tokens[..., None]) * (is_written[:, None] & is_written[..., None])
-    stands_there = torch.stack([steps == step for step in _NEIGHBOURS], 2).float()
-    found = stands_there.flatten(1, 2) @ values
-    return found.reshape(-1, NAME_TERMS, len(_NEIGHBOURS), values.shape[-1])
+def _of_neighbours(neighbours: Tensor, values: Tensor) -> Tensor:
+    """By candidate, term and step: the values of the term that stands there, or zeros."""
+    padded = torch.cat([values, torch.zeros_like(values[:, :1])], 1)
+    firsts = torch.arange(padded.shape[0]) * padded.shape[1]
+    return padded.flatten(0, 1)[firsts[:, None, None] + neighbours]
 
 
 def _both(logits: Tensor, sound: Tensor) -> Tensor:

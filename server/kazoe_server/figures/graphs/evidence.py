@@ -11,6 +11,7 @@ from kazoe_server.figures.graphs.lexicon import YEAR_LONG, Lexicon
 from kazoe_server.figures.graphs.question import GraphQuestion
 from kazoe_server.figures.graphs.spelling import compare_spellings, spelled_share
 from kazoe_server.figures.record import KINDS, PARTS, SETTING_TERMS
+from kazoe_server.figures.table import NAME_TERMS
 from kazoe_server.figures.units import UNIT_CLASSES, base_unit, unit_class
 from kazoe_server.figures.vocabulary import TermVocabulary
 from kazoe_server.store.arrays import Array
@@ -18,6 +19,9 @@ from kazoe_server.text.names import JAPAN, canonical_place, is_abroad, same_name
 
 IN_SETTING, IN_LEAD, SPELLED, OWNED = -4, -3, -2, -1
 """The last columns of `MatchEvidence.fit`."""
+
+STEPS = (-1, 1, -2, 2)
+"""From a term to its neighbours in the text. Two reach over a の."""
 
 _NEARNESS = 8 / (8 + np.arange(SETTING_TERMS, dtype=np.float32))
 _SAME_SIZE = 50  # steps of a logarithm
@@ -37,8 +41,8 @@ class MatchEvidence(NamedTuple):
     terms: Array
     """A row a candidate from here on. Its terms, as rows of `written`."""
     parts: Array
-    tokens: Array
-    """Where each of those terms stands, or 0."""
+    neighbours: Array
+    """For each of its terms, which of them stands at each of `STEPS`; `NAME_TERMS` for none."""
     fit: Array
     """By typed term: how the candidate's unit, basis, wording and surroundings suit it."""
     traits: Array
@@ -135,12 +139,23 @@ def _evidence(
         likeness=likeness[:, :, used[renumbered >= known]].transpose(2, 0, 1),
         terms=renumbered[places].reshape(len(rows), -1),
         parts=columns["percents"][rows].astype(np.float32) / 100,
-        tokens=columns["tokens"][rows].astype(np.int64),
+        neighbours=_neighbours(columns["tokens"][rows].astype(np.int64)),
         fit=np.stack(fit, axis=2, dtype=np.float32),
         traits=np.column_stack(traits).astype(np.float32),
         groups=np.column_stack([numbers[unit_of], *_within_articles(candidates, sizes)]),
         sizes=sizes.astype(np.float32),
     )
+
+
+def _neighbours(tokens: Array) -> Array:
+    """`tokens` has the place of each figure's terms in the text, and 0 for an unwritten one."""
+    figures = np.arange(len(tokens))[:, None]
+    # The spare columns catch the steps that go past either end.
+    term_at = np.full((len(tokens), 256 + len(STEPS)), NAME_TERMS, np.uint8)
+    term_at[figures, tokens] = np.arange(NAME_TERMS)
+    term_at[:, 0] = NAME_TERMS
+    found = term_at[figures[..., None], tokens[..., None] + STEPS]
+    return np.where(tokens[..., None] > 0, found, NAME_TERMS).astype(np.int64)
 
 
 def _within_articles(candidates: Candidates, sizes: Array) -> list[Array]:
