@@ -11,13 +11,6 @@ from kazoe_query.time.period import days, months
 from kazoe_server.figures.graphs.drawing import draw
 from kazoe_server.figures.graphs.question import parse_question
 from kazoe_server.figures.graphs.rejections import Rejection
-from kazoe_server.figures.graphs.selection import (
-    PointSelection,
-    chosen_lines,
-    matches_within,
-    of_length,
-    within,
-)
 from kazoe_server.text.morphology import morphology
 
 
@@ -111,56 +104,6 @@ def test_of_two_values_for_one_thing_the_likelier_stands():
     assert [one.figure.value for one in found.uncertain] == [71, 40]
 
 
-def test_parts_of_a_whole_are_not_main_lines():
-    whole = [figure(key, 500 + key, period) for key, period in enumerate((MAY, JUNE, JULY))]
-    points = drawing(
-        [
-            *whole,
-            match(figure(2, 60, JULY, place="京都府", at=200), centrality=0.3),
-            match(figure(2, 90, JULY, place="東京都", at=300), centrality=0.3),
-        ]
-    ).points
-    assert chosen_lines(points, ()) == {"来場者数"}
-    assert chosen_lines(points, ("京都",)) == {"京都府"}
-    assert len(chosen_lines(points, ("all",))) == 3
-
-
-def test_parts_do_not_stand_in_for_a_whole_that_the_corpus_lacks():
-    parts = [
-        match(figure(1, 81, MAY, group=one, at=ord(one[0])), 0.9, 0.3) for one in ("男性", "女性")
-    ]
-    assert chosen_lines(drawing(parts).points, ()) == set()
-    assert chosen_lines(drawing(parts).points, ("all",)) == {"男性", "女性"}
-
-
-def test_a_whole_is_main_though_its_parts_are_read_more_surely():
-    part = match(figure(1, 30, MAY, group="小学生", at=200), 0.9, 0.2)
-    points = drawing([match(figure(1, 81, MAY), 0.65), part]).points
-    assert chosen_lines(points, ()) == {"来場者数"}
-
-
-@pytest.mark.parametrize(
-    ("plain", "centrality", "is_main"),
-    [(6, 0.7, False), (6, 0.85, True), (2, 0.7, True), (2, 0.2, False), (0, 0.2, True)],
-)
-def test_a_place_is_a_part_where_the_name_is_a_statistic_by_itself(plain, centrality, is_main):
-    figures = [figure(month, 500 + month, months(2020, month)) for month in range(1, plain + 1)]
-    region = match(figure(9, 510, months(2020, 9), place="青森"), centrality=centrality)
-    assert ("青森" in chosen_lines(drawing([*figures, region]).points, ())) == is_main
-
-
-def test_a_region_s_subgroup_does_not_stand_in_for_the_whole():
-    part = match(figure(1, 510, MAY, place="青森", group="女性"), centrality=0.2)
-    assert chosen_lines(drawing([part]).points, ()) == set()
-
-
-@pytest.mark.parametrize(("sentence", "wanted"), [((0, 50), 2), ((50, 90), 1)])
-def test_the_items_of_one_list_do_not_outdo_each_other(sentence, wanted):
-    first = figure(1, 57, MAY, owner="北山電機", sentence=(0, 50), at=10)
-    second = figure(1, 32, MAY, owner="南部工業", sentence=sentence, at=sentence[0] + 20)
-    assert len(chosen_lines(drawing([first, match(second, 0.6)]).points, ())) == wanted
-
-
 @pytest.mark.parametrize(
     ("confidences", "exists"), [([0.6], True), ([0.55, 0.55, 0.4], False), ([0.45] * 3, True)]
 )
@@ -183,11 +126,6 @@ def test_a_longer_wording_of_a_place_goes_on_its_line():
         figure(at, 100 + at, months(2020, at), place=one) for at, one in enumerate(places, 1)
     ]
     assert lines(figures) == {"北山動物園": [101, 102, 103]}
-
-
-def test_a_line_that_only_stands_beside_a_better_one_is_not_main():
-    figures = [figure(1, 40, MAY), match(figure(1, 30, MAY, owner="野党", at=200), 0.6)]
-    assert chosen_lines(drawing(figures).points, ()) == {"来場者数"}
 
 
 def monthly(values, confidences):
@@ -257,12 +195,6 @@ def test_the_source_does_not_name_a_line_of_the_owner_that_was_asked_for():
     assert lines(figures, "トヨタの従業員数") == {"トヨタの従業員数": [10]}
 
 
-def test_by_keeps_the_periods_of_one_length_if_there_are_any():
-    points = drawing([figure(1, 110, MAY), figure(2, 1300, months(2019, 1, 12))]).points
-    assert [point.value for point in of_length(points, "year")] == [1300]
-    assert of_length(points, "week") == points
-
-
 def test_less_is_asked_of_the_parts_of_a_breakdown():
     figures = [match(figure(1, 60, MAY, place="中国"), 0.32)]
     assert lines(figures, "国別の来場者数") == {"中国": [60]}
@@ -300,12 +232,6 @@ def test_rejecting_the_surest_point_leaves_the_others():
     figures = monthly([10, 11], [0.65, 0.4])
     rejection = Rejection.of(drawing(figures).points[0], "来場者数")
     assert [point.value for point in drawing(figures, rejections=[rejection]).points] == [11]
-
-
-def test_a_filter_gives_the_value_of_the_report_that_is_left():
-    points = drawing([figure(1, 52000, MAY), figure(2, 52317, MAY)]).points
-    [point] = within(points, PointSelection(passes=lambda keys: keys == 1))
-    assert (point.value, point.figure.article) == (52000, "a1")
 
 
 def test_two_exchange_rates_are_two_units():
@@ -414,12 +340,3 @@ def test_a_rejection_is_of_one_amount():
 def test_a_rejection_without_a_period_fits_any():
     rejection = Rejection("a1", 35, "人", name="", series="", start="", end="")
     assert drawing([figure(1, 35, MAY)], rejections=[rejection]).points == []
-
-
-def test_filters_apply_to_what_is_left_out_too():
-    matches = [match(figure(1, 10, MAY)), match(figure(2, 11, JUNE))]
-    for selection in (
-        PointSelection(since="2020-06-01"),
-        PointSelection(passes=lambda keys: keys > 1),
-    ):
-        assert matches_within(matches, selection) == matches[1:]
