@@ -154,7 +154,7 @@ def _neighbours(tokens: Array) -> Array:
     term_at = np.full((len(tokens), 256 + len(STEPS)), NAME_TERMS, np.uint8)
     term_at[figures, tokens] = np.arange(NAME_TERMS)
     term_at[:, 0] = NAME_TERMS
-    found = term_at[figures[..., None], tokens[..., None] + STEPS]
+    found = term_at[figures[..., None], tokens[..., None] + np.array(STEPS)]
     return np.where(tokens[..., None] > 0, found, NAME_TERMS).astype(np.int64)
 
 
