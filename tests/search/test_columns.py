@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from kazoe_server.search.index.columns import Runs, Scattered, recoded
+from kazoe_server.search.index.columns import RunColumn, Scattered, recoded
 
 PARTS = [np.array(part, np.int32) for part in ([7, 7, 5], [], [5, 5, 9, 7], [2_000_000_000])]
 WHOLE = np.concatenate(PARTS)
@@ -12,12 +12,12 @@ PLACES = np.array([7, 0, 3, 3, 6, 2])
 
 @pytest.mark.parametrize("places", [PLACES, PLACES[:0], 4, slice(1, 6), slice(0), slice(2, 99)])
 def test_runs_read_as_the_whole_array(places):
-    assert Runs(PARTS)[places].tolist() == WHOLE[places].tolist()
+    assert RunColumn(PARTS)[places].tolist() == WHOLE[places].tolist()
 
 
 def test_runs_keep_a_value_once():
-    assert Runs([np.repeat([3, 1], 1000)]).values.tolist() == [3, 1]
-    assert Runs([])[:1].tolist() == []
+    assert RunColumn([np.repeat([3, 1], 1000)]).values.tolist() == [3, 1]
+    assert RunColumn([])[:1].tolist() == []
 
 
 def test_scattered_values_read_as_the_whole_array():

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from kazoe_server.topics.columns import Column
+from kazoe_server.topics.columns import ShardColumn
 
 
 def column(*parts):
-    return Column([{"values": part} for part in parts], "values")
+    return ShardColumn([{"values": part} for part in parts], "values")
 
 
 @pytest.mark.parametrize(

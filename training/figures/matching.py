@@ -67,7 +67,7 @@ def fit_matcher(
     articles: Sequence[Labelled], figures: list[Figure], vocabulary: WordVectors, folder: Path
 ) -> None:
     lessons = list(make_lessons(articles, figures, vocabulary))
-    logging.info("%d names, %d candidates", len(lessons), sum(len(one.rows) for one in lessons))
+    logging.info("%d lessons, %d candidates", len(lessons), sum(len(one.rows) for one in lessons))
     vectors = torch.from_numpy(vocabulary.vectors * STEPS).round().to(torch.int8)
     # One scorer takes all names alike, and the other gives more to those that are often reported.
     one_a_name = list({lesson.name: lesson for lesson in lessons}.values())

@@ -25,7 +25,8 @@ def reject(query: Query, context: Context) -> Result:
         if (found := _rejection(snapshot, wanted)) is None:
             text = _("There is no point {point}. Its id is the `point` of a row of `graph NAME`.")
             raise QueryError(text.format(point=wanted), query.argument_span)
-        correct(snapshot.store, "reject", wanted, rejection := found.encode())
+        rejection = found.encode()
+        correct(snapshot.store, "reject", wanted, rejection)
     note = _("Rejected. To undo: graph restore {point}").format(point=wanted)
     return Result("corrections", [_row("reject", wanted, rejection)], [note])
 

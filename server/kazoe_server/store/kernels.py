@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 from kazoe_server.store.sources import code_fingerprint
@@ -95,3 +96,15 @@ def _is_writable(folder: Path) -> bool:
 def _is_private(folder: Path) -> bool:
     status = folder.lstat()
     return status.st_uid == os.getuid() and not stat.S_IMODE(status.st_mode) & 0o077
+
+
+def pointer_to(element: Any) -> Callable[[int], Any]:
+    """For kernels: a function that makes an address a pointer to numbers of one type."""
+
+    def at(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+        return numba.types.CPointer(element)(numba.int64), generate
+
+    return cast(Callable[[int], Any], intrinsic(at))

@@ -15,7 +15,7 @@ from kazoe_server.store.arrays import Array, Arrays
 from kazoe_server.store.kernels import compiled
 from kazoe_server.store.snapshot import Snapshot
 from kazoe_server.topics.clustering.labels import SHOWN, STORED, shown_labels
-from kazoe_server.topics.columns import Column, part_of, read
+from kazoe_server.topics.columns import ShardColumn, array_of, read
 from kazoe_server.topics.features.bags import WHOLE
 from kazoe_server.topics.features.vectors import groups, is_in, joined, unfold
 from kazoe_server.topics.founders import topic_founders
@@ -94,7 +94,7 @@ class Articles:
 
     def __init__(self, shards: list[Arrays]) -> None:
         self.shards, self.vocabularies = shards, list(map(Vocabulary, shards))
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, ShardColumn] = {}
         self.key, self.day = self._column("key"), self._column("day")
         self.minute, self.digest = self._column("minute"), self._column("digest")
         self.typicality = self._column("typicality")
@@ -210,9 +210,9 @@ class Articles:
     def _tables(self, *names: str) -> list[Array]:
         return [self._column(name).table for name in names]
 
-    def _column(self, name: str) -> Column:
+    def _column(self, name: str) -> ShardColumn:
         if name not in self._columns:
-            self._columns[name] = Column(self.shards, name)
+            self._columns[name] = ShardColumn(self.shards, name)
         return self._columns[name]
 
 
@@ -243,10 +243,10 @@ def _weighed_labels(
     code_of, first_of, column_of = np.empty((3, STORED * len(shards)), np.int64)
     weights, found = np.zeros(len(code_of)), 0
     for at, shard in enumerate(shards):
-        cluster = read(part_of(clusters, shard), places[at])
+        cluster = read(array_of(clusters, shard), places[at])
         for rank in range(STORED):
-            column = read(part_of(labels, shard), STORED * cluster + rank)
-            code = read(part_of(codes, shard), column)
+            column = read(array_of(labels, shard), STORED * cluster + rank)
+            code = read(array_of(codes, shard), column)
             if code == NO_WORD:
                 break
             # It is written after those that were found, where the search ends if it is new.
@@ -264,8 +264,8 @@ def _holding(
 ) -> Array:
     holds = np.zeros((len(wanted), len(shards)), np.bool_)
     for at, shard in enumerate(shards):
-        of_rows, of_entries = part_of(starts, shard), part_of(columns, shard)
-        of_words = part_of(codes, shard)
+        of_rows, of_entries = array_of(starts, shard), array_of(columns, shard)
+        of_words = array_of(codes, shard)
         for entry in range(read(of_rows, places[at]), read(of_rows, places[at] + 1)):
             code = read(of_words, read(of_entries, entry))
             for word in range(len(wanted)):

@@ -5,23 +5,22 @@ their addresses, since a numpy call for each shard would take longer than the re
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 
 from kazoe_server.store.arrays import Array, Arrays
-from kazoe_server.store.kernels import compiled
+from kazoe_server.store.kernels import compiled, pointer_to
 
-Part = tuple[int, int, int]
+ShardArray = tuple[int, int, int]
 """A shard's array, as its address, its length and the width of a number."""
 
+_u8, _u16, _u32, _i64 = map(pointer_to, (numba.uint8, numba.uint16, numba.uint32, numba.int64))
 
-class Column:
+
+class ShardColumn:
     """Of whole numbers. Shards may differ in how wide their unsigned numbers are."""
 
     def __init__(self, shards: Sequence[Arrays], name: str) -> None:
@@ -32,7 +31,7 @@ class Column:
         self._dtype = np.result_type(np.uint8, *{part.dtype for part in self._parts})
         layouts = [(part.ctypes.data, len(part), part.itemsize) for part in self._parts]
         self.table = np.array(layouts, int).reshape(-1, 3)
-        """A `Part` for each shard. Whoever holds it must hold the column."""
+        """A `ShardArray` for each shard. Whoever holds it must hold the column."""
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -53,46 +52,30 @@ class Column:
         return np.concatenate([np.empty(0, self._dtype), *self._parts])
 
 
-def _reader(bits: int) -> Callable[[int], int]:
-    """For kernels: a function that reads an unsigned number of so many bits at an address."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(bits).as_pointer())
-        return builder.zext(builder.load(pointer), ir.IntType(64))
-
-    def read(_: Any, address: Any) -> Any:
-        return numba.int64(numba.int64), generate
-
-    return cast(Callable[[int], int], intrinsic(read))
-
-
-_read_8, _read_16, _read_32, _read_64 = map(_reader, (8, 16, 32, 64))
-
-
 @compiled()
-def part_of(table: Array, shard: int) -> Part:
+def array_of(table: Array, shard: int) -> ShardArray:
     return table[shard, 0], table[shard, 1], table[shard, 2]
 
 
 @compiled()
-def read(part: Part, place: int) -> int:
+def read(part: ShardArray, place: int) -> int:
     """For kernels: a number of a column, taken as unsigned."""
     start, length, width = part
     if not 0 <= place < length:  # it may come from a damaged file
         raise IndexError("no such place in a shard")
     address = start + place * width
     if width == 1:
-        return _read_8(address)
+        return int(_u8(address)[0])
     if width == 2:
-        return _read_16(address)
-    return _read_32(address) if width == 4 else _read_64(address)
+        return int(_u16(address)[0])
+    return int(_u32(address)[0]) if width == 4 else int(_i64(address)[0])
 
 
 @compiled()
 def _take(table: Array, shards: Array, places: Array) -> Array:
     values = np.empty(len(places), np.int64)
     for at, place in enumerate(places):
-        values[at] = read(part_of(table, shards[at]), place)
+        values[at] = read(array_of(table, shards[at]), place)
     return values
 
 
@@ -104,5 +87,5 @@ def _gather(table: Array, starts: Array, places: Array) -> Array:
             shard += 1
         while shard > 0 and place < starts[shard]:
             shard -= 1
-        values[at] = read(part_of(table, shard), place - starts[shard])
+        values[at] = read(array_of(table, shard), place - starts[shard])
     return values

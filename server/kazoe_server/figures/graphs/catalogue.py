@@ -36,7 +36,7 @@ _NAMED_FIGURE = np.dtype(
 )
 
 
-class Statistic(NamedTuple):
+class ListedStatistic(NamedTuple):
     name: str
     unit: str
     articles: int
@@ -46,7 +46,7 @@ class Statistic(NamedTuple):
 
 def statistics(
     snapshot: Snapshot, selection: PointSelection, least_confidence: float | None = None
-) -> Iterator[Statistic]:
+) -> Iterator[ListedStatistic]:
     """Best first, and each name once: in the unit in which it is best."""
     names, figures = snapshot.cached(_named_figures)
     figures = figures[_is_selected(figures, selection)]
@@ -64,7 +64,7 @@ def statistics(
         if name not in listed:
             listed.add(name)
             period = Period(date.fromordinal(starts[number]), date.fromordinal(ends[number]))
-            yield Statistic(name, unit, int(articles[number]), period)
+            yield ListedStatistic(name, unit, int(articles[number]), period)
 
 
 def usual_units(snapshot: Snapshot) -> dict[str, str]:

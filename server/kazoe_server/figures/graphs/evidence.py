@@ -20,7 +20,7 @@ from kazoe_server.text.names import JAPAN, canonical_place, is_abroad, same_name
 IN_SETTING, IN_LEAD, SPELLED, OWNED = -4, -3, -2, -1
 """The last columns of `MatchEvidence.fit`."""
 
-STEPS = (-1, 1, -2, 2)
+_STEPS = (-1, 1, -2, 2)
 """From a term to its neighbours in the text. Two reach over a の."""
 
 _NEARNESS = 8 / (8 + np.arange(SETTING_TERMS, dtype=np.float32))
@@ -42,7 +42,7 @@ class MatchEvidence(NamedTuple):
     """A row a candidate from here on. Its terms, as rows of `written`."""
     parts: Array
     neighbours: Array
-    """For each of its terms, which of them stands at each of `STEPS`; `NAME_TERMS` for none."""
+    """For each of its terms, which of them stands at each of `_STEPS`; `NAME_TERMS` for none."""
     fit: Array
     """By typed term: how the candidate's unit, basis, wording and surroundings suit it."""
     traits: Array
@@ -151,10 +151,10 @@ def _neighbours(tokens: Array) -> Array:
     """`tokens` has the place of each figure's terms in the text, and 0 for an unwritten one."""
     figures = np.arange(len(tokens))[:, None]
     # The spare columns catch the steps that go past either end.
-    term_at = np.full((len(tokens), 256 + len(STEPS)), NAME_TERMS, np.uint8)
+    term_at = np.full((len(tokens), 256 + len(_STEPS)), NAME_TERMS, np.uint8)
     term_at[figures, tokens] = np.arange(NAME_TERMS)
     term_at[:, 0] = NAME_TERMS
-    found = term_at[figures[..., None], tokens[..., None] + np.array(STEPS)]
+    found = term_at[figures[..., None], tokens[..., None] + np.array(_STEPS)]
     return np.where(tokens[..., None] > 0, found, NAME_TERMS).astype(np.int64)
 
 

@@ -15,7 +15,7 @@ from kazoe_server.store.arrays import Array
 _NO_VALUES = np.empty(0, np.int32)
 
 
-class Runs:
+class RunColumn:
     """Keeps a value once for each run of neighbours that share it."""
 
     def __init__(self, parts: Iterable[Array]) -> None:

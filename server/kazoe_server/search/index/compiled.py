@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from kazoe_server.store.arrays import Array, Arrays
-from kazoe_server.store.kernels import compiled
+from kazoe_server.store.kernels import compiled, pointer_to
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Pointer = Any
@@ -66,23 +66,13 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
-def _pointer_to(element: Any) -> Callable[[int], Pointer]:
-    def at(_: Any, address: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
-
-        return numba.types.CPointer(element)(numba.int64), generate
-
-    return cast(Callable[[int], Pointer], intrinsic(at))
-
-
-u8 = _pointer_to(numba.uint8)
-u16 = _pointer_to(numba.uint16)
-i32 = _pointer_to(numba.int32)
-u32 = _pointer_to(numba.uint32)
-i64 = _pointer_to(numba.int64)
-u64 = _pointer_to(numba.uint64)
-f64 = _pointer_to(numba.float64)
+u8 = pointer_to(numba.uint8)
+u16 = pointer_to(numba.uint16)
+i32 = pointer_to(numba.int32)
+u32 = pointer_to(numba.uint32)
+i64 = pointer_to(numba.int64)
+u64 = pointer_to(numba.uint64)
+f64 = pointer_to(numba.float64)
 
 
 @subroutine

@@ -16,7 +16,7 @@ from kazoe_query.syntax import Phrase
 from kazoe_server.search.index import paging
 from kazoe_server.search.index import positions as by_position
 from kazoe_server.search.index import scan as kernel
-from kazoe_server.search.index.columns import Runs, Scattered, recoded
+from kazoe_server.search.index.columns import RunColumn, Scattered, recoded
 from kazoe_server.search.index.compiled import FIRST_ARTICLE, FIRST_POSITION, address_table
 from kazoe_server.search.index.layout import LENGTH_BITS, ordered_segments
 from kazoe_server.search.index.phrase import Program, compile_phrase
@@ -97,9 +97,9 @@ class Index:
         return self._keys[articles]
 
     @cached_property
-    def days(self) -> Runs:
+    def days(self) -> RunColumn:
         """Each article's day as `date.toordinal`, or `UNDATED`."""
-        return Runs(segment["days"] for segment in self.segments)
+        return RunColumn(segment["days"] for segment in self.segments)
 
     @cached_property
     def minutes(self) -> Scattered:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kazoe_server.search.filters import numbers_by_key
 from kazoe_server.search.index import compiled as c
-from kazoe_server.search.index.columns import Runs
+from kazoe_server.search.index.columns import RunColumn
 from kazoe_server.search.index.index import Index
 from kazoe_server.search.words.shard import PREFIX
 from kazoe_server.store.arrays import Array, Arrays
@@ -107,13 +107,13 @@ def _places_of_articles(shards: Sequence[Arrays]) -> Iterator[Array]:
         yield number << _SHARD_SHIFT | ends - shard["lengths"]
 
 
-def _shifts(articles: Sequence[Array], in_shards: Iterable[Array], in_index: Array) -> Runs:
+def _shifts(articles: Sequence[Array], in_shards: Iterable[Array], in_index: Array) -> RunColumn:
     """For each article, what to add to its value in the index to get that in its shard."""
     shifts = np.full(len(in_index), _UNREAD)
     for numbers, values in zip(articles, in_shards, strict=True):
         is_there = numbers >= 0
         shifts[numbers[is_there]] = values[is_there] - in_index[numbers[is_there]]
-    return Runs([shifts])
+    return RunColumn([shifts])
 
 
 @compiled(nogil=True)
